@@ -45,12 +45,12 @@ export class TooLongError extends ModelError {
   override name = "TooLongError";
 }
 
-/** The reply came whole, but is no answer to the question. */
+/** The server ended the reply, but it is no answer to the question. */
 export class UnusableReplyError extends ModelError {
   override name = "UnusableReplyError";
 
-  constructor(reply: ChatReply) {
-    super("the model's reply could not be read as an answer", reply);
+  constructor(reply: ChatReply, message = "the model's reply could not be read as an answer") {
+    super(message, reply);
   }
 }
 

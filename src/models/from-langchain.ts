@@ -1,15 +1,16 @@
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import { HumanMessage, SystemMessage } from "@langchain/core/messages";
 import { RefusedError } from "../io/refused-error.js";
-import { type ChatModel, ModelError, TooLongError } from "./chat-model.js";
+import { type ChatModel, EndpointError, ModelError, TooLongError } from "./chat-model.js";
 import { classifyFailure } from "./endpoint/classify-failure.js";
+import { endingOf } from "./endpoint/ending.js";
 import { looksCut } from "./endpoint/silent-cut.js";
 import { countedReply } from "./estimate-tokens.js";
 import { checkLangChainClient } from "./network/check-langchain-client.js";
 
 /** Any LangChain chat model, with the settings that it was made with. */
 export function fromLangChain(model: BaseChatModel, name: string, allowHosts: readonly string[] = []): ChatModel {
-  checkLangChainClient(model, allowHosts);
+  const checkForwarding = checkLangChainClient(model, allowHosts);
   if ("streaming" in model && model.streaming) {
     throw new RefusedError("Make the model without `streaming`, with which LangChain downloads a vocabulary.");
   }
@@ -17,6 +18,7 @@ export function fromLangChain(model: BaseChatModel, name: string, allowHosts: re
   return {
     name,
     async complete(request) {
+      await checkForwarding(hasAnswered, request.signal);
       const messages = [new SystemMessage(request.system), new HumanMessage(request.user)];
       // `invoke` would hand the prompt to tracers, callbacks and the verbose log. This is the call beneath them.
       const { generations } = await model
@@ -30,11 +32,12 @@ export function fromLangChain(model: BaseChatModel, name: string, allowHosts: re
       const { usage_metadata: usage } = message as { usage_metadata?: { input_tokens: number; output_tokens: number } };
       const reply = countedReply(request, message.text, usage?.input_tokens, usage?.output_tokens);
       const details: Record<string, unknown> = { ...message.response_metadata, ...generationInfo };
-      const ending = String(
+      const ending = endingOf(
         details.finish_reason ?? details.stop_reason ?? details.done_reason ?? details.finishReason,
       );
-      if (/length|max_tokens/i.test(ending)) throw new TooLongError("the reply was cut off", reply);
-      if (/filter|refusal|safety/i.test(ending)) throw new ModelError("a content filter refused the reply", reply);
+      if (ending === "cut") throw new TooLongError("the reply was cut off", reply);
+      if (ending === "filtered") throw new ModelError("a content filter refused the reply", reply);
+      if (ending === "broken") throw new EndpointError(`${name} broke off its reply`, reply);
       if (looksCut(request, usage?.input_tokens ?? 0)) throw new TooLongError("the server cut the prompt", reply);
       return reply;
     },

@@ -93,13 +93,34 @@ describe("requests", () => {
     expect((await model.complete(REQUEST)).text).toBe("done");
   });
 
-  test.each(["reasoning", "reasoning_content"])(
-    "an answer is taken from %s when there is no content",
-    async (field) => {
-      const { url } = await serve(() => completion(null, { message: { [field]: "{}" } }));
-      expect((await (await open(url)).complete(REQUEST)).text).toBe("{}");
-    },
-  );
+  describe.each(["reasoning", "reasoning_content"])("with no content, %s", (field) => {
+    const strict = { type: "object", properties: { answer: { enum: ["no"] } }, required: ["answer"] };
+    const thinking = (thought, content = null) =>
+      completion(content, { message: { reasoning_content: null, [field]: thought } });
+
+    test("is the answer if it is JSON of the schema that was sent, and no more", async () => {
+      const { url } = await serve(() => thinking('{"answer":"no"}'));
+      expect((await (await open(url)).complete({ ...REQUEST, schema: strict })).text).toBe('{"answer":"no"}');
+    });
+
+    test.each([
+      ["The answer is no.", strict],
+      ['Perhaps {"answer":"no"}', strict],
+      ['{"answer":"no"} But wait.', strict],
+      ['{"plan":"the answer is no."}', strict],
+      ['{"answer":"no"}', undefined],
+    ])("is no answer when it is %j", async (thought, schema) => {
+      for (const content of [null, "", "\n", thought]) {
+        const error = await errorFrom(thinking(thought, content), { ...REQUEST, schema });
+        expect(error).toMatchObject({ name: "UnusableReplyError", reply: { text: thought } });
+      }
+    });
+  });
+
+  test("a model cut off inside any reasoning tags is given room", async () => {
+    const error = await errorFrom(completion("<unused94>thought\nThe user", { finish: "length" }));
+    expect(error.message).toMatch("while the model was reasoning");
+  });
 });
 
 describe("failures", () => {
@@ -111,6 +132,9 @@ describe("failures", () => {
     ["a gateway's size limit", { status: 413, body: "<html>too large</html>" }, "TooLongError"],
     ["a prompt above the minute's quota", failure(429, { message: "Request too large for gpt-4o" }), "TooLongError"],
     ["a cut reply", completion('{"sent', { finish: "length" }), "TooLongError"],
+    ["a reply that stops at its limit", completion("no", { usage: { completion_tokens: 50 } }), "TooLongError"],
+    ["Mistral's cut reply", completion("no", { finish: "model_length" }), "TooLongError"],
+    ["an aborted reply", completion("no", { finish: "abort" }), "EndpointError"],
     ["a filtered prompt", failure(400, { code: "content_filter" }), "ModelError"],
     ["a filtered reply", completion(null, { finish: "content_filter" }), "ModelError"],
     ["a refusal", completion(null, { message: { refusal: "I cannot." } }), "ModelError"],

@@ -4,8 +4,8 @@ import { startMockEndpoint } from "../../scripts/mock-endpoint.mjs";
 export { completion, failure, markedAnswer } from "../../scripts/mock-endpoint.mjs";
 
 /** A mock endpoint that lasts as long as the test. */
-export async function serve(respond?) {
-  const endpoint = await startMockEndpoint(respond);
+export async function serve(respond?, respondToProbe?) {
+  const endpoint = await startMockEndpoint(respond, respondToProbe);
   onTestFinished(endpoint.close);
   return endpoint;
 }

@@ -2,6 +2,7 @@ import { OpenAIClient } from "@langchain/openai";
 import { RefusedError } from "../../io/refused-error.js";
 import { classifyFailure } from "../endpoint/classify-failure.js";
 import { locateEndpoint } from "../endpoint/locate-endpoint.js";
+import { guardForwarding } from "../network/guard-forwarding.js";
 import { guardedFetch } from "../network/guarded-fetch.js";
 import type { EmbeddingModel } from "./embedding-model.js";
 
@@ -11,11 +12,16 @@ const TEXTS_PER_CALL = 32;
 /** A model at an OpenAI-compatible endpoint. A failure that outlasts the client's retries stops the job. */
 export function openEmbeddingEndpoint(name: string, address: string, allowHosts?: readonly string[]): EmbeddingModel {
   const baseUrl = address.replace(/\/embeddings\/?(?=\?|$)/, "");
-  const { url, apiKey, headers, query } = locateEndpoint(name, { baseUrl, apiKey: process.env.EMBEDDING_API_KEY });
+  const endpoint = locateEndpoint(name, { baseUrl, apiKey: process.env.EMBEDDING_API_KEY });
+  const { url, apiKey, headers, query } = endpoint;
+  const send = guardedFetch(url, allowHosts);
+  const checkForwarding = guardForwarding(name, endpoint, allowHosts);
+  let hasAnswered = false;
   const client = new OpenAIClient({
     baseURL: url.href,
     apiKey,
-    fetch: guardedFetch(url, allowHosts),
+    // The client retries by itself, and may then reach a server that was down when it was first checked.
+    fetch: (input, init) => checkForwarding(hasAnswered, init?.signal ?? undefined).then(() => send(input, init)),
     defaultHeaders: headers,
     defaultQuery: query,
     maxRetries: 3,
@@ -33,6 +39,7 @@ export function openEmbeddingEndpoint(name: string, address: string, allowHosts?
         throw new RefusedError(`Embedding failed: ${advice}`);
       });
     if (!Array.isArray(reply?.data)) throw new RefusedError(`${url.origin} sent no embeddings. Check --embedding-url.`);
+    hasAnswered = true;
     return reply.data.toSorted((a, b) => a.index - b.index).map(({ embedding }) => embedding);
   }
 

@@ -31,7 +31,11 @@ export function lessonFrom(complaint: string, used: Dialect): Partial<Dialect> |
   return LESSONS.find(([pattern, change]) => pattern.test(complaint) && isNew(change))?.[1];
 }
 
-export function requestBody(model: string, { system, user, schema, maxReplyTokens }: ChatRequest, dialect: Dialect) {
+export const replyLimit = ({ maxReplyTokens }: ChatRequest, { thinks }: Pick<Dialect, "thinks">): number =>
+  maxReplyTokens + (thinks ? THINKING_TOKENS : 0);
+
+export function requestBody(model: string, request: ChatRequest, dialect: Dialect) {
+  const { system, user, schema } = request;
   return {
     model,
     messages: dialect.systemRole
@@ -40,7 +44,7 @@ export function requestBody(model: string, { system, user, schema, maxReplyToken
           { role: "user" as const, content: user },
         ]
       : [{ role: "user" as const, content: `${system}\n\n${user}` }],
-    [dialect.limitField]: maxReplyTokens + (dialect.thinks ? THINKING_TOKENS : 0),
+    [dialect.limitField]: replyLimit(request, dialect),
     temperature: dialect.temperature ? 0 : undefined,
     response_format:
       schema && dialect.schema

@@ -1,15 +1,24 @@
 import { ChatOpenAICompletions, type OpenAIClient } from "@langchain/openai";
 import { RefusedError } from "../../io/refused-error.js";
-import { type ChatModel, type ChatRequest, EndpointError, ModelError, TooLongError } from "../chat-model.js";
+import {
+  type ChatModel,
+  type ChatRequest,
+  EndpointError,
+  ModelError,
+  TooLongError,
+  UnusableReplyError,
+} from "../chat-model.js";
 import { countedReply, estimateMostTokens } from "../estimate-tokens.js";
-import { checkHost } from "../network/check-host.js";
+import { guardForwarding } from "../network/guard-forwarding.js";
 import { guardedFetch } from "../network/guarded-fetch.js";
+import { hasReasoning } from "../reasoning.js";
+import { wholeJson } from "../whole-json.js";
 import { classifyFailure } from "./classify-failure.js";
-import { guessDialect, lessonFrom, requestBody } from "./dialect.js";
+import { guessDialect, lessonFrom, replyLimit, requestBody } from "./dialect.js";
+import { endingOf } from "./ending.js";
 import type { Endpoint } from "./locate-endpoint.js";
+import { readMessage } from "./read-message.js";
 import { looksCut, ollamaWindow } from "./silent-cut.js";
-
-type Message = OpenAIClient.ChatCompletionMessage & { reasoning?: string; reasoning_content?: string };
 
 const NEVER_MS = 2 ** 31 - 1;
 
@@ -42,8 +51,7 @@ function createClient({ url, apiKey, query }: Endpoint, send: typeof fetch): Ope
 /** A model at an OpenAI-compatible endpoint. Each call is one attempt. */
 export function openEndpointModel(name: string, endpoint: Endpoint, allowHosts: readonly string[] = []): ChatModel {
   const send = guardedFetch(endpoint.url, allowHosts);
-  // A local Ollama passes these models' prompts on to its makers' service.
-  if (/:(.*-)?cloud$/i.test(name)) checkHost(new URL("https://ollama.com"), allowHosts);
+  const checkForwarding = guardForwarding(name, endpoint, allowHosts);
   const client = createClient(endpoint, keepingErrorBodies(send));
   const where = endpoint.url.origin;
   let dialect = guessDialect(name);
@@ -70,6 +78,7 @@ export function openEndpointModel(name: string, endpoint: Endpoint, allowHosts: 
   async function complete(request: ChatRequest) {
     if (window && estimateMostTokens(request) > window)
       throw new TooLongError(`the prompt is past Ollama's window of ${window} tokens`);
+    await checkForwarding(hasAnswered, request.signal);
     const hadRoomToThink = dialect.thinks;
     const completion = await post(request);
     const choice = completion?.choices?.[0];
@@ -80,9 +89,10 @@ export function openEndpointModel(name: string, endpoint: Endpoint, allowHosts: 
       throw new EndpointError(message, { text: JSON.stringify(completion) ?? "", promptTokens: 0, replyTokens: 0 });
     }
     hasAnswered = true;
-    const { content, refusal, reasoning, reasoning_content: thought = reasoning }: Message = choice.message;
+    const { refusal } = choice.message;
+    const { answer, thought } = readMessage(choice.message, dialect.schema ? request.schema : undefined);
     const { usage } = completion;
-    const text = typeof content === "string" && content.trim() ? content : (thought ?? refusal ?? "");
+    const text = answer || thought || refusal || "";
     const reply = countedReply(request, text, usage?.prompt_tokens, usage?.completion_tokens);
 
     if (completion.system_fingerprint === "fp_ollama")
@@ -91,10 +101,16 @@ export function openEndpointModel(name: string, endpoint: Endpoint, allowHosts: 
       ? reply.promptTokens + reply.replyTokens >= window || estimateMostTokens(request) > window
       : looksCut(request, usage?.prompt_tokens ?? 0);
     if (wasCut) throw new TooLongError("the server cut the prompt to fit its context window", reply);
-    if (refusal || choice.finish_reason === "content_filter")
-      throw new ModelError("a content filter refused the reply", reply);
-    if (choice.finish_reason !== "length") return reply;
-    const wasThinking = thought || usage?.completion_tokens_details?.reasoning_tokens || text.includes("<think>");
+    const ending = endingOf(choice.finish_reason);
+    if (refusal || ending === "filtered") throw new ModelError("a content filter refused the reply", reply);
+    if (ending === "broken") throw new EndpointError(`${where} broke off its reply`, reply);
+    // Some servers say "stop" of a reply that ran into its limit.
+    const limit = replyLimit(request, { thinks: hadRoomToThink });
+    if (ending === "whole" && (usage?.completion_tokens !== limit || wholeJson(answer))) {
+      if (thought && !answer) throw new UnusableReplyError(reply, "the model reasoned, but gave no answer");
+      return reply;
+    }
+    const wasThinking = thought || usage?.completion_tokens_details?.reasoning_tokens || hasReasoning(text);
     if (hadRoomToThink || !wasThinking) throw new TooLongError("the reply was cut off", reply);
     dialect = { ...dialect, thinks: true };
     throw new EndpointError("the reply was cut off while the model was reasoning", reply);

@@ -1,12 +1,12 @@
 import type { ChatRequest } from "../chat-model.js";
+import { ollamaName } from "../network/ollama-name.js";
 
 /** The context window that Ollama has loaded a model with. Its OpenAI-compatible API neither tells nor sets it. */
 export async function ollamaWindow(send: typeof fetch, url: URL, model: string, signal?: AbortSignal) {
   const listing = await send(new URL("api/ps", url), { signal })
     .then((response) => response.json() as Promise<{ models?: { name: string; context_length?: number }[] } | null>)
     .catch(() => null);
-  const names = [model, `${model}:latest`].map((name) => name.toLowerCase());
-  return listing?.models?.find(({ name }) => names.includes(name.toLowerCase()))?.context_length;
+  return listing?.models?.find(({ name }) => ollamaName(name) === ollamaName(model))?.context_length;
 }
 
 /** Whether the tokens that a server says it read show a cut, where its window is not known. */

@@ -1,0 +1,88 @@
+import { RefusedError } from "../../io/refused-error.js";
+import { EndpointError } from "../chat-model.js";
+import { askOllama, type Probe } from "./ask-ollama.js";
+import { checkHost, isAllowed } from "./check-host.js";
+import { guardedFetch } from "./guarded-fetch.js";
+
+/** Where a model is asked, and with what credentials. */
+export interface Server {
+  url: URL;
+  apiKey?: string | (() => Promise<string>);
+  headers?: Record<string, string | null>;
+  query?: Record<string, string>;
+  /** Known without asking. */
+  isOllama?: boolean;
+}
+
+/** To be awaited before each call that holds text. `hasAnswered` is whether such a call has succeeded. */
+export type ForwardingGuard = (hasAnswered?: boolean, signal?: AbortSignal) => Promise<void>;
+
+const OLLAMA_CLOUD = new URL("https://ollama.com");
+const NEVER_OLLAMA = /^api\.(openai|anthropic)\.com$|\.(openai|cognitiveservices|services\.ai)\.azure\.(com|us|cn)$/;
+const PROBE_MS = 10_000;
+
+function createProbe({ url, apiKey, headers, query }: Server, send: typeof fetch, signal?: AbortSignal): Probe {
+  const root = url.origin + url.pathname.replace(/(\/v1)?\/*$/, "/");
+  return async (path, body) => {
+    const key = typeof apiKey === "function" ? await apiKey() : apiKey;
+    const sent = new Headers({ "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) });
+    for (const [name, value] of Object.entries(headers ?? {})) value ? sent.set(name, value) : sent.delete(name);
+    const address = new URL(path, root);
+    address.search = new URLSearchParams(query).toString();
+    const limit = AbortSignal.timeout(PROBE_MS);
+    try {
+      const response = await send(address, {
+        method: body ? "POST" : "GET",
+        headers: sent,
+        body: body && JSON.stringify(body),
+        signal: signal ? AbortSignal.any([signal, limit]) : limit,
+      });
+      return { status: response.status, text: await response.text() };
+    } catch {
+      signal?.throwIfAborted();
+      return { status: 0, text: "", timedOut: limit.aborted };
+    }
+  };
+}
+
+/** Ollama passes a cloud model's prompts on, and those of any model made from one. That host must be allowed too. */
+export function guardForwarding(name: string, server: Server, allowHosts: readonly string[] = []): ForwardingGuard {
+  // These need not be in its list.
+  if (/:(.*-)?\s*cloud\s*$/i.test(name)) checkHost(OLLAMA_CLOUD, allowHosts);
+  if (NEVER_OLLAMA.test(server.url.hostname)) return async () => {};
+  const send = guardedFetch(server.url, allowHosts);
+  const where = server.url.origin;
+
+  async function check(signal?: AbortSignal): Promise<{ isSettled: boolean }> {
+    const { remoteHosts, isOllama, mayChange, timedOut } = await askOllama(createProbe(server, send, signal), name);
+    for (const host of remoteHosts ?? []) {
+      const address = host.includes("://") ? host : `https://${host}`;
+      checkHost(URL.canParse(address) ? new URL(address) : OLLAMA_CLOUD, allowHosts);
+    }
+    if (remoteHosts) return { isSettled: true };
+    // A stalled Ollama would pass on a waiting prompt once it woke.
+    if (timedOut) throw new EndpointError(`${where} did not answer`);
+    if ((isOllama || server.isOllama) && !isAllowed(OLLAMA_CLOUD, allowHosts)) {
+      throw new RefusedError(
+        `Ollama at ${where} gave no list of models, so ${name} may be one that sends text off this machine. ` +
+          "Check that /api/tags can be reached or, if that host may receive it, add --allow-host ollama.com",
+      );
+    }
+    return { isSettled: !mayChange };
+  }
+
+  let checked: Promise<void> | undefined;
+  return (hasAnswered, signal) => {
+    checked ??= check(signal).then(
+      ({ isSettled }) => {
+        // A server that is still starting may turn out to be Ollama.
+        if (!isSettled && !hasAnswered) checked = undefined;
+      },
+      (error) => {
+        if (!(error instanceof RefusedError)) checked = undefined;
+        throw error;
+      },
+    );
+    return checked;
+  };
+}
