@@ -1,5 +1,6 @@
 import { type ChatModel, type ChatRequest, TooLongError } from "../models/chat-model.js";
 import { askAndResolve } from "./ask-and-resolve.js";
+import { resolveReply } from "./finished-answer.js";
 
 interface Attempt<Result> {
   request: Omit<ChatRequest, "accepts">;
@@ -14,6 +15,6 @@ export async function askInTurn<Result>(model: ChatModel, attempts: readonly Att
   const reply = await model.complete({ ...request, divisible: true }).catch((error) => {
     if (!(error instanceof TooLongError)) throw error;
   });
-  const result = reply ? resolve(reply.text) : undefined;
+  const result = reply ? resolveReply(reply.text, resolve) : undefined;
   return result === undefined ? askInTurn(model, fallbacks) : result;
 }

@@ -1,9 +1,4 @@
-/** A reply without its reasoning. Some chat templates open the block themselves, so that only its end is seen. */
-export function withoutReasoning(reply: string): string {
-  return reply
-    .replace(/^[\s\S]*<\/(?:think|thinking|reasoning)>/i, "")
-    .replace(/<(?:think|thinking|reasoning)>[\s\S]*$/i, "");
-}
+import { wholeJson } from "../models/whole-json.js";
 
 /** Where the bracket at `start` is closed, or -1. */
 function closingBracket(text: string, start: number): number {
@@ -19,23 +14,29 @@ function closingBracket(text: string, start: number): number {
   return -1;
 }
 
-/**
- * The outermost JSON objects and arrays in a reply, in order, wherever they stand among fences and prose.
- * Nothing is taken from inside a value that is broken or cut off, since a part would pass for the whole.
- */
-export function findJson(reply: string): unknown[] {
-  const text = withoutReasoning(reply);
-  const values: unknown[] = [];
+/** The outermost bracketed parts of a text, and the text before, between and after them. Undefined if one is left open. */
+export function splitAtBrackets(text: string): { bracketed: string[]; between: string[] } | undefined {
+  const bracketed: string[] = [];
+  const between: string[] = [];
   const opening = /[{[]/g;
+  let from = 0;
   for (let match = opening.exec(text); match; match = opening.exec(text)) {
     const end = closingBracket(text, match.index);
-    if (end < 0) break;
-    opening.lastIndex = end + 1;
-    try {
-      values.push(JSON.parse(text.slice(match.index, end + 1)));
-    } catch {
-      // Brackets in prose.
-    }
+    if (end < 0) return undefined;
+    between.push(text.slice(from, match.index));
+    bracketed.push(text.slice(match.index, end + 1));
+    from = opening.lastIndex = end + 1;
   }
-  return values;
+  return { bracketed, between: [...between, text.slice(from)] };
+}
+
+/**
+ * The outermost JSON objects and arrays in a reply, in order, wherever they stand among fences and prose.
+ * Nothing is taken from a reply with a value that is broken or cut off, since a part would pass for the whole.
+ */
+export function findJson(reply: string): unknown[] {
+  const parts = splitAtBrackets(reply)?.bracketed ?? [];
+  const values = parts.map(wholeJson);
+  const isBroken = parts.some((part, at) => !values[at] && /\{\s*["']?\w+["']?\s*:/.test(part));
+  return isBroken ? [] : values.filter(Boolean);
 }

@@ -14,6 +14,16 @@ function longestSharedRun(a: string, b: string): number {
   return longest;
 }
 
+/** Whether a reply is only the start of a name: it stops inside a word, or before the names part ("right" of "right atrium" and "right arm"). */
+export function isStartOfChoice(reply: string, choices: readonly (readonly string[])[]): boolean {
+  const said = fold(reply);
+  const rests = choices
+    .map((names) => names.map(fold).flatMap((name) => (name.startsWith(said) ? name.slice(said.length) : [])))
+    .filter((each) => each.length > 0);
+  if (!said || rests.flat().some((rest) => /^(?:e?s)?$/.test(rest))) return false;
+  return rests.length > 1 || rests.some((each) => each.every((rest) => !rest.startsWith(" ")));
+}
+
 /**
  * The choice that shares the longest run of characters with a reply, or undefined under five characters, unless the
  * reply is that choice. In a tie the shortest wins, as the reply holds more of it. Choices may have several names.

@@ -1,13 +1,11 @@
-import { withoutReasoning } from "./find-json.js";
-
 const LEAD_IN =
   /^(?:(?:sure|certainly|of course|okay)\b[,.!]?\s*|(?:the )?(?:final )?answer(?: is:?|:)\s*|(?:here|below) (?:is|are)\b[^:\n]{0,200}:\s*)+/i;
 const SIGN_OFF = /\n\s*(?:note|explanation|let me know|i hope)\b[\s\S]*/i;
 const QUOTED = /^["'“‘]([^"“”]*?)[.,]?["'”’]$/;
 
-/** A reply without reasoning, Markdown, courtesies, a last full stop or the quotes around it. `lead` is a task's own lead-in. */
+/** A reply without Markdown, courtesies, a last full stop or the quotes around it. `lead` is a task's own lead-in. */
 export function stripBoilerplate(reply: string, lead?: RegExp): string {
-  const plain = withoutReasoning(reply)
+  const plain = reply
     .replace(/```\w*|\*\*|__|`/g, "")
     .trim()
     .replace(LEAD_IN, "")

@@ -1,4 +1,5 @@
 import { type ChatModel, ModelError, TooLongError, UnusableReplyError } from "../models/chat-model.js";
+import { CHECKED, isDoubtful } from "./doubtful-reply.js";
 import { addCall, type ModelSummary } from "./model-summary.js";
 import type { RunStore } from "./run-store.js";
 
@@ -14,7 +15,7 @@ export function withRecording(model: ChatModel, store: RunStore, summary: ModelS
         addCall(summary, error.reply);
         throw error;
       });
-      store.record(request, { outcome: "replied", error: null, reply });
+      store.record(request, { outcome: "replied", error: isDoubtful(reply, request, summary) ? CHECKED : null, reply });
       addCall(summary, reply);
       if (request.accepts?.(reply.text) === false) throw new UnusableReplyError(reply);
       return reply;

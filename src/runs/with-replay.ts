@@ -6,6 +6,7 @@ import {
   TooLongError,
   UnusableReplyError,
 } from "../models/chat-model.js";
+import { CHECKED, isDoubtful } from "./doubtful-reply.js";
 import { addCall, type ModelSummary } from "./model-summary.js";
 import type { RunStore } from "./run-store.js";
 
@@ -16,7 +17,11 @@ export function withReplay(model: ChatModel, store: RunStore, summary: ModelSumm
   async function complete(request: ChatRequest): Promise<ChatReply> {
     const calls = store.callsFor(request);
     const answer = calls.find(
-      ({ outcome, reply }) => outcome === "replied" && reply && request.accepts?.(reply.text) !== false,
+      ({ outcome, error, reply }) =>
+        outcome === "replied" &&
+        reply &&
+        request.accepts?.(reply.text) !== false &&
+        (error === CHECKED || !isDoubtful(reply, request, summary)),
     );
     if (answer?.reply) {
       addCall(summary.replayed, answer.reply);
@@ -39,7 +44,10 @@ export function offlineModel(name: string, store: RunStore): ChatModel {
     name,
     async complete(request) {
       const last = store.callsFor(request).at(-1);
-      if (last?.outcome === "replied" && last.reply) throw new UnusableReplyError(last.reply);
+      if (last?.outcome === "replied" && last.reply) {
+        if (request.accepts?.(last.reply.text) === false) throw new UnusableReplyError(last.reply);
+        throw new ModelError("the stored reply may be reasoning or cut off: ask again without --offline", last.reply);
+      }
       throw new ModelError(
         last?.error ?? "offline, and the run store has no reply from this model to this prompt",
         last?.reply,

@@ -4,9 +4,8 @@ import { findJson } from "../../src/resolvers/find-json.js";
 
 test.each([
   ['```json\n{"a": 1}\n```', [{ a: 1 }]],
-  ['<think>maybe {"a": 0}</think>{"a": 1}', [{ a: 1 }]],
-  ['maybe {"a": 0}</think>[1]', [[1]]],
-  ['<think>maybe {"a": 0}', []],
+  ['{"a": 0} {"a": 1', []],
+  ['{"a": 0} {"a": 1,}', []],
   ['See [the note]: {"a": "}\\"]"} and [2].', [{ a: '}"]' }, [2]]],
   ['{"drugs": [{"a": 1}, {"a"', []],
   ['{"drugs": [{"a": 1},]}', []],

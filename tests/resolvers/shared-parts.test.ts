@@ -7,7 +7,7 @@ import { splitList } from "../../src/resolvers/split-list.js";
 import { stripBoilerplate } from "../../src/resolvers/strip-boilerplate.js";
 
 test.each([
-  ['<think>hm</think>Sure! The answer is: "**the rash**."', "the rash"],
+  ['Sure! The answer is: "**the rash**."', "the rash"],
   ["Here are the drugs:\naspirin\nNote: there may be others.", "aspirin"],
   ["Crohn's disease.", "Crohn's disease"],
 ])("strips %j", (reply, plain) => expect(stripBoilerplate(reply)).toBe(plain));

@@ -1,7 +1,7 @@
 import type { TaggedNote } from "../../mapper/mention.js";
 import { defuseText } from "../../models/defuse-text.js";
 import { readPrompt } from "../../models/read-prompt.js";
-import { nearestChoice } from "../../resolvers/nearest-choice.js";
+import { isStartOfChoice, nearestChoice } from "../../resolvers/nearest-choice.js";
 import { stripBoilerplate } from "../../resolvers/strip-boilerplate.js";
 import { PhraseTable } from "../../text/phrase-table.js";
 import { cached } from "../../util/cached.js";
@@ -38,7 +38,11 @@ function askSense(ask: Asker, { note: { text } }: TaggedNote, { start, end }: Ta
       system: readPrompt("abbreviations-instructions"),
       user: (passage) => readPrompt("abbreviations-question", { passage, short, phrase }),
       maxReplyTokens: 40,
-      resolve: (reply) => nearestChoice(stripBoilerplate(reply, LEAD_IN), senses, ({ names }) => names) ?? null,
+      resolve(reply) {
+        const said = stripBoilerplate(reply, LEAD_IN);
+        const names = senses.map((sense) => sense.names);
+        return isStartOfChoice(said, names) ? null : (nearestChoice(said, senses, (sense) => sense.names) ?? null);
+      },
     },
   );
 }

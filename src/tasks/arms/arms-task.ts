@@ -1,6 +1,7 @@
 import { readPrompt } from "../../models/read-prompt.js";
 import { findJson } from "../../resolvers/find-json.js";
 import { objectSchema } from "../../resolvers/object-schema.js";
+import { soleAnswer } from "../../resolvers/sole-answer.js";
 import { splitLines, splitList } from "../../resolvers/split-list.js";
 import { stripBoilerplate } from "../../resolvers/strip-boilerplate.js";
 import { groupBy } from "../../util/group-by.js";
@@ -17,12 +18,13 @@ const SCHEMA = objectSchema({ arms: { type: "array", items: { type: "string" }, 
 
 /** From the JSON that was asked for, or from a plain or bulleted list. */
 function listedArms(reply: string): string[] | undefined {
-  const arms = findJson(reply)
+  const lists = findJson(reply)
     .map((json) => (json as { arms?: unknown }).arms ?? json)
-    .find((list) => Array.isArray(list) && list.every((arm) => typeof arm === "string")) as string[] | undefined;
+    .filter((list): list is string[] => Array.isArray(list) && list.every((arm) => typeof arm === "string"));
+  const arms = soleAnswer(lists);
   // Beside another arm, "no treatment" is one, and not a way of saying that there are none.
   if (arms) return arms.flatMap((arm) => (arms.length > 1 && /^no \w+$/i.test(arm) ? arm : splitLines(arm)));
-  if (reply === "" || /^\W*[{[]|\{"/.test(reply)) return undefined;
+  if (lists.length > 0 || /^\W*[{[]|\{"/.test(reply)) return undefined;
   return splitList(stripBoilerplate(reply, /^(?:the )?(?:trial |study )?arms(?: are| were)?:/i));
 }
 

@@ -45,7 +45,7 @@ export const openTask: OpenTask = (_index, { fallback = true }) => {
             resolve(reply, grounder) {
               const span = resolveAntecedent(reply, target, grounder);
               // Some pronouns stand for nothing, so the last question may leave the answer unknown.
-              if (!span && (reply === "" || prompt !== prompts.at(-1))) return undefined;
+              if (!span && prompt !== prompts.at(-1)) return undefined;
               const value = span ? text.slice(span.start, span.end) : null;
               return { value, spans: span ? [span] : [], target, fields: { prompt }, source: "model" };
             },

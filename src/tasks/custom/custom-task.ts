@@ -2,6 +2,7 @@ import { z } from "zod";
 import { defuseText } from "../../models/defuse-text.js";
 import { readPrompt } from "../../models/read-prompt.js";
 import { findJson } from "../../resolvers/find-json.js";
+import { soleAnswer } from "../../resolvers/sole-answer.js";
 import type { Question } from "../shared/create-asker.js";
 import type { Row, Task } from "../shared/task.js";
 import { customEncoding } from "./custom-encoding.js";
@@ -26,10 +27,7 @@ export function customTask({ prompt, output, examples, groups }: Definition): Ta
     examples: examples.map(({ text }) => text).join("\n"),
     maxReplyTokens: (characters) => LEAST_REPLY_TOKENS + (output.kind === "choice" ? 0 : characters / 2),
     resolve: (reply, grounder) =>
-      output.rowsOf(
-        findJson(reply).findLast((value) => output.schema.safeParse(value).success),
-        grounder,
-      ),
+      output.rowsOf(soleAnswer(findJson(reply).filter((value) => output.schema.safeParse(value).success)), grounder),
   };
   return {
     hasRules: false,

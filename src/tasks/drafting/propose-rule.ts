@@ -5,6 +5,7 @@ import { defuseText } from "../../models/defuse-text.js";
 import { readPrompt } from "../../models/read-prompt.js";
 import { askAndResolve } from "../../resolvers/ask-and-resolve.js";
 import { findJson } from "../../resolvers/find-json.js";
+import { soleAnswer } from "../../resolvers/sole-answer.js";
 import type { DraftedCriterion } from "./draft-criteria.js";
 import type { Grammar } from "./grammar/create-grammar.js";
 import { conceptsOf, holds, joinRules, type Piece } from "./grammar/piece.js";
@@ -57,7 +58,9 @@ export async function proposeRule(
     signal,
   };
   try {
-    const { parts, join } = await askAndResolve(model, request, (reply) => PROPOSAL.safeParse(findJson(reply)[0]).data);
+    const { parts, join } = await askAndResolve(model, request, (reply) =>
+      soleAnswer(findJson(reply).flatMap((value) => PROPOSAL.safeParse(value).data ?? [])),
+    );
     const proposed = joinRules(
       join,
       parts.map((part) => grammar.compile(grammar.read(part), kind)),

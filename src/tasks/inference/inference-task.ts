@@ -11,10 +11,16 @@ import { createInferenceRules } from "./rules/create-inference-rules.js";
 /** A premise is asked about whole where it can be, since a hypothesis may rest on several of its parts. */
 const LONGEST_PREMISE = 12_000;
 
+const WORDINGS: Record<InferenceLabel, RegExp> = {
+  entailment: /entail(?:ment|s|ed|ing)?\b/,
+  contradiction: /contradict(?:ion|s|ed|ing|ory)?\b/,
+  neutral: /neutral(?:ity)?\b/,
+};
+
 /** The label that opens the reply, or else the only one that it names. */
 function resolveLabel(reply: string): InferenceLabel | undefined {
   const said = reply.toLowerCase().replace(/^\W*(?:answer|label)?\W*/, "");
-  const named = INFERENCE_LABELS.filter((label) => said.includes(label.slice(0, 6)));
+  const named = INFERENCE_LABELS.filter((label) => WORDINGS[label].test(said));
   const opening = named.find((label) => said.startsWith(label.slice(0, 6)));
   return opening ?? (named.length === 1 && !/\b(?:not?|neither)\b|n't/.test(said) ? named[0] : undefined);
 }

@@ -17,6 +17,19 @@ const LONGEST_LINE = 1000;
 const statusIn = (word: string) =>
   MEDICATION_STATUSES.find((status) => new RegExp(`^(?:${WORDINGS[status]})$`, "i").test(word));
 
+/** Whether a list of "Drug: status" stops in a drug's name or status, as in "aspirin: active, metformin: disc". */
+function stopsInEntry(lines: readonly string[]): boolean {
+  const line = lines.at(-1) ?? "";
+  // With a drug to a line, what follows a status is a remark.
+  if (lines.length > 1 && line.search(STATUS_AFTER) >= 0) return false;
+  const [name, status = ""] = line
+    .replace(STATUS_AFTER, "")
+    .toLowerCase()
+    .split(/:|\s[-–]/);
+  const wordings = Object.values(WORDINGS).join("|").split("|");
+  return /\p{L}/u.test(name) && wordings.some((wording) => wording.startsWith(status.trim()));
+}
+
 /** Reads "Drug: status", "Drug (status)" and "Active: a, b", without doses and routes. Undefined for any other reply. */
 export function resolveStatuses(reply: string): { drug: string; status: MedicationStatus }[] | undefined {
   const lines = splitLines(reply).map((line) => line.slice(0, LONGEST_LINE));
@@ -29,6 +42,8 @@ export function resolveStatuses(reply: string): { drug: string; status: Medicati
     return splitList(first?.[2] ?? line).map((drug) => [drug, heading ?? ""]);
   });
   if (lines.length > 0 && pairs.length === 0 && !heading) return undefined;
+  const last = lines.at(-1);
+  if (last && !heading && reply.endsWith(last) && !/[!)]$/.test(last) && stopsInEntry(lines)) return undefined;
   return pairs.flatMap(([written, word]) => {
     const drug = written.trim().replace(LEADING, "").replace(TRAILING, "");
     const status = statusIn(word);

@@ -6,7 +6,6 @@ import { askInParts } from "../../resolvers/ask-in-parts.js";
 import { askInTurn } from "../../resolvers/ask-in-turn.js";
 import { createGrounder, type Grounder } from "../../resolvers/create-grounder.js";
 import { addDropped, type Dropped } from "../../resolvers/dropped.js";
-import { withoutReasoning } from "../../resolvers/find-json.js";
 import type { Span } from "../../text/span.js";
 import { chunkNote, piecesOf } from "../prompting/chunk-note.js";
 import type { Knowledge } from "../prompting/knowledge.js";
@@ -59,7 +58,7 @@ export function createAsker(tagged: TaggedNote, options: AskerOptions): Asker {
         request: { system, schema, user: told + user(defuseText(passage.text)), maxReplyTokens, divisible, signal },
         resolve(reply: string) {
           const grounder = createGrounder(tagged.note.text, passage.stretches, examples);
-          const result = resolve(withoutReasoning(reply).trim(), grounder, passage);
+          const result = resolve(reply, grounder, passage);
           return result === undefined ? undefined : { result, dropped: grounder.dropped };
         },
       };

@@ -1,6 +1,7 @@
 import { fieldsOf } from "../../../resolvers/fields-of.js";
-import { findJson } from "../../../resolvers/find-json.js";
+import { findJson, splitAtBrackets } from "../../../resolvers/find-json.js";
 import { objectSchema } from "../../../resolvers/object-schema.js";
+import { soleAnswer } from "../../../resolvers/sole-answer.js";
 import { RELATION_TYPES, type RelationType } from "../relation.js";
 
 /** One mention of a drug with what is said of it, in the model's words. */
@@ -54,6 +55,10 @@ function drugsIn(value: unknown): AnsweredDrug[] | undefined {
 
 /** The drugs in a reply. One with no such list, or with an entry that is no drug, is unusable, and not an empty answer. */
 export function resolveAnswer(reply: string): AnsweredDrug[] | undefined {
-  const lists = findJson(reply).map(drugsIn);
-  return lists.some(Boolean) ? lists.flatMap((list) => list ?? []) : undefined;
+  const values = findJson(reply);
+  const lists = values.map(drugsIn).filter((list) => list !== undefined);
+  // Some models write an object for each drug. With words between them, one may be a draft that the next corrects.
+  const gaps = splitAtBrackets(reply)?.between.slice(1, -1) ?? [];
+  const isOneList = values.every(drugIn) && !gaps.some((gap) => /\p{L}/u.test(gap.replace(/```\w*/g, "")));
+  return isOneList && lists.length > 0 ? lists.flat() : soleAnswer(lists);
 }

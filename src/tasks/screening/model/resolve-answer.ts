@@ -1,5 +1,5 @@
 import { fieldsOf } from "../../../resolvers/fields-of.js";
-import { findJson, withoutReasoning } from "../../../resolvers/find-json.js";
+import { findJson, splitAtBrackets } from "../../../resolvers/find-json.js";
 import { objectSchema } from "../../../resolvers/object-schema.js";
 
 const CHOICES = ["yes", "no", "unclear", "not stated"] as const;
@@ -30,6 +30,7 @@ const PROSE_CHOICE = new RegExp(
   String.raw`(?:^|\banswer\b(?: is)?)[\s:*"'_-]*(${[...SPELLINGS.keys()].join("|")})[*"'_]*[ \t]*(?:[.,;:!([}\r\n\u2013\u2014]|- |$)`,
   "gi",
 );
+const LAST_CHOICE = new RegExp(String.raw`(?:^|\banswer\**:[\s*]*)(?:${[...SPELLINGS.keys()].join("|")})$`, "i");
 const PROSE_CITATION = /\bsentences?\W{0,6}\d+(?:(?:[ ,]|and)+\d+)*|\[\d+(?:[ ,]+\d+)*\]/gi;
 
 const numbersIn = (text: string): number[] => (text.match(/\d+/g) ?? []).map(Number);
@@ -49,6 +50,8 @@ function answerFromJson(value: unknown): ModelAnswer[] {
 }
 
 function answersFromProse(text: string): ModelAnswer[] {
+  // "The answer is no" may have been going on with "longer clear". Only a choice on its own needs no full stop.
+  if (/\p{L}$/u.test(text) && !LAST_CHOICE.test(text)) return [];
   const cited = numbersIn((text.match(PROSE_CITATION) ?? []).join(" "));
   return Array.from(text.matchAll(PROSE_CHOICE), ([, spelling]) => ({
     choice: SPELLINGS.get(spelling.toLowerCase()) ?? "unclear",
@@ -59,6 +62,8 @@ function answersFromProse(text: string): ModelAnswer[] {
 /** The answer in a reply, as JSON or prose. A reply that gives none, or two that differ, is unusable. */
 export function resolveAnswer(reply: string): ModelAnswer | undefined {
   const fromJson = findJson(reply).flatMap(answerFromJson);
-  const answers = fromJson.length > 0 ? fromJson : answersFromProse(withoutReasoning(reply));
+  // The words around the JSON may take it back.
+  const around = splitAtBrackets(reply)?.between.join("\n") ?? "";
+  const answers = fromJson.length > 0 ? [...answersFromProse(around), ...fromJson] : answersFromProse(reply);
   return answers.every(({ choice }) => choice === answers[0].choice) ? answers.at(-1) : undefined;
 }

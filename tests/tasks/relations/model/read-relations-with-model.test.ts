@@ -73,7 +73,7 @@ describe("aligning repeats", () => {
 
 describe("replies", () => {
   it.each([
-    `<think>[]</think>Here:\n\`\`\`json\n${reply("ASA|Dosage=2")}\n\`\`\``,
+    `Here:\n\`\`\`json\n${reply("ASA|Dosage=2")}\n\`\`\``,
     '[{"drug":"ASA","type":"dosage","value":2}]',
     '{"medications":[{"name":"ASA","Dose":["2"],"Route":null,"Form":""}]}',
     '{"drug":"ASA","facts":{"Dosage":"2"}}',

@@ -4,7 +4,7 @@ import { resolveAnswer } from "../../../../src/tasks/screening/model/resolve-ans
 test.each([
   ['{"sentences": [1, 3], "answer": "yes"}', "yes", [1, 3]],
   ['Here it is:\n```json\n{"Answer": "No", "Sentences": ["[2]"]}\n```', "no", [2]],
-  ['<think>{"answer": "no"}</think>[{"answer": true, "sentences": 4}]', "yes", [4]],
+  ['[{"answer": true, "sentences": 4}]', "yes", [4]],
   ['{"answer": "not_stated"}', "not stated", []],
   ['{"answer": "yes", "sentences": ["aspirin 2 tablets"]}', "yes", []],
   ["{sentences: [2], answer: 'yes',}", "yes", [2]],
@@ -21,6 +21,7 @@ test.each([
   '{"answer": "yes", "sentences": [1]} or {"answer": "no", "sentences": [2]}',
   "Yes. On reflection, the answer is no. [1]",
   '{"answer": "yes" | "no", "sentences": [1]}',
-  "<think>The answer is yes. [1]",
+  "From sentence 1, the answer is no",
+  '{"answer": "no", "sentences": [1]} Wait, the answer is yes.',
   "[1, 2]",
 ])("%j is unusable", (reply) => expect(resolveAnswer(reply)).toBeUndefined());
