@@ -1,52 +1,78 @@
 import { PAGE_SIZE, type PageData } from "../views/page-data.js";
+import { createDecider, type Intent } from "./create-decider.js";
 import { createWorkbench } from "./create-workbench.js";
-import { find } from "./dom.js";
+import { field, find } from "./dom.js";
 import { reportSource, serverSource } from "./source.js";
 
 const data: PageData = JSON.parse(find("#data").textContent);
-const bench = createWorkbench(data, data.report ? reportSource(data.report) : serverSource(data.review?.run ?? ""));
+const server = serverSource(data.review?.run ?? "");
+const bench = createWorkbench(data, data.report ? reportSource(data.report) : server, (cell): void =>
+  decider?.form.show(cell),
+);
+const decider = data.review && createDecider(bench, server, data.review.reviewer);
 
 let queue = Promise.resolve();
 let waiting = 0;
 
 /** One action at a time, so that a quick "next, confirm" decides the next patient and not this one. */
-function act(action: () => unknown, { thenFocus = false } = {}): void {
+function act(action: () => unknown, { thenFocus = true, onFailure = (): void => {} } = {}): void {
+  if (waiting === 0) find("#problem").textContent = "";
   find("#bench").ariaBusy = String(++waiting > 0);
   queue = queue.then(async () => {
     try {
       await action();
-      if (thenFocus) bench.focus();
-      find("#problem").textContent = "";
     } catch (error) {
-      find("#problem").textContent = error instanceof Error ? error.message : String(error);
+      onFailure();
+      const message = `${error instanceof Error ? error.message : error}\n`;
+      if (!find("#problem").textContent.includes(message)) find("#problem").append(message);
     }
-    find("#bench").ariaBusy = String(--waiting > 0);
+    // Taken from a field, the focus would turn the rest of what is being typed into commands.
+    if (thenFocus && !document.activeElement?.matches("input, select")) bench.focus();
+    if (--waiting === 0) decider?.settle();
+    find("#bench").ariaBusy = String(waiting > 0);
   });
 }
 
-/** Picks a verdict and waits for a comment. */
-function propose(answer: string): void {
-  document.querySelector<HTMLElement>(`#decide [value="${answer}"]`)?.click();
-  document.querySelector<HTMLInputElement>('#decide [name="comment"]')?.select();
+/** Goes to another cell. What the form holds was meant for this one. */
+function go(move: () => unknown, { thenFocus = true } = {}): void {
+  decider?.form.take();
+  if (waiting === 0) decider?.setAstray(false);
+  act(move, { thenFocus, onFailure: () => decider?.setAstray(true) });
 }
 
-const GRID_KEYS: Record<string, (() => unknown) | undefined> = {
-  ArrowDown: () => bench.move(1, true),
-  ArrowUp: () => bench.move(-1, true),
-  ArrowRight: () => bench.sidestep(1),
-  ArrowLeft: () => bench.sidestep(-1),
-  PageDown: () => bench.move(PAGE_SIZE, true),
-  PageUp: () => bench.move(-PAGE_SIZE, true),
-  j: () => bench.move(1, false),
-  k: () => bench.move(-1, false),
-  e: bench.nextQuote,
-  c: bench.confirm,
-};
+function leaveField(): void {
+  if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+  bench.focus();
+}
 
-const ENTRY_KEYS: Record<string, (() => unknown) | undefined> = {
-  m: () => propose("met"),
-  n: () => propose("not met"),
-  u: () => propose("unknown"),
+function decide(intent: Intent): void {
+  if (!decider) return;
+  act(decider.prepare(intent));
+  leaveField();
+}
+
+function list(): void {
+  const [search, status, criterion, review] = ["search", "status", "criterion", "review"].map((name) =>
+    field("#filter", name),
+  );
+  go(() => bench.list({ search, status, criterion, review }), { thenFocus: false });
+}
+
+/** A key that moves the focus does so at once, since the focus settles what the next key means. */
+const KEYS: Record<string, (() => void) | undefined> = {
+  ArrowDown: () => go(() => bench.move(1, true)),
+  ArrowUp: () => go(() => bench.move(-1, true)),
+  ArrowRight: () => go(() => bench.sidestep(1)),
+  ArrowLeft: () => go(() => bench.sidestep(-1)),
+  PageDown: () => go(() => bench.move(PAGE_SIZE, true)),
+  PageUp: () => go(() => bench.move(-PAGE_SIZE, true)),
+  j: () => go(() => bench.move(1, false)),
+  k: () => go(() => bench.move(-1, false)),
+  e: () => act(bench.nextQuote),
+  c: () => decide("confirm"),
+  m: () => decider?.form.propose("met"),
+  n: () => decider?.form.propose("not met"),
+  u: () => decider?.form.propose("unknown"),
   "/": () => find<HTMLInputElement>('[name="search"]').select(),
 };
 
@@ -55,35 +81,38 @@ document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || !(target instanceof Element)) return;
   if (key === "Escape" || (key === "Enter" && target.matches('[name="search"]'))) {
     event.preventDefault();
-    return act(bench.focus);
+    leaveField();
+    return act(() => {});
   }
   // Arrows scroll a note, and letters belong to a field.
   if (target.matches("input, select") || (key.length > 1 && !target.matches("body, .grid *"))) return;
-  const action = GRID_KEYS[key] ?? ENTRY_KEYS[key];
+  const action = KEYS[key];
   if (!action) return;
   event.preventDefault();
-  act(action, { thenFocus: key in GRID_KEYS });
+  action();
 });
 
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", (event) => {
+  const { target } = event;
   if (!(target instanceof Element)) return;
+  // The second half of a double click would save over the decision that has just refused the first.
+  if (event.detail > 1 && target.matches("#decide button")) return event.preventDefault();
   const [row, at, quote] = ["row", "criterion", "quote"].map((name) => {
     const number = target.closest(`[data-${name}]`)?.getAttribute(`data-${name}`);
     return number ? Number(number) : undefined;
   });
-  if (row !== undefined) act(() => bench.choose(row, at), { thenFocus: true });
-  if (quote !== undefined) act(() => bench.showQuote(quote));
-  if (target.id === "withdraw") act(bench.withdraw, { thenFocus: true });
-  if (target.id === "next") act(() => bench.turn(1));
-  if (target.id === "previous") act(() => bench.turn(-1));
+  if (row !== undefined) go(bench.aimAt(row, at));
+  if (quote !== undefined) act(() => bench.showQuote(quote), { thenFocus: false });
+  if (target.id === "withdraw") decide("withdraw");
+  if (target.id === "next") go(() => bench.turn(1), { thenFocus: false });
+  if (target.id === "previous") go(() => bench.turn(-1), { thenFocus: false });
 });
 
-find("#filter").addEventListener("input", () => act(() => bench.list()));
-find("#verdict").addEventListener("input", bench.labelButton);
+find("#filter").addEventListener("input", list);
 // The filter is no more than a list of fields, so only a decision is ever submitted.
 document.addEventListener("submit", (event) => {
   event.preventDefault();
-  if (event.target === document.querySelector("#decide")) act(bench.save, { thenFocus: true });
+  if (event.target === document.querySelector("#decide")) decide("save");
 });
 
-act(() => bench.list());
+list();

@@ -1,15 +1,18 @@
 import type { Choice } from "../review/decision.js";
 import type { CitedRecord } from "../screening/cite-record.js";
-import type { Standing } from "../screening/standing.js";
 import { type Filter, passesFilter } from "../views/filter.js";
-import { type Listing, type Overview, PAGE_SIZE, type PageData } from "../views/page-data.js";
+import { type Listing, PAGE_SIZE, type PageData, type Update } from "../views/page-data.js";
 
 /** Where the page gets its patients: from its own data, or from `chartsift review`. */
 export interface Source {
   /** Without an `offset` the list is drawn up afresh. Its pages then keep their order, whatever is decided. */
   list(filter: Filter, offset?: number): Promise<Listing>;
   record(patient: string): Promise<CitedRecord>;
-  decide?(choice: Choice): Promise<{ standing: Standing; overview: Overview }>;
+}
+
+export interface ServerSource extends Source {
+  standing(patient: string): Promise<Update>;
+  decide(choice: Choice): Promise<Update>;
 }
 
 export function reportSource({ rows, records }: NonNullable<PageData["report"]>): Source {
@@ -22,7 +25,7 @@ export function reportSource({ rows, records }: NonNullable<PageData["report"]>)
   };
 }
 
-export function serverSource(run: string): Source {
+export function serverSource(run: string): ServerSource {
   async function ask<Reply>(route: string, question: object): Promise<Reply> {
     const response = await fetch(route, { method: "POST", body: JSON.stringify({ run, ...question }) }).catch(() => {
       throw new Error("That did not reach `chartsift review`, and nothing was saved. Is it still running?");
@@ -33,6 +36,7 @@ export function serverSource(run: string): Source {
   return {
     list: (filter, offset) => ask("list", { filter, offset }),
     record: (patient) => ask("record", { patient }),
+    standing: (patient) => ask("standing", { patient }),
     decide: (choice) => ask("decide", choice),
   };
 }

@@ -1,10 +1,12 @@
-import { appendFileSync, existsSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { parseObject } from "../../io/parse-json.js";
 import { writePrivateFile } from "../../io/private-file.js";
 import { append } from "../../util/group-by.js";
+import { sha256 } from "../../util/sha256.js";
 import { ANSWERS, type Decision, LONGEST_COMMENT } from "./decision.js";
+import { lockDecisions } from "./lock-decisions.js";
 
 export const DECISIONS_FILE = "decisions.jsonl";
 
@@ -15,9 +17,10 @@ export const choiceSchema = z.object({
   criterion: z.string(),
   verdict: z.enum(ANSWERS).nullable(),
   comment: z.string().max(LONGEST_COMMENT),
+  seen: z.string().nullish(),
 });
 
-const lineSchema = choiceSchema.extend({
+const lineSchema = choiceSchema.omit({ seen: true }).extend({
   formatVersion: z.literal(FORMAT_VERSION),
   action: z.enum(["confirm", "override", "withdraw"]),
   was: z.string(),
@@ -25,12 +28,17 @@ const lineSchema = choiceSchema.extend({
   at: z.iso.datetime(),
   protocolHash: z.string(),
   evidenceHash: z.string(),
+  kind: z.enum(["inclusion", "exclusion"]).optional(),
+  question: z.string().optional(),
+  replaces: z.string().optional(),
 });
 
-function readLines(folder: string): string[] {
-  const path = join(folder, DECISIONS_FILE);
-  return existsSync(path) ? readFileSync(path, "utf8").split("\n") : [""];
+/** Tells a decision from the same patient's others. */
+export function decisionId({ criterion, verdict, by, at }: Decision): string {
+  return sha256(JSON.stringify([criterion, verdict, by, at])).slice(0, 16);
 }
+
+const readLog = (path: string): Buffer => (existsSync(path) ? readFileSync(path) : Buffer.alloc(0));
 
 const parseLine = (line: string): Decision | undefined => lineSchema.safeParse(parseObject(line.trim())).data;
 
@@ -38,7 +46,11 @@ const parseLine = (line: string): Decision | undefined => lineSchema.safeParse(p
 export function openDecisionLog(folder: string) {
   const byPatient = new Map<string, Decision[]>();
   const add = (decision: Decision) => append(byPatient, decision.patient, decision);
-  const lines = readLines(folder);
+  const path = join(folder, DECISIONS_FILE);
+  const bytes = readLog(path);
+  const lines = bytes.toString().split("\n");
+  // Counted, since the file's own size may take in a line that someone else has just added.
+  let size = bytes.length;
   let unreadable = 0;
   for (const line of lines) {
     const decision = parseLine(line);
@@ -50,9 +62,12 @@ export function openDecisionLog(folder: string) {
   return {
     byPatient,
     unreadable,
+    /** Whether someone else has changed the file. */
+    isBehind: (): boolean => (statSync(path, { throwIfNoEntry: false })?.size ?? 0) !== size,
     append(decision: Decision): void {
-      const line = JSON.stringify({ formatVersion: FORMAT_VERSION, ...decision });
-      appendFileSync(join(folder, DECISIONS_FILE), `${lead}${line}\n`, { mode: 0o600, flush: true });
+      const line = `${lead}${JSON.stringify({ formatVersion: FORMAT_VERSION, ...decision })}\n`;
+      appendFileSync(path, line, { mode: 0o600, flush: true });
+      size += Buffer.byteLength(line);
       lead = "";
       add(decision);
     },
@@ -60,12 +75,15 @@ export function openDecisionLog(folder: string) {
 }
 
 export function eraseDecisions(folder: string, patients: ReadonlySet<string>): void {
-  const lines = readLines(folder);
-  const kept = lines.filter((line) => {
-    const patient = parseLine(line)?.patient;
-    return patient === undefined
-      ? ![...patients].some((id) => line.includes(JSON.stringify(id)))
-      : !patients.has(patient);
+  const path = join(folder, DECISIONS_FILE);
+  lockDecisions(folder, () => {
+    const lines = readLog(path).toString().split("\n");
+    const kept = lines.filter((line) => {
+      const patient = parseLine(line)?.patient;
+      return patient === undefined
+        ? ![...patients].some((id) => line.includes(JSON.stringify(id)))
+        : !patients.has(patient);
+    });
+    if (kept.length < lines.length) writePrivateFile(path, kept.join("\n"));
   });
-  if (kept.length < lines.length) writePrivateFile(join(folder, DECISIONS_FILE), kept.join("\n"));
 }

@@ -14,17 +14,16 @@ export type FollowedCohort = ReturnType<typeof followCohort>;
 /** Keeps a cohort in step with its folder, which a re-run, a purge or a second reviewer may change, and the folder with it. */
 export function followCohort(folder: string, onWarning?: (message: string) => void) {
   const changedAt = (name: string) => statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  const logSize = () => statSync(join(folder, DECISIONS_FILE), { throwIfNoEntry: false })?.size;
+  let run = changedAt(STORE_FILE);
   let cohort = openCohort(folder);
-  let [run, seenLog] = [changedAt(STORE_FILE), logSize()];
   let timer: NodeJS.Timeout | undefined;
   let writing = Promise.resolve();
 
   function current(): { cohort: Cohort; run: string } {
-    const [newRun, newLog] = [changedAt(STORE_FILE), logSize()];
-    if (newRun !== run || newLog !== seenLog) {
+    const newRun = changedAt(STORE_FILE);
+    if (newRun !== run || cohort.isBehind()) {
       const earlier = cohort;
-      [cohort, run, seenLog] = [openCohort(folder), newRun, newLog];
+      [cohort, run] = [openCohort(folder), newRun];
       earlier.close();
     }
     return { cohort, run: String(run) };
@@ -54,9 +53,9 @@ export function followCohort(folder: string, onWarning?: (message: string) => vo
   return {
     current,
     decide(choice: Choice, by: string): void {
-      cohort.decide(choice, by);
-      seenLog = logSize();
+      // Even a save that is refused may take in a colleague's decision.
       rewriteSoon();
+      cohort.decide(choice, by);
     },
     async close(): Promise<void> {
       if (timer) rewrite();

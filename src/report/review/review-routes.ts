@@ -5,7 +5,7 @@ import { screeningPage } from "../screening/screening-page.js";
 import { overviewOf } from "../screening/screening-report.js";
 import type { Standing } from "../screening/standing.js";
 import { passesFilter } from "../views/filter.js";
-import { type Listing, type Overview, PAGE_SIZE } from "../views/page-data.js";
+import { type Listing, type Overview, PAGE_SIZE, type Update } from "../views/page-data.js";
 import { auditOf } from "./audit.js";
 import { choiceSchema } from "./decision-log.js";
 import type { FollowedCohort } from "./follow-cohort.js";
@@ -29,6 +29,8 @@ function read<Shape>(schema: z.ZodType<Shape>, question: unknown): Shape {
   return data;
 }
 
+const patientIn = (question: unknown): string => read(choiceSchema.pick({ patient: true }), question).patient;
+
 /** What the review page may ask for. */
 export function reviewRoutes(followed: FollowedCohort, { reviewer, audit }: RouteOptions): Routes {
   const samples = new WeakMap<Cohort, string[]>();
@@ -43,6 +45,10 @@ export function reviewRoutes(followed: FollowedCohort, { reviewer, audit }: Rout
   function overview(cohort: Cohort): Overview {
     const found = audit && auditOf(sampleOf(cohort), { rejected: cohort.rejected.length, seed: audit.seed });
     return { ...overviewOf(cohort.summary()), audit: found };
+  }
+
+  function updateOf(cohort: Cohort, patient: string): Update {
+    return { standing: cohort.standing(patient), overview: overview(cohort) };
   }
 
   /** A decision must be about the evidence that the reviewer saw. */
@@ -77,12 +83,13 @@ export function reviewRoutes(followed: FollowedCohort, { reviewer, audit }: Rout
           .map(({ patient }) => ({ ...cohort.standing(patient), rank: cohort.rank(patient) }));
         return { total: listed.patients.length, offset: first, rows };
       },
-      record: (question) => cohortFor(question).record(read(choiceSchema.pick({ patient: true }), question).patient),
+      record: (question) => cohortFor(question).record(patientIn(question)),
+      standing: (question) => updateOf(cohortFor(question), patientIn(question)),
       decide(question) {
         const cohort = cohortFor(question);
         const choice = read(choiceSchema, question);
         followed.decide(choice, reviewer);
-        return { standing: cohort.standing(choice.patient), overview: overview(cohort) };
+        return updateOf(cohort, choice.patient);
       },
     },
   };

@@ -36,6 +36,8 @@ function fromDigits<Name>(digits: string, all: readonly Name[]): Name[] {
 
 export interface StoredRun {
   protocol: ReportedProtocol;
+  /** The versions that the folder's decisions were made under, oldest first. */
+  earlierProtocols?: readonly ReportedProtocol[];
   /** What the report says of the run, as label and value. */
   about: Record<string, string>;
   deceased: readonly Deceased[];
@@ -106,6 +108,16 @@ export function openReviewStore(path: string) {
     },
     close: () => void database.close(),
   };
+}
+
+export function setEarlierProtocols(path: string, earlierProtocols: readonly ReportedProtocol[]): void {
+  const { database, run } = connect(path, false);
+  try {
+    database.pragma("journal_mode = MEMORY");
+    database.prepare("UPDATE run SET json = ?").run(JSON.stringify({ ...run, earlierProtocols }));
+  } finally {
+    database.close();
+  }
 }
 
 export function eraseFromStore(path: string, patients: ReadonlySet<string>): void {

@@ -22,6 +22,8 @@ export function cautions({ protocol, counts, deceased, failures }: ScreeningSumm
       `${counted(counts.failedVerdicts, "verdict")} failed. A failed verdict rules nobody out.`,
     counts.staleDecisions > 0 &&
       `The evidence has changed under ${counted(counts.staleDecisions, "decision")}, which someone should make again.`,
+    counts.orphanedDecisions > 0 &&
+      `Not applied, as the criterion is no longer found in the protocol: ${counted(counts.orphanedDecisions, "decision")}, kept in decisions.jsonl.`,
     counts.unreadableDecisions > 0 &&
       `Not applied, as damaged or from a later Chartsift: ${counted(counts.unreadableDecisions, "line")} of decisions.jsonl.`,
   ].filter((caution) => caution !== false);

@@ -12,16 +12,17 @@ interface FunnelStep {
   toCheck: number;
 }
 
+/** What the log holds that counts for nothing: damaged lines, and decisions whose criterion is gone. */
+type Unapplied = Record<"unreadableDecisions" | "orphanedDecisions", number>;
+
 export interface Totals {
-  counts: Record<
-    "patients" | Status | "incomplete" | "failedVerdicts" | "decisions" | "staleDecisions" | "unreadableDecisions",
-    number
-  >;
+  counts: Record<"patients" | Status | "incomplete" | "failedVerdicts" | "decisions" | "staleDecisions", number> &
+    Unapplied;
   funnel: FunnelStep[];
 }
 
 /** A cohort's totals. A patient can be taken out again, so that a decision costs no pass over everyone. */
-export function createTally(criteria: readonly ReportedCriterion[], unreadableDecisions: number) {
+export function createTally(criteria: readonly ReportedCriterion[], unapplied: Unapplied) {
   const counts = {
     patients: 0,
     eligible: 0,
@@ -55,7 +56,7 @@ export function createTally(criteria: readonly ReportedCriterion[], unreadableDe
         remaining -= step.removed;
         return { ...step, remaining };
       });
-      return { counts: { ...counts, unreadableDecisions }, funnel };
+      return { counts: { ...counts, ...unapplied }, funnel };
     },
   };
 }

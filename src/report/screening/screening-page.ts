@@ -4,6 +4,7 @@ import type { StoredRun } from "../review/review-store.js";
 import { failuresSection } from "../shared/failures-section.js";
 import { type Html, html } from "../shared/html.js";
 import { htmlPage } from "../shared/html-page.js";
+import { decisionFormView } from "../views/decision-form-view.js";
 import { OUTCOMES, REVIEW_STATES } from "../views/filter.js";
 import { funnelView } from "../views/funnel-view.js";
 import { gridView } from "../views/grid-view.js";
@@ -57,7 +58,7 @@ ${limits && html`<p class="notice">${limits}</p>`}
 <div id="grid">${report && gridView(report.rows.slice(0, PAGE_SIZE), protocol.criteria)}</div>
 <div class="pager quiet"><span id="saved" role="status"></span><span id="range" role="status"></span>
 <button id="previous" type="button">Previous</button><button id="next" type="button">Next</button></div></div>
-<aside aria-label="Reason and evidence"><div id="verdict"></div><div id="evidence"></div></aside></div>
+<aside aria-label="Reason and evidence"><div id="verdict"><div id="finding"></div>${review && decisionFormView()}</div><div id="evidence"></div></aside></div>
 <p id="problem" role="alert"></p>
 <ul class="legend quiet keys">${keys}</ul>${legend()}
 <h2 id="funnel">Funnel</h2>

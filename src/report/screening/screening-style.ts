@@ -25,7 +25,7 @@ progress::-moz-progress-bar { background: var(--accent); }
   border: 1px solid #b5d0e2; border-radius: 8px; background: var(--chosen); }
 .audit p, .audit h3 { margin: 0; }
 #problem:not(:empty) { position: fixed; z-index: 3; inset: auto 0 24px; width: fit-content; margin: auto; padding: 10px 18px;
-  border-radius: 8px; background: #96281b; color: #fff; }
+  border-radius: 8px; background: #96281b; color: #fff; white-space: pre-line; }
 
 #bench { display: grid; grid-template-columns: minmax(0, 1fr) minmax(24rem, 37%); height: max(36rem, 100vh - 13.5rem); margin: 12px 0 8px; padding: 0; overflow: hidden; }
 #bench > * { display: flex; flex-direction: column; min-height: 0; }
@@ -62,6 +62,7 @@ aside { border-left: 1px solid var(--line); overflow-y: auto; }
 #verdict .decision p { margin: 0; }
 #decide, #decide div { display: flex; flex-wrap: wrap; gap: 8px 14px; align-items: center; }
 #decide { margin: 10px 0 8px; }
+#finding:empty + #decide:not(:focus-within) { opacity: 0; }
 #decide label { cursor: pointer; }
 #decide [type=radio] { margin: 0 2px 0 0; accent-color: var(--accent); vertical-align: -1px; }
 #decide .entry { width: 100%; gap: 8px; }

@@ -23,6 +23,12 @@ export interface Listing {
   rows: Row[];
 }
 
+/** What a decision on one patient changes. */
+export interface Update {
+  standing: Standing;
+  overview: Overview;
+}
+
 /** What a page starts with. */
 export interface PageData {
   protocol: ReportedProtocol;

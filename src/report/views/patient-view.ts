@@ -1,4 +1,4 @@
-import { ANSWERS, type AppliedDecision, LONGEST_COMMENT } from "../review/decision.js";
+import type { AppliedDecision } from "../review/decision.js";
 import type { CitedRecord } from "../screening/cite-record.js";
 import type { ReportedProtocol } from "../screening/screening-summary.js";
 import { type Html, html } from "../shared/html.js";
@@ -13,34 +13,28 @@ const TRAIT_NOTES: Record<string, string | undefined> = {
   "at visit": "This is decided at the visit. It is not ranked until a person decides it.",
 };
 
-function decisionView({ action, was, verdict, by, at, comment, isStale, protocolHash }: AppliedDecision, hash: string) {
+function decisionView(decision: AppliedDecision, hash: string, questionNow: string) {
+  const { action, was, verdict, by, at, comment, isStale, protocolHash, question = questionNow } = decision;
   const when = new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
   return html`<div class="decision"><b>${action === "confirm" ? `Confirmed as ${verdict}` : `Overridden from ${was} to ${verdict}`}</b>
 <span class="quiet">by ${by}, ${when}${protocolHash !== hash && ", under another version of the protocol"}</span>
-${comment && html`<p>${comment}</p>`}</div>
+${comment && html`<p>${comment}</p>`}${question !== questionNow && html`<div class="quiet">The question then: ${question}</div>`}</div>
 ${isStale && html`<p class="notice"><b>Evidence changed</b> since this decision. Please decide again.</p>`}`;
 }
 
-function decisionForm(was: string, decision: AppliedDecision | undefined): Html {
-  const options = ANSWERS.map(
-    (answer) =>
-      html`<label><input type="radio" name="verdict" value="${answer}" required ${answer === (decision?.verdict ?? was) && "checked"}> ${answer}</label>`,
-  );
-  return html`<form id="decide" data-was="${was}"><div role="radiogroup" aria-label="Your verdict">${options}</div>
-${decision && html`<button type="button" class="link" id="withdraw">Withdraw decision</button>`}
-<div class="entry"><input name="comment" maxlength="${LONGEST_COMMENT}" placeholder="Comment" aria-label="Comment" autocomplete="off" value="${decision?.comment}">
-<button class="primary"></button></div></form>`;
+/** A decision on other evidence is history, so the run's verdict is the one to confirm or override. */
+export function verdictInForce(runVerdict: string, decision: AppliedDecision | undefined): string {
+  return decision && !decision.isStale ? decision.verdict : runVerdict;
 }
 
 interface PatientViewOptions {
   protocol: ReportedProtocol;
   /** The chosen criterion's place in the protocol. */
   at: number;
-  canDecide: boolean;
 }
 
 /** One verdict of one patient, with its reason and decision. The evidence goes under it. */
-export function patientView(row: Row, record: CitedRecord, { protocol, at, canDecide }: PatientViewOptions): Html {
+export function patientView(row: Row, record: CitedRecord, { protocol, at }: PatientViewOptions): Html {
   const criterion = protocol.criteria[at];
   const { verdict, decidedBy, reason } = record.verdicts[at];
   const decision = row.decisions.find((each) => each.criterion === criterion.id);
@@ -48,10 +42,9 @@ export function patientView(row: Row, record: CitedRecord, { protocol, at, canDe
   const finding = verdict === "failed" || verdict === "not asked" ? "This question" : DECIDERS[decidedBy];
   return html`<h3><span>Patient ${row.patient}</span> ${statusLabel(row)} <span class="quiet">Last contact ${row.lastContact ?? "undated"}</span></h3>
 ${row.incomplete && html`<p class="notice"><b>Incomplete record.</b> A note could not be read, and may overturn any verdict.</p>`}
-<h4>${effectMark(row.effects[at], decision)} <span>${criterion.id}: ${row.verdicts[at]}</span> <span class="quiet">${kind}</span></h4>
+<h4>${effectMark(row.effects[at], decision)} <span>${criterion.id}: ${verdictInForce(verdict, decision)}</span> <span class="quiet">${kind}</span></h4>
 <p>${wording(criterion)}</p>
 ${TRAIT_NOTES[trait] && html`<p class="quiet">${TRAIT_NOTES[trait]}</p>`}
 <p class="reason">${finding} ${verdict === "not asked" && "was"} <b>${verdict}</b>${reason ? `: ${reason}` : "."}</p>
-${decision && decisionView(decision, protocol.hash)}
-${canDecide && decisionForm(verdict, decision)}`;
+${decision && decisionView(decision, protocol.hash, criterion.question)}`;
 }

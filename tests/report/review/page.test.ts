@@ -159,8 +159,132 @@ describe.skipIf(!executablePath && !process.env.CI)("in Chromium", () => {
     expect(lines("decisions.jsonl")).toHaveLength(1);
     await page.reload();
     expect(await read("#verdict .notice")).toContain("Evidence changed");
+    expect(await read("#verdict h4 span:nth-child(2), #decide .primary")).toBe("A: not met|Confirm");
     await press("c");
-    expect(await read("#verdict .notice, #verdict .status")).toBe("eligible");
+    expect(await read("#verdict .notice, #verdict .status")).toBe("ineligible");
+  });
+
+  const comment = (page) => page.getByLabel("Comment", { exact: true });
+  const logOf = ({ lines }) =>
+    lines("decisions.jsonl").map((each) => [each.by, each.patient, each.verdict, each.comment].join(":"));
+  const threePatients = () => writeRun(["p1", "p2", "p3"].map((id) => screened(id, "met+,met,unknown")));
+
+  test("Enter saves neither the verdict nor the comment of a decision on other evidence", async () => {
+    const run = await writeRun([screened("1", "not met+,met,unknown")]);
+    run.decide(["1", "A", "met", "7.2 is in range"]);
+    await writeRun([screened("1", "not met+,met,unknown", "😀 HbA1c 11.4%")], { at: run.at });
+    const { page, press } = await serve(run.at);
+    await press();
+    await comment(page).focus();
+    await press("Enter");
+    expect(logOf(run).at(-1)).toBe("Ana:1:not met:");
+  });
+
+  test("a save over an unseen decision is refused, shows it, and keeps what was typed", async () => {
+    const run = await threePatients();
+    const { page, read, press } = await serve(run.at, { reviewer: "Ben" });
+    await press("u");
+    await page.keyboard.type("no recent value");
+    run.decide(["p1", "A", "not met", "outside lab"]);
+    await press("Enter");
+    expect(await read("#problem")).toContain("Ana has decided this as not met");
+    expect(await read(".decision")).toMatch(/to not met by Ana.*outside lab/);
+    await press("j");
+    expect(await comment(page).inputValue()).toBe("");
+    await press("k");
+    await page.getByRole("button", { name: "Override" }).click();
+    await press();
+    expect(logOf(run)).toEqual(["Ana:p1:not met:outside lab", "Ben:p1:unknown:no recent value"]);
+  });
+
+  test("a second tab withdraws nothing that it has not shown, even by a double click", async () => {
+    const run = await threePatients();
+    run.decide(["p1", "A", "met"]);
+    const first = await serve(run.at);
+    await first.press();
+    run.decide(["p1", "A", "unknown"]);
+    for (const detail of [1, 2]) {
+      await first.page.locator("#withdraw").dispatchEvent("click", { detail });
+      expect(await first.read(".decision b")).toBe("Overridden from met to unknown");
+    }
+    await first.page.locator("#withdraw").click();
+    expect(await first.read(".decision")).toBe("");
+  });
+
+  test("a comment stays with its own decision, and c leaves a colleague's override alone", async () => {
+    const run = await threePatients();
+    run.decide(...["p1", "p2", "p3"].map((id) => [id, "A", "unknown", "hers"]));
+    const ben = await serve(run.at, { reviewer: "Ben" });
+    await ben.press("c");
+    expect(await ben.read("#problem")).toContain("Ana has overridden this");
+    await ben.press("m", "Enter", "j");
+    await ben.page.locator("#withdraw").click();
+    await ben.press();
+    const ana = await serve(run.at);
+    await ana.page.locator("tr", { hasText: "p3" }).getByLabel("A: unknown").click();
+    await ana.press("c", "n", "Enter");
+    expect(logOf(run).slice(3)).toEqual(["Ben:p1:met:", "Ben:p2::", "Ana:p3:unknown:hers", "Ana:p3:not met:"]);
+  });
+
+  describe("on a slow link", () => {
+    /** No request is answered until `release`, which may drop the first. */
+    async function stall(run, options) {
+      const served = await serve(run.at, options);
+      await served.press();
+      let release = (_) => {};
+      const released = new Promise((resolve) => {
+        release = resolve;
+      });
+      let count = 0;
+      await served.page.route("**/*", async (route) =>
+        (await released)?.dropFirst && count++ === 0 ? route.abort() : route.continue(),
+      );
+      return { ...served, release, type: (text) => served.page.keyboard.type(text) };
+    }
+
+    test("comments and a search that are typed ahead land where they were meant", async () => {
+      const run = await threePatients();
+      const { page, read, type, release } = await stall(run);
+      await type("cjncheck junk/mucus\njucame back\n/junk\n/came");
+      release();
+      expect(await read(".grid tbody th")).toBe("p3");
+      await type(" back");
+      expect(await page.getByRole("searchbox").inputValue()).toBe("came back");
+      expect(logOf(run)).toEqual(["Ana:p1:met:", "Ana:p2:not met:check junk/mucus", "Ana:p3:unknown:came back"]);
+    });
+
+    test("a reply that comes in the middle of a comment takes neither its letters nor the focus", async () => {
+      const run = await threePatients();
+      const { press, type, release } = await stall(run);
+      await type("jncheck ");
+      release();
+      await press();
+      await type("echo\n");
+      await press();
+      expect(logOf(run)).toEqual(["Ana:p2:not met:check echo"]);
+    });
+
+    test("keys typed behind a refused save do not replace the decision that refused it", async () => {
+      const run = await threePatients();
+      const { page, read, press, type, release } = await stall(run, { reviewer: "Ben" });
+      run.decide(["p1", "A", "met"]);
+      await type("nfirst\ncjnsecond\n");
+      release();
+      expect(await read("#problem")).toContain("p1, A: Ana has decided");
+      expect(logOf(run)).toEqual(["Ana:p1:met:", "Ben:p2:not met:second"]);
+      await press("k");
+      expect(await comment(page).inputValue()).toBe("first");
+    });
+
+    test("what was typed for a patient who never loaded is saved for nobody else", async () => {
+      const run = await threePatients();
+      const { read, press, type, release } = await stall(run);
+      await type("jnfor p2\n");
+      release({ dropFirst: true });
+      expect(await read("#problem")).toContain("Your comment was: for p2");
+      await press("c", "j", "c");
+      expect(logOf(run)).toEqual(["Ana:p2:met:"]);
+    });
   });
 
   test("an audit draws the same rejected patients for a seed, and estimates as it goes", async () => {

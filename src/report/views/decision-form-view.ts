@@ -1,0 +1,12 @@
+import { ANSWERS, LONGEST_COMMENT } from "../review/decision.js";
+import { type Html, html } from "../shared/html.js";
+
+export function decisionFormView(): Html {
+  const options = ANSWERS.map(
+    (answer) => html`<label><input type="radio" name="verdict" value="${answer}" required> ${answer}</label>`,
+  );
+  return html`<form id="decide" autocomplete="off"><div role="radiogroup" aria-label="Your verdict">${options}</div>
+<button type="button" class="link" id="withdraw" hidden>Withdraw decision</button>
+<div class="entry"><input name="comment" maxlength="${LONGEST_COMMENT}" placeholder="Comment" aria-label="Comment">
+<button class="primary">Confirm</button></div></form>`;
+}
