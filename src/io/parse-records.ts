@@ -8,7 +8,10 @@ export interface CsvRecord {
   bytes: Buffer;
 }
 
-/** The records of each chunk. Those before an error are still given, which reading the parser as a stream would lose. */
+/**
+ * The records of each chunk. Those before an error are still given, which reading the parser as a stream would lose,
+ * and the error holds the bytes after them as `unparsed`.
+ */
 export async function* parseRecords(
   first: Buffer,
   rest: AsyncIterable<Buffer>,
@@ -32,7 +35,7 @@ export async function* parseRecords(
     if (chunk) unparsed = Buffer.concat([unparsed, chunk]);
     const error = await new Promise((done) => (chunk ? parser.write(chunk, done) : parser.end(done)));
     yield records.splice(0);
-    if (error) throw error;
+    if (error) throw Object.assign(error, { unparsed });
     // The parser's own limit counts only what is inside cells, and would let a row of separators grow without end.
     if (unparsed.length > LIMITS.text.most) throw new CsvError("CSV_MAX_RECORD_SIZE", "The row is too large");
   }

@@ -22,9 +22,10 @@ export function parseTable<Column extends string>(
   let start = 0;
   const body = bytes.subarray(header.end);
   const take = (cells: string[], { bytes: end }: { bytes: number }) => {
-    const raw = rows.next(cells, body.subarray(start, end));
-    const row = COMMENT.test(cells[0]) ? undefined : toTableRow(raw, path, options);
-    if (row) table.push(row);
+    for (const raw of rows.next(cells, body.subarray(start, end))) {
+      const row = COMMENT.test(raw.cells[0]) ? undefined : toTableRow(raw, path, options);
+      if (row) table.push(row);
+    }
     start = end;
     return undefined;
   };

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { CsvError } from "csv-parse";
-import { CsvRows, unparsedReason } from "./csv-rows.js";
+import { CsvRows, UNPAIRED_QUOTE, unparsedReason } from "./csv-rows.js";
 import { findHeader } from "./find-header.js";
 import { openBytes } from "./open-bytes.js";
 import { parseRecords } from "./parse-records.js";
@@ -22,17 +22,27 @@ export async function* readDelimited<Column extends string>(
     if (options.accepts?.(header) === false) return;
     rows = new CsvRows(header);
     for await (const records of parseRecords(head.subarray(header.end), stream, header.delimiter)) {
-      for (const { cells, bytes } of records) {
-        const row = rows.next(cells, bytes);
-        yield isUtf8(bytes) ? row : { ...row, fault: NOT_UTF8 };
-      }
+      for (const { cells, bytes } of records)
+        for (const row of checkEncoding(rows.next(cells, bytes), bytes)) yield row;
     }
   } catch (error) {
     if (!(error instanceof CsvError)) throw asUnreadable(error, path, rows?.line);
-    throw new UnreadableError(path, unparsedReason(error), rows?.line);
+    const unparsed = error.unparsed as Buffer;
+    const rest = error.code === "CSV_QUOTE_NOT_CLOSED" && rows?.rest(unparsed);
+    if (!rest) throw new UnreadableError(path, unparsedReason(error), rows?.line);
+    yield* checkEncoding(rest, unparsed);
   } finally {
     stream.destroy();
   }
+}
+
+function checkEncoding<Column extends string>(rows: RawRow<Column>[], written: Buffer): RawRow<Column>[] {
+  if (isUtf8(written)) return rows;
+  return rows.map((row) =>
+    row.fault !== UNPAIRED_QUOTE && row.cells.some((cell) => cell.includes("\ufffd"))
+      ? { ...row, fault: NOT_UTF8 }
+      : row,
+  );
 }
 
 async function readHead(chunks: AsyncIterable<Buffer>): Promise<Buffer> {

@@ -10,6 +10,8 @@ export interface RawRow<Column extends string> {
   header: Header<Column>;
   /** Why the row cannot be trusted. */
   fault?: string;
+  /** A line of delimited text that has no quotes round its cells, so that a line break in one would end the row. */
+  isUnquoted?: boolean;
 }
 
 export interface TableRow<Column extends string> extends RawRow<Column> {
@@ -39,7 +41,7 @@ export function toTableRow<Column extends string>(
   path: string,
   { columns, keepBadRows }: TableOptions<Column>,
 ): TableRow<Column> | undefined {
-  const { line, cells, header, fault } = row;
+  const { line, cells, header, fault, isUnquoted } = row;
   if (fault && !keepBadRows) throw new UnreadableError(path, fault, line);
   if (!fault && isFurniture(row)) return undefined;
   const values = {} as Record<Column, string>;
@@ -47,5 +49,5 @@ export function toTableRow<Column extends string>(
     const cell = cells[header.positions[column] ?? cells.length] ?? "";
     values[column] = cell.startsWith('="') ? cell.replace(AS_TEXT, "$1") : cell;
   }
-  return { line, values, cells, header, fault };
+  return { line, values, cells, header, fault, isUnquoted };
 }

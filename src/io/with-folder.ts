@@ -1,7 +1,34 @@
+import { spawn } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
+import type { Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { removeAtExit } from "./remove-at-exit.js";
+
+const REMOVE_WHEN_ORPHANED = `process.stdin.resume().on("close", () => require("fs").rmSync(process.argv[1], { recursive: true, force: true }))`;
+
+/** Makes a private folder that does not outlive this process, however it ends. */
+export function makeTemporaryFolder(): { path: string; remove(): void } {
+  const path = mkdtempSync(join(tmpdir(), "chartsift-"));
+  // After `kill -9` only another process can remove it. That one waits for our end of a pipe to close.
+  const watcher = spawn(process.execPath, ["-e", REMOVE_WHEN_ORPHANED, path], {
+    detached: true,
+    env: {},
+    stdio: ["pipe", "ignore", "ignore"],
+    windowsHide: true,
+  }).on("error", () => {});
+  watcher.unref();
+  (watcher.stdin as Socket | null)?.unref();
+  const spare = removeAtExit(path);
+  return {
+    path,
+    remove() {
+      rmSync(path, { recursive: true, force: true });
+      spare();
+      watcher.kill();
+    },
+  };
+}
 
 /** Gives `job` the folder, or with none named a private one that is removed afterwards. */
 export async function withFolder<Result>(
@@ -9,12 +36,10 @@ export async function withFolder<Result>(
   job: (folder: string) => Promise<Result>,
 ): Promise<Result> {
   if (folder !== undefined) return job(folder);
-  const temporary = mkdtempSync(join(tmpdir(), "chartsift-"));
-  const spare = removeAtExit(temporary);
+  const { path, remove } = makeTemporaryFolder();
   try {
-    return await job(temporary);
+    return await job(path);
   } finally {
-    rmSync(temporary, { recursive: true, force: true });
-    spare();
+    remove();
   }
 }

@@ -1,13 +1,12 @@
-import { createWriteStream, mkdtempSync, openSync, renameSync, statSync } from "node:fs";
+import { createWriteStream, existsSync, openSync, renameSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { Socket } from "node:net";
-import { tmpdir } from "node:os";
 import { basename, extname, join } from "node:path";
 import type { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { openBytes } from "../io/open-bytes.js";
 import { readHeaders } from "../io/read-table.js";
-import { removeAtExit } from "../io/remove-at-exit.js";
 import { asUnreadable, UnreadableError } from "../io/unreadable-error.js";
+import { makeTemporaryFolder } from "../io/with-folder.js";
 import { noteTable } from "./note-columns.js";
 import type { NoteOptions } from "./note-options.js";
 
@@ -47,12 +46,21 @@ function addEnding(path: string, ending: string): string {
   return named;
 }
 
+/** On Linux `path` is only a link to a file that has no name, so that not even a power cut leaves its text behind. */
+function openNameless(path: string): number {
+  const descriptor = openSync(path, "wx", 0o600);
+  const openFile = `/proc/${process.pid}/fd/${descriptor}`;
+  if (existsSync(openFile)) {
+    rmSync(path);
+    symlinkSync(openFile, path);
+  }
+  return descriptor;
+}
+
 /** Copies a pipe to a private file that goes at exit. Its name gets the ending that its content shows, or `ending`. */
 export async function copyPipe({ name, bytes }: Pipe, options: NoteOptions & { ending: string }): Promise<string> {
-  const folder = mkdtempSync(join(tmpdir(), "chartsift-"));
-  removeAtExit(folder);
-  let path = join(folder, name);
-  await pipeline(bytes, createWriteStream(path, { mode: 0o600 }));
+  let path = join(makeTemporaryFolder().path, name);
+  await pipeline(bytes, createWriteStream("", { fd: openNameless(path), autoClose: false }));
   if (statSync(path).size === 0) throw new UnreadableError(name, "the pipe is empty; check the command that feeds it");
   if (extname(name)) return path;
   if ((await startOf(path)).toString("hex", 0, 2) === "1f8b") path = addEnding(path, ".gz");

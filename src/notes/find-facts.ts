@@ -2,6 +2,7 @@ import { readHeaders } from "../io/read-table.js";
 import { UnreadableError } from "../io/unreadable-error.js";
 import type { Fact } from "./facts/fact.js";
 import { openFacts } from "./facts/open-facts.js";
+import { patientColumnsOf } from "./note-columns.js";
 import type { SourceOptions } from "./note-source.js";
 import type { PatientTable } from "./patient-table.js";
 import { type PatientItem, readResourceItems, readTableItems } from "./read-patient-items.js";
@@ -15,9 +16,13 @@ export async function findFacts(surveyed: readonly SurveyedFile[], patient: read
     const { path, format } = entry.file;
     if (types.some((type) => mayHold(entry, type))) sources.set(entry, readResourceItems(path, fhirFacts, options));
     for (const { columns, required, read } of format === "table" ? tables : []) {
-      const table: PatientTable<Fact> = { columns: { ...columns, patient }, required: [...required, "patient"], read };
+      const table: PatientTable<Fact> = {
+        columns: { ...columns, patient: patientColumnsOf(entry.file, patient) },
+        required: [...required, "patient"],
+        read,
+      };
       if ((await readHeaders(path, table)).length === 0) continue;
-      sources.set(entry, readTableItems(path, table, options));
+      sources.set(entry, readTableItems(entry.file, table, options));
       break;
     }
   }

@@ -1,18 +1,18 @@
 import { matchColumns } from "../io/match-columns.js";
 import { readJsonLines } from "../io/read-json-lines.js";
 import { UnreadableError, WrongContentError } from "../io/unreadable-error.js";
-import { COLUMN_HINT, type NoteColumn, namedColumns, noteColumns } from "./note-columns.js";
+import type { NoteFile } from "./list-note-files.js";
+import { COLUMN_HINT, type NoteColumn, namedColumns, noteColumns, STATUS_COLUMNS } from "./note-columns.js";
 import type { NoteOptions } from "./note-options.js";
 import type { NoteSource } from "./note-source.js";
+import { ROWS_TO_FIND_FIELDS } from "./read-rows.js";
 import { type NoteRow, rowNotes } from "./row-notes.js";
 
-const ROWS_TO_FIND_FIELDS = 100;
+export const jsonLinesNotes: NoteSource = (file, options) => rowNotes(() => readRows(file, options), file, options);
 
-export const jsonLinesNotes: NoteSource = (file, options) =>
-  rowNotes(() => readRows(file.path, options), file, options);
-
-async function* readRows(path: string, options: NoteOptions): AsyncGenerator<NoteRow> {
-  const columns = noteColumns(options);
+async function* readRows(file: NoteFile, options: NoteOptions): AsyncGenerator<NoteRow> {
+  const { path } = file;
+  const columns = noteColumns(options, file);
   const unseen = new Set<NoteColumn>(["text", ...namedColumns(options)]);
   // There is no header, so the first rows wait until they have shown that the file has the fields.
   const waiting: NoteRow[] = [];
@@ -53,9 +53,9 @@ function toRow(line: number, fields: unknown[], positions: Partial<Record<NoteCo
     else if (column !== "text" && Number.isSafeInteger(field)) row.values[column] = String(field);
     else row.fault = `the ${column} field must be a string`;
   }
-  for (const column of ["status", "isError"] as const) {
-    const field = fields[positions[column] ?? fields.length];
-    if (typeof field !== "object") row.values[column] = String(field ?? "");
+  for (const [column, at = 0] of Object.entries(positions)) {
+    if (column in STATUS_COLUMNS && typeof fields[at] !== "object")
+      row.values[column as NoteColumn] = String(fields[at]);
   }
   return row;
 }

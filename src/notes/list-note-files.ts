@@ -11,6 +11,8 @@ export interface NoteFile {
   folder: string | undefined;
   /** How many folders were entered to find it: 0 for a file that was named. */
   depth: number;
+  /** Set where its column "Patient" holds names. */
+  names?: "beside ids" | "alone";
 }
 
 const EXTENSIONS: Record<NoteFile["format"], string[]> = {
@@ -27,6 +29,7 @@ const FORMATS = new Map(
   Object.entries(EXTENSIONS).flatMap(([format, endings]) => endings.map((ending) => [ending, format])),
 ) as Map<string, NoteFile["format"]>;
 const COMPANION_NAME = /^(readme|licen[cs]e|copying|changelog)$/i;
+const NEVER_A_RECORD = /(?:\.ann|\.conf|thumbs\.db|desktop\.ini)$/i;
 
 // Making one takes 5 ms, which a command on one file need not spend.
 let collator: Intl.Collator | undefined;
@@ -37,6 +40,10 @@ function byNumberThenLetter(a: string, b: string): number {
 }
 
 export const holdsManyPatients = ({ format }: NoteFile): boolean => ["table", "json lines", "fhir"].includes(format);
+
+/** Whether a file that is not read may still be part of a patient's record, as a scan or a web page may. */
+export const mayBeRecord = ({ path, name }: NoteFile): boolean =>
+  !NEVER_A_RECORD.test(path) && !COMPANION_NAME.test(basename(name));
 
 function describe({ path, subfolders: entered }: FoundFile): NoteFile {
   const [subfolders, depth] = entered ? [entered, entered.length + 1] : [[], 0];

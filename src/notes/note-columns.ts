@@ -1,10 +1,18 @@
 import type { HeaderOptions } from "../io/find-header.js";
 import { type ColumnNames, plainName } from "../io/match-columns.js";
+import type { NoteFile } from "./list-note-files.js";
 import type { NoteOptions } from "./note-options.js";
+import { statusColumns, WITHDRAWAL_COLUMNS } from "./withdrawn.js";
 
 type NamedColumn = "text" | "patient" | "date" | "id";
 
-export type NoteColumn = NamedColumn | "status" | "isError";
+export const STATUS_COLUMNS = {
+  status: ["status"],
+  ...statusColumns("note doc document report result record"),
+  ...WITHDRAWAL_COLUMNS,
+};
+
+export type NoteColumn = NamedColumn | keyof typeof STATUS_COLUMNS;
 
 export const list = (names: string): string[] => names.split(/,\s+/);
 
@@ -13,12 +21,12 @@ export const USUAL_COLUMNS: ColumnNames<NoteColumn> = {
     narrative, content, body, note, notes, report`),
   patient:
     list(`patient, patient_id, subject_id, person_id, pat_id, pt_id, participant_id, mrn, patient_mrn, pat_mrn_id,
-    medical_record_number, patient_num, patient_number, patient_no, empi, pid`),
+    medical_record_number, patient_num, patient_number, patient_no, empi, pid, pat_mrn, mrn_id, mrn_number,
+    medical_record_no, med_rec_no, patient_identifier, nhs_number, hospital_number`),
   date: list(`date, note_date, chartdate, record_date, service_date, date_of_service, visit_date, encounter_date,
     document_date, report_date, contact_date, note_datetime, charttime, datetime, timestamp`),
   id: list("note_id, id, document_id, doc_id, report_id, row_id, note_csn_id"),
-  status: list("note_status, doc_status, document_status, status"),
-  isError: list("iserror, entered_in_error"),
+  ...STATUS_COLUMNS,
 };
 
 export const COLUMN_HINT = "Name it with --text-column, --patient-column, --date-column or --id-column";
@@ -28,8 +36,14 @@ export function namedColumns(options: NoteOptions): NamedColumn[] {
   return (["text", "patient", "date", "id"] as const).filter((column) => options[`${column}Column`] !== undefined);
 }
 
+/** The names to try for a file's patient column. Its column of people's names comes last. */
+export function patientColumnsOf(file: NoteFile | undefined, names: readonly string[]): readonly string[] {
+  const isName = (name: string) => Number(plainName(name) === "patient");
+  return file?.names === "beside ids" ? names.toSorted((a, b) => isName(a) - isName(b)) : names;
+}
+
 /** The usual names, but for those that the user has given to a column. */
-export function noteColumns(options: NoteOptions): ColumnNames<NoteColumn> {
+export function noteColumns(options: NoteOptions, file?: NoteFile): ColumnNames<NoteColumn> {
   const taken = namedColumns(options).map((column) => plainName(options[`${column}Column`] ?? ""));
   const namesOf = (column: NamedColumn): string[] => {
     const named = options[`${column}Column`];
@@ -38,13 +52,13 @@ export function noteColumns(options: NoteOptions): ColumnNames<NoteColumn> {
   return {
     ...USUAL_COLUMNS,
     text: namesOf("text"),
-    patient: namesOf("patient"),
+    patient: patientColumnsOf(file, namesOf("patient")),
     date: namesOf("date"),
     id: namesOf("id"),
   };
 }
 
-export function noteTable(options: NoteOptions): HeaderOptions<NoteColumn> {
+export function noteTable(options: NoteOptions, file?: NoteFile): HeaderOptions<NoteColumn> {
   const required = [...new Set(["text" as const, ...namedColumns(options)])];
-  return { columns: noteColumns(options), required, hint: COLUMN_HINT };
+  return { columns: noteColumns(options, file), required, hint: COLUMN_HINT };
 }

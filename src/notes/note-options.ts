@@ -1,4 +1,6 @@
+import type { LeftOut } from "./left-out.js";
 import type { InputFailure } from "./note.js";
+import type { Withdrawal } from "./withdrawn.js";
 
 export const DATE_ORDERS = ["mdy", "dmy", "ymd"] as const;
 
@@ -10,6 +12,12 @@ export interface ReadProgress {
   count: number;
   /** An estimate, from 0 to 1, of the share of their files that has been read. */
   share: number;
+}
+
+export interface OptOutAccount {
+  entries: number;
+  /** Those that matched nobody. An entry with no digit has no `id`, as it may be a name. */
+  unmatched: { line: number; id?: string }[];
 }
 
 export interface NoteOptions {
@@ -25,8 +33,8 @@ export interface NoteOptions {
   patients?: ReadonlySet<string>;
   /** A file of the ids of patients whose notes must not be read. */
   optOut?: string;
-  /** Takes the number of patients whom `optOut` left out, once all the input is read. */
-  onOptOut?: (patients: number) => void;
+  /** Takes the number of patients whom `optOut` left out and what became of its entries, once all the input is read. */
+  onOptOut?: (patients: number, list?: OptOutAccount) => void;
   /** More files and folders of results, drugs and diagnoses. Where set, even if empty, those among the notes are read too. */
   facts?: readonly string[];
   /** Takes each file or row that is set aside. Without it, the first one refuses the input. */
@@ -37,6 +45,15 @@ export interface NoteOptions {
   /** Takes how many items the job has in all. It is called again as an estimate improves. */
   onTotal?: (total: { notes: number; patients?: number }) => void;
   signal?: AbortSignal;
+}
+
+/** What a job that keeps results or a corpus adds to its user's options. */
+export interface InputOptions extends NoteOptions {
+  /** In place of `optOut`. */
+  leftOut?: LeftOut;
+  /** Takes a patient's record numbers and other ids. */
+  onOtherIds?: (patient: string, ids: readonly string[]) => void;
+  onWithdrawal?: (withdrawal: Withdrawal) => void;
 }
 
 /** The options that are plain data and say how a user's files are read. */

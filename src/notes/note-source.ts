@@ -1,6 +1,6 @@
 import { holdsManyPatients, type NoteFile } from "./list-note-files.js";
 import type { InputFailure, Note } from "./note.js";
-import type { NoteOptions } from "./note-options.js";
+import type { InputOptions, NoteOptions } from "./note-options.js";
 
 export interface SourcedNote {
   note: Note;
@@ -12,7 +12,7 @@ export interface SourcedNote {
   hasDayFirstDate?: boolean;
 }
 
-export interface SourceOptions extends NoteOptions {
+export interface SourceOptions extends InputOptions {
   onFailure: (failure: InputFailure) => void;
   /** Asked before anything else is done with a patient's file, row or resource. */
   hasOptedOut: (patient: string) => boolean;

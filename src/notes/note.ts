@@ -7,6 +7,8 @@ export interface Note {
   date?: string;
   /** Whether 3/4/91 in the text is 3 April, where the text does not show. Without it, such a date may be either. */
   dayFirst?: boolean;
+  /** A later version has taken its place, and may have corrected it. It rules nobody out. */
+  superseded?: boolean;
   /** Exactly as it was read. */
   text: string;
 }

@@ -3,6 +3,7 @@ import type { Fact } from "./facts/fact.js";
 import type { NoteFile } from "./list-note-files.js";
 import type { Demographics } from "./note.js";
 import type { SourceOptions } from "./note-source.js";
+import { refuseNamesakes } from "./people/patient-names.js";
 import { findPeople, isNamedForPeople, patientColumns, readPeople } from "./people/read-people.js";
 import type { OptOut } from "./read-opt-out.js";
 import type { PatientItem } from "./read-patient-items.js";
@@ -16,6 +17,10 @@ export interface Export {
   factFiles?: NoteFile[];
 }
 
+/** JSON Lines has no header to show it. */
+const mayBeNotes = ({ file, resourceType }: SurveyedFile): boolean =>
+  file.format === "json lines" && !resourceType && !isNamedForPeople(file.path);
+
 /** Tells the notes of an export from its tables of patients and of facts. `extra` are the files given as facts. */
 export async function openExport(
   files: readonly NoteFile[],
@@ -28,6 +33,8 @@ export async function openExport(
   const given: SurveyedFile[] = [];
   for (const file of extra) given.push({ ...(await surveyFile(file, options)), noteHeaders: [] });
   const all = [...surveyed, ...given];
+  if (all.some(({ file }) => file.names === "alone"))
+    await refuseNamesakes(all.flatMap(({ file }) => (file.names ? file : [])));
   const peopleFiles = await findPeople(all, options);
   const isWanted = peopleFiles.size > 0 && (options.facts || optOut);
   const opened: Export = { files: [], people: isWanted ? await readPeople(peopleFiles, options, optOut) : undefined };
@@ -60,17 +67,17 @@ export async function openExport(
       `${stray.file.path} is not FHIR facts, or a table with a patient column and a name or code column`,
     );
   }
-  for (const { file, resourceType, noteHeaders } of peopleFiles.keys()) {
+  for (const { file, noteHeaders } of peopleFiles.keys()) {
     // It may be a table of notes whose text column has an unusual name.
     const isInDoubt =
-      !resourceType && noteHeaders.length === 0 && !isNamedForPeople(file.path) && !/death/i.test(file.name);
+      file.format === "table" && noteHeaders.length === 0 && !isNamedForPeople(file.path) && !/death/i.test(file.name);
     if (isInDoubt) options.onWarning?.(`${file.path} has no text column, and is taken for a table about patients`);
   }
   for (const { file } of unused) opened.files.push({ ...file, format: "companion" });
   for (const entry of surveyed) {
     const { file, resourceType, noteHeaders } = entry;
     if (mayHold(entry, "DocumentReference")) opened.files.push({ ...file, format: "fhir" });
-    else if (noteHeaders.length > 0 || !used.has(entry))
+    else if (noteHeaders.length > 0 || !used.has(entry) || mayBeNotes(entry))
       opened.files.push(resourceType ? { ...file, format: "companion" } : file);
   }
   return opened;

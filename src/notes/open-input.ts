@@ -1,31 +1,31 @@
 import { resolve } from "node:path";
 import { RefusedError } from "../io/refused-error.js";
 import { placeInFile } from "../io/unreadable-error.js";
+import { openLeftOut } from "./left-out.js";
 import { holdsManyPatients, listNoteFiles, type NoteFile } from "./list-note-files.js";
 import type { InputFailure } from "./note.js";
-import type { NoteOptions } from "./note-options.js";
+import type { InputOptions } from "./note-options.js";
 import type { SourcedNote, SourceOptions } from "./note-source.js";
 import type { Export } from "./open-export.js";
 import { readSourcedNotes } from "./read-sourced-notes.js";
 import { watchInput } from "./watch-input.js";
 import { withDateOrder } from "./with-date-order.js";
+import type { Withdrawal } from "./withdrawn.js";
 
 export interface Input extends Export {
   notes: AsyncIterable<SourcedNote>;
+  /** It fills as the notes are read. */
+  withdrawals: Withdrawal[];
   options: SourceOptions;
   /** To be called after the last note and fact. It reports on the opt-out list, and refuses input that gave nothing. */
   finish(): void;
 }
 
 /** Readies files and folders for reading, with the opt-out list in force. */
-export async function openInput(paths: readonly string[], given: NoteOptions): Promise<Input> {
+export async function openInput(paths: readonly string[], given: InputOptions): Promise<Input> {
   const listPath = given.optOut;
-  const optOut =
-    listPath === undefined
-      ? undefined
-      : await (await import("./read-opt-out.js")).readOptOut(listPath, given.patientColumn);
-  const optedOut = new Set<string>();
-  const hasOptedOut = (patient: string): boolean => Boolean(optOut?.has(patient) && optedOut.add(patient));
+  const leftOut = given.leftOut ?? (await openLeftOut(given));
+  const hasOptedOut = leftOut.has;
   // A file may be read for both its notes and its facts.
   const reported = new Set<string>();
   const onFailure = (failure: InputFailure): void => {
@@ -35,7 +35,12 @@ export async function openInput(paths: readonly string[], given: NoteOptions): P
     if (!given.onFailure) throw new RefusedError(message);
     if (reported.size < reported.add(`${patient} ${message}`).size) given.onFailure(failure);
   };
-  const options = { ...given, hasOptedOut, onFailure };
+  const withdrawals: Withdrawal[] = [];
+  const onWithdrawal = (withdrawal: Withdrawal): void => {
+    withdrawals.push(withdrawal);
+    given.onWithdrawal?.(withdrawal);
+  };
+  const options = { ...given, hasOptedOut, onFailure, onWithdrawal };
 
   const taken = new Set(listPath === undefined ? [] : [resolve(listPath)]);
   const isNew = ({ path }: NoteFile) => taken.size < taken.add(resolve(path)).size;
@@ -48,7 +53,7 @@ export async function openInput(paths: readonly string[], given: NoteOptions): P
   const files = listNoteFiles(paths).filter(isNew);
   const opened: Export =
     extra.length > 0 || files.some(holdsManyPatients)
-      ? await (await import("./open-export.js")).openExport(files, extra, options, optOut)
+      ? await (await import("./open-export.js")).openExport(files, extra, options, leftOut.list)
       : { files };
 
   let hasNotes = false;
@@ -59,18 +64,19 @@ export async function openInput(paths: readonly string[], given: NoteOptions): P
     }
   }
   function finish(): void {
-    if (!hasNotes && !opened.facts && optedOut.size === 0) {
+    if (!hasNotes && !opened.facts && leftOut.count() + withdrawals.length === 0) {
       throw new RefusedError(
         "no notes could be read. Give n2c2 XML, text, tables, JSON Lines or FHIR NDJSON, or folders of them",
       );
     }
-    if (optOut) given.onOptOut?.(optedOut.size);
+    leftOut.report();
   }
   const { facts, factFiles = [] } = opened;
   return {
     ...opened,
     notes: watchInput(notes(), { kind: "notes", files: opened.files, pathOf: ({ file }) => file.path }, given),
     facts: facts && watchInput(facts, { kind: "facts", files: factFiles, pathOf: ({ item }) => item.file }, given),
+    withdrawals,
     options,
     finish,
   };

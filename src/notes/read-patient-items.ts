@@ -1,11 +1,13 @@
 import type { Header } from "../io/find-header.js";
-import { readTable } from "../io/read-table.js";
 import { cellValue, idFault, idValue } from "./cell-value.js";
 import { DATE_FAULTS, DateColumn } from "./date-column.js";
 import { readResources, subjectOf } from "./fhir/read-resources.js";
+import type { NoteFile } from "./list-note-files.js";
 import type { RowPlace } from "./note.js";
 import type { SourceOptions } from "./note-source.js";
 import { type PatientTable, RowFault } from "./patient-table.js";
+import { readRows } from "./read-rows.js";
+import { WRAPPED } from "./wrapped-lines.js";
 
 export interface PatientItem<Item> {
   patient: string;
@@ -30,17 +32,23 @@ function itemsOf<Item>(read: () => Item[], patient: string | undefined, place: R
 
 /** What `table` reads in each row of a file. Its columns include `patient`. */
 export async function* readTableItems<Item>(
-  path: string,
+  file: NoteFile,
   table: PatientTable<Item> & { accepts?: (header: Header<string>) => boolean },
   options: SourceOptions,
 ): AsyncGenerator<PatientItem<Item>> {
   const dates = new DateColumn(options.dateOrder);
-  const rows = () => readTable(path, { ...table, keepBadRows: true });
+  const rows = () => readRows(file, table);
   async function* datesIn(column: string) {
     for await (const { values } of rows()) yield { values: { date: values[column] } };
   }
-  for await (const { line, values: cells, header, fault } of rows()) {
-    const place = { file: path, line };
+  for await (const { line, values: cells, header, fault, isPiece, cutFrom } of rows()) {
+    const place = { file: file.path, line };
+    if (isPiece) {
+      // A line that fills no other column is a footnote.
+      const isRow = Object.values(cells).some((cell) => cell !== "" && cell !== cells.patient);
+      if (isRow) options.onFailure({ ...place, patient: idValue(cutFrom), reason: WRAPPED });
+      continue;
+    }
     const values: Partial<Record<string, string>> = {};
     for (const column in header.positions) values[column] = cellValue(cells[column]);
     const patient = idValue(cells.patient);

@@ -2,23 +2,23 @@ import { LIMITS, over } from "../io/limits.js";
 import type { Fact } from "./facts/fact.js";
 import { holdsManyPatients } from "./list-note-files.js";
 import type { Note, Patient } from "./note.js";
-import type { NoteOptions } from "./note-options.js";
+import type { InputOptions, NoteOptions } from "./note-options.js";
 import type { SourcedNote } from "./note-source.js";
 import { openInput } from "./open-input.js";
 import type { PatientItem } from "./read-patient-items.js";
 
 /** Streams whole patients. Every failure in a patient's own notes is reported before that patient is given. */
-export async function* readPatients(paths: readonly string[], given: NoteOptions = {}): AsyncGenerator<Patient> {
+export async function* readPatients(paths: readonly string[], given: InputOptions = {}): AsyncGenerator<Patient> {
   const onRead: NoteOptions["onRead"] = (read) => {
     given.onRead?.(read);
     // Each file is then a patient. Otherwise the spool counts.
     if (!mayInterleave)
       given.onTotal?.({ notes: read.count / read.share, patients: given.patients?.size ?? files.length });
   };
-  const { files, notes, facts, people, options, finish } = await openInput(paths, { ...given, onRead });
+  const { files, notes, facts, people, withdrawals, options, finish } = await openInput(paths, { ...given, onRead });
   const mayInterleave = options.patientFolders || facts || people || files.some(holdsManyPatients);
   const entries: AsyncIterable<SourcedNote | PatientItem<Fact>> = mayInterleave
-    ? (await import("./spool-by-patient.js")).spoolByPatient({ notes, facts, people }, options)
+    ? (await import("./spool-by-patient.js")).spoolByPatient({ notes, facts, people, withdrawals }, options)
     : notes;
 
   let patient: Patient | undefined;

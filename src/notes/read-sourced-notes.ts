@@ -1,8 +1,10 @@
 import { RefusedError } from "../io/refused-error.js";
 import { placeInFile, UnreadableError, WrongContentError } from "../io/unreadable-error.js";
-import type { NoteFile } from "./list-note-files.js";
+import { mayBeRecord, type NoteFile } from "./list-note-files.js";
 import type { NoteOptions } from "./note-options.js";
 import { type NoteSource, patientOfFile, type SourcedNote, type SourceOptions } from "./note-source.js";
+
+const NOT_READ = "this format is not read; export the notes as text, CSV, xlsx or JSON Lines";
 
 // A format's parser is loaded only when a file needs it.
 const SOURCES: Record<Exclude<NoteFile["format"], "companion">, () => Promise<NoteSource>> = {
@@ -12,14 +14,25 @@ const SOURCES: Record<Exclude<NoteFile["format"], "companion">, () => Promise<No
   "json lines": async () => (await import("./json-lines-notes.js")).jsonLinesNotes,
   fhir: async () => (await import("./fhir/fhir-notes.js")).fhirNotes,
   document: async () => (file) => {
-    throw new WrongContentError(
-      file.path,
-      "this format is not read; export the notes as text, CSV, xlsx or JSON Lines",
-    );
+    throw new WrongContentError(file.path, NOT_READ);
   },
 };
 
 const NAMES_SHOWN = 5;
+
+/** Gives the patient who loses a file that is skipped: the one whose folder it is in, or whose "101.txt" is beside "101.pdf". */
+function createOwnerFinder(files: readonly NoteFile[], { patientFolders }: NoteOptions) {
+  let patients: Map<string, string> | undefined;
+  const stemOf = ({ path }: NoteFile) => path.replace(/\.[^.\\/]+(?:\.gz)?$/i, "");
+  return (skipped: NoteFile): string | undefined => {
+    if (!mayBeRecord(skipped)) return undefined;
+    if (patientFolders && skipped.folder !== undefined) return skipped.folder;
+    patients ??= new Map(
+      files.filter(({ format }) => format === "text" || format === "xml").map((file) => [stemOf(file), file.name]),
+    );
+    return skipped.format === "document" || skipped.format === "companion" ? patients.get(stemOf(skipped)) : undefined;
+  };
+}
 
 /** The notes of every file in turn, each with an id of its own. */
 export async function* readSourcedNotes(files: NoteFile[], options: SourceOptions): AsyncGenerator<SourcedNote> {
@@ -36,8 +49,13 @@ export async function* readSourcedNotes(files: NoteFile[], options: SourceOption
     const more = skipped.length > NAMES_SHOWN ? ` and ${skipped.length - NAMES_SHOWN} more` : "";
     options.onWarning?.(`skipped, as not notes: ${skipped.slice(0, NAMES_SHOWN).join(", ")}${more}`);
   }
+  const ownerOf = createOwnerFinder(files, options);
   for (const file of files) {
-    if (file.format === "companion") continue;
+    if (file.format === "companion") {
+      const owner = ownerOf(file);
+      if (owner !== undefined) options.onFailure({ file: file.path, patient: owner, reason: NOT_READ });
+      continue;
+    }
     const patient = patientOfFile(file, options);
     // With or without --patient-folders, "101/visit.txt" is 101's. A file that is called by its path keeps its ending.
     if (
@@ -57,14 +75,14 @@ export async function* readSourcedNotes(files: NoteFile[], options: SourceOption
       }
     } catch (error) {
       if (!(error instanceof UnreadableError) || (files.length === 1 && uses.size === 0)) throw error;
-      const isPatientsDocument = file.format === "document" && options.patientFolders && file.folder;
-      if (error instanceof WrongContentError && file.depth > 0 && !isPatientsDocument) {
+      const owner = error instanceof WrongContentError ? ownerOf(file) : undefined;
+      if (error instanceof WrongContentError && file.depth > 0 && owner === undefined) {
         options.onWarning?.(`skipped ${error.message}`);
         continue;
       }
       const reason =
         patient === undefined && error.line ? `${error.reason}; the rest of the file is lost` : error.reason;
-      options.onFailure({ file: file.path, line: error.line, patient, reason });
+      options.onFailure({ file: file.path, line: error.line, patient: owner ?? patient, reason });
     }
   }
 }

@@ -1,4 +1,5 @@
 import Database from "better-sqlite3";
+import { groupBy } from "../util/group-by.js";
 import type { Fact } from "./facts/fact.js";
 import type { NoteFile } from "./list-note-files.js";
 import type { Note } from "./note.js";
@@ -6,6 +7,7 @@ import type { SourcedNote, SourceOptions } from "./note-source.js";
 import type { Input } from "./open-input.js";
 import type { PatientItem } from "./read-patient-items.js";
 import { reportLookalikes } from "./report-lookalikes.js";
+import { type Withdrawal, withdraws } from "./withdrawn.js";
 
 type Row = [
   patient: string,
@@ -16,11 +18,12 @@ type Row = [
   line: number | null,
   text: string,
   dayFirst: number | null,
+  superseded: number,
 ];
 
 /** Gives the notes and facts back with each patient's together, and patients in the order in which they first came. */
 export async function* spoolByPatient(
-  { notes, facts, people }: Pick<Input, "notes" | "facts" | "people">,
+  { notes, facts, people, withdrawals }: Pick<Input, "notes" | "facts" | "people" | "withdrawals">,
   { onTotal, onFailure }: SourceOptions,
 ): AsyncGenerator<SourcedNote | PatientItem<Fact>> {
   // A database with no name spills into a file that SQLite unlinks on opening, so even a kill leaves no text behind.
@@ -28,19 +31,28 @@ export async function* spoolByPatient(
   try {
     spool.exec(`
       PRAGMA page_size = 16384;
-      CREATE TABLE note (patient, own, id, date, file, line, text, dayFirst);
+      CREATE TABLE note (patient, own, id, date, file, line, text, dayFirst, superseded);
       CREATE TABLE fact (patient, json);
       BEGIN`);
-    const insert = spool.prepare("INSERT INTO note VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
+    const insert = spool.prepare("INSERT INTO note VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)");
     const files: NoteFile[] = [];
     for await (const { note, file, line, isOwnPatient } of notes) {
       if (files.at(-1) !== file) files.push(file);
       const dayFirst = note.dayFirst === undefined ? null : Number(note.dayFirst);
-      insert.run(note.patient, Number(isOwnPatient), note.id, note.date, files.length - 1, line, note.text, dayFirst);
+      const { patient, id, date, text, superseded = false } = note;
+      insert.run(patient, Number(isOwnPatient), id, date, files.length - 1, line, text, dayFirst, Number(superseded));
     }
     const insertFact = spool.prepare("INSERT INTO fact VALUES (?, ?)");
     for await (const { patient, item } of facts ?? []) insertFact.run(patient, JSON.stringify(item));
     spool.exec("CREATE INDEX notes_of ON note (patient, own); CREATE INDEX facts_of ON fact (patient); COMMIT");
+    const notesOf = spool.prepare<[string, number], Row>("SELECT * FROM note WHERE patient = ? AND own = ?").raw();
+    const withdrawalsOf = groupBy(withdrawals, ({ patient }) => patient);
+    function isWithdrawn(note: Note, { path }: NoteFile): boolean {
+      // A table may list a note's deleted draft beside its signed text, under one id and date.
+      const isOfThisText = ({ file, text }: Withdrawal) => !file || (file !== path && (!text || text === note.text));
+      const own = [...(withdrawalsOf.get(note.patient) ?? []), ...(withdrawalsOf.get(undefined) ?? [])];
+      return own.some((withdrawal) => isOfThisText(withdrawal) && withdraws(withdrawal, note));
+    }
     const count = (query: string) => spool.prepare<[], number>(query).pluck().get() ?? 0;
     onTotal?.({
       notes: count("SELECT max(rowid) FROM note"),
@@ -60,15 +72,16 @@ export async function* spoolByPatient(
     }
     const patients = spool.prepare<[], [patient: string, own: number, namesakes: number]>(`
       SELECT patient, own, count(*) OVER (PARTITION BY patient) - 1 FROM note GROUP BY patient, own ORDER BY min(rowid)`);
-    const notesOf = spool.prepare<[string, number], Row>("SELECT * FROM note WHERE patient = ? AND own = ?").raw();
     for (const [name, own, namesakes] of patients.raw().iterate()) {
       const patient = own && namesakes ? `${name} (no patient)` : name;
       let takesFacts = patient === name;
-      for (const [, , id, date, file, line, text, dayFirst] of notesOf.iterate(name, own)) {
+      for (const [, , id, date, file, line, text, dayFirst, superseded] of notesOf.iterate(name, own)) {
         // The id of a row that names no patient may by chance be a patient's. A text file's name is meant as one.
         takesFacts &&= !own || files[file].format === "text";
         const note: Note = { id, patient, date: date ?? undefined, text };
         if (dayFirst !== null) note.dayFirst = dayFirst === 1;
+        if (superseded) note.superseded = true;
+        if (withdrawals.length > 0 && isWithdrawn(note, files[file])) continue;
         yield { note, file: files[file], line: line ?? undefined, isOwnPatient: own === 1 };
       }
       if (facts && takesFacts) yield* factsOf(name);

@@ -4,9 +4,10 @@ import { readHeaders } from "../io/read-table.js";
 import { UnreadableError } from "../io/unreadable-error.js";
 import { textAt } from "./fhir/fields.js";
 import { readResources } from "./fhir/read-resources.js";
-import type { NoteFile } from "./list-note-files.js";
+import { holdsManyPatients, type NoteFile } from "./list-note-files.js";
 import { type NoteColumn, noteTable } from "./note-columns.js";
 import type { NoteOptions } from "./note-options.js";
+import { findNames } from "./people/patient-names.js";
 
 export interface SurveyedFile {
   file: NoteFile;
@@ -41,10 +42,10 @@ async function resourceTypeOf(path: string): Promise<string | undefined> {
 }
 
 /** Looks at the start of a table or JSON Lines file. What is wrong with it is left for its reader to report. */
-export async function surveyFile(file: NoteFile, options: NoteOptions): Promise<SurveyedFile> {
-  return {
-    file,
-    resourceType: file.format === "json lines" ? await resourceTypeOf(file.path) : undefined,
-    noteHeaders: file.format === "table" ? await readHeaders(file.path, noteTable(options)) : [],
-  };
+export async function surveyFile(found: NoteFile, options: NoteOptions): Promise<SurveyedFile> {
+  const resourceType = found.format === "json lines" ? await resourceTypeOf(found.path) : undefined;
+  const mayHaveNames = holdsManyPatients(found) && !resourceType && options.patientColumn === undefined;
+  const file = mayHaveNames ? { ...found, names: await findNames(found) } : found;
+  const noteHeaders = file.format === "table" ? await readHeaders(file.path, noteTable(options, file)) : [];
+  return { file, resourceType, noteHeaders };
 }

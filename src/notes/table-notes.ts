@@ -3,17 +3,20 @@ import type { Header } from "../io/find-header.js";
 import { readTable } from "../io/read-table.js";
 import type { TableRow } from "../io/table-row.js";
 import { NOT_UTF8 } from "../io/unreadable-error.js";
+import type { NoteFile } from "./list-note-files.js";
 import { type NoteColumn, noteTable } from "./note-columns.js";
 import type { NoteOptions } from "./note-options.js";
 import type { NoteSource } from "./note-source.js";
 import { type NoteRow, rowNotes } from "./row-notes.js";
+import { markWrappedLines, WRAPPED } from "./wrapped-lines.js";
 
 const LIKE_DATE = /date|dttm|time|(?:^|[\s_])dt$/i;
 const NOT_OF_NOTE = /birth|death|deceased/i;
 
-export const tableNotes: NoteSource = (file, options) => rowNotes(() => readRows(file.path, options), file, options);
+export const tableNotes: NoteSource = (file, options) => rowNotes(() => readRows(file, options), file, options);
 
-async function* readRows(path: string, options: NoteOptions): AsyncGenerator<NoteRow> {
+async function* readRows(file: NoteFile, options: NoteOptions): AsyncGenerator<NoteRow> {
+  const { path } = file;
   const onOtherSheet = (name: string) => options.onWarning?.(`${path}: the sheet "${name}" holds no notes`);
   function accepts({ names, positions }: Header<NoteColumn>): boolean {
     const unused =
@@ -22,9 +25,11 @@ async function* readRows(path: string, options: NoteOptions): AsyncGenerator<Not
       options.onWarning?.(`${path}: the notes are undated. If "${unused}" is their date, name it with --date-column`);
     return true;
   }
-  for await (const row of readTable(path, { ...noteTable(options), keepBadRows: true, onOtherSheet, accepts })) {
+  const rows = readTable(path, { ...noteTable(options, file), keepBadRows: true, onOtherSheet, accepts });
+  for await (const row of markWrappedLines(rows)) {
     const { text = 0, id = 0, patient = 0 } = row.header.positions;
-    if (row.cells.length <= Math.max(text, id, patient)) {
+    if (row.isPiece) yield { line: row.line, values: { patient: row.cutFrom || undefined }, fault: WRAPPED };
+    else if (row.cells.length <= Math.max(text, id, patient)) {
       yield {
         line: row.line,
         values: {},

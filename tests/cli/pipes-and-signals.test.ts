@@ -88,6 +88,16 @@ test.each(["SIGINT", "SIGTERM", "SIGHUP"])("%s leaves no copy of a pipe that is 
   expect(readdirSync(at("tmp"))).toEqual([".keep"]);
 });
 
+test("kill -9 leaves no copy of a pipe", async () => {
+  const { at, start, holds } = setUp();
+  const { child, ended } = start("tag", "-");
+  child.stdin.write("Has asthma.");
+  await holds("tmp", "stdin");
+  child.kill("SIGKILL");
+  await ended;
+  await expect.poll(() => readdirSync(at("tmp")), { timeout: 60_000 }).toEqual([".keep"]);
+});
+
 test.each([
   ["tag", "notes.csv", "--out", "out/tags.jsonl"],
   ["screen", "notes.csv", "--protocol", "n2c2-2018", "--out", "out"],

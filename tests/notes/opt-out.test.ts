@@ -41,3 +41,34 @@ test("refuses what could let a listed patient through", async () => {
   const broken = writeFiles({ "notes.csv": NOTES, "Patient.ndjson": `${ndjson(person("a"))}{"id":\n` });
   await expect(readExport(broken(), { optOut: at("list") })).rejects.toThrow("mend it first");
 });
+
+async function account(list, name = "list.txt") {
+  const ids = ["MRN001234", "E-55012", "9434765919", "77", "E-55013"];
+  const at = writeFiles({ "notes.csv": `patient,text\n${ids.map((id) => `${id},Seen.\n`).join("")}`, [name]: list });
+  let result = {};
+  const read = await readExport(at("notes.csv"), { optOut: at(name), onOptOut: (_, entries) => (result = entries) });
+  return { ...result, leftOut: ids.filter((id) => !read.ids.includes(id)) };
+}
+
+test.each([
+  ["MRN 001234", "MRN001234"],
+  ["mrn: 1234", "MRN001234"],
+  ["MRN\t001234", "MRN001234"],
+  ["E55012", "E-55012"],
+  ["e 55012", "E-55012"],
+  ["E-55012 John Smith", "E-55012"],
+  ["E55012-Smith", "E-55012"],
+  ["Smith, John (E55012), 1950-01-25", "E-55012"],
+  ["943 476 5919 Ann Lee", "9434765919"],
+])("the entry %j leaves out %s", async (entry, id) => {
+  expect(await account(`${entry}\n77\n`)).toEqual({ leftOut: [id, "77"], entries: expect.any(Number), unmatched: [] });
+});
+
+test.each([
+  ["77\nX900\nAnn Lee\n", [{ line: 2, id: "X900" }, { line: 3 }]],
+  ["77, 78\n", [{ line: 1, id: "78" }]],
+  ["Name,MRN,Phone\nAnn,77,555\nBo,X900,556\n", [{ line: 3, id: "X900" }]],
+  ["X900\nMRN\n77\n", [{ line: 1, id: "X900" }]],
+])("every entry of %j that matches nobody is named", async (list, unmatched) => {
+  expect(await account(list)).toMatchObject({ leftOut: ["77"], unmatched });
+});

@@ -1,4 +1,5 @@
 import type { DateBounds, RowPlace } from "../note.js";
+import { saysWithdrawn } from "../withdrawn.js";
 
 export type FactKind = "result" | "condition" | "medication" | "allergy" | "procedure";
 
@@ -33,13 +34,13 @@ export interface Fact extends RowPlace, FactResult {
 }
 
 const STATUSES: Record<FactStatus, string> = {
-  active: "active current ongoing taking confirmed recurrence relapse inprogress final chronic",
+  active: "active current ongoing taking confirmed verified recurrence relapse inprogress final chronic",
   past: "inactive remission history historical past onhold held expired",
   ended: "stopped discontinued completed ended resolved",
   planned: "planned intended draft scheduled proposal plan preparation",
   unconfirmed: "",
   refuted: "refuted ruledout nottaken",
-  void: "enteredinerror error deleted cancelled canceled notdone",
+  void: "notdone",
 };
 
 const statusByWord = new Map(
@@ -48,6 +49,7 @@ const statusByWord = new Map(
 
 /** A word that is not known leaves the row in doubt. A result stands unless it is void, whatever its lab calls it. */
 export function readStatus(word: string | undefined, kind: FactKind | undefined): FactStatus | undefined {
+  if (saysWithdrawn(word)) return "void";
   const status = word ? (statusByWord.get(word.toLowerCase().replace(/[^a-z]/g, "")) ?? "unconfirmed") : undefined;
   if (kind === "result") return status === "void" ? status : undefined;
   return kind === "procedure" && status === "ended" ? undefined : status;

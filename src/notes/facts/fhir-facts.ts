@@ -69,7 +69,8 @@ function statusOf(resource: unknown, kind: FactKind) {
   const [state, clinical, verified, intent] = ["status", "clinicalStatus", "verificationStatus", "intent"].map(
     (field) => readStatus(codeAt(resource, field), kind),
   );
-  if (state === "void" || (verified && verified !== "active")) return verified ?? state;
+  if (state === "void") return state;
+  if (verified && verified !== "active") return verified;
   if (valueAt(resource, "doNotPerform") === true || textAt(resource, "taken") === "n") return "refuted";
   return intent === "planned" ? intent : (clinical ?? state);
 }

@@ -1,7 +1,8 @@
 import { basename } from "node:path";
 import { list } from "../note-columns.js";
 import type { PatientRow, PatientTable } from "../patient-table.js";
-import { type Fact, type FactKind, present, rangeOf, readStatus } from "./fact.js";
+import { isWithdrawn, statusColumns, WITHDRAWAL_COLUMNS } from "../withdrawn.js";
+import { type Fact, type FactKind, type FactStatus, present, rangeOf, readStatus } from "./fact.js";
 
 /** A column named for a kind of fact gives both the name and the kind. */
 const NAMED_KINDS: Record<FactKind, string[]> = {
@@ -22,6 +23,10 @@ const KIND_WORDS: Record<FactKind, RegExp> = {
 };
 const KINDS = Object.keys(NAMED_KINDS) as FactKind[];
 
+const OWN_STATUSES = statusColumns(
+  "clinical result order problem dx diagnosis condition medication med allergy procedure proc lab observation record",
+);
+
 const COLUMNS = {
   ...NAMED_KINDS,
   name: list("name, description, display, label, concept_name, long_title, concept, item"),
@@ -30,7 +35,10 @@ const COLUMNS = {
   ),
   system: list("system, code_system, vocabulary, vocabulary_id"),
   kind: list("kind, type, domain, category"),
-  status: list("status, clinical_status, result_status, order_status"),
+  status: ["status", ...Object.values(OWN_STATUSES).flat()],
+  ...OWN_STATUSES,
+  ...statusColumns("verification"),
+  ...WITHDRAWAL_COLUMNS,
   date: list(`date, result_date, collection_date, collected, specimen_date, lab_date, test_date, observation_date, effective_date, charttime,
     datetime, timestamp, start_date, start, starttime, order_date, recorded_date, noted_date, diagnosis_date, procedure_date, onset_date`),
   onset: list("onset_date, onset"),
@@ -78,6 +86,16 @@ function codeOf({ values, cells }: PatientRow<Column>, kind: FactKind | undefine
   return kind === "condition" ? code.replace(/^\d\d?(?=\.|$)/, (digits) => digits.padStart(3, "0")) : code;
 }
 
+/** An "active" problem may also be "refuted" or "deleted", in another column. */
+function statusOf({ values }: PatientRow<string>, kind: FactKind | undefined): FactStatus | undefined {
+  if (isWithdrawn(values)) return "void";
+  if (kind !== "result" && /^(no|n|false|0|negative|absent)$/i.test(values.value ?? "")) return "refuted";
+  const stated = Object.keys(OWN_STATUSES).map((column) => readStatus(values[column], kind));
+  const verified = readStatus(values["verification status"], kind);
+  if (stated.includes("refuted")) return "refuted";
+  return verified && verified !== "active" ? verified : readStatus(values.status, kind);
+}
+
 function read(row: PatientRow<Column>): Fact[] {
   const { values, place, date } = row;
   const named = KINDS.find((kind) => values[kind]);
@@ -85,7 +103,6 @@ function read(row: PatientRow<Column>): Fact[] {
   const isFamily = hintsOf(place.file).isFamily || /family/i.test(values.kind ?? "");
   const specimen = /blood|serum|plasma/i.test(values.specimen ?? "") ? undefined : values.specimen;
   const qualifier = isFamily ? "family history of" : specimen;
-  const isDenied = kind !== "result" && /^(no|n|false|0|negative|absent)$/i.test(values.value ?? "");
   const code = codeOf(row, kind);
   const names = present(named && values[named], values.name, code);
   // A footnote, or a row of units below the header.
@@ -99,7 +116,7 @@ function read(row: PatientRow<Column>): Fact[] {
     // A code does not say whose condition, or which specimen.
     codes: code && !qualifier ? [present(values.system, code).join("|")] : [],
     names: qualifier ? names.map((name) => `${qualifier} ${name}`) : names,
-    status: isDenied ? "refuted" : readStatus(values.status, kind),
+    status: statusOf(row, kind),
     date: day,
     onset: onset ? { earliest: onset, latest: onset } : undefined,
     end: date("end"),

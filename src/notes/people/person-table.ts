@@ -4,12 +4,15 @@ import { dateBounds } from "../date-bounds.js";
 import type { DateBounds } from "../note.js";
 import { list, USUAL_COLUMNS } from "../note-columns.js";
 import { type PatientRow, type PatientTable, RowFault } from "../patient-table.js";
+import { statusNames } from "../withdrawn.js";
 import { type Person, readSex } from "./person.js";
 
 const OTHER_IDS = [...USUAL_COLUMNS.patient, "person_source_value"];
 
+export const BIRTH_COLUMNS = list("birth_date, date_of_birth, dob, birth_datetime, birth_dttm");
+
 const COLUMNS = {
-  birth: list("birth_date, date_of_birth, dob, birth_datetime, birth_dttm"),
+  birth: BIRTH_COLUMNS,
   birthYear: list("year_of_birth, birth_year, yob"),
   birthMonth: ["month_of_birth"],
   birthDay: ["day_of_birth"],
@@ -17,11 +20,23 @@ const COLUMNS = {
   anchorYear: ["anchor_year"],
   sex: list("sex, gender, gender_concept_id, patient_sex, legal_sex, gender_source_value"),
   birthSex: list("birth_sex, sex_at_birth, sex_assigned_at_birth"),
-  death: list("death_date, date_of_death, dod, deceased_date, death_datetime, deathtime"),
-  hasDied: list("deceased, is_deceased, dead, expire_flag, vital_status"),
+  death: list(
+    "death_date, date_of_death, dod, deceased_date, death_datetime, deathtime, death_dttm, death_dt, deceased_datetime",
+  ),
+  hasDied:
+    list(`deceased, is_deceased, dead, is_dead, died, expire_flag, hospital_expire_flag, deceased_yn, deceased_flag, deceased_ind,
+    death_yn, death_flag, death_ind`),
+  // These are read by their words alone, since 1 is "dead" in one system and "alive" in the next.
+  vitalStatus: ["vital", "living", "life", "pat_living"].flatMap(statusNames),
+  patientStatus: ["pat", "patient", "pt"].flatMap(statusNames),
+  disposition: list("discharge_disposition, disch_disp, disch_disp_c_name, discharge_location, discharge_status"),
   omopDeath: ["death_type_concept_id"],
   mimicThree: ["dod_ssn"],
 };
+
+const STATUS_COLUMNS = ["hasDied", "vitalStatus", "patientStatus", "disposition", "status"];
+// "Deceased", "2 - Deceased" or "Expired in medical facility", but not "Deceased donor".
+const DEAD = /^(?:\d+\W+)?(?:patient )?(?:dead|deceased|died|expired)\b(?!.*(?:donor|\?))/i;
 
 // Databases write these where they have no date.
 const PLACEHOLDER =
@@ -78,7 +93,7 @@ function read(row: PatientRow<string>): Person[] {
   };
   try {
     const death = readDate(row, "death");
-    const hasDied = isYes(values.hasDied) || /^(?:dead|deceased|died|expired)$/i.test(values.hasDied ?? "");
+    const hasDied = isYes(values.hasDied) || STATUS_COLUMNS.some((column) => DEAD.test(values[column] ?? ""));
     if (death || hasDied || "omopDeath" in values) person.death = { ...place, ...death };
     const birth = readBirth(row);
     if (birth) person.birth = { ...place, ...birth };
@@ -90,9 +105,18 @@ function read(row: PatientRow<string>): Person[] {
 }
 
 /** OMOP's PERSON and DEATH, MIMIC's patients, or a hospital's own table with a birth, sex or death column. */
-export function personTable(patient: readonly string[], wantsOtherIds: boolean) {
+export function personTable(
+  patient: readonly string[],
+  { wantsOtherIds, isOfPeople }: Record<"wantsOtherIds" | "isOfPeople", boolean>,
+) {
   const otherIds = wantsOtherIds ? Object.fromEntries(OTHER_IDS.map((name) => [`id ${name}`, [name]])) : {};
-  const table: PatientTable<Person> = { columns: { ...COLUMNS, ...otherIds, patient }, required: ["patient"], read };
+  // In any other table, a status of "Expired" is an order's.
+  const status = isOfPeople ? ["status"] : [];
+  const table: PatientTable<Person> = {
+    columns: { ...COLUMNS, ...otherIds, status, patient },
+    required: ["patient"],
+    read,
+  };
   const accepts = ({ positions }: Header<string>) => Object.values(positions).some((at) => at !== positions.patient);
   return { ...table, accepts };
 }

@@ -4,10 +4,11 @@ import { readHeaders } from "../../io/read-table.js";
 import { RefusedError } from "../../io/refused-error.js";
 import { placeInFile, UnreadableError } from "../../io/unreadable-error.js";
 import type { Demographics, InputFailure } from "../note.js";
-import { USUAL_COLUMNS } from "../note-columns.js";
+import { patientColumnsOf, USUAL_COLUMNS } from "../note-columns.js";
 import type { SourceOptions } from "../note-source.js";
 import type { OptOut } from "../read-opt-out.js";
 import { type PatientItem, readResourceItems, readTableItems } from "../read-patient-items.js";
+import { readRows } from "../read-rows.js";
 import { mayHold, type SurveyedFile } from "../survey-file.js";
 import { fhirPerson } from "./fhir-person.js";
 import type { Person } from "./person.js";
@@ -27,6 +28,15 @@ export function patientColumns(surveyed: readonly SurveyedFile[], { patientColum
   return [...new Set([...(patientColumn ? [patientColumn] : []), ...inNotes, ...usual])];
 }
 
+async function hasRows(...reading: Parameters<typeof readRows<string>>): Promise<boolean> {
+  try {
+    for await (const _ of readRows(...reading)) return true;
+  } catch (error) {
+    if (!(error instanceof UnreadableError)) throw error;
+  }
+  return false;
+}
+
 /** The files that say something of birth, sex, death or record numbers, each with its reader. */
 export async function findPeople(surveyed: readonly SurveyedFile[], options: SourceOptions) {
   const sources = new Map<SurveyedFile, (options: SourceOptions) => AsyncIterable<PatientItem<Person>>>();
@@ -34,10 +44,15 @@ export async function findPeople(surveyed: readonly SurveyedFile[], options: Sou
   for (const entry of surveyed) {
     const { path, format } = entry.file;
     if (mayHold(entry, "Patient")) sources.set(entry, (given) => readResourceItems(path, fhirPerson, given));
-    if (format !== "table") continue;
-    const table = personTable(isNamedForPeople(path) ? [...names, "id"] : names, options.optOut !== undefined);
-    if ((await readHeaders(path, table)).some(table.accepts))
-      sources.set(entry, (given) => readTableItems(path, table, given));
+    if (entry.resourceType || (format !== "table" && format !== "json lines")) continue;
+    const isOfPeople = isNamedForPeople(path);
+    const table = personTable(patientColumnsOf(entry.file, isOfPeople ? [...names, "id"] : names), {
+      wantsOtherIds: Boolean(options.optOut ?? options.onOtherIds),
+      isOfPeople,
+    });
+    const hasColumns =
+      format === "table" ? (await readHeaders(path, table)).some(table.accepts) : await hasRows(entry.file, table);
+    if (hasColumns) sources.set(entry, (given) => readTableItems(entry.file, table, given));
   }
   return sources;
 }
@@ -57,7 +72,8 @@ export async function readPeople(
 
   function take(patient: string, person: Person): void {
     const { otherIds, fault, death } = person;
-    if (optOut && otherIds.some(optOut.has)) listed.push(patient);
+    if (optOut && otherIds.filter(optOut.has).length > 0) listed.push(patient);
+    options.onOtherIds?.(patient, otherIds);
     if (fault) failures.push({ ...fault, patient });
     if (!person.birth && !person.sex && !death) return;
     const known = people.get(patient) ?? {};
@@ -75,9 +91,9 @@ export async function readPeople(
     if (death && (!known.death || (death.latest ?? "") > (known.death.latest ?? ""))) known.death = death;
   }
 
-  for (const [{ file, noteHeaders, resourceType }, read] of sources) {
+  for (const [{ file, noteHeaders }, read] of sources) {
     // A file that is read for notes too has its faults reported then.
-    const isReadAgain = noteHeaders.length > 0 || resourceType !== undefined;
+    const isReadAgain = noteHeaders.length > 0 || file.format === "json lines";
     const onFailure = (failure: InputFailure): void => {
       if (optOut && noteHeaders.length === 0 && isNamedForPeople(file.path)) {
         const place = placeInFile(failure.file, failure.line);

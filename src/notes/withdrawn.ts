@@ -1,0 +1,55 @@
+import { cellValue, isYes } from "./cell-value.js";
+import type { Note } from "./note.js";
+
+// Record systems keep what a clinician takes back, and mark it in a column of their own naming.
+
+const WITHDRAWN =
+  /^(?:(?:entered|created|documented|charted|filed|marked)?inerror|error|erroneous(?:entry|encounter)?|(?:deleted|retracted|voided|withdrawn|removed)\w*|void|invalid|cancell?ed)$/;
+
+/** "Entered-in-Error", "DELETED" or "Retracted by author". */
+export function saysWithdrawn(status = ""): boolean {
+  return status !== "" && WITHDRAWN.test(status.toLowerCase().replace(/[^a-z]/g, ""));
+}
+
+/** The names of a status column, as "problem_status", and as Epic Clarity writes them: "PROBLEM_STATUS_C_NAME". */
+export function statusNames(subject: string): string[] {
+  return ["status", "status_name", "status_c_name", "status_desc", "status_code"].map((end) => `${subject}_${end}`);
+}
+
+/** A column for each, since a table may have several, and any one withdraws the row. */
+export const statusColumns = (subjects: string): Record<`${string} status`, string[]> =>
+  Object.fromEntries(subjects.split(" ").map((subject) => [`${subject} status`, statusNames(subject)]));
+
+export const WITHDRAWAL_COLUMNS = {
+  isError: ["iserror", "entered_in_error", "entered_in_error_yn", "error_yn"],
+  isDeleted: ["deleted", "voided", "retracted"].flatMap((word) => [
+    word,
+    `is_${word}`,
+    `${word}_yn`,
+    `${word}_flag`,
+    `${word}_ind`,
+  ]),
+  deletedOn: ["deleted_at", "deleted_date", "delete_date", "date_deleted", "delete_instant_dttm", "date_voided"],
+};
+
+/** Whether any of a row's status or withdrawal columns takes it back. */
+export function isWithdrawn(values: Partial<Record<string, string>>): boolean {
+  if (isYes(values.isError) || isYes(values.isDeleted) || saysWithdrawn(values.isDeleted)) return true;
+  // Databases write 1900-01-01 or 9999-12-31 where they have no date.
+  if (/20\d\d|\/\d\d$/.test(cellValue(values.deletedOn) ?? "")) return true;
+  for (const column in values) if (column.endsWith("status") && saysWithdrawn(values[column])) return true;
+  return false;
+}
+
+/** An export's word that a note, which another file or a corpus may hold, no longer stands. */
+export interface Withdrawal extends Partial<Pick<Note, "id" | "patient" | "date" | "text">> {
+  /** Set where `id` may be used again for other versions or other notes, as a table's may. */
+  file?: string;
+}
+
+/** Whether a withdrawal is of this note. A repeated id has been given an ending such as "#2". */
+export function withdraws({ id, date, text, file }: Withdrawal, note: Pick<Note, "id" | "date" | "text">): boolean {
+  if (id === undefined) return text === note.text && date === note.date;
+  if (id !== note.id && id !== note.id.replace(/#\d+$/, "")) return false;
+  return file === undefined || text === note.text || date === note.date || (!text && !date);
+}

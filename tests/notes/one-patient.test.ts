@@ -1,0 +1,158 @@
+import { stringify } from "csv-stringify/sync";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { writeFiles } from "../write-files.js";
+import { readExport } from "./export-files.js";
+
+const read = (files, options = {}) => readExport(writeFiles(files)(), options);
+const textsOf = ({ patients }) => patients.map(({ id, notes }) => [id, ...notes.map(({ text }) => text)]);
+
+describe("a stray quote in an export that quotes nothing", () => {
+  const ROWS = [
+    ["101", '"I feel fine, she says.'],
+    ["102", "Had an MI."],
+    ["103", "Height 5'10\""],
+    ["104", '"Never better'],
+    ["105", "Is 6'1\" tall."],
+    ["106", '"Last one'],
+    ["107", "Well."],
+  ];
+
+  test.each([
+    ["patient\ttext", ([id, text]) => [id, text].join("\t")],
+    ["patient|date|text", ([id, text]) => [id, "2020-01-25", text].join("|")],
+    ["text\tpatient", ([id, text]) => [text, id].join("\t")],
+    ["mrn|text|author|date", ([id, text]) => [id, text, "Dr Lee", "1/25/2020"].join("|")],
+  ])("swallows no row of %j", async (header, write) => {
+    for (const end of ["\n", "\r\n"]) {
+      const result = await read({ "n.tsv": [header, ...ROWS.map(write), ""].join(end) });
+      expect([textsOf(result), result.failures]).toEqual([ROWS, []]);
+    }
+  });
+
+  test("hides nobody from the opt-out list", async () => {
+    const at = writeFiles({ "n.tsv": `patient\ttext\n${ROWS.map((row) => row.join("\t")).join("\n")}`, list: "102" });
+    expect(JSON.stringify(await readExport(at("n.tsv"), { optOut: at("list") }))).not.toContain("Had an MI");
+  });
+
+  test.each([
+    'patient,date,text\n101,2020-01-25,"Fine\n102,2020-01-26,Had an MI\n103,2020-01-27,5\'10"\n104,2020-01-28,Well.\n',
+    'patient\ttext\nann\t"Fine\nbob\tHad an MI\ncy\t5\'10"\n104\tWell.\n',
+    'patient\ttext\n101\t"Fine\nand calm\n102\tHad an MI\n103\t5\'10"\n104\tWell.\n',
+  ])("sets the rows aside where they cannot be told apart for sure (%#)", async (table) => {
+    const result = await read({ "n.csv": table });
+    expect(textsOf(result)).toEqual([["104", "Well."]]);
+    expect(result.failures).toMatchObject([{ line: 2, reason: expect.stringContaining("quote") }]);
+  });
+
+  test("is not seen in a quoted note that holds lists and tables", async () => {
+    const line = fc.constantFrom(
+      "Na\t140\tmmol/L",
+      "Plt",
+      "150,000",
+      "1,000 mg, daily",
+      "BP 120/80, HR 70",
+      "K|4.1|H",
+      "",
+    );
+    const note = fc.array(line, { maxLength: 5 }).map((lines) => ["Seen.", ...lines].join("\n"));
+    const property = fc.asyncProperty(
+      fc.array(note, { minLength: 1 }),
+      fc.constantFrom(",", "\t", "|"),
+      async (notes, delimiter) => {
+        const rows = notes.map((text, at) => [String(100 + at), text]);
+        const result = await read({ "n.csv": stringify([["patient", "text"], ...rows], { delimiter }) });
+        expect(textsOf(result)).toEqual(rows);
+      },
+    );
+    await fc.assert(property, { seed: 1, numRuns: 100 });
+  });
+});
+
+describe("a note that is wrapped without quotes", () => {
+  test.each([
+    "patient,text\n101,Seen and\nhas secret, cirrhosis\n102,Well.\n",
+    "patient,text\n101,Seen and\nsecret, cirrhosis\n102,Well.\n",
+    "patient,text\n101,Takes\n81 mg of secret,daily\n102,Well.\n",
+    "patient,text\n101,No history of\nsecret\n102,Well.\n",
+    "patient,date,text\n101,2020-01-25,Seen and\nsecret,cirrhosis,gout\n102,2020-01-25,Well.\n",
+    "id,patient,dob,text\n1,101,1950-01-01,Seen\nhas it, secret, and more, too\n2,102,1950-01-01,Well.\n",
+    "patient,text,date\n101,No history of\nsecret,2020-01-25\n102,Well.,2020-01-25\n",
+    "text,patient\nHas gout, secret\nand stroke,101\nWell.,102\n",
+  ])("makes no patient, and leaves its own incomplete (%#)", async (table) => {
+    const { ids, failures, warnings } = await read({ "n.csv": table });
+    expect(JSON.stringify([ids, failures, warnings])).not.toContain("secret");
+    expect(ids).toContain("102");
+    expect(new Set(failures.flatMap(({ patient }) => patient ?? []))).toEqual(new Set(["101"]));
+  });
+
+  test("makes no patient among facts either", async () => {
+    const labs = "patient,test,value,comment\n101,Cr,1.8,Ring the\nsecret ward, now\n102,Cr,1,\n";
+    expect(await read({ "labs.csv": labs })).toMatchObject({ ids: ["101", "102"], failures: [{ patient: "101" }] });
+  });
+
+  test.each([
+    ["patient, text\n1, Seen.\nA2, Well.\n", ["1", "A2"]],
+    ["patient,text\nJo Lee,Seen.\nMary Ann Lee,Well.\n", ["Jo Lee", "Mary Ann Lee"]],
+    ["patient,text\n1,Seen.\ncontrol,Well.\n", ["1", "control"]],
+    ["patient,date,text\n1,2020-01-25,Seen.\nno number yet,2020-01-25,Well.\n", ["1", "no number yet"]],
+  ])("is not seen in unusual ids (%#)", async (table, ids) => {
+    expect(await read({ "n.csv": table })).toMatchObject({ ids, failures: [] });
+  });
+});
+
+describe("a column of names called Patient", () => {
+  const rows = [
+    { Patient: "Smith, John", MRN: "1", Text: "Well." },
+    { Patient: "Smith, John", MRN: "2", Text: "Had an MI." },
+  ];
+
+  test.each([
+    ["n.csv", stringify(rows, { header: true })],
+    ["n.jsonl", rows.map((row) => JSON.stringify(row)).join("\n")],
+  ])("gives way to the record number in %s, and in its facts", async (name, content) => {
+    const { patients } = await read({ [name]: content, "labs.csv": "Patient,MRN,Test,Value\nJohn Smith,2,Cr,1\n" });
+    expect(patients.map(({ id, facts }) => [id, facts?.length])).toEqual([
+      ["1", undefined],
+      ["2", 1],
+    ]);
+  });
+
+  test("is still the id where it holds ids", async () => {
+    expect((await read({ "n.csv": "patient,mrn,text\np1,7,a\np1,8,b\n" })).ids).toEqual(["p1"]);
+  });
+
+  test.each([
+    { "n.csv": "Patient,DOB,Text\nJohn Smith,1950-01-25,a\nJohn Smith,1980-02-25,b\n" },
+    { "n.csv": "Patient,Chart No,Text\nJohn Smith,1,a\nJohn Smith,2,b\n" },
+    { "n.csv": "Patient,Text\nJohn Smith,a\n", "labs.csv": "Patient,MRN,Test\nJohn Smith,1,K\nJohn Smith,2,K\n" },
+  ])("is refused where namesakes would be joined (%#)", async (files) => {
+    await expect(read(files)).rejects.toThrow("lines 2 and 3: two patients have one name");
+  });
+});
+
+describe("a file that is skipped", () => {
+  test.each(["scan.tif", "letter.html", "labs.csv", "summary.xml", "visit"])(
+    "%s is its folder's patient's loss",
+    async (name) => {
+      const files = {
+        "1/a.txt": "Well.",
+        [`1/${name}`]: "<a>b,c</a>",
+        "2/a.txt": "Well.",
+        "2/a.ann": "",
+        "2/Thumbs.db": "",
+      };
+      expect((await read(files, { patientFolders: true })).failures).toMatchObject([{ patient: "1" }]);
+    },
+  );
+
+  test("is the loss of the patient whose name it has", async () => {
+    const { failures } = await read({ "1.txt": "Well.", "1.pdf": "", "2.txt": "Well.", "leaflet.pdf": "" });
+    expect(failures).toMatchObject([{ patient: "1" }]);
+  });
+
+  test("a table with no patient column is its folder's patient's", async () => {
+    const result = await read({ "1/a.txt": "a", "1/more.csv": "date,text\n2020-01-25,b\n" }, { patientFolders: true });
+    expect(textsOf(result)).toEqual([["1", "a", "b"]]);
+  });
+});
