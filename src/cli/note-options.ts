@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { placeInFile } from "../io/unreadable-error.js";
-import { DATE_ORDERS, type NoteOptions, readingOptions } from "../notes/note-options.js";
+import { DATE_ORDERS, type NoteOptions, type OptOutAccount, readingOptions } from "../notes/note-options.js";
 import { choiceOption } from "./shared-options.js";
 import { markFailedItems, warn } from "./warn.js";
 
@@ -32,15 +32,24 @@ function limitedPrinter(kind: string): (message: string) => void {
   };
 }
 
+function describeEntries({ entries, unmatched }: OptOutAccount): string {
+  const counts = `opt-out entries: ${entries}, of which ${entries - unmatched.length} matched`;
+  if (unmatched.length === 0) return counts;
+  const named = unmatched.slice(0, MESSAGES_SHOWN).map(({ line, id }) => `line ${line}${id ? ` (${id})` : ""}`);
+  const more = unmatched.length > named.length ? ` and ${unmatched.length - named.length} more` : "";
+  return `${counts} and ${unmatched.length} matched nobody: ${named.join(", ")}${more}`;
+}
+
 /** The options for reading notes, with failures and warnings sent to stderr. A failure sets the exit code. */
 export function noteOptionsFrom(flags: NoteOptions): NoteOptions {
   const printFailure = limitedPrinter("files or rows were set aside");
   return {
     ...readingOptions(flags),
     onWarning: limitedPrinter("warnings"),
-    onOptOut(count) {
+    onOptOut(count, list) {
       const nobody = "the opt-out list matches nobody. Check that it holds the same kind of id as the notes";
       warn(count > 0 ? `patients left out by the opt-out list: ${count}` : nobody);
+      if (list) warn(describeEntries(list));
     },
     onFailure({ file, line, reason }) {
       printFailure(`set aside ${placeInFile(file, line)}: ${reason}`);

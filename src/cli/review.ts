@@ -24,9 +24,10 @@ export function addReviewCommand(program: Command): void {
   command.action(async (folder: string, flags: ReviewOptions & { exportGold?: string }) => {
     const { exportGold, review } = await import("../jobs/review.js");
     if (flags.exportGold !== undefined) {
-      const { labels, stale } = exportGold(folder, flags.exportGold);
+      const { labels, stale, orphaned } = exportGold(folder, flags.exportGold);
       console.log(`Labels written to ${flags.exportGold}: ${labels}.`);
       if (stale > 0) warn(`decisions left out because their evidence has changed: ${stale}`);
+      if (orphaned > 0) warn(`decisions left out because their criterion is gone: ${orphaned}`);
       return;
     }
     const { url, close } = await review(folder, { ...flags, onWarning: warn });

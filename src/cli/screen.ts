@@ -55,6 +55,7 @@ export function addScreenCommand(program: Command): void {
     .option("--corpus <folder>", "screen a stored corpus in place of notes")
     .requiredOption("--protocol <name or file>", "a YAML file, or a shipped protocol such as n2c2-2018")
     .requiredOption("--out <folder>", "where the verdicts, cohort table, report and manifest go")
+    .option("--replace", "replace a reviewed run even if the notes lack its patients")
     .addOption(reportTextOption())
     .addOption(jsonOption());
   addExamples(

@@ -8,7 +8,7 @@ export function choiceOption(flags: string, help: string, choices: readonly stri
 }
 
 export const indexOption = (): Option =>
-  new Option("--index <folder>", "the ontology index (default: ./index, or else the starter vocabulary)");
+  new Option("--index <folder>", 'the ontology index, or "starter" (default: ./index, or else the starter vocabulary)');
 
 export const rulesOption = (): Option => new Option("--rules <file>", "a table of extra context rules");
 

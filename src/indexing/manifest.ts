@@ -6,6 +6,8 @@ import type { SourceSummary } from "../ontology/store/entry.js";
 
 export const INDEX_FORMAT = 1;
 export const DEFAULT_INDEX = "index";
+/** In place of a folder, it names the starter vocabulary alone. */
+export const STARTER = "starter";
 export const MANIFEST_FILE = "manifest.json";
 
 export interface LoadedSource extends SourceSummary {

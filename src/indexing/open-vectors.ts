@@ -53,6 +53,6 @@ export async function openConceptSearch(index: EmbeddableIndex, options: VectorO
   const { vectorStore, allowHosts } = options;
   if (!vectorStore) return searchVectorIndex(await openVectors(index, options), index.ontology);
   // A store that embeds on its own server has none.
-  checkLangChainClient(vectorStore.embeddings ?? {}, allowHosts);
+  await checkLangChainClient(vectorStore.embeddings ?? {}, allowHosts)();
   return searchVectorStore(vectorStore, index.ontology);
 }

@@ -1,4 +1,4 @@
-import { closeSync, mkdirSync, openSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { closeSync, fstatSync, mkdirSync, openSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { RefusedError } from "./refused-error.js";
 import { removeAtExit } from "./remove-at-exit.js";
@@ -40,10 +40,13 @@ export function openPrivateFile(path: string): PrivateFile {
     writeFileSync(descriptor, buffered);
     buffered = "";
   };
-  const close = (): void => {
+  /** False if a second command that writes the same file has since put its own in the place of `partial`. */
+  const close = (): boolean => {
+    const isOwn = fstatSync(descriptor).nlink > 0;
     isOpen = false;
     spare();
     closeSync(descriptor);
+    return isOwn;
   };
   return {
     partial,
@@ -59,13 +62,11 @@ export function openPrivateFile(path: string): PrivateFile {
     flush,
     commit() {
       flush();
-      close();
+      if (!close()) throw new RefusedError(`Another command is writing ${path}. Name another file.`);
       renameSync(partial, path);
     },
     discard() {
-      if (!isOpen) return;
-      close();
-      rmSync(partial, { force: true });
+      if (isOpen && close()) rmSync(partial, { force: true });
     },
   };
 }

@@ -1,28 +1,49 @@
-import { readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { makePrivateFolder, openPrivateFile, type PrivateFile } from "./private-file.js";
 import { removeAtExit } from "./remove-at-exit.js";
 
 /** Where the files that were written whole wait for the rest. */
-export const WAITING_FOLDER = "files.partial";
+const WAITING_FOLDER = "files.partial";
 
-/**
- * Runs `write`, which opens private files in `folder`, or writes them whole where they are too many to keep open.
- * They replace any earlier ones only if all of it succeeds.
- */
+/** Opens private files, or writes each patient's whole where they are too many to keep open. */
+export type WriteFiles<Result> = (
+  open: (name: string) => Pick<PrivateFile, "write" | "partial">,
+  writeWhole: (name: string, text: string, patient: string) => void,
+) => Promise<Result>;
+
+interface NewFile {
+  name: string;
+  patient?: string;
+  /** Where it waits. */
+  from: string;
+}
+
+/** Either may throw, and nothing is then replaced. */
+interface Checks {
+  onStart?(name: string): void;
+  onWhole?(files: readonly NewFile[]): void;
+}
+
+/** Writes files in `folder`. They replace any earlier ones only if all of `write` succeeds. */
 export async function writeTogether<Result>(
   folder: string,
-  write: (
-    open: (name: string) => Pick<PrivateFile, "write" | "partial">,
-    writeWhole: (name: string, text: string) => void,
-  ) => Promise<Result>,
+  write: WriteFiles<Result>,
+  { onStart, onWhole }: Checks = {},
 ): Promise<Result> {
-  const files: PrivateFile[] = [];
-  const open = (name: string) => files[files.push(openPrivateFile(join(folder, name))) - 1];
+  const opened = new Map<string, PrivateFile>();
+  function open(name: string): PrivateFile {
+    onStart?.(name);
+    const file = openPrivateFile(join(folder, name));
+    opened.set(name, file);
+    return file;
+  }
   const waiting = join(folder, WAITING_FOLDER);
   const clearWaiting = () => rmSync(waiting, { recursive: true, force: true });
+  const whole: NewFile[] = [];
   let spare: (() => void) | undefined;
-  function writeWhole(name: string, text: string): void {
+  function writeWhole(name: string, text: string, patient: string): void {
+    onStart?.(name);
     if (!spare) {
       // A killed run may have left some.
       clearWaiting();
@@ -30,15 +51,18 @@ export async function writeTogether<Result>(
       spare = removeAtExit(waiting);
     }
     writeFileSync(join(waiting, name), text, { mode: 0o600 });
+    whole.push({ name, patient, from: join(waiting, name) });
   }
   try {
     const result = await write(open, writeWhole);
-    for (const file of files) file.flush();
-    for (const name of spare ? readdirSync(waiting) : []) renameSync(join(waiting, name), join(folder, name));
-    for (const file of files) file.commit();
+    for (const file of opened.values()) file.flush();
+    onWhole?.([...whole, ...Array.from(opened, ([name, { partial }]) => ({ name, from: partial }))]);
+    for (const [name, from] of new Map(whole.map(({ name, from }) => [name, from])))
+      renameSync(from, join(folder, name));
+    for (const file of opened.values()) file.commit();
     return result;
   } finally {
-    for (const file of files) file.discard();
+    for (const file of opened.values()) file.discard();
     if (spare) clearWaiting();
     spare?.();
   }

@@ -1,15 +1,20 @@
 import { resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { type Index, openIndex } from "../indexing/open-index.js";
+import { openLeftOut } from "../notes/left-out.js";
 import { listNoteFiles } from "../notes/list-note-files.js";
-import type { InputFailure } from "../notes/note.js";
 import type { NoteOptions } from "../notes/note-options.js";
 import { openInput } from "../notes/open-input.js";
 import { readPatients } from "../notes/read-patients.js";
+import type { Withdrawal } from "../notes/withdrawn.js";
 import { createPatientWriter, type NoteCounts } from "../runs/corpus/create-patient-writer.js";
+import { addListedByOtherIds, erasePatients, storeOtherIds } from "../runs/corpus/left-out-of-corpus.js";
+import { writeMadeWith } from "../runs/corpus/made-with.js";
 import { type NoteRow, noteOfRow } from "../runs/corpus/note-row.js";
 import { type Corpus, countCorpus, withCorpus } from "../runs/corpus/open-corpus.js";
 import { mapItems, type ScaleOptions } from "../runs/map-batches.js";
+import { openPurged } from "../runs/purged-patients.js";
+import { chooseIndex } from "./choose-index.js";
 import { type KeyedNote, packBatch } from "./corpus-thread.js";
 import { indexSetup } from "./index-setup.js";
 
@@ -38,30 +43,55 @@ export interface CorpusSummary extends NoteCounts {
 const NOTES_PER_COMMIT = 10_000;
 
 /** In one transaction, so that input which is refused half-way changes nothing. */
-async function storeInput(corpus: Corpus, paths: readonly string[], options: AddToCorpusOptions): Promise<NoteCounts> {
-  const writer = createPatientWriter(corpus, options.replace ?? false);
-  const { facts = [] } = options;
-  if (paths.length + facts.length === 0) return writer.counts;
+async function storeInput(corpus: Corpus, paths: readonly string[], given: AddToCorpusOptions): Promise<NoteCounts> {
+  const writer = createPatientWriter(corpus, given.replace ?? false);
+  const leftOut = await openLeftOut(given, openPurged(corpus).wasPurged);
+  const options = { ...given, facts: given.facts ?? [], leftOut };
+  const hasInput = paths.length + options.facts.length > 0;
+  const holdsAnyone = corpus.prepare("SELECT 1 FROM patients").get() !== undefined;
+  // A death or a record number seldom comes with a new note, and patients without one are not read below.
+  const { people } =
+    hasInput && holdsAnyone ? await openInput(paths, { ...options, onFailure() {}, onWarning: undefined }) : {};
+  if (leftOut.list) {
+    addListedByOtherIds(corpus, leftOut.list);
+    const erased = erasePatients(corpus, leftOut);
+    if (erased.length > 0) given.onWarning?.(`stored patients erased, as they have opted out: ${erased.length}`);
+  }
+  if (!hasInput) {
+    leftOut.report();
+    return writer.counts;
+  }
+
   corpus.exec("BEGIN");
   const forget = corpus.prepare("DELETE FROM failures WHERE path = ?");
-  for (const { path } of listNoteFiles([...paths, ...facts])) forget.run(resolve(path));
-  if (corpus.prepare("SELECT 1 FROM patients").get()) {
-    // A death seldom comes with a new note, and patients without one are not read below.
-    const { people } = await openInput(paths, { ...options, facts, onFailure() {}, onWarning: undefined });
-    for (const [id, demographics] of people ?? []) writer.writeDemographics(id, demographics);
-  }
+  for (const { path } of listNoteFiles([...paths, ...options.facts])) forget.run(resolve(path));
+  for (const [id, demographics] of people ?? []) writer.writeDemographics(id, demographics);
   const remember = corpus.prepare("INSERT INTO failures VALUES (?, ?, ?, ?, ?)");
-  const onFailure = (failure: InputFailure): void => {
-    remember.run(resolve(failure.file), failure.file, failure.line, failure.patient, failure.reason);
-    options.onFailure?.(failure);
-  };
+  const otherIds = new Map<string, Set<string>>();
+  const withdrawals: Withdrawal[] = [];
+  const patients = readPatients(paths, {
+    ...options,
+    onFailure(failure) {
+      remember.run(resolve(failure.file), failure.file, failure.line, failure.patient, failure.reason);
+      options.onFailure?.(failure);
+    },
+    onOtherIds(patient, ids) {
+      for (const id of ids)
+        if (id !== patient) otherIds.set(patient, (otherIds.get(patient) ?? new Set<string>()).add(id));
+    },
+    onWithdrawal: (withdrawal) => withdrawals.push(withdrawal),
+  });
   let stored = 0;
-  for await (const patient of readPatients(paths, { ...options, facts, onFailure })) {
+  for await (const patient of patients) {
     await setImmediate();
     options.signal?.throwIfAborted();
+    // First, since the export may hold a note's signed text beside its deleted draft.
+    if (withdrawals.length > 0) writer.withdraw(withdrawals.splice(0));
     writer.write(patient);
     options.onStore?.(++stored);
   }
+  writer.withdraw(withdrawals);
+  storeOtherIds(corpus, otherIds);
   corpus.exec("COMMIT");
   return writer.counts;
 }
@@ -94,10 +124,11 @@ async function tagStale(corpus: Corpus, index: Index, options: AddToCorpusOption
 
 /** Stores new and changed notes, and tags every stored note that has no tags for this index, rules and release. */
 export async function addToCorpus(paths: readonly string[], options: AddToCorpusOptions): Promise<CorpusSummary> {
-  const index = await openIndex(options.index, { rules: options.rules });
+  const index = await openIndex(await chooseIndex(options), { rules: options.rules });
   try {
     return await withCorpus(options.corpus, paths.length > 0 || options.facts ? "create" : "change", async (corpus) => {
       const counts = await storeInput(corpus, paths, options);
+      writeMadeWith(corpus, index);
       const tagged = await tagStale(corpus, index, options);
       return { ...counts, tagged, ...countCorpus(corpus) };
     });

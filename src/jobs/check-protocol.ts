@@ -3,6 +3,7 @@ import type { NoteOptions } from "../notes/note-options.js";
 import { readNotes } from "../notes/read-notes.js";
 import { inspectProtocol, type ProtocolCheck } from "../tasks/screening/inspect-protocol.js";
 import { loadProtocol } from "../tasks/screening/protocol/load-protocol.js";
+import { chooseIndex } from "./choose-index.js";
 
 export interface CheckProtocolOptions extends NoteOptions {
   /** Notes in which to count what each concept set matches. */
@@ -14,7 +15,7 @@ export interface CheckProtocolOptions extends NoteOptions {
 
 /** What a protocol's concept sets expand to and match, where its criteria clash, and how its examples fare. */
 export async function checkProtocol(protocol: string, options: CheckProtocolOptions = {}): Promise<ProtocolCheck> {
-  const index = await openIndex(options.index, { rules: options.rules });
+  const index = await openIndex(await chooseIndex({ ...options, protocol }), { rules: options.rules });
   try {
     const notes = options.notes?.length ? readNotes(options.notes, options) : [];
     return await inspectProtocol(loadProtocol(protocol, index.ontology), index.mapper, notes);

@@ -7,6 +7,7 @@ import { chooseModel } from "../models/choose-model.js";
 import { isEncoderFolder } from "../models/encoder/encoder-file.js";
 import { checkModelOptions } from "../models/model-options.js";
 import { writeComparison } from "../report/comparison/write-comparison.js";
+import { withResultFolder } from "../runs/folder/result-folder.js";
 import type { ModelSummary } from "../runs/model-summary.js";
 import type { RunResult } from "../runs/run.js";
 import { BUILT_IN_TASKS } from "./built-in-tasks.js";
@@ -90,18 +91,20 @@ export async function compare(file: string, options: CompareOptions): Promise<Co
     .map((arm) => ({ arm, own: optionsFor(arm, experiment, { ...options, onWarning }) }));
   if (planned.length === 0) throw new RefusedError("--dry-run counts model calls, and no arm here makes any.");
 
-  const total: RunResult = {};
-  const finished: FinishedArm[] = [];
-  for (const [at, { arm, own }] of planned.entries()) {
-    options.onArm?.(arm.name, at + 1, planned.length);
-    const spent = total.model ? total.model.promptTokens + total.model.replyTokens : 0;
-    const tokenBudget = options.tokenBudget && Math.max(options.tokenBudget - spent, 1);
-    const result = await runArm(arm, { ...own, tokenBudget }, split !== "held-out");
-    if (result.model) total.model = addUp(total.model, result.model);
-    total.samplePrompt ??= result.samplePrompt;
-    if (result.finished) finished.push(result.finished);
-  }
-  if (options.dryRun) return total;
-  const comparison = summariseComparison(finished, { ...scoring, title, baseline, seed, resamples });
-  return { ...total, comparison, report: await writeComparison(comparison, { out: options.out, onWarning }) };
+  return withResultFolder(options.out, "compare", async (folder) => {
+    const total: RunResult = {};
+    const finished: FinishedArm[] = [];
+    for (const [at, { arm, own }] of planned.entries()) {
+      options.onArm?.(arm.name, at + 1, planned.length);
+      const spent = total.model ? total.model.promptTokens + total.model.replyTokens : 0;
+      const tokenBudget = options.tokenBudget && Math.max(options.tokenBudget - spent, 1);
+      const result = await runArm(arm, { ...own, tokenBudget }, split !== "held-out");
+      if (result.model) total.model = addUp(total.model, result.model);
+      total.samplePrompt ??= result.samplePrompt;
+      if (result.finished) finished.push(result.finished);
+    }
+    if (options.dryRun) return total;
+    const comparison = summariseComparison(finished, { ...scoring, title, baseline, seed, resamples });
+    return { ...total, comparison, report: await writeComparison(comparison, { folder, onWarning }) };
+  });
 }

@@ -86,7 +86,7 @@ export async function draftProtocols(
     );
     const drafts = trials.flatMap((trial, at) => {
       if (options.dryRun || drafted[at].length === 0) return [];
-      const yaml = writeProtocol(trial, drafted[at]);
+      const yaml = writeProtocol(trial, drafted[at], index.ontology.sourceNames);
       if (paths[at]) {
         mkdirSync(dirname(paths[at]), { recursive: true });
         writeFileSync(paths[at], yaml);

@@ -5,16 +5,18 @@ import type { Note } from "../notes/note.js";
 import type { NoteOptions } from "../notes/note-options.js";
 import type { RelationFormat, RelationsSummary } from "../report/relations/relations-summary.js";
 import { writeRelations } from "../report/relations/write-relations.js";
-import { aboutReader, describeInput, describeRun, hashFile } from "../runs/describe-run.js";
+import { aboutReader, describeInput, describeOptOut, describeRun, hashFile } from "../runs/describe-run.js";
 import { mapItems, type ScaleOptions } from "../runs/map-batches.js";
 import type { Reader, Run, RunOptions, RunResult } from "../runs/run.js";
 import { readerOf, withRun } from "../runs/with-run.js";
 import { describeReading, type ExtractedNote } from "../tasks/relations/describe-reading.js";
 import { createRulesReader } from "../tasks/relations/rules/create-rules-reader.js";
+import { chooseIndex } from "./choose-index.js";
 import { extractBatch } from "./extract-thread.js";
 import { indexSetup } from "./index-setup.js";
 import { type NoteInput, openNotes } from "./open-notes.js";
 import type { RelationModelOptions, RelationModelReader } from "./open-relation-model-reader.js";
+import { type Results, withResults } from "./with-results.js";
 
 export interface ExtractRelationsOptions extends RunOptions, NoteOptions, ScaleOptions, RelationModelOptions {
   /** The index's folder. */
@@ -31,6 +33,8 @@ export interface ExtractRelationsResult extends RunResult {
   /** Absent for a dry run. */
   summary?: RelationsSummary;
 }
+
+type Extraction = ExtractRelationsOptions & Results;
 
 type ReadNotes = (notes: AsyncIterable<Note>) => AsyncIterable<ExtractedNote>;
 
@@ -51,7 +55,7 @@ function readByModel(notes: AsyncIterable<Note>, run: Run, { mapper, ontology }:
 
 async function extractWith(
   input: NoteInput,
-  options: ExtractRelationsOptions,
+  options: Extraction,
   {
     run,
     index,
@@ -59,14 +63,14 @@ async function extractWith(
     prompt,
   }: { run: Run<Reader>; index: Index; read: ReadNotes; prompt?: RelationModelReader["settings"] },
 ): Promise<ExtractRelationsResult> {
-  const { out, formats = [], rules } = options;
+  const { folder, formats = [], rules } = options;
   const { notes, failures } = openNotes(input, options);
   if (options.dryRun) {
     for await (const _ of read(notes));
     return run.result();
   }
   const summary = await writeRelations(read(notes), {
-    out,
+    folder,
     formats,
     failures,
     reportWithoutText: options.reportWithoutText,
@@ -75,13 +79,14 @@ async function extractWith(
       ...describeRun("extract relations", run, index),
       ...prompt,
       rules: rules && hashFile(rules),
+      optOut: describeOptOut(options),
       input: describeInput(input, options),
     }),
   });
   return { ...run.result(), summary };
 }
 
-async function extractByEncoder(input: NoteInput, options: ExtractRelationsOptions, index: Index) {
+async function extractByEncoder(input: NoteInput, options: Extraction, index: Index) {
   const { withEncoderRun } = await import("./with-encoder-run.js");
   const { readingOf, relationEncoding } = await import("../tasks/relations/relation-encoding.js");
   return withEncoderRun({ task: "relations", encoding: relationEncoding }, options, (run, readRows) => {
@@ -94,7 +99,7 @@ async function extractByEncoder(input: NoteInput, options: ExtractRelationsOptio
   });
 }
 
-async function extractInRun(input: NoteInput, options: ExtractRelationsOptions, index: Index, run: Run) {
+async function extractInRun(input: NoteInput, options: Extraction, index: Index, run: Run) {
   if (run.reader !== "rules") {
     const reader = await (await import("./open-relation-model-reader.js")).openRelationModelReader(index, options);
     const read: ReadNotes = (notes) => readByModel(notes, run, index, reader);
@@ -113,10 +118,13 @@ export async function extractRelations(
   input: NoteInput,
   options: ExtractRelationsOptions,
 ): Promise<ExtractRelationsResult> {
-  const index = await openIndex(options.index, { rules: options.rules });
+  const index = await openIndex(await chooseIndex(options), { rules: options.rules });
   try {
-    if (readerOf(options) === "encoder") return await extractByEncoder(input, options, index);
-    return await withRun(options, (run) => extractInRun(input, options, index, run));
+    return await withResults("extract relations", options, (extraction) =>
+      readerOf(options) === "encoder"
+        ? extractByEncoder(input, extraction, index)
+        : withRun(options, (run) => extractInRun(input, extraction, index, run)),
+    );
   } finally {
     index.close();
   }

@@ -3,17 +3,19 @@ import type { VectorOptions } from "../indexing/open-vectors.js";
 import { RefusedError } from "../io/refused-error.js";
 import type { NoteOptions } from "../notes/note-options.js";
 import { type TaskSummary, writeTask } from "../report/tasks/write-task.js";
-import { aboutReader, describeInput, describeRun, hashFile } from "../runs/describe-run.js";
+import { aboutReader, describeInput, describeOptOut, describeRun, hashFile } from "../runs/describe-run.js";
 import { mapItems, type ScaleOptions } from "../runs/map-batches.js";
 import type { Reader, Run, RunOptions, RunResult } from "../runs/run.js";
 import { readerOf, withRun } from "../runs/with-run.js";
 import type { PromptSettings } from "../tasks/prompting/prompt-settings.js";
 import type { ReadNote, Task, TaskSettings } from "../tasks/shared/task.js";
+import { chooseIndex } from "./choose-index.js";
 import type { ExtractRelationsOptions } from "./extract-relations.js";
 import { type FoundTask, findTask } from "./find-task.js";
 import { indexSetup } from "./index-setup.js";
 import { type NoteInput, openNotes } from "./open-notes.js";
 import { type Targets, taskBatch, taskSetup } from "./task-thread.js";
+import { type Results, withResults } from "./with-results.js";
 
 export interface ExtractTaskOptions
   extends RunOptions,
@@ -47,11 +49,11 @@ function checkReader(name: string, task: Task, reader: Reader, { model, knowledg
   }
 }
 
-export async function runTask(
+async function readInto(
   { name, file, task: load, input: loadInput }: FoundTask,
   input: NoteInput,
   index: Index,
-  options: ExtractTaskOptions,
+  options: ExtractTaskOptions & Results,
 ): Promise<ExtractTaskResult> {
   const { inventory, fallback, hypothesis, targets, rules } = options;
   const settings = { inventory, fallback };
@@ -79,6 +81,7 @@ export async function runTask(
         definition,
         inventory: inventoryHash,
         rules: rulesHash,
+        optOut: describeOptOut(options),
         input: describeInput(input, options),
       }),
     });
@@ -106,6 +109,10 @@ export async function runTask(
   });
 }
 
+export function runTask(found: FoundTask, input: NoteInput, index: Index, options: ExtractTaskOptions) {
+  return withResults(`extract ${found.name}`, options, (extraction) => readInto(found, input, index, extraction));
+}
+
 /** Runs a built-in task or a YAML file's, and writes its rows to `out` with a report and a manifest. */
 export async function extractTask(
   task: string,
@@ -113,6 +120,6 @@ export async function extractTask(
   options: ExtractTaskOptions,
 ): Promise<ExtractTaskResult> {
   const found = await findTask(task);
-  const index = await openIndex(options.index, { rules: options.rules });
+  const index = await openIndex(await chooseIndex(options), { rules: options.rules });
   return runTask(found, input, index, options).finally(index.close);
 }

@@ -1,16 +1,17 @@
 import { resolve } from "node:path";
+import { STARTER } from "../indexing/manifest.js";
 import { type Index, type IndexOptions, openIndex } from "../indexing/open-index.js";
 import { RefusedError } from "../io/refused-error.js";
 import { tagStamp } from "../runs/tag-stamp.js";
 
 /** What another thread or machine needs to open the same index. */
 export interface IndexSetup extends IndexOptions {
-  folder?: string;
+  folder: string;
   stamp: string;
 }
 
 export function indexSetup(index: Index, { rules, groups }: IndexOptions): IndexSetup {
-  const folder = index.manifest.sources.length > 0 ? index.folder : undefined;
+  const folder = index.manifest.sources.length > 0 ? index.folder : STARTER;
   return {
     folder,
     rules: rules && resolve(rules),

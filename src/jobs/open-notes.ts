@@ -1,19 +1,21 @@
 import type { InputFailure, Note } from "../notes/note.js";
-import type { NoteOptions } from "../notes/note-options.js";
+import type { InputOptions, NoteOptions } from "../notes/note-options.js";
 import { readPatients } from "../notes/read-patients.js";
 
 /** Files and folders of notes, or the notes themselves with each patient's together and oldest first. */
 export type NoteInput = readonly (string | Note)[];
 
 /** `failures` fills as the notes are read. */
-export function openNotes(input: NoteInput, options: NoteOptions) {
+export function openNotes(input: NoteInput, options: InputOptions) {
   const failures: InputFailure[] = [];
   const onFailure = (failure: InputFailure): void => {
     failures.push(failure);
     options.onFailure?.(failure);
   };
   async function* read(): AsyncGenerator<Note> {
-    const given = input.filter((each) => typeof each !== "string");
+    const given = input
+      .filter((each) => typeof each !== "string")
+      .filter(({ patient }) => !options.leftOut?.has(patient));
     options.onTotal?.({ notes: given.length });
     yield* given;
     const paths = input.filter((each) => typeof each === "string");

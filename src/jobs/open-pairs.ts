@@ -1,10 +1,10 @@
 import { readPairs } from "../evaluation/inference/read-pairs.js";
 import { RefusedError } from "../io/refused-error.js";
 import { UnreadableError } from "../io/unreadable-error.js";
+import { openLeftOut } from "../notes/left-out.js";
 import { listNoteFiles } from "../notes/list-note-files.js";
 import type { InputFailure, Note } from "../notes/note.js";
-import type { NoteOptions } from "../notes/note-options.js";
-import { readOptOut } from "../notes/read-opt-out.js";
+import type { InputOptions, NoteOptions } from "../notes/note-options.js";
 import { watchInput } from "../notes/watch-input.js";
 import { pairNote, splitPair } from "../tasks/inference/pair.js";
 import type { TaskSettings } from "../tasks/shared/task.js";
@@ -12,9 +12,8 @@ import { type NoteInput, openNotes } from "./open-notes.js";
 
 const NO_HYPOTHESIS = "a note has no hypothesis; give one with --hypothesis";
 
-async function* pairsInFiles(paths: string[], options: NoteOptions, fail: (failure: InputFailure) => void) {
-  const optOut = options.optOut ? await readOptOut(options.optOut, options.patientColumn) : undefined;
-  const leftOut = new Set<string>();
+async function* pairsInFiles(paths: string[], options: InputOptions, fail: (failure: InputFailure) => void) {
+  const leftOut = options.leftOut ?? (await openLeftOut(options));
   const files = listNoteFiles(paths).filter(({ format, depth }) => format !== "companion" || depth === 0);
   let count = 0;
   const onRead: NoteOptions["onRead"] = ({ share }) => options.onTotal?.({ notes: ++count / share });
@@ -28,9 +27,8 @@ async function* pairsInFiles(paths: string[], options: NoteOptions, fail: (failu
       for await (const row of rows) {
         const id = files.length > 1 ? `${name}:${row.id}` : row.id;
         const [patient, reason] = [row.patient || row.id, row.fault];
-        if (optOut?.has(patient)) leftOut.add(patient);
-        else if (options.patients?.has(patient) === false) continue;
-        else if (reason) fail({ file, line: row.line, patient, reason });
+        if (leftOut.has(patient) || options.patients?.has(patient) === false) continue;
+        if (reason) fail({ file, line: row.line, patient, reason });
         else yield { ...pairNote(id, row.premise, row.hypothesis), patient };
       }
     } catch (error) {
@@ -38,7 +36,7 @@ async function* pairsInFiles(paths: string[], options: NoteOptions, fail: (failu
       fail({ file, line: error.line, reason: error.reason });
     }
   }
-  if (optOut) options.onOptOut?.(leftOut.size);
+  leftOut.report();
 }
 
 /** Pairs as notes: from files of pairs, or from any notes with the one `hypothesis`. */

@@ -1,15 +1,19 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { eraseRows } from "../io/erase-rows.js";
 import { RefusedError } from "../io/refused-error.js";
-import { isOfRun, type Purged, purgeRun } from "../report/purge/purge-run.js";
-import { corpusPath } from "../runs/corpus/corpus-path.js";
-import { openCorpus } from "../runs/corpus/open-corpus.js";
+import { isLeftOver, isOfRun, type Purged, purgeRun } from "../report/purge/purge-run.js";
+import { isCorpus } from "../runs/corpus/corpus-path.js";
+import { erasePatients } from "../runs/corpus/left-out-of-corpus.js";
+import { openCorpus, withCorpus } from "../runs/corpus/open-corpus.js";
+import { withResultFolder } from "../runs/folder/result-folder.js";
+import { openPurged } from "../runs/purged-patients.js";
 
 export interface PurgeOptions {
   corpora?: readonly string[];
-  /** The folders of runs, or folders that hold them at any depth. */
+  /** The folders of runs and corpora, or folders that hold them at any depth. */
   runs?: readonly string[];
+  /** Lets later exports bring these patients back. It restores nothing. */
+  undo?: boolean;
   /** Called as each corpus or run is begun. */
   onProgress?: (done: number, total: number) => void;
 }
@@ -19,35 +23,78 @@ export interface PurgeResult {
   notFound: string[];
 }
 
-function runsUnder(folder: string): string[] {
-  const entries = readdirSync(folder, { withFileTypes: true });
-  const below = entries.filter((entry) => entry.isDirectory() && !isOfRun(entry.name));
-  const own = entries.some(({ name }) => isOfRun(name)) ? [folder] : [];
-  return [...own, ...below.flatMap(({ name }) => runsUnder(join(folder, name)))];
+interface Place {
+  folder: string;
+  kind: "corpus" | "run";
 }
 
-/** Erases patients from corpora and from run folders. Every folder is checked before any is changed. */
-export async function purge(ids: readonly string[], options: PurgeOptions): Promise<PurgeResult> {
-  const { corpora = [], runs = [], onProgress } = options;
+/** Links are followed, and no folder is entered twice. */
+function placesUnder(folder: string, seen = new Set<string>()): Place[] {
+  if (seen.size === seen.add(realpathSync(folder)).size) return [];
+  const entries = readdirSync(folder, { withFileTypes: true });
+  const below = entries.filter(
+    (entry) =>
+      !isLeftOver(entry.name) &&
+      (entry.isSymbolicLink() ? statSync(join(folder, entry.name), { throwIfNoEntry: false }) : entry)?.isDirectory(),
+  );
+  return [
+    ...(isCorpus(folder) ? [{ folder, kind: "corpus" } as const] : []),
+    ...(entries.some(({ name }) => isOfRun(name)) ? [{ folder, kind: "run" } as const] : []),
+    ...below.flatMap(({ name }) => placesUnder(join(folder, name), seen)),
+  ];
+}
+
+function findPlaces({ corpora = [], runs = [] }: PurgeOptions): Place[] {
   if (corpora.length + runs.length === 0) throw new RefusedError("Say where to purge, with --corpus, --run or both.");
+  const places = corpora.map((folder): Place => ({ folder, kind: "corpus" }));
+  for (const folder of runs) {
+    const found = placesUnder(folder);
+    if (found.length === 0) throw new RefusedError(`${folder} holds no run. Nothing was purged.`);
+    places.push(...found);
+  }
+  for (const { folder, kind } of places) if (kind === "corpus") openCorpus(folder, "change").close();
+  const seen = new Set<string>();
+  return places.filter(({ folder, kind }) => seen.size < seen.add(`${kind} ${realpathSync(folder)}`).size);
+}
+
+function erase({ folder, kind }: Place, patients: ReadonlySet<string>): Promise<Purged> {
+  return kind === "corpus"
+    ? withCorpus(folder, "change", (corpus) => ({ found: erasePatients(corpus, patients, true), deleted: [] }))
+    : withResultFolder(folder, undefined, (results) => purgeRun(results, patients, patients));
+}
+
+/** Gives `work` the place's memory of whom to keep out. */
+function withPurged<Result>(
+  { folder, kind }: Place,
+  work: (purged: ReturnType<typeof openPurged>) => Result,
+): Promise<Result> {
+  return kind === "corpus"
+    ? withCorpus(folder, "change", (corpus) => work(openPurged(corpus)))
+    : withResultFolder(folder, undefined, async ({ ledger }) => work(ledger));
+}
+
+/** Erases patients from corpora and run folders, which then keep them out. Every folder is checked before any is changed. */
+export async function purge(ids: readonly string[], options: PurgeOptions): Promise<PurgeResult> {
   const patients = new Set(ids.map((id) => id.trim()));
   if (patients.has("")) throw new RefusedError("A patient's id cannot be empty.");
-  for (const folder of corpora) openCorpus(folder, "change").close();
-  const runFolders = runs.flatMap((folder) => {
-    const found = runsUnder(folder);
-    if (found.length === 0) throw new RefusedError(`${folder} holds no run. Nothing was purged.`);
-    return found;
-  });
+  const all = findPlaces(options);
   const places: PurgeResult["places"] = [];
-  const report = () => onProgress?.(places.length, corpora.length + runFolders.length);
-  for (const folder of corpora) {
-    report();
-    const found = eraseRows(corpusPath(folder), { patients: "id", failures: "patient" }, patients);
-    places.push({ folder, found, deleted: [] });
+  const known = new Set<string>();
+  for (const place of all) {
+    options.onProgress?.(places.length, all.length);
+    const earlier = await withPurged(place, ({ wasPurged, setPurged }) => {
+      const purged = [...patients].filter(wasPurged);
+      // Before the erasure, since a purge that is cut short and run again would find nobody to remember.
+      setPurged(patients, !options.undo);
+      return purged;
+    });
+    const purged = options.undo ? { found: earlier, deleted: [] } : await erase(place, patients);
+    for (const id of [...earlier, ...purged.found]) known.add(id);
+    places.push({ folder: place.folder, ...purged });
   }
-  for (const folder of runFolders) {
-    report();
-    places.push({ folder, ...(await purgeRun(folder, patients)) });
-  }
-  return { places, notFound: [...patients].filter((id) => !places.some(({ found }) => found.includes(id))) };
+  const notFound = [...patients].filter((id) => !known.has(id));
+  // A mistyped id may be a later patient's.
+  for (const place of notFound.length > 0 ? all : [])
+    await withPurged(place, ({ setPurged }) => setPurged(notFound, false));
+  return { places, notFound };
 }

@@ -1,8 +1,10 @@
 import { userInfo } from "node:os";
+import { basename } from "node:path";
 import { writePrivateFile } from "../io/private-file.js";
 import { RefusedError } from "../io/refused-error.js";
+import { DECISIONS_FILE, openDecisionLog } from "../report/review/decision-log.js";
 import { followCohort } from "../report/review/follow-cohort.js";
-import { goldCsv } from "../report/review/gold-csv.js";
+import { goldCsv, isReplaceableGold } from "../report/review/gold-csv.js";
 import { openCohort } from "../report/review/open-cohort.js";
 import { reviewRoutes } from "../report/review/review-routes.js";
 import { servePrivately } from "../report/review/serve-privately.js";
@@ -48,11 +50,18 @@ export async function review(
   }
 }
 
-/** Writes a run's decisions to `path` as gold labels, but for the `stale` ones, whose evidence has changed. */
-export function exportGold(folder: string, path: string): { labels: number; stale: number } {
+/** Writes a run's decisions to `path` as gold labels, but for those whose evidence has changed or whose criterion is gone. */
+export function exportGold(folder: string, path: string): { labels: number; stale: number; orphaned: number } {
   const opened = openCohort(folder);
   const { cohort, counts } = opened.summary();
   opened.close();
+  const logged = [...openDecisionLog(folder).byPatient.values()].flat();
+  if (basename(path) === DECISIONS_FILE || !isReplaceableGold(path, logged))
+    throw new RefusedError(`${path} is not as an earlier export left it, so it is not replaced. Name another file.`);
   writePrivateFile(path, goldCsv(cohort));
-  return { labels: counts.decisions - counts.staleDecisions, stale: counts.staleDecisions };
+  return {
+    labels: counts.decisions - counts.staleDecisions,
+    stale: counts.staleDecisions,
+    orphaned: counts.orphanedDecisions,
+  };
 }

@@ -3,19 +3,24 @@ import { resolve } from "node:path";
 import { type Index, openIndex } from "../indexing/open-index.js";
 import type { PackedPatient } from "../report/screening/pack-patient.js";
 import type { ScreeningSummary } from "../report/screening/screening-summary.js";
+import type { ReportedPatient } from "../report/screening/standing.js";
 import { writeScreening } from "../report/screening/write-screening.js";
+import { isCorpus } from "../runs/corpus/corpus-path.js";
 import { withStoredTags } from "../runs/corpus/with-stored-tags.js";
-import { describeRun, hashFile } from "../runs/describe-run.js";
-import { describeChanges, earlierExpansions, expand } from "../runs/expansions.js";
+import { describeOptOut, describeRun, hashFile } from "../runs/describe-run.js";
+import { describeChanges, earlierManifest, expand } from "../runs/expansions.js";
 import { mapItems, type ScaleOptions } from "../runs/map-batches.js";
 import type { Run, RunOptions, RunResult } from "../runs/run.js";
 import { withRun } from "../runs/with-run.js";
 import { loadProtocol } from "../tasks/screening/protocol/load-protocol.js";
 import { type AdmissionOptions, admitPatients, sizeOfPatient } from "./admit-patients.js";
+import { chooseIndex } from "./choose-index.js";
 import { chooseNow } from "./choose-now.js";
 import { indexSetup } from "./index-setup.js";
+import { keepReviewedPatients } from "./keep-reviewed-patients.js";
 import { openSelector, type SelectorOptions } from "./open-selector.js";
 import { protocolStamp, type ScreenSetup, type SentPatient, screenBatch, screenOne } from "./screen-thread.js";
+import { type Results, withResults } from "./with-results.js";
 
 export interface ScreenOptions extends RunOptions, AdmissionOptions, SelectorOptions, ScaleOptions {
   /** A shipped protocol's name, or a YAML file. */
@@ -30,6 +35,8 @@ export interface ScreenOptions extends RunOptions, AdmissionOptions, SelectorOpt
   rules?: string;
   /** Keeps all note text out of report.html. */
   reportWithoutText?: boolean;
+  /** Replaces a reviewed run even if the input lacks its patients. Their decisions stay in the log. */
+  replace?: boolean;
 }
 
 export interface ScreenResult extends RunResult {
@@ -45,7 +52,7 @@ async function screenWith(
   run: Run,
   index: Index,
   paths: readonly string[],
-  options: ScreenOptions,
+  options: ScreenOptions & Results,
 ): Promise<ScreenResult> {
   const { out, rules, askAll } = options;
   const { select, knowledge, settings } = await openSelector(options);
@@ -53,7 +60,7 @@ async function screenWith(
   const protocol = loadProtocol(options.protocol, index.ontology);
   const { asOf, asOfIsDefault, described: now } = chooseNow(protocol, run.today, options);
   const conceptSets = expand(protocol.conceptSets);
-  const changes = describeChanges(earlierExpansions(out) ?? conceptSets, conceptSets, index.ontology);
+  const changes = describeChanges(earlierManifest(out)?.conceptSets ?? conceptSets, conceptSets, index.ontology);
 
   const setup: ScreenSetup = {
     index: indexSetup(index, options),
@@ -80,20 +87,32 @@ async function screenWith(
     return { ...run.result(), asOf: now, changes };
   }
   const model = run.result().model?.name;
-  const summary = await writeScreening(results, {
+  function isAccountedFor() {
+    const unscreened = new Set([...account.deceased, ...account.failures].map(({ patient }) => patient));
+    return (patient: string) => unscreened.has(patient) || Boolean(options.leftOut.list?.has(patient));
+  }
+  const kept = options.replace
+    ? results
+    : keepReviewedPatients<PackedPatient | ReportedPatient>(results, { ...options, isAccountedFor });
+  const summary = await writeScreening(kept, {
     out,
     protocol,
     failures: account.failures,
     deceased: account.deceased,
     reportWithoutText: options.reportWithoutText,
-    about: { Reader: reader, ...(model && { Model: model, Knowledge: knowledge }), "As of": now },
+    about: {
+      Reader: reader,
+      ...(model && { Model: model, Knowledge: knowledge }),
+      "As of": now,
+      Vocabulary: ["starter", ...index.ontology.sourceNames].join(", "),
+    },
     manifest: () => ({
       ...describeRun("screen", run, index),
       protocol: { name: protocol.name, hash: protocol.hash },
       asOf: now,
       ...(model && { knowledge, ...settings }),
       rules: rules && hashFile(rules),
-      optOut: options.optOut && { hash: hashFile(options.optOut), patients: account.optedOut },
+      optOut: describeOptOut(options),
       facts: factTally.summary(),
       changes,
       conceptSets,
@@ -104,9 +123,12 @@ async function screenWith(
 
 /** Screens the patients in `paths` against a protocol, and writes verdicts, cohort, report and manifest to `out`. */
 export async function screen(paths: readonly string[], options: ScreenOptions): Promise<ScreenResult> {
-  const index = await openIndex(options.index, { rules: options.rules });
+  const corpus = options.corpus ?? paths.find(isCorpus);
+  const index = await openIndex(await chooseIndex({ ...options, corpus }), { rules: options.rules });
   try {
-    return await withRun(options, (run) => screenWith(run, index, paths, options));
+    return await withResults("screen", options, (screening) =>
+      withRun(options, (run) => screenWith(run, index, paths, screening)),
+    );
   } finally {
     index.close();
   }

@@ -32,6 +32,8 @@ export interface ConceptSet {
 
 /** A built ontology, open read-only. */
 export interface Ontology {
+  /** The releases and tables that are loaded beside the starter vocabulary. */
+  readonly sourceNames: readonly string[];
   /** Cached: a row always gives the same object. */
   conceptAt(row: number): Concept;
   /** By any of its codes. */

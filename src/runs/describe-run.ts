@@ -4,7 +4,7 @@ import type { Index } from "../indexing/open-index.js";
 import { packagePath } from "../io/package-path.js";
 import { packageVersion } from "../io/package-version.js";
 import type { Note } from "../notes/note.js";
-import { type NoteOptions, readingOptions } from "../notes/note-options.js";
+import { type InputOptions, type NoteOptions, readingOptions } from "../notes/note-options.js";
 import { sha256 } from "../util/sha256.js";
 import type { Reader, Run } from "./run.js";
 
@@ -31,6 +31,18 @@ export function describeInput(input: readonly (string | Note)[], options: NoteOp
   if (!input.every((each): each is string => typeof each === "string" && existsSync(each))) return undefined;
   const paths = input.map((path) => resolve(path));
   return { paths, ...readingOptions(options), optOut: options.optOut && resolve(options.optOut) };
+}
+
+/** The list's ids stay out of it, as their patients asked. */
+export function describeOptOut({ optOut, leftOut }: InputOptions): object | undefined {
+  if (optOut === undefined || !leftOut?.list) return undefined;
+  const { entries, unmatched } = leftOut.list.account();
+  return {
+    hash: hashFile(optOut),
+    patients: leftOut.count(),
+    entries,
+    unmatchedLines: unmatched.map(({ line }) => line),
+  };
 }
 
 /** What every job's manifest says of a finished run: versions, hashes and tokens, and no note text. */

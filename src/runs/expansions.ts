@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { IndexManifest } from "../indexing/manifest.js";
 import type { ConceptSet, Ontology } from "../ontology/ontology.js";
 
 /** The ids in each concept set, by the set's name. */
@@ -11,10 +12,10 @@ export function expand(conceptSets: ReadonlyMap<string, ConceptSet>): Expansions
   return Object.fromEntries(Array.from(conceptSets, ([name, set]) => [name, set.ids()]));
 }
 
-/** Those of the last run into a folder. A manifest that cannot be read is about to be replaced, so it stops nothing. */
-export function earlierExpansions(out: string): Expansions | undefined {
+/** What the last run into a folder was made with, if its manifest can be read. */
+export function earlierManifest(out: string): { conceptSets?: Expansions; index?: Partial<IndexManifest> } | undefined {
   try {
-    return JSON.parse(readFileSync(join(out, "manifest.json"), "utf8")).conceptSets;
+    return JSON.parse(readFileSync(join(out, "manifest.json"), "utf8"));
   } catch {
     return undefined;
   }

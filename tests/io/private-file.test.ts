@@ -27,3 +27,14 @@ test("text and bytes are written in the order given", () => {
   file.commit();
   expect(readFileSync(path, "utf8")).toBe("aéb");
 });
+
+test("of two writers of one file, the later wins whole and the earlier is refused", () => {
+  const path = writeFiles()("a");
+  const [first, second] = [openPrivateFile(path), openPrivateFile(path)];
+  first.write("first");
+  second.write("second");
+  expect(first.commit).toThrow("Another command is writing");
+  first.discard();
+  second.commit();
+  expect(readFileSync(path, "utf8")).toBe("second");
+});

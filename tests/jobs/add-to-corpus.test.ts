@@ -5,6 +5,7 @@ import { openIndex } from "../../dist/indexing/open-index.js";
 import { addToCorpus } from "../../dist/jobs/add-to-corpus.js";
 import { screen } from "../../dist/jobs/screen.js";
 import { packTags, unpackTags } from "../../dist/mapper/stored-tags.js";
+import { document, ndjson } from "../notes/export-files.js";
 import { writeFiles } from "../write-files.js";
 import { jsonLines, manyRows } from "./many-patients.js";
 
@@ -107,7 +108,10 @@ test("a corpus of format 1 is read as it is, and can be added to", async () => {
   const { at, add, run } = setUp({ "1.txt": "Date: 2020-01-25\nDiabetes.", "2.txt": "Well." });
   await add(["1.txt"]);
   const { verdicts } = await run();
-  new Database(at("corpus/corpus.sqlite")).exec("ALTER TABLE notes DROP dayFirst; PRAGMA user_version = 1").close();
+  new Database(at("corpus/corpus.sqlite"))
+    .exec(`ALTER TABLE notes DROP dayFirst; ALTER TABLE notes DROP superseded;
+      DROP TABLE other_ids; DROP TABLE made_with; DROP TABLE purged; PRAGMA user_version = 1`)
+    .close();
   expect((await run()).verdicts).toBe(verdicts);
   expect(await add(["1.txt", "2.txt"])).toMatchObject({ added: 1, unchanged: 1, patients: 2 });
 });
@@ -120,4 +124,22 @@ test("what cannot be used as a corpus is refused", async () => {
   await expect(run("1.txt", { corpus: at("corpus") })).rejects.toThrow(/read alone/);
   new Database(at("corpus/corpus.sqlite")).exec("PRAGMA user_version = 99").close();
   await expect(run()).rejects.toThrow(/format 99/);
+});
+
+test("a stored note goes when a later export takes it back", async () => {
+  const header = "id,patient,date,status,text\n";
+  const replaces = { relatesTo: [{ code: "replaces", target: { reference: "DocumentReference/d2" } }] };
+  const { add, run } = setUp({
+    "1.csv": `${header}1,a,2020-01-01,Signed,Well.\n2,a,2020-02-01,Signed,HbA1c 7.5%.\n3,b,2020-02-01,Signed,HbA1c 7.5%.\n`,
+    "1.ndjson": ndjson(document("d1", "c", "HbA1c 7.5%."), document("d2", "c", "HbA1c 7.6%.")),
+    "2.csv": `${header}2,a,2020-02-01,Entered in error,\n3,b,2020-02-01,Deleted,HbA1c 7.5%.\n1,a,2020-09-01,Deleted,Another.\n`,
+    "2.ndjson": ndjson(
+      { resourceType: "DocumentReference", id: "d1", status: "entered-in-error" },
+      document("d3", "c", "Corrected.", { ...replaces, date: "2020-04-01" }),
+    ),
+  });
+  await add(["1.csv", "1.ndjson"]);
+  expect(await add(["2.csv"])).toMatchObject({ removed: 2, patients: 2, notes: 3 });
+  expect(await add(["2.ndjson"])).toMatchObject({ removed: 2, added: 1, notes: 2 });
+  expect((await run()).verdicts).not.toContain("HbA1c 7");
 });

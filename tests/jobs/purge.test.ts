@@ -1,11 +1,10 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
 import { addToCorpus } from "../../dist/jobs/add-to-corpus.js";
 import { extractRelations } from "../../dist/jobs/extract-relations.js";
 import { purge } from "../../dist/jobs/purge.js";
 import { screen } from "../../dist/jobs/screen.js";
 import { serve } from "../models/serve.js";
-import { writeFiles } from "../write-files.js";
+import { filesHolding, writeFiles } from "../write-files.js";
 import { jsonLines, manyRows } from "./many-patients.js";
 
 const ID = "=Zq<7";
@@ -28,11 +27,7 @@ test("no byte of a purged patient is left in a corpus or in any run, and the oth
   await screen(notes, { protocol: "n2c2-2018", out: at("kept/runs/asked"), ...model });
   await extractRelations(notes, { out: at("kept/runs/extract"), formats: ["brat", "fhir"] });
   await extractRelations(notes, { out: at("kept/runs/extract-asked"), ...model });
-  const holding = (pattern) =>
-    readdirSync(at("kept"), { recursive: true }).filter(
-      (name) =>
-        statSync(at(`kept/${name}`)).isFile() && pattern.test(name + readFileSync(at(`kept/${name}`), "latin1")),
-    );
+  const holding = (pattern) => filesHolding(at("kept"), pattern);
   const tables = () => holding(/\bp1\b/).filter((name) => /\.(jsonl|ndjson|csv)$/.test(name));
   const before = tables();
   expect(holding(/Zq|xylo/).length).toBeGreaterThan(15);

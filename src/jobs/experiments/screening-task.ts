@@ -12,6 +12,7 @@ import { scoreCriterion } from "../../evaluation/screening/score-criterion.js";
 import { scoreScreening } from "../../evaluation/screening/score-screening.js";
 import { idsInSplit } from "../../evaluation/split.js";
 import { choice, listOf, text } from "../../io/yaml-values.js";
+import { chooseIndex } from "../choose-index.js";
 import { openSelector } from "../open-selector.js";
 import { screen } from "../screen.js";
 import type { ArmOptions, ExperimentTask } from "./experiment-task.js";
@@ -53,7 +54,8 @@ export const screeningTask: ExperimentTask = async (experiment, onWarning) => {
     const select = tokenLimit ? cutSelection(uncut, tokenLimit, keep) : uncut;
     const protocol = existsSync(locate(named)) ? locate(named) : named;
     const everyone = { patients, askAll: true, includeDeceased: true };
-    const result = await screen(notes, { ...options, ...corpus, ...everyone, protocol, knowledge: select });
+    const index = await chooseIndex({ ...options, protocol, out: undefined });
+    const result = await screen(notes, { ...options, ...corpus, ...everyone, index, protocol, knowledge: select });
     options.onRun();
     if (options.dryRun) return result;
 
@@ -65,7 +67,7 @@ export const screeningTask: ExperimentTask = async (experiment, onWarning) => {
       notes,
       protocol,
       out: options.out,
-      index: options.index,
+      index,
     });
     return { ...result, scored: { tallies: tallyPatients(gold.labels, patients, misses), misses: traced } };
   }

@@ -25,6 +25,10 @@ export class Store implements Ontology {
     this.filed = new Multimap(database, "filed");
   }
 
+  get sourceNames(): string[] {
+    return this.sources.slice(1).map(({ summary }) => summary.name);
+  }
+
   conceptAt(row: number): Concept {
     let concept = this.concepts.get(row);
     if (!concept) {

@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Comparison } from "../../evaluation/experiments/comparison.js";
 import { RefusedError } from "../../io/refused-error.js";
-import { writeTogether } from "../../io/write-together.js";
+import type { ResultFolder } from "../../runs/folder/result-folder.js";
 import { jsonFile } from "../../util/format-json.js";
 import { comparisonPage } from "./comparison-page.js";
 import { comparisonTables } from "./comparison-tables.js";
@@ -17,15 +17,14 @@ const OCCASIONAL = ["differences.csv", "groups.csv", "f1.svg", "f1-tokens.svg"];
 /** Writes the tables, plots and page, and gives the page's path. */
 export async function writeComparison(
   comparison: Comparison,
-  { out, onWarning }: { out: string; onWarning: (message: string) => void },
+  { folder, onWarning }: { folder: ResultFolder; onWarning: (message: string) => void },
 ): Promise<string> {
   const plots = await drawPlots(comparison).catch((error) => {
     if (!(error instanceof RefusedError)) throw error;
     onWarning(`the page has no plots. ${error.message}`);
     return [];
   });
-  for (const name of OCCASIONAL) rmSync(join(out, name), { force: true });
-  await writeTogether(out, async (open) => {
+  await folder.write(async (open) => {
     for (const table of comparisonTables(comparison)) open(`${table.name}.csv`).write(csvTable(table));
     for (const { name, svg } of plots) open(`${name}.svg`).write(`${svg}\n`);
     open("tables.md").write(markdownTables(comparison));
@@ -33,5 +32,7 @@ export async function writeComparison(
     open("comparison.json").write(jsonFile({ formatVersion: FORMAT_VERSION, ...comparison }));
     open(PAGE).write(comparisonPage(comparison, plots));
   });
-  return join(out, PAGE);
+  for (const name of OCCASIONAL)
+    if (!folder.written.has(name) && folder.ledger.stateOf(name) === "unchanged") rmSync(join(folder.path, name));
+  return join(folder.path, PAGE);
 }

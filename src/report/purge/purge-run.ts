@@ -1,20 +1,21 @@
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { eraseRows } from "../../io/erase-rows.js";
+import { type Erased, eraseRows } from "../../io/erase-rows.js";
 import { parseObject } from "../../io/parse-json.js";
 import { writePrivateFile } from "../../io/private-file.js";
 import { RefusedError } from "../../io/refused-error.js";
-import { WAITING_FOLDER } from "../../io/write-together.js";
+import { TASK_MARKER } from "../../runs/folder/adopt-results.js";
+import { LEDGER_FILE } from "../../runs/folder/open-ledger.js";
+import type { ResultFolder } from "../../runs/folder/result-folder.js";
 import { RUN_PREFIX } from "../../runs/queue/queue-files.js";
 import { DRUGS_FILE, RELATIONS_FILE } from "../../runs/results/relation-rows.js";
-import { rowsFile } from "../../runs/results/task-rows.js";
 import { VERDICTS_FILE } from "../../runs/results/verdict-rows.js";
 import { jsonFile } from "../../util/format-json.js";
 import { safeFileName } from "../relations/brat-files.js";
+import { eraseDecisions, openDecisionLog } from "../review/decision-log.js";
 import { eraseFromReview } from "../review/erase-from-review.js";
 import { STORE_FILE } from "../review/review-store.js";
 import { html } from "../shared/html.js";
-import { TASK_MARKER } from "../tasks/task-marker.js";
 import { dropCsvRows, dropJsonLines } from "./drop-lines.js";
 
 export interface Purged {
@@ -30,65 +31,81 @@ interface Row {
   subject?: { reference?: string; identifier?: { value: string } };
 }
 
-const JSON_LINES = [VERDICTS_FILE, DRUGS_FILE, RELATIONS_FILE, "MedicationStatement.ndjson", "misses.jsonl"];
+const RUN_STORE = "run.sqlite";
+const MISSES_FILE = "misses.jsonl";
 const TABLES = ["cohort.csv", "relations.csv", "medications.csv"];
-
-const OWN_FILES = [...JSON_LINES, "run.sqlite", STORE_FILE];
-const PARTIAL_FILES = [...OWN_FILES, ...TABLES, "report.html", "manifest.json"].map((name) => `${name}.partial`);
+const SIGNS = [LEDGER_FILE, RUN_STORE, STORE_FILE, VERDICTS_FILE, DRUGS_FILE, RELATIONS_FILE, MISSES_FILE];
 
 /** What a killed run leaves, which may be anybody's. */
-const isLeftOver = (name: string): boolean =>
-  name.startsWith(RUN_PREFIX) || name === WAITING_FOLDER || PARTIAL_FILES.includes(name);
+export const isLeftOver = (name: string): boolean =>
+  name.startsWith(RUN_PREFIX) ||
+  /^(?:files|.+\.jsonl|MedicationStatement\.ndjson|review\.sqlite|(?:cohort|relations|medications)\.csv|report\.html|manifest\.json)\.partial$/.test(
+    name,
+  );
 
 export const isOfRun = (name: string): boolean =>
-  OWN_FILES.includes(name) || name.startsWith(TASK_MARKER) || isLeftOver(name);
+  SIGNS.includes(name) || name.startsWith(TASK_MARKER) || isLeftOver(name);
 
-/** Erases patients from the files of one run. */
-export async function purgeRun(folder: string, patients: ReadonlySet<string>): Promise<Purged> {
-  const names = readdirSync(folder);
-  const present = (wanted: string[]) => wanted.filter((name) => names.includes(name)).map((name) => join(folder, name));
-  // First, since a run that is still going holds its lock.
-  const found = new Set(present(["run.sqlite"]).flatMap((path) => eraseRows(path, { calls: "item" }, patients)));
-  function isPurged(id = ""): boolean {
-    if (patients.has(id)) found.add(id);
-    return patients.has(id);
-  }
+function eraseFromManifest(path: string, isTheirs: (row: Row) => boolean, othersNotes: ReadonlySet<string>): void {
+  const manifest = parseObject(readFileSync(path, "utf8")) as Record<string, Row[] | undefined> | undefined;
+  if (!manifest) throw new RefusedError(`${path} is damaged, and may name a patient. Delete it, and purge again.`);
+  for (const list of ["deceased", "failures"]) manifest[list] &&= manifest[list].filter((row) => !isTheirs(row));
+  manifest.failedNotes &&= manifest.failedNotes.filter((row) =>
+    row.patient === undefined ? othersNotes.has(row.note ?? "") : !isTheirs(row),
+  );
+  // The name of a file of notes may be a patient's id, and nothing says whose the commonest facts are.
+  const facts = manifest.facts && { ...manifest.facts, commonest: [] };
+  writePrivateFile(path, jsonFile({ ...manifest, input: undefined, facts }));
+}
+
+/**
+ * Erases patients from the files of one run, but for those that the folder's holder has just written without them.
+ * `named` are the ids that a purge was given.
+ */
+export async function purgeRun(folder: ResultFolder, patients: Erased, named?: ReadonlySet<string>): Promise<Purged> {
+  const { ledger, written } = folder;
+  // Through a link, it is the file itself that must change.
+  const pathOf = (name: string) => realpathSync(join(folder.path, name));
+  const isThere = (name: string) => existsSync(join(folder.path, name));
+  const files = ledger.files().filter(({ name }) => !written.has(name));
+  const names = [...new Set(files.map(({ name }) => name))];
+  const unchanged = names.filter((name) => !/\.(txt|ann)$/.test(name) && ledger.stateOf(name) === "unchanged");
+
+  const found = new Set(isThere(RUN_STORE) ? eraseRows(pathOf(RUN_STORE), { calls: "item" }, patients, !!named) : []);
+  const isErased = (id = ""): boolean => patients.has(id) && Boolean(found.add(id));
   const othersNotes = new Set<string>();
   function isTheirs({ patient, note, subject }: Row): boolean {
-    if (isPurged(patient ?? subject?.identifier?.value ?? subject?.reference?.replace("Patient/", "") ?? note))
+    if (isErased(patient ?? subject?.identifier?.value ?? subject?.reference?.replace("Patient/", "") ?? note))
       return true;
     if (note !== undefined) othersNotes.add(note);
     return false;
   }
-  const taskFiles = names
-    .filter((name) => name.startsWith(TASK_MARKER))
-    .map((name) => rowsFile(name.slice(TASK_MARKER.length)));
-  for (const path of present([...JSON_LINES, ...taskFiles])) await dropJsonLines(path, isTheirs);
+  // An earlier release did not record whose a brat file is, so that the table of drugs must tell.
+  const unowned = files.filter(({ name, patient }) => /\.(txt|ann)$/.test(name) && patient === undefined);
+  const jsonLines = [MISSES_FILE, ...names.filter((name) => /\.(jsonl|ndjson)$/.test(name))];
+  for (const name of new Set([...jsonLines, ...(unowned.length > 0 ? [DRUGS_FILE] : [])].filter(isThere)))
+    await dropJsonLines(pathOf(name), isTheirs);
   // A cell that could start a formula was written behind an apostrophe.
-  for (const path of present(TABLES))
-    await dropCsvRows(path, (cell) => isPurged(cell) || isPurged(cell.replace(/^'/, "")));
-  for (const path of present(["manifest.json"])) {
-    const manifest = parseObject(readFileSync(path, "utf8")) as Record<string, Row[] | undefined> | undefined;
-    if (!manifest) throw new RefusedError(`${path} is damaged, and may name a patient. Delete it, and purge again.`);
-    for (const list of ["deceased", "failures"]) manifest[list] &&= manifest[list].filter((row) => !isTheirs(row));
-    manifest.failedNotes &&= manifest.failedNotes.filter((row) =>
-      row.patient === undefined ? othersNotes.has(row.note ?? "") : !isTheirs(row),
-    );
-    // The name of a file of notes may be a patient's id.
-    writePrivateFile(path, jsonFile({ ...manifest, input: undefined }));
-  }
+  for (const name of TABLES.filter((table) => names.includes(table)))
+    await dropCsvRows(pathOf(name), (cell) => isErased(cell) || isErased(cell.replace(/^'/, "")));
+  if (names.includes("manifest.json")) eraseFromManifest(pathOf("manifest.json"), isTheirs, othersNotes);
+  const decided = [...openDecisionLog(folder.path).byPatient.keys()].filter(isErased);
+  eraseDecisions(folder.path, new Set([...decided, ...(named ?? [])]));
+  ledger.record(unchanged.map((name) => ({ name, from: pathOf(name) })));
 
-  const deleted = names.filter((name) => isLeftOver(name) || taskFiles.some((file) => name === `${file}.partial`));
-  if (!(await eraseFromReview(folder, patients)) && names.includes("report.html")) {
-    const report = readFileSync(join(folder, "report.html"), "utf8");
-    if ([...patients].some((id) => report.includes(html`${id}`.markup))) deleted.push("report.html");
+  const deleted = readdirSync(folder.path).filter(isLeftOver);
+  for (const { name, patient } of files) if (patient !== undefined && isErased(patient)) deleted.push(name);
+  const ids = new Set([...found, ...(named ?? [])]);
+  if (names.includes(STORE_FILE)) await eraseFromReview(folder, ids);
+  else if (names.includes("report.html")) {
+    const report = readFileSync(pathOf("report.html"), "utf8");
+    if ([...ids].some((id) => report.includes(html`${id}`.markup))) deleted.push("report.html");
   }
-  if (names.includes(".chartsift-brat")) {
-    // A note without drugs is in no table, so only those that are known to be another's can stay.
-    const kept = new Set(Array.from(othersNotes, safeFileName));
-    for (const name of names)
-      if (/\.(txt|ann)(\.partial)?$/.test(name) && !kept.has(name.slice(0, -4))) deleted.push(name);
-  }
-  for (const name of deleted) rmSync(join(folder, name), { recursive: true, force: true });
+  // A note without drugs is in no table, so only those that are known to be another's can stay.
+  const kept = new Set(Array.from(othersNotes, safeFileName));
+  for (const { name } of unowned) if (!kept.has(name.slice(0, -4))) deleted.push(name);
+  for (const name of deleted) rmSync(join(folder.path, name), { recursive: true, force: true });
+  ledger.forgetOldVersions();
+  ledger.forgetMissing();
   return { found: [...found], deleted };
 }

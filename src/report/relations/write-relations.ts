@@ -1,10 +1,7 @@
-import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { writePrivateFile } from "../../io/private-file.js";
-import { RefusedError } from "../../io/refused-error.js";
-import { writeTogether } from "../../io/write-together.js";
 import type { InputFailure } from "../../notes/note.js";
 import { addDropped, noneDropped } from "../../resolvers/dropped.js";
+import type { ResultFolder } from "../../runs/folder/result-folder.js";
 import { DRUGS_FILE, RELATIONS_FILE, relationRows } from "../../runs/results/relation-rows.js";
 import type { ExtractedNote } from "../../tasks/relations/describe-reading.js";
 import { listMedications } from "../../tasks/relations/list-medications.js";
@@ -21,7 +18,7 @@ import { relationsPage } from "./relations-page.js";
 import type { RelationFormat, RelationsSummary } from "./relations-summary.js";
 
 export interface WriteRelationsOptions {
-  out: string;
+  folder: ResultFolder;
   formats: readonly RelationFormat[];
   /** The list that `onFailure` fills while the notes are read. */
   failures: readonly InputFailure[];
@@ -35,23 +32,21 @@ export interface WriteRelationsOptions {
 
 const FORMAT_VERSION = 1;
 const FHIR_FILE = "MedicationStatement.ndjson";
-const BRAT_MARKER = ".chartsift-brat";
 
 /** Writes a run's files as its notes come, each patient's together. An earlier run's tables stay until all are whole. */
 export async function writeRelations(
   results: AsyncIterable<ExtractedNote>,
-  { out, formats, failures, manifest, about, reportWithoutText: withoutText = false }: WriteRelationsOptions,
+  { folder, formats, failures, manifest, about, reportWithoutText: withoutText = false }: WriteRelationsOptions,
 ): Promise<RelationsSummary> {
-  if (formats.includes("brat")) protectStandoff(out);
   const summary: RelationsSummary = {
     counts: { patients: 0, notes: 0, drugs: 0, relations: 0 },
     byType: Object.fromEntries(RELATION_TYPES.map((type) => [type, 0])) as RelationsSummary["byType"],
     dropped: noneDropped(),
     failedNotes: [],
     failures,
-    report: join(out, "report.html"),
+    report: join(folder.path, "report.html"),
   };
-  return writeTogether(out, async (open, writeWhole) => {
+  return folder.write(async (open, writeWhole) => {
     const [drugs, relations, table, medicationTable] = [
       DRUGS_FILE,
       RELATIONS_FILE,
@@ -72,8 +67,8 @@ export async function writeRelations(
         table.write(csvRowsOf(rows.relations, RELATION_COLUMNS));
         if (!formats.includes("brat")) continue;
         const name = safeFileName(extracted.note.id);
-        writeWhole(`${name}.txt`, extracted.note.text);
-        writeWhole(`${name}.ann`, bratStandoff(rows));
+        writeWhole(`${name}.txt`, extracted.note.text, extracted.note.patient);
+        writeWhole(`${name}.ann`, bratStandoff(rows), extracted.note.patient);
       }
       const medications = listMedications(notes);
       if (medications.length === 0) continue;
@@ -88,18 +83,6 @@ export async function writeRelations(
     open("manifest.json").write(jsonFile(record));
     return summary;
   });
-}
-
-/** Notes and their gold are `.txt` and `.ann` files too, and must not be written over. */
-function protectStandoff(out: string): void {
-  const names = existsSync(out) ? readdirSync(out) : [];
-  if (!names.includes(BRAT_MARKER) && names.some((name) => /\.(ann|txt)$/i.test(name))) {
-    throw new RefusedError(`${out} holds .txt or .ann files that --format brat could write over. Name another --out.`);
-  }
-  writePrivateFile(
-    join(out, BRAT_MARKER),
-    "The .txt and .ann files here were written by Chartsift, which may replace them.\n",
-  );
 }
 
 async function* byPatient(results: AsyncIterable<ExtractedNote>): AsyncGenerator<ExtractedNote[]> {

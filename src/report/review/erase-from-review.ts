@@ -1,21 +1,19 @@
-import { existsSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { writeTogether } from "../../io/write-together.js";
-import { eraseDecisions } from "./decision-log.js";
+
+import type { ResultFolder } from "../../runs/folder/result-folder.js";
 import { openCohort } from "./open-cohort.js";
 import { eraseFromStore, STORE_FILE } from "./review-store.js";
 import { writeRanking } from "./write-ranking.js";
 
-/**
- * Erases patients from a screening run's review store, decisions, cohort.csv and report.html.
- * Gives false where the folder has no store, from which the last two are rewritten.
- */
-export async function eraseFromReview(folder: string, patients: ReadonlySet<string>): Promise<boolean> {
-  eraseDecisions(folder, patients);
-  const store = join(folder, STORE_FILE);
-  if (!existsSync(store)) return false;
-  eraseFromStore(store, patients);
-  const cohort = openCohort(folder);
-  await writeTogether(folder, (open) => writeRanking(cohort, open)).finally(cohort.close);
-  return true;
+/** Erases patients from a screening run's review store, and writes report.html and cohort.csv again from it. */
+export async function eraseFromReview(folder: ResultFolder, patients: ReadonlySet<string>): Promise<void> {
+  eraseFromStore(join(folder.path, STORE_FILE), patients);
+  // A table that someone has added to has lost the patients' rows, and keeps the rest. A page cannot be mended so.
+  const isEdited = folder.ledger.stateOf("cohort.csv") === "changed";
+  if (folder.ledger.stateOf("report.html") === "changed") rmSync(join(folder.path, "report.html"));
+  const cohort = openCohort(folder.path);
+  await folder
+    .write((open) => writeRanking(cohort, (name) => (isEdited && name === "cohort.csv" ? { write() {} } : open(name))))
+    .finally(cohort.close);
 }

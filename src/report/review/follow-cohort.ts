@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { writeTogether } from "../../io/write-together.js";
+import { FolderInUseError, withResultFolder } from "../../runs/folder/result-folder.js";
 import type { Choice } from "./decision.js";
 import { DECISIONS_FILE } from "./decision-log.js";
 import { type Cohort, openCohort } from "./open-cohort.js";
@@ -17,6 +17,7 @@ export function followCohort(folder: string, onWarning?: (message: string) => vo
   let run = changedAt(STORE_FILE);
   let cohort = openCohort(folder);
   let timer: NodeJS.Timeout | undefined;
+  let isClosing = false;
   let writing = Promise.resolve();
 
   function current(): { cohort: Cohort; run: string } {
@@ -30,17 +31,21 @@ export function followCohort(folder: string, onWarning?: (message: string) => vo
   }
 
   async function write(): Promise<void> {
-    const written = current().cohort;
-    await writeTogether(folder, (open) => writeRanking(written, open));
+    const written = await withResultFolder(folder, undefined, async (results) => {
+      const { cohort } = current();
+      await results.write((open) => writeRanking(cohort, open));
+      return cohort;
+    });
     if (current().cohort !== written) await write();
   }
 
   function rewrite(): void {
     clearTimeout(timer);
     timer = undefined;
-    writing = writing
-      .then(write)
-      .catch((error: Error) => onWarning?.(`decisions are saved, but cohort.csv is not up to date: ${error.message}`));
+    writing = writing.then(write).catch((error: Error) => {
+      if (error instanceof FolderInUseError && !isClosing) rewriteSoon();
+      else onWarning?.(`decisions are saved, but cohort.csv is not up to date: ${error.message}`);
+    });
   }
 
   function rewriteSoon(): void {
@@ -58,6 +63,7 @@ export function followCohort(folder: string, onWarning?: (message: string) => vo
       cohort.decide(choice, by);
     },
     async close(): Promise<void> {
+      isClosing = true;
       if (timer) rewrite();
       await writing;
       cohort.close();

@@ -1,5 +1,9 @@
+import { existsSync, statSync } from "node:fs";
+import { csvParser } from "../../io/csv-parser.js";
+import { readText } from "../../io/read-text.js";
 import type { Standing } from "../screening/standing.js";
 import { csvRows } from "../shared/csv-rows.js";
+import type { Decision } from "./decision.js";
 
 const COLUMNS = ["patient", "criterion", "label", "action", "reviewer", "decided", "protocol_hash"];
 
@@ -10,4 +14,23 @@ export function goldCsv(cohort: readonly Standing[]): string {
     .filter(({ isStale }) => !isStale)
     .map((each) => [each.patient, each.criterion, each.verdict, each.action, each.by, each.at, each.protocolHash]);
   return csvRows([COLUMNS, ...rows]);
+}
+
+/** Whether writing to `path` loses nothing: it is new, empty, or an export whose every label is one of these decisions. */
+export function isReplaceableGold(path: string, decisions: readonly Decision[]): boolean {
+  if (!existsSync(path) || statSync(path).size === 0) return true;
+  // A criterion's id may have changed since, and a cell that could start a formula is behind an apostrophe.
+  const keyOf = (cells: (string | null)[]) => JSON.stringify(cells.map((cell) => cell?.replace(/^'/, "")));
+  const logged = new Set(
+    decisions.map(({ patient, verdict, action, by, at }) => keyOf([patient, verdict, action, by, at])),
+  );
+  try {
+    const [header, ...rows] = csvParser()(readText(path));
+    return (
+      header.join() === COLUMNS.join() &&
+      rows.every(([patient, , ...rest]) => logged.has(keyOf([patient, ...rest.slice(0, 4)])))
+    );
+  } catch {
+    return false;
+  }
 }

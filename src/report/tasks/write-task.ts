@@ -1,8 +1,4 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { writePrivateFile } from "../../io/private-file.js";
-import { RefusedError } from "../../io/refused-error.js";
-import { writeTogether } from "../../io/write-together.js";
 import { addDropped, noneDropped } from "../../resolvers/dropped.js";
 import { formatRows, rowsFile } from "../../runs/results/task-rows.js";
 import type { ReadNote } from "../../tasks/shared/task.js";
@@ -17,7 +13,6 @@ import { html } from "../shared/html.js";
 import { htmlPage } from "../shared/html-page.js";
 import { tiles } from "../shared/tiles.js";
 import { noteSection } from "./note-section.js";
-import { TASK_MARKER } from "./task-marker.js";
 
 export interface TaskSummary extends Shortfalls {
   /** `unknown` counts the rows that have no answer. */
@@ -28,22 +23,12 @@ export interface TaskSummary extends Shortfalls {
 
 const FORMAT_VERSION = 1;
 
-/** Notes and gold come as JSON Lines too, and must not be written over. */
-function claimRowsFile(out: string, name: string): void {
-  const marker = join(out, TASK_MARKER + name);
-  if (existsSync(join(out, rowsFile(name))) && !existsSync(marker)) {
-    throw new RefusedError(`${out} holds a ${rowsFile(name)} that this task did not write. Name another --out.`);
-  }
-  writePrivateFile(marker, `Chartsift wrote ${rowsFile(name)}, and may replace or purge it.\n`);
-}
-
 /** Writes a task's rows as its notes come, then the report and manifest. An earlier run's stay until all are whole. */
 export async function writeTask(
   name: string,
   results: AsyncIterable<ReadNote>,
-  { out, failures, manifest, about, reportWithoutText: withoutText = false }: Omit<WriteRelationsOptions, "formats">,
+  { folder, failures, manifest, about, reportWithoutText: withoutText = false }: Omit<WriteRelationsOptions, "formats">,
 ): Promise<TaskSummary> {
-  claimRowsFile(out, name);
   const counts = { notes: 0, rows: 0, unknown: 0 };
   const summary: Omit<TaskSummary, "report"> = {
     counts,
@@ -51,7 +36,7 @@ export async function writeTask(
     failedNotes: [],
     failures,
   };
-  return writeTogether(out, async (open) => {
+  return folder.write(async (open) => {
     const file = open(rowsFile(name));
     const sections = createSections();
     for await (const result of results) {
@@ -75,6 +60,6 @@ ${shown}`;
     open("report.html").write(htmlPage({ title: `Extracted: ${name}`, body, withoutText, style }));
     const record = { formatVersion: FORMAT_VERSION, ...manifest(), ...summary };
     open("manifest.json").write(jsonFile(record));
-    return { ...summary, report: join(out, "report.html") };
+    return { ...summary, report: join(folder.path, "report.html") };
   });
 }

@@ -1,13 +1,14 @@
 import type { Fact } from "../../notes/facts/fact.js";
 import type { Demographics, Note, Patient } from "../../notes/note.js";
-import type { NoteRow } from "./note-row.js";
+import { type Withdrawal, withdraws } from "../../notes/withdrawn.js";
+import { type NoteRow, noteOfRow } from "./note-row.js";
 import type { Corpus } from "./open-corpus.js";
 
 export interface NoteCounts {
   added: number;
   changed: number;
   unchanged: number;
-  /** Only where records are replaced. */
+  /** Withdrawn by the export, or no longer in a record that is replaced. */
   removed: number;
 }
 
@@ -42,7 +43,11 @@ function mergeFacts(held: readonly Fact[], given: readonly Fact[]): Fact[] {
   const keyOf = ({ resource, kind, codes, names, date, value }: Fact) =>
     JSON.stringify([resource, kind, codes, names, ...(resource ? [] : [date, value])]);
   const renewed = new Set(given.map(keyOf));
-  return [...held.filter((fact) => !renewed.has(keyOf(fact))), ...given];
+  // A resource that is entered in error may have lost its code.
+  const voided = new Set(
+    given.flatMap(({ resource, status }) => (status === "void" && resource?.includes("/") ? resource : [])),
+  );
+  return [...held.filter((fact) => !renewed.has(keyOf(fact)) && !voided.has(fact.resource ?? "")), ...given];
 }
 
 /** Merges patients into a corpus. With `replace`, what is given of a patient is the whole record. */
@@ -55,8 +60,8 @@ export function createPatientWriter(corpus: Corpus, replace: boolean) {
   const setDemographics = corpus.prepare("UPDATE patients SET demographics = ? WHERE key = ?");
   const setFacts = corpus.prepare("UPDATE patients SET facts = ? WHERE key = ?");
   const notesOf = corpus.prepare<[number], NoteRow>("SELECT * FROM notes WHERE patient = ?");
-  const insertNote = corpus.prepare("INSERT INTO notes VALUES (?, ?, ?, ?, ?, ?)");
-  const renameNote = corpus.prepare("UPDATE notes SET id = ? WHERE key = ?");
+  const insertNote = corpus.prepare("INSERT INTO notes VALUES (?, ?, ?, ?, ?, ?, ?)");
+  const relabelNote = corpus.prepare("UPDATE notes SET id = ?, superseded = ? WHERE key = ?");
   const deleteNote = corpus.prepare("DELETE FROM notes WHERE key = ?");
 
   function writeNotes(patient: number, notes: readonly Note[]): void {
@@ -75,12 +80,13 @@ export function createPatientWriter(corpus: Corpus, replace: boolean) {
       const dayFirst = note.dayFirst === undefined ? (old?.dayFirst ?? null) : Number(note.dayFirst);
       const isSame = old?.text === note.text && old.date === (note.date ?? null) && old.dayFirst === dayFirst;
       counts[isSame ? "unchanged" : old ? "changed" : "added"]++;
+      const superseded = note.superseded ? 1 : null;
       if (isSame) {
-        if (old.id !== id) renameNote.run(id, old.key);
+        if (old.id !== id || old.superseded !== superseded) relabelNote.run(id, superseded, old.key);
         continue;
       }
       if (old) deleteNote.run(old.key);
-      insertNote.run(old?.key, patient, id, note.date, note.text, dayFirst);
+      insertNote.run(old?.key, patient, id, note.date, note.text, dayFirst, superseded);
     }
   }
 
@@ -100,5 +106,21 @@ export function createPatientWriter(corpus: Corpus, replace: boolean) {
     if (facts) setFacts.run(JSON.stringify(mergeFacts(replace ? [] : JSON.parse(held?.facts ?? "[]"), facts)), key);
   }
 
-  return { counts, write, writeDemographics };
+  /** Drops the stored notes that an export takes back, and a patient of whom nothing is then left. */
+  function withdraw(withdrawals: readonly Withdrawal[]): void {
+    const holdersOf = corpus.prepare<[string], number>("SELECT patient FROM notes WHERE id = ?").pluck();
+    const dropIfEmpty = corpus.prepare(
+      "DELETE FROM patients WHERE key = ? AND facts IS NULL AND NOT EXISTS (SELECT 1 FROM notes WHERE patient = patients.key)",
+    );
+    for (const withdrawal of withdrawals) {
+      const { patient, id = "" } = withdrawal;
+      for (const key of patient === undefined ? holdersOf.all(id) : [findPatient.get(patient)?.key ?? 0]) {
+        const gone = notesOf.all(key).filter((row) => withdraws(withdrawal, noteOfRow(row, "")));
+        for (const note of gone) counts.removed += deleteNote.run(note.key).changes;
+        if (gone.length > 0) dropIfEmpty.run(key);
+      }
+    }
+  }
+
+  return { counts, write, writeDemographics, withdraw };
 }

@@ -3,26 +3,40 @@ import Database from "better-sqlite3";
 import { explainError } from "../../io/explain-error.js";
 import { makePrivateFolder } from "../../io/private-file.js";
 import { RefusedError } from "../../io/refused-error.js";
+import { PURGED_TABLE } from "../purged-patients.js";
 import { corpusPath } from "./corpus-path.js";
 
-const FORMAT = 2;
+const FORMAT = 3;
 const WAIT_MILLISECONDS = 2000;
 
 // Tags can always be made again from the rest, so only the rest is bound by the format.
-const SCHEMA = `
+const FORMAT_1 = `
   CREATE TABLE patients (key INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, demographics TEXT, facts TEXT);
   CREATE TABLE notes (
     key INTEGER PRIMARY KEY, patient INTEGER NOT NULL REFERENCES patients ON DELETE CASCADE,
-    id TEXT NOT NULL, date TEXT, text TEXT NOT NULL, dayFirst INTEGER
+    id TEXT NOT NULL, date TEXT, text TEXT NOT NULL
   );
   CREATE INDEX notes_of ON notes (patient, date);
   CREATE TABLE tags (note INTEGER PRIMARY KEY REFERENCES notes ON DELETE CASCADE, stamp TEXT NOT NULL, packed BLOB NOT NULL);
-  CREATE TABLE failures (path TEXT NOT NULL, file TEXT NOT NULL, line INTEGER, patient TEXT, reason TEXT NOT NULL);
-  PRAGMA user_version = ${FORMAT};`;
+  CREATE TABLE failures (path TEXT NOT NULL, file TEXT NOT NULL, line INTEGER, patient TEXT, reason TEXT NOT NULL);`;
 
-const FROM_FORMAT_1 = `ALTER TABLE notes ADD COLUMN dayFirst INTEGER; PRAGMA user_version = ${FORMAT}`;
+/** Each makes the next format of the last. */
+const STEPS = [
+  FORMAT_1,
+  "ALTER TABLE notes ADD COLUMN dayFirst INTEGER;",
+  `ALTER TABLE notes ADD COLUMN superseded INTEGER;
+  CREATE TABLE other_ids (hash TEXT NOT NULL, patient INTEGER NOT NULL REFERENCES patients ON DELETE CASCADE, PRIMARY KEY (patient, hash));
+  CREATE INDEX holders_of ON other_ids (hash);
+  CREATE TABLE made_with (json TEXT NOT NULL);
+  ${PURGED_TABLE}`,
+];
 
 export type Corpus = Database.Database;
+
+const formatOf = (corpus: Corpus) => Number(corpus.pragma("user_version", { simple: true }));
+
+/** A corpus is brought up to date only when it is changed, so a reader may find an older one. */
+export const isCurrentFormat = (corpus: Corpus): boolean => formatOf(corpus) === FORMAT;
 
 /** Says what a database's error means for the user. */
 export function explainCorpusError(error: unknown, folder: string): unknown {
@@ -48,12 +62,12 @@ export function openCorpus(folder: string, use: "read" | "change" | "create"): C
   try {
     if (use === "read") corpus.exec("BEGIN");
     else corpus.exec("PRAGMA page_size = 32768; PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE");
-    const format = corpus.pragma("user_version", { simple: true });
-    if (format === 0 && use === "create") corpus.exec(SCHEMA);
-    else if (format === 1 && use !== "read") corpus.exec(FROM_FORMAT_1);
-    else if (format !== 1 && format !== FORMAT) {
+    const format = formatOf(corpus);
+    if (format > FORMAT || (format === 0 && use !== "create")) {
       throw new RefusedError(`${path} has format ${format}, and this Chartsift reads formats up to ${FORMAT}.`);
     }
+    if (use !== "read" && format < FORMAT)
+      corpus.exec(`${STEPS.slice(format).join("")} PRAGMA user_version = ${FORMAT}`);
     return use === "read" ? corpus : corpus.exec("COMMIT");
   } catch (error) {
     corpus.close();

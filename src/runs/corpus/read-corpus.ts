@@ -1,7 +1,8 @@
 import { RefusedError } from "../../io/refused-error.js";
+import { openLeftOut } from "../../notes/left-out.js";
 import type { InputFailure, Patient } from "../../notes/note.js";
-import type { NoteOptions } from "../../notes/note-options.js";
-import { readOptOut } from "../../notes/read-opt-out.js";
+import type { InputOptions } from "../../notes/note-options.js";
+import { addListedByOtherIds } from "./left-out-of-corpus.js";
 import { type NoteRow, noteOfRow } from "./note-row.js";
 import { countCorpus, explainCorpusError, openCorpus } from "./open-corpus.js";
 import type { StoredNote } from "./with-stored-tags.js";
@@ -13,13 +14,13 @@ type FailureRow = [file: string, line: number | null, patient: string | null, re
 export async function* readCorpus(
   folder: string,
   stamp: string,
-  options: NoteOptions & { onFailure(failure: InputFailure): void },
+  options: InputOptions & { onFailure(failure: InputFailure): void },
 ): AsyncGenerator<Patient> {
-  const optOut = options.optOut === undefined ? undefined : await readOptOut(options.optOut, options.patientColumn);
-  const optedOut = new Set<string>();
-  const isWanted = (id: string) => options.patients?.has(id) !== false && !(optOut?.has(id) && optedOut.add(id));
+  const leftOut = options.leftOut ?? (await openLeftOut(options));
+  const isWanted = (id: string) => options.patients?.has(id) !== false && !leftOut.has(id);
   const corpus = openCorpus(folder, "read");
   try {
+    if (leftOut.list) addListedByOtherIds(corpus, leftOut.list);
     const failures = corpus.prepare<[], FailureRow>("SELECT file, line, patient, reason FROM failures").raw().all();
     for (const [file, line, patient, reason] of failures) {
       if (patient !== null && !isWanted(patient)) continue;
@@ -43,7 +44,7 @@ export async function* readCorpus(
         facts: facts ? JSON.parse(facts) : undefined,
       };
     }
-    if (optOut) options.onOptOut?.(optedOut.size);
+    leftOut.report();
     if (stale === 0) return;
     options.onWarning?.(
       `notes that had no tags for this index, rules and release, and were tagged afresh: ${stale}. "chartsift corpus add --corpus ${folder}" stores them.`,

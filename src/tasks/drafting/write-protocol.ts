@@ -27,12 +27,19 @@ function written({ id, kind, text, rule, atVisit, concepts }: DraftedCriterion) 
   };
 }
 
-/** The protocol's YAML. */
+/** The protocol's YAML. `sources` are the terminologies that were loaded to draft it. */
 export function writeProtocol(
   { name, title }: Pick<Trial, "name" | "title">,
   criteria: readonly DraftedCriterion[],
+  sources: readonly string[] = [],
 ): string {
-  const protocol = { name, title: title?.trim() || undefined, now: "automatic", criteria: criteria.map(written) };
+  const protocol = {
+    name,
+    title: title?.trim() || undefined,
+    sources: sources.length > 0 ? sources : undefined,
+    now: "automatic",
+    criteria: criteria.map(written),
+  };
   const document = new Document(protocol, { aliasDuplicateObjects: false });
   document.commentBefore = ADVICE;
   visit(document, {

@@ -13,6 +13,14 @@ export function loadProtocol(nameOrPath: string, ontology: Ontology): Protocol {
   const { file, text } = readShippedOrOwn(nameOrPath, "protocol");
   const source = parseYamlSource(text, file, "protocol");
   const written = source.check(PROTOCOL, source.data, []);
+  const loaded = ontology.sourceNames.map((name) => name.toLowerCase());
+  const missing = written.sources.filter((name) => !loaded.includes(name.toLowerCase()));
+  if (missing.length > 0) {
+    source.refuse(
+      ["sources"],
+      `the protocol was made with ${missing.join(", ")}, which the index in use lacks. Name the right one with --index, or take this line out.`,
+    );
+  }
   const sets = new ConceptSets(source, ontology, dirname(file));
   for (const [name, set] of Object.entries(written.concepts)) sets.define(set, ["concepts", name], name);
 

@@ -39,6 +39,7 @@ export const PROTOCOL = z.strictObject(
   {
     name: text,
     title: text.optional(),
+    sources: listOf(text).default([]),
     now: choice(["as-of", "newest record", "automatic"]).default("as-of"),
     concepts: z.record(z.string(), z.unknown()).default({}),
     criteria: z

@@ -1,0 +1,30 @@
+import { type LeftOut, openLeftOut } from "../notes/left-out.js";
+import type { NoteOptions } from "../notes/note-options.js";
+import { type ResultFolder, withResultFolder } from "../runs/folder/result-folder.js";
+
+/** What a job that writes results adds to its options. */
+export interface Results {
+  folder: ResultFolder;
+  leftOut: LeftOut;
+}
+
+/**
+ * Runs a job that reads notes and writes to `out`, which it has to itself. Patients who were purged from there
+ * stay out, and what earlier runs left there of those who have opted out is erased.
+ */
+export function withResults<Options extends NoteOptions & { out: string; dryRun?: boolean }, Result>(
+  job: string,
+  options: Options,
+  work: (options: Options & Results) => Promise<Result>,
+): Promise<Result> {
+  return withResultFolder(options.out, job, async (folder) => {
+    // These are written last, and a refusal then would waste the run.
+    if (!options.dryRun)
+      folder.checkReplaceable("report.html", "manifest.json", ...(job === "screen" ? ["cohort.csv"] : []));
+    const leftOut = await openLeftOut(options, folder.ledger.wasPurged);
+    const result = await work({ ...options, folder, leftOut });
+    if (leftOut.list && !options.dryRun)
+      await (await import("../report/purge/purge-run.js")).purgeRun(folder, leftOut.list);
+    return result;
+  });
+}

@@ -1,0 +1,26 @@
+import { deleteRows, type Erased } from "../../io/erase-rows.js";
+import { hashOfId } from "../../notes/loose-id.js";
+import type { OptOut } from "../../notes/read-opt-out.js";
+import { type Corpus, isCurrentFormat } from "./open-corpus.js";
+
+/** Keeps hashes of the record numbers of the patients who are held, by which an opt-out list may know them. */
+export function storeOtherIds(corpus: Corpus, otherIds: ReadonlyMap<string, ReadonlySet<string>>): void {
+  const insert = corpus.prepare("INSERT OR IGNORE INTO other_ids SELECT ?, key FROM patients WHERE id = ?");
+  for (const [patient, ids] of otherIds) for (const id of ids) insert.run(hashOfId(id), patient);
+}
+
+/** Adds to the list the stored patients whose record numbers it has. */
+export function addListedByOtherIds(corpus: Corpus, list: OptOut): void {
+  if (!isCurrentFormat(corpus)) return;
+  const holders = corpus
+    .prepare<[string], string>("SELECT id FROM other_ids JOIN patients ON key = patient WHERE hash = ?")
+    .pluck();
+  for (const key of list.keys()) for (const patient of holders.all(hashOfId(key))) if (list.has(key)) list.add(patient);
+}
+
+/** Erases patients, and says whose there were. `always` is as for `eraseRows`. */
+export function erasePatients(corpus: Corpus, patients: Erased, always = false): string[] {
+  const found = corpus.transaction(() => deleteRows(corpus, { patients: "id", failures: "patient" }, patients))();
+  if (always || found.length > 0) corpus.exec("VACUUM");
+  return found;
+}

@@ -1,0 +1,59 @@
+import { appendFileSync, existsSync, readFileSync, utimesSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
+import { parseTar } from "nanotar";
+import { expect, test } from "vitest";
+import { addToCorpus, extractRelations, extractTask, purge, screen } from "../../dist/index.js";
+import { filesHolding, writeFiles } from "../write-files.js";
+
+/** What release 0.2.0 wrote for two invented patients: a corpus, and the results of three jobs. */
+function unpack(more = {}) {
+  const entries = parseTar(gunzipSync(readFileSync("tests/released/0.2.0.tar.gz"))).filter(
+    ({ type }) => type === "file",
+  );
+  return writeFiles({ ...Object.fromEntries(entries.map(({ name, data }) => [name, data ?? ""])), ...more });
+}
+
+const screening = (at) => ({ protocol: "n2c2-2018", out: at("screened") });
+
+test("a corpus of format 2 is screened as it is, and learns record numbers when its export is added again", async () => {
+  const at = unpack({ "list.txt": "E55012\n" });
+  const patients = async (options) =>
+    (await screen([at("corpus")], { ...screening(at), ...options })).summary.cohort
+      .map(({ patient }) => patient)
+      .sort();
+  expect(await patients()).toEqual(["a1", "b2"]);
+  expect(await addToCorpus([at("notes.csv")], { corpus: at("corpus") })).toMatchObject({ unchanged: 3, patients: 2 });
+  expect(await patients({ optOut: at("list.txt") })).toEqual(["b2"]);
+});
+
+test("each job runs again into its own folder, and into no other", async () => {
+  const at = unpack();
+  const notes = [at("notes.csv")];
+  await expect(extractRelations(notes, { out: at("screened") })).rejects.toThrow('holds the results of "screen"');
+  await screen(notes, screening(at));
+  await extractRelations(notes, { out: at("relations"), formats: ["brat", "fhir"] });
+  expect((await extractTask("medications", notes, { out: at("medications") })).summary.counts.notes).toBe(3);
+});
+
+test("an annotation that was corrected afterwards is not replaced", async () => {
+  const at = unpack();
+  appendFileSync(at("relations/n3.ann"), "T9\tReason 0 5\tTakes\n");
+  const later = new Date(Date.now() + 60_000);
+  utimesSync(at("relations/n3.ann"), later, later);
+  const run = extractRelations([at("notes.csv")], { out: at("relations"), formats: ["brat"] });
+  await expect(run).rejects.toThrow("n3.ann has been changed");
+});
+
+test("a purge or an opt-out leaves nothing of the patient, and keeps the others' files", async () => {
+  const purged = unpack({ "relations/todo.txt": "Ring the pharmacy." });
+  await purge(["a1"], { runs: [purged()] });
+  expect(filesHolding(purged(), /xylo|warfarin 5/)).toEqual(["notes.csv"]);
+  expect(["n3.ann", "todo.txt"].map((name) => existsSync(purged(`relations/${name}`)))).toEqual([true, true]);
+
+  const at = unpack({ "list.txt": "E55012\n" });
+  await extractRelations([at("notes.csv")], { out: at("relations"), optOut: at("list.txt") });
+  expect(filesHolding(at("relations"), /xylo|warfarin/)).toEqual([]);
+  expect(filesHolding(at("relations"), /aspirin/)).toEqual(
+    expect.arrayContaining(["n3.ann", "MedicationStatement.ndjson"]),
+  );
+});
