@@ -46,7 +46,8 @@ export function admitPatients(
     for await (const patient of admitted) {
       factTally.add(patient);
       read += sizeOfPatient(patient);
-      yield { ...patient, brief: read > CHARACTERS_KEPT_WHOLE && !incomplete.has(patient.id) };
+      const brief = read > CHARACTERS_KEPT_WHOLE && !incomplete.has(patient.id);
+      yield { ...patient, brief, includeDeceased: options.includeDeceased };
     }
     const facts = factTally.summary();
     if (facts?.notUnderstood) options.onWarning?.(describeUnread(facts));

@@ -1,6 +1,7 @@
 import { RefusedError } from "../io/refused-error.js";
 import type { NoteOptions } from "../notes/note-options.js";
 import { readNoteDate } from "../notes/read-note-date.js";
+import { UP_TO_DATE_DAYS } from "../tasks/screening/chart.js";
 import type { Protocol } from "../tasks/screening/protocol/protocol.js";
 
 function readAsOf(written: string, dateOrder: NoteOptions["dateOrder"]): string {
@@ -23,7 +24,7 @@ export function chooseNow(protocol: Protocol, today: string, options: NoteOption
     protocol.now === "as-of"
       ? today
       : protocol.now === "automatic"
-        ? `${today}, or the newest record where notes are undated or date-shifted`
+        ? `${today}, or the newest record where all are in the future, or both where the newest is over ${UP_TO_DATE_DAYS} days old`
         : "each patient's newest record";
   return { asOf: today, asOfIsDefault: true, described };
 }

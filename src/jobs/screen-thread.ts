@@ -6,10 +6,13 @@ import { type PackedPatient, packPatient } from "../report/screening/pack-patien
 import type { ReportedPatient } from "../report/screening/standing.js";
 import { withStoredTags } from "../runs/corpus/with-stored-tags.js";
 import { expand } from "../runs/expansions.js";
+import { openChart } from "../tasks/screening/chart.js";
+import { notedDeath, placeOfDeath, untilKnownAlive } from "../tasks/screening/noted-death.js";
 import { loadProtocol } from "../tasks/screening/protocol/load-protocol.js";
 import type { Protocol } from "../tasks/screening/protocol/protocol.js";
 import { type ScreenPatientOptions, screenPatient } from "../tasks/screening/screen-patient.js";
-import { lastContact } from "../tasks/screening/vital-status.js";
+import { accountOfUnread } from "../tasks/screening/unread.js";
+import { lastContact, type SetAside } from "../tasks/screening/vital-status.js";
 import { type IndexSetup, reopenIndex } from "./index-setup.js";
 
 export interface ScreenSetup extends Pick<ScreenPatientOptions, "asOf" | "asOfIsDefault"> {
@@ -20,7 +23,9 @@ export interface ScreenSetup extends Pick<ScreenPatientOptions, "asOf" | "asOfIs
 
 export interface SentPatient extends Patient {
   /** If the patient is ruled out, the results need keep only passages of the cited notes. */
-  brief: boolean;
+  brief?: boolean;
+  /** The patient is screened even if a note tells of a death. */
+  includeDeceased?: boolean;
 }
 
 /** It covers the code lists that the protocol names. */
@@ -30,17 +35,32 @@ export function protocolStamp({ hash, conceptSets }: Protocol): string {
     .digest("hex");
 }
 
-export async function screenOne(patient: Patient, options: ScreenPatientOptions): Promise<ReportedPatient> {
-  const screened = await screenPatient(patient, options);
-  return { ...screened, lastContact: lastContact(patient, options.asOfIsDefault ? undefined : options.asOf) };
+export async function screenOne(
+  patient: SentPatient,
+  options: ScreenPatientOptions,
+): Promise<ReportedPatient | SetAside> {
+  const asOf = options.asOfIsDefault ? undefined : options.asOf;
+  const { criteria } = options.protocol;
+  const chart = openChart(patient, options);
+  const last = lastContact(patient, asOf);
+  const death = patient.includeDeceased ? undefined : notedDeath(patient, chart, asOf);
+  if (death?.isFirm) return { deceased: { patient: patient.id, lastContact: last, ...placeOfDeath(death) } };
+  const screened = await screenPatient(patient, options, chart);
+  return {
+    ...screened,
+    ...(death && { verdicts: untilKnownAlive(screened.verdicts, criteria, death) }),
+    lastContact: last,
+    unread: accountOfUnread(patient.id, chart, criteria),
+  };
 }
 
 export function screenBatch(index: Index, protocol: Protocol, { asOf, asOfIsDefault }: ScreenSetup) {
   const options = { protocol, mapper: withStoredTags(index), reader: "rules", asOf, asOfIsDefault } as const;
-  return async (patients: readonly SentPatient[]): Promise<PackedPatient[]> => {
-    const results: PackedPatient[] = [];
-    for (const { brief, ...patient } of patients) {
-      results.push(packPatient(await screenOne(patient, options), { criteria: protocol.criteria, brief }));
+  return async (patients: readonly SentPatient[]): Promise<(PackedPatient | SetAside)[]> => {
+    const results: (PackedPatient | SetAside)[] = [];
+    for (const { brief = false, ...patient } of patients) {
+      const result = await screenOne(patient, options);
+      results.push("deceased" in result ? result : packPatient(result, { criteria: protocol.criteria, brief }));
     }
     return results;
   };

@@ -1,7 +1,6 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Index, openIndex } from "../indexing/open-index.js";
-import type { PackedPatient } from "../report/screening/pack-patient.js";
 import type { ScreeningSummary } from "../report/screening/screening-summary.js";
 import { writeScreening } from "../report/screening/write-screening.js";
 import { withStoredTags } from "../runs/corpus/with-stored-tags.js";
@@ -15,7 +14,7 @@ import { type AdmissionOptions, admitPatients, sizeOfPatient } from "./admit-pat
 import { chooseNow } from "./choose-now.js";
 import { indexSetup } from "./index-setup.js";
 import { openSelector, type SelectorOptions } from "./open-selector.js";
-import { protocolStamp, type ScreenSetup, type SentPatient, screenBatch, screenOne } from "./screen-thread.js";
+import { protocolStamp, type ScreenSetup, screenBatch, screenOne } from "./screen-thread.js";
 
 export interface ScreenOptions extends RunOptions, AdmissionOptions, SelectorOptions, ScaleOptions {
   /** A shipped protocol's name, or a YAML file. */
@@ -69,11 +68,7 @@ async function screenWith(
   const screening = { protocol, mapper: withStoredTags(index), reader, select, askAll, asOf, asOfIsDefault };
   const results =
     reader === "rules"
-      ? mapItems<SentPatient, PackedPatient>(
-          patients,
-          { module, setup, sizeOf: sizeOfPatient, run: screenBatch(index, protocol, setup) },
-          options,
-        )
+      ? mapItems(patients, { module, setup, sizeOf: sizeOfPatient, run: screenBatch(index, protocol, setup) }, options)
       : run.map(patients, (patient, context) => screenOne(patient, { ...screening, ...context }));
   if (options.dryRun) {
     for await (const _ of results);

@@ -3,8 +3,9 @@ import type { Ontology } from "../ontology/ontology.js";
 import type { PhraseTable } from "../text/phrase-table.js";
 import { applyEffect } from "./context/apply-effect.js";
 import { createScoper } from "./context/create-scoper.js";
+import { isForeign } from "./foreign-text.js";
 import { findOwnTerms } from "./matching/find-own-terms.js";
-import { byPosition, type Mention, type TaggedNote } from "./mention.js";
+import { byPosition, createMention, type Mention, type TaggedNote } from "./mention.js";
 import { createIntakeReader } from "./values/create-intake-reader.js";
 import { createMeasurer } from "./values/create-measurer.js";
 import { createStageFinder, settleStage } from "./values/create-stage-finder.js";
@@ -14,6 +15,16 @@ import { findHeaderDates } from "./values/find-header-dates.js";
 
 /** An event dated further back than this is history, as in ConText. */
 const RECENT_DAYS = 14;
+
+/** English cues say nothing of a term in "niega NSTEMI", so it keeps its concept and no more. */
+function doubtForeign(tagged: TaggedNote, mentions: readonly Mention[]): void {
+  for (const mention of tagged.foreign ? mentions : []) {
+    if (!isForeign(tagged, mention)) continue;
+    const { firstToken, lastToken, sentence, concept, candidates, inexact, nested } = mention;
+    const bare = createMention(tagged.tokens, firstToken, lastToken, sentence, concept);
+    Object.assign(mention, bare, { candidates, inexact, nested, uncertain: true });
+  }
+}
 
 /** Fills in each mention's context, date and results. `rules` is the path of a user's table of further cues. */
 export function createDescriber({ ontology, rules }: { ontology: Ontology; rules?: string }) {
@@ -61,6 +72,7 @@ export function createDescriber({ ontology, rules }: { ontology: Ontology; rules
       if (intake) added.push(intake);
     }
     if (added.length > 0) tagged.mentions = mentions.concat(added).sort(byPosition);
+    doubtForeign(tagged, tagged.mentions);
   }
 
   /** Adds the mentions of `ownTerms` to a described note, and leaves the others as they are. */
@@ -80,6 +92,7 @@ export function createDescriber({ ontology, rules }: { ontology: Ontology; rules
       const terms = mentions.slice(first, next);
       anchor ??= anchorOf(note);
       place(tagged, index, terms, [own], anchor);
+      doubtForeign(tagged, own);
       for (const mention of terms.concat(own).sort(byPosition)) merged.push(mention);
     }
     tagged.mentions = merged;

@@ -5,6 +5,8 @@ import type { PhraseTable } from "../text/phrase-table.js";
 import type { Sentence } from "../text/sentence.js";
 import { type Tokens, tokenize } from "../text/tokenize.js";
 import { createDescriber } from "./create-describer.js";
+import { findDeath } from "./find-death.js";
+import { findForeignText } from "./find-foreign-text.js";
 import { isOnlyHeading } from "./is-only-heading.js";
 import { createRespeller } from "./lexicon/create-respeller.js";
 import { createWordReader } from "./lexicon/create-word-reader.js";
@@ -83,7 +85,9 @@ export function createMapper({ ontology, lexicon, rules, groups = CLINICAL_GROUP
     tag(note, ownTerms) {
       const tokens = tokenize(note.text);
       const sentences = splitSentences(tokens);
-      const tagged = { note, tokens, sentences, mentions: findMentions(tokens, sentences) };
+      const tagged: TaggedNote = { note, tokens, sentences, mentions: findMentions(tokens, sentences) };
+      tagged.foreign = findForeignText(tagged);
+      tagged.death = findDeath(tagged);
       describe(tagged);
       tagged.mentions = tagged.mentions.filter((mention) => !isOnlyHeading(tagged, mention));
       if (ownTerms) addOwnTerms(tagged, ownTerms);

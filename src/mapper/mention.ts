@@ -1,6 +1,6 @@
 import type { Note } from "../notes/note.js";
 import type { Concept } from "../ontology/concept.js";
-import type { DayRange } from "../text/day.js";
+import type { Day, DayRange } from "../text/day.js";
 import type { Sentence } from "../text/sentence.js";
 import type { Span, TokenSpan } from "../text/span.js";
 import type { Tokens } from "../text/tokenize.js";
@@ -67,12 +67,23 @@ export interface Mention extends TokenSpan {
   measurements: Measurement[] | undefined;
 }
 
+/** A sentence that says that the patient has died. */
+export interface StatedDeath extends Span {
+  /** False for hearsay, and where it may be another's death. */
+  isFirm: boolean;
+  /** The last day that the sentence allows, if it gives a date. */
+  latest?: Day;
+}
+
 export interface TaggedNote {
   note: Note;
   tokens: Tokens;
   sentences: Sentence[];
   /** By start, and longest first among those that start together. */
   mentions: Mention[];
+  /** The passages that are not in English, in order. Their mentions are `uncertain`, and have no other context. */
+  foreign?: Span[];
+  death?: StatedDeath;
 }
 
 /** Every mention starts here, so that all share one shape in memory, and reading their fields stays fast. */

@@ -13,6 +13,8 @@ const ATTRIBUTES = ["negated", "uncertain", "historical", "hypothetical", "subje
 const FLAGS = ["negated", "historical", "nested", "uncertain", "hypothetical", "inexact"] as const;
 const [HAS_CUES, HAS_DETAILS, HAS_CANDIDATES] = [1 << 6, 1 << 7, 1 << 8];
 const [STATUS_SHIFT, SUBJECT_SHIFT] = [9, 12];
+const [DOUBTFUL, FIRM] = [1, 2];
+const UNDATED = -(2 ** 24);
 
 type Rows = Pick<Store, "rowOf" | "conceptAt">;
 
@@ -25,7 +27,7 @@ function placeIn<Value>(values: readonly Value[], value: Value): number {
 }
 
 /** A note's sentences and mentions, as small whole numbers of seven bits a byte. Concepts are the index's rows. */
-export function packTags({ sentences, mentions }: TaggedNote, ontology: Rows): Uint8Array {
+export function packTags({ sentences, mentions, foreign = [], death }: TaggedNote, ontology: Rows): Uint8Array {
   const bytes: number[] = [];
   function write(...numbers: number[]): void {
     for (const number of numbers) {
@@ -36,6 +38,10 @@ export function packTags({ sentences, mentions }: TaggedNote, ontology: Rows): U
   }
   const rowOf = (concept: Concept | null) => (concept ? (ontology.rowOf(concept) as number) : -1);
   const details: Details[] = [];
+  write(foreign.length);
+  for (const { start, end } of foreign) write(start, end);
+  write(death ? (death.isFirm ? FIRM : DOUBTFUL) : 0);
+  if (death) write(death.start, death.end, death.latest ?? UNDATED);
   write(sentences.length, mentions.length);
   let last = { end: 0, lastToken: 0 };
   for (const [at, sentence] of sentences.entries()) {
@@ -68,6 +74,8 @@ class RestoredNote implements TaggedNote {
   private madeTokens: Tokens | undefined;
   readonly sentences: Sentence[] = [];
   mentions: Mention[] = [];
+  foreign: TaggedNote["foreign"];
+  death: TaggedNote["death"];
 
   constructor(readonly note: Note) {}
 
@@ -98,6 +106,13 @@ export function unpackTags(note: Note, bytes: Uint8Array, ontology: Rows): Tagge
   }
   const tagged = new RestoredNote(note);
   const { sentences, mentions } = tagged;
+  const passages = read();
+  if (passages > 0) tagged.foreign = Array.from({ length: passages }, () => ({ start: read(), end: read() }));
+  const death = read();
+  if (death) {
+    const [start, end, latest] = [read(), read(), read()];
+    tagged.death = { start, end, isFirm: death === FIRM, latest: latest === UNDATED ? undefined : latest };
+  }
   const [sentenceCount, mentionCount] = [read(), read()];
   for (let at = 0, end = 0, lastToken = 0; at < sentenceCount; at++) {
     const start = end + read();

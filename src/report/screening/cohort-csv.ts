@@ -15,6 +15,7 @@ const DECISION_COLUMNS: Record<string, (decision: AppliedDecision) => string | f
 /** The text of cohort.csv, in pieces. */
 export function* cohortCsv({ protocol, cohort, deceased, failures }: ScreeningSummary): Generator<string> {
   const usualRecord = hasUntracedLoss(failures) ? "may be incomplete" : "complete";
+  const partlyRead = new Set(failures.map(({ patient }) => patient));
   yield csvRow([
     "rank",
     "patient",
@@ -36,7 +37,7 @@ export function* cohortCsv({ protocol, cohort, deceased, failures }: ScreeningSu
           status,
           against.join(" | "),
           toCheck.join(" | "),
-          incomplete ? "incomplete" : usualRecord,
+          incomplete || partlyRead.has(patient) ? "incomplete" : usualRecord,
           lastContact,
           ...verdicts,
           ...Object.values(DECISION_COLUMNS).map((cell) => decisions.flatMap((each) => cell(each) || []).join(" | ")),

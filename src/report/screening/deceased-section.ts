@@ -8,9 +8,9 @@ const DECEASED_SHOWN = 100;
 export function deceasedSection(deceased: readonly Deceased[]): Html {
   if (deceased.length === 0) return html``;
   const rows = deceased.slice(0, DECEASED_SHOWN).map(
-    ({ patient, died, lastContact, file, line }) =>
+    ({ patient, died, lastContact, file, line, note }) =>
       html`<tr><th scope="row">${patient}</th><td>${died ?? "undated"}</td><td>${lastContact ?? "undated"}</td>
-<td>${placeInFile(file, line)}</td></tr>`,
+<td>${file === undefined ? `note ${note}` : placeInFile(file, line)}</td></tr>`,
   );
   return html`<h2 id="deceased">Deceased, not screened</h2>
 ${deceased.length > rows.length && html`<p class="quiet">The first ${rows.length} of ${deceased.length}. All are in cohort.csv.</p>`}

@@ -4,7 +4,7 @@ import { citeRecord } from "./cite-record.js";
 import { type Findings, findingsOf, type ReportedCriterion, type ReportedPatient } from "./standing.js";
 
 /** A screened patient as the run's files will hold them. It is plain data, so a thread can make it. */
-export interface PackedPatient extends Omit<Findings, "incomplete"> {
+export interface PackedPatient extends Omit<Findings, "incomplete">, Pick<ReportedPatient, "unread"> {
   /** The patient's part of verdicts.jsonl. */
   lines: string;
   /** A `CitedRecord`: its verdicts and notes as JSON, and its text. */
@@ -29,5 +29,5 @@ export function packPatient(
     hashOf: (at, quote) => rows[at].evidence[quote].noteHash,
   });
 
-  return { ...findings, lines: jsonLines(rows), record: JSON.stringify(record), text };
+  return { ...findings, unread: screened.unread, lines: jsonLines(rows), record: JSON.stringify(record), text };
 }

@@ -1,3 +1,4 @@
+import type { InputFailure } from "../../notes/note.js";
 import type { ScreenedPatient, Verdict } from "../../tasks/screening/verdict.js";
 import type { AppliedDecision } from "../review/decision.js";
 
@@ -44,21 +45,25 @@ export interface Standing extends Findings {
   decisions: readonly AppliedDecision[];
 }
 
-export type ReportedPatient = ScreenedPatient & Pick<Findings, "lastContact">;
+export type ReportedPatient = ScreenedPatient &
+  Pick<Findings, "lastContact"> & {
+    /** Rows or passages that could not be read. Unlike a lost note, they leave open only the criteria that they bear on. */
+    unread?: InputFailure;
+  };
 
 const NO_DECISIONS: readonly AppliedDecision[] = [];
 
 export function effectOf(
-  { verdict, evidence }: Pick<Verdict, "verdict" | "evidence">,
+  { verdict, evidence, open }: Pick<Verdict, "verdict" | "evidence" | "open">,
   { kind, reviewed, atVisit }: ReportedCriterion,
 ): Effect {
   if (atVisit) return "none";
   if (verdict === "met" || verdict === "not met") {
-    if ((verdict === "met") === (kind === "inclusion")) return "passes";
+    if ((verdict === "met") === (kind === "inclusion")) return open ? "open" : "passes";
     return reviewed === false ? "flags" : "rules out";
   }
   // Most records never mention most exclusions.
-  return verdict === "unknown" && kind === "exclusion" && evidence.length === 0 ? "none" : "open";
+  return verdict === "unknown" && kind === "exclusion" && evidence.length === 0 && !open ? "none" : "open";
 }
 
 export function findingsOf(

@@ -1,7 +1,7 @@
 import { writeTogether } from "../../io/write-together.js";
 import type { InputFailure } from "../../notes/note.js";
 import { markIncomplete, VERDICTS_FILE } from "../../runs/results/verdict-rows.js";
-import type { Deceased } from "../../tasks/screening/vital-status.js";
+import type { Deceased, SetAside } from "../../tasks/screening/vital-status.js";
 import { jsonFile } from "../../util/format-json.js";
 import { openCohort } from "../review/open-cohort.js";
 import { createReviewStore, STORE_FILE } from "../review/review-store.js";
@@ -10,7 +10,7 @@ import { type PackedPatient, packPatient } from "./pack-patient.js";
 import type { ReportedProtocol, ScreeningSummary } from "./screening-summary.js";
 import type { ReportedPatient } from "./standing.js";
 
-type Result = ReportedPatient | PackedPatient;
+type Result = ReportedPatient | PackedPatient | SetAside;
 
 export interface WriteScreeningOptions {
   out: string;
@@ -35,7 +35,15 @@ export const CHARACTERS_KEPT_WHOLE = 20_000_000;
 /** Writes a run's files as its results come. An earlier run's are replaced only once all are whole; its decisions stay. */
 export function writeScreening(
   results: AsyncIterable<Result> | Iterable<Result>,
-  { out, protocol, failures, deceased = [], manifest, about = {}, reportWithoutText = false }: WriteScreeningOptions,
+  {
+    out,
+    protocol,
+    failures: lost,
+    deceased: recorded = [],
+    manifest,
+    about = {},
+    reportWithoutText = false,
+  }: WriteScreeningOptions,
 ): Promise<ScreeningSummary> {
   const criteria = protocol.criteria.map(({ id, kind, question, inverted, reviewed, atVisit }) => ({
     id,
@@ -49,9 +57,17 @@ export function writeScreening(
     const verdicts = open(VERDICTS_FILE);
     const { partial } = open(STORE_FILE);
     const store = createReviewStore(partial);
+    const noted: Deceased[] = [];
+    const unread: InputFailure[] = [];
+    const account = () => ({ deceased: [...recorded, ...noted], failures: [...lost, ...unread] });
     try {
       let kept = 0;
-      for await (const [result, incomplete] of withLosses(results, failures, deceased, protocol)) {
+      for await (const [result, incomplete] of withLosses(results, lost, recorded, protocol)) {
+        if ("deceased" in result) {
+          noted.push(result.deceased);
+          continue;
+        }
+        if (result.unread) unread.push(result.unread);
         const packed =
           "lines" in result
             ? result
@@ -63,8 +79,7 @@ export function writeScreening(
       store.finish({
         protocol: { name: protocol.name, hash: protocol.hash, criteria },
         about,
-        deceased,
-        failures,
+        ...account(),
         reportWithoutText,
       });
     } finally {
@@ -72,6 +87,7 @@ export function writeScreening(
     }
     const cohort = openCohort(out, partial);
     const summary = await writeRanking(cohort, open).finally(cohort.close);
+    const { deceased, failures } = account();
     const record = {
       formatVersion: FORMAT_VERSION,
       ...manifest(),
@@ -100,8 +116,9 @@ async function* withLosses(
   };
   for await (const result of results) {
     takeFailures();
-    screened.add(result.patient);
-    yield [result, losses.has(result.patient)];
+    const { patient } = "deceased" in result ? result.deceased : result;
+    screened.add(patient);
+    yield [result, losses.has(patient)];
   }
   takeFailures();
   for (const { patient } of deceased) losses.delete(patient);

@@ -1,3 +1,4 @@
+import { isForeign } from "../../mapper/foreign-text.js";
 import type { TaggedNote } from "../../mapper/mention.js";
 import { loadPhraseTable } from "../../text/load-phrase-table.js";
 import type { PhraseTable } from "../../text/phrase-table.js";
@@ -16,7 +17,8 @@ export interface PlacedDrug {
 let table: PhraseTable<Cue> | undefined;
 
 /** Places a note's drug mentions, counts its discharge list, and says if it carries on the home drugs without naming them. */
-export function placeDrugs(drugs: readonly ExtractedDrug[], { tokens, sentences }: TaggedNote) {
+export function placeDrugs(drugs: readonly ExtractedDrug[], tagged: TaggedNote) {
+  const { tokens, sentences } = tagged;
   table ??= loadPhraseTable("medication-places.tsv", ({ cue }) => cue as Cue);
   const cues = new Map<number, Set<Cue>>();
   for (let at = 0; at < tokens.count; at++) {
@@ -50,7 +52,9 @@ export function placeDrugs(drugs: readonly ExtractedDrug[], { tokens, sentences 
 
   const placed = drugs.map((drug): PlacedDrug => {
     const at = sentenceAt(sentences, drug.start);
-    return { drug, place: placeOf(drug, at), isRefused: cues.get(at)?.has("refused") ?? false };
+    // "No toma warfarina" only names the drug, whatever list it stands in.
+    const place = isForeign(tagged, drug) ? "considered" : placeOf(drug, at);
+    return { drug, place, isRefused: cues.get(at)?.has("refused") ?? false };
   });
   // A prescription at a visit is no list of all that the patient leaves with.
   const isStay = course >= 0 || sentences.some(({ section }) => section === "discharge medications");

@@ -1,3 +1,4 @@
+import { isForeign } from "../../mapper/foreign-text.js";
 import type { Mention, TaggedNote } from "../../mapper/mention.js";
 import type { Note } from "../../notes/note.js";
 import type { Concept } from "../../ontology/concept.js";
@@ -70,7 +71,7 @@ export function describeReading(
       const concept = mention?.concept ?? undefined;
       const { section } = sentences[sentenceAt(sentences, start)];
       const ingredients = concept ? ingredientsOf(concept, ontology) : [];
-      const status = drugStatus(mention, section, scheduled.has(start));
+      const status = isForeign(tagged, span) ? "unknown" : drugStatus(mention, section, scheduled.has(start));
       return { start, end, match, concept, ingredients, status, values: [] };
     });
   };

@@ -1,5 +1,6 @@
 import { RefusedError } from "../../io/refused-error.js";
 import type { Mapper } from "../../mapper/create-mapper.js";
+import { isForeign } from "../../mapper/foreign-text.js";
 import type { Mention, TaggedNote } from "../../mapper/mention.js";
 import { sensesOf } from "../../mapper/senses-of.js";
 import type { DateBounds, Note, Patient, RowPlace } from "../../notes/note.js";
@@ -10,7 +11,9 @@ import { append } from "../../util/group-by.js";
 import { factNote } from "./facts/fact-note.js";
 import { rowId, rowNote } from "./facts/row-note.js";
 import type { NamedSet, Protocol } from "./protocol/protocol.js";
+import { type Unread, unreadIn } from "./unread.js";
 import type { Evidence } from "./verdict.js";
+import { lastContact } from "./vital-status.js";
 
 export interface ChartNote {
   note: Note;
@@ -21,6 +24,8 @@ export interface ChartNote {
   isRow?: boolean;
   /** An order that was still open when it was exported, whatever has been ordered or stopped since its date. */
   isOpenOrder?: boolean;
+  /** A row that was not understood. */
+  unread?: Pick<Unread, "why" | "of" | "stems">;
 }
 
 /** A mention with the note that it stands in. */
@@ -36,6 +41,12 @@ export interface Chart {
   notes: ChartNote[];
   birth?: DateBounds & { evidence: Evidence };
   sex?: { value: "female" | "male"; evidence: Evidence };
+  /** Oldest first. */
+  unread: Unread[];
+  /** The mentions in text that is not in English, which `find` and `about` leave out. */
+  foreign: Sighting[];
+  /** The same chart as of its newest record, where that is old and its dates may have been shifted. */
+  shifted?: Chart;
   /** The mentions of the concepts that pass `test`, undecided senses included, in the order of the record. */
   find(test: (concept: Concept) => boolean): Sighting[];
   /** As `find`, for the members of a set and the concepts that are broader than it. */
@@ -77,9 +88,29 @@ function touchedBy(protocol: Protocol, concepts: readonly Concept[]): Concept[] 
   return concepts.filter((concept) => cached(known, concept, () => isTouched(concept)));
 }
 
+/** A record with nothing newer than this may be one whose dates were shifted into the past. */
+export const UP_TO_DATE_DAYS = 90;
+
 export function openChart(patient: Patient, options: ChartOptions): Chart {
-  const { protocol, mapper } = options;
+  const { protocol, mapper, asOfIsDefault } = options;
   const nowDate = chooseNow(patient, options);
+  const chart = chartOn(nowDate, patient, options, (note, date) => mapper.tag({ ...note, date }, protocol.terms));
+  const newest = protocol.now === "automatic" && asOfIsDefault ? lastContact(patient, nowDate) : undefined;
+  if (newest === undefined || chart.now - dayFromIso(newest) <= UP_TO_DATE_DAYS) return chart;
+  // Only rows and undated notes are placed by "now".
+  if (!patient.facts?.length && patient.notes.every(({ date }) => date))
+    return { ...chart, shifted: { ...chart, now: dayFromIso(newest) } };
+  const tags = new Map(chart.notes.map(({ note, tagged }) => [note, tagged]));
+  return { ...chart, shifted: chartOn(newest, patient, options, (note) => tags.get(note) as TaggedNote) };
+}
+
+function chartOn(
+  nowDate: string,
+  patient: Patient,
+  options: ChartOptions,
+  tag: (note: Note, date: string | undefined) => TaggedNote,
+): Chart {
+  const { protocol } = options;
   const now = dayFromIso(nowDate);
   const isNow = protocol.now !== "as-of" && patient.notes.length === 1;
   const isKnown = ({ date }: { date?: string }) => date === undefined || date <= nowDate;
@@ -87,7 +118,7 @@ export function openChart(patient: Patient, options: ChartOptions): Chart {
   const notes = patient.notes.filter(isKnown).map((note): ChartNote => {
     const date = note.date ?? (isNow ? nowDate : undefined);
     const written = date === undefined ? undated() : { earliest: dayFromIso(date), latest: dayFromIso(date) };
-    return { note, written, tagged: mapper.tag({ ...note, date }, protocol.terms) };
+    return { note, written, tagged: tag(note, date) };
   });
   for (const fact of patient.facts ?? []) {
     if (fact.status !== "void" && (isKnown(fact) || fact.status === "planned"))
@@ -106,9 +137,14 @@ export function openChart(patient: Patient, options: ChartOptions): Chart {
   notes.sort((a, b) => a.written.earliest - b.written.earliest || 0);
 
   const sightings: Sighting[] = [];
+  const foreign: Sighting[] = [];
   const positionsOf = new Map<Concept, number[]>();
   for (const source of notes) {
     for (const mention of source.tagged.mentions) {
+      if (isForeign(source.tagged, mention)) {
+        foreign.push({ mention, source });
+        continue;
+      }
       for (const concept of sensesOf(mention)) append(positionsOf, concept, sightings.length);
       sightings.push({ mention, source });
     }
@@ -129,5 +165,5 @@ export function openChart(patient: Patient, options: ChartOptions): Chart {
     return sightingsOf(candidates.filter((concept) => touches(set, concept)));
   }
 
-  return { now, notes, birth, sex, find, about };
+  return { now, notes, birth, sex, unread: notes.flatMap(unreadIn), foreign, find, about };
 }

@@ -2,13 +2,16 @@ import type { ChatModel } from "../../models/chat-model.js";
 import type { Patient } from "../../notes/note.js";
 import { isoFromDay } from "../../text/day.js";
 import { type Chart, type ChartOptions, openChart } from "./chart.js";
+import { besideUnread, byRules, countsAgainst, type Decision, distinct } from "./decision.js";
 import { dropRepeats, type Passage } from "./drop-repeats.js";
 import { askModel } from "./model/ask-model.js";
-import type { Criterion } from "./protocol/protocol.js";
+import type { Criterion, Rule } from "./protocol/protocol.js";
 import { decide } from "./rules/decide.js";
-import { type Outcome, silence, yieldsTo } from "./rules/outcome.js";
-import { byConcepts, type Selector, selectSentences, wholeRecord } from "./select-sentences.js";
-import type { Evidence, ScreenedPatient, Verdict } from "./verdict.js";
+import { silence } from "./rules/outcome.js";
+import { byConcepts, type Selector, selectSentences, wholeRecord, withoutUnread } from "./select-sentences.js";
+import { whereNowsDiffer } from "./under-both-nows.js";
+import { unreadForCriterion } from "./unread.js";
+import type { ScreenedPatient } from "./verdict.js";
 
 export interface ScreenPatientOptions extends ChartOptions {
   reader: "rules" | "model" | "cascade";
@@ -20,43 +23,32 @@ export interface ScreenPatientOptions extends ChartOptions {
   signal?: AbortSignal;
 }
 
-type Decision = Omit<Verdict, "patient" | "criterion">;
-
-const MOST_QUOTES = 10;
-
-function distinct(evidence: readonly Evidence[]): Evidence[] {
-  const last = evidence.slice(-3 * MOST_QUOTES);
-  const isSame = (a: Evidence, b: Evidence) => a.note === b.note && a.start === b.start && a.end === b.end;
-  return last
-    .filter((quote, position) => last.findIndex((other) => isSame(quote, other)) === position)
-    .slice(-MOST_QUOTES);
+/** What the rules made of a criterion. No model can settle one that turns on whether the dates were shifted. */
+interface Ruling {
+  decision: Decision;
+  isFinal: boolean;
 }
-
-function byRules(result: Outcome, criterion: Criterion): Decision {
-  const { answer, reason } = result;
-  if (criterion.default && yieldsTo(result, criterion.default)) {
-    return { verdict: criterion.default, decidedBy: "default", reason, evidence: [] };
-  }
-  const decidedBy = answer !== "unknown" && result.evidence.length === 0 ? "default" : "rules";
-  // "Female, and no word of pregnancy" has found nothing against the patient, so it must not lower her rank.
-  const foundNothing = criterion.kind === "exclusion" && answer === "unknown" && result.ifAbsent === "not met";
-  return { verdict: answer, decidedBy, reason, evidence: foundNothing ? [] : distinct(result.evidence) };
-}
-
-const noConcepts = (criterion: Criterion) => byRules(silence("none of its concepts is mentioned"), criterion);
 
 const notAsked = (reason: string): Decision => ({ verdict: "not asked", decidedBy: "rules", reason, evidence: [] });
 
-/** A criterion with no rule and no model. Nobody has read its sentences, so no default applies to them. */
-function unread(chart: Chart, criterion: Criterion): Decision {
+function bySilence(reason: string, chart: Chart, criterion: Criterion): Decision {
+  return byRules({ ...silence(reason), unread: unreadForCriterion(chart, criterion) }, criterion, chart);
+}
+
+function byRule(chart: Chart, criterion: Criterion, rule: Rule): Ruling {
+  const { shifted } = chart;
+  const decision = byRules(decide(chart, rule), criterion, chart);
+  const torn =
+    shifted && whereNowsDiffer(decision, byRules(decide(shifted, rule), criterion, shifted), criterion, shifted);
+  return torn ? { decision: torn, isFinal: true } : { decision, isFinal: decision.verdict !== "unknown" };
+}
+
+/** A criterion that neither a rule nor a model has read. A default applies only if its concepts were sought in vain. */
+function byNobody(chart: Chart, criterion: Criterion, reason: string): Decision {
   const evidence = distinct(selectSentences(chart, criterion));
-  if (criterion.sets.length > 0 && evidence.length === 0) return noConcepts(criterion);
-  return {
-    verdict: "unknown",
-    decidedBy: "rules",
-    reason: "it has no rule, so it needs a model or a person",
-    evidence,
-  };
+  if (criterion.sets.length > 0 && evidence.length === 0)
+    return bySilence("none of its concepts is mentioned", chart, criterion);
+  return { verdict: "unknown", decidedBy: "rules", reason, evidence, open: true };
 }
 
 async function byModel(
@@ -65,48 +57,66 @@ async function byModel(
   ruled: Decision | undefined,
   { model, select = byConcepts, signal }: ScreenPatientOptions & { model: ChatModel },
 ): Promise<Decision> {
-  const selected = await select({ chart, criterion, evidence: ruled?.evidence ?? [], signal });
+  const selected = withoutUnread(chart, await select({ chart, criterion, evidence: ruled?.evidence ?? [], signal }));
   // The whole record is the baseline that the other selections are compared with, so it goes as it stands.
   const passages = select === wholeRecord ? selected : dropRepeats(selected, chart);
-  if (passages.length === 0) return ruled ?? noConcepts(criterion);
-  const now = chart.notes.some(({ note }) => note.date !== undefined) ? isoFromDay(chart.now) : undefined;
-  const question = { text: criterion.question, inverted: criterion.inverted, now, passages };
-  const { silent, ...decision } = await askModel(question, { model, signal });
-  // What the rules found in doubt stays shown, whatever the model makes of it.
-  if (decision.verdict === "unknown" && decision.evidence.length === 0 && ruled?.evidence.length) return ruled;
-  if (silent && criterion.default) return byRules(silence(decision.reason), criterion);
-  const evidence = decision.evidence.flatMap(({ lastCopy, ...first }: Passage) =>
-    lastCopy ? [first, lastCopy] : first,
-  );
-  return { ...decision, evidence, decidedBy: "model" };
-}
+  if (passages.length === 0) return ruled ?? byNobody(chart, criterion, "there was nothing to send to the model");
 
-function rulesOut({ kind, reviewed }: Criterion, decision: Decision | undefined): boolean {
-  return reviewed && decision?.verdict === (kind === "inclusion" ? "not met" : "met");
+  async function askOn(chart: Chart): Promise<Decision> {
+    const now = chart.notes.some(({ note }) => note.date !== undefined) ? isoFromDay(chart.now) : undefined;
+    const question = { text: criterion.question, inverted: criterion.inverted, now, passages };
+    const { silent, ...decision } = await askModel(question, { model, signal });
+    // What the rules found in doubt stays shown, whatever the model makes of it.
+    if (decision.verdict === "unknown" && decision.evidence.length === 0 && ruled?.evidence.length) return ruled;
+    const unread = unreadForCriterion(chart, criterion);
+    if (silent && criterion.default) return bySilence(decision.reason, chart, criterion);
+    const evidence = decision.evidence.flatMap(({ lastCopy, ...first }: Passage) =>
+      lastCopy ? [first, lastCopy] : first,
+    );
+    // A model that was unsure, or that quoted nothing, has not found the record silent.
+    const open = decision.verdict === "unknown" && !silent ? { open: true } : {};
+    // Nothing that is unread undoes what the patient has.
+    const isFound = decision.verdict === (criterion.inverted ? "not met" : "met");
+    return besideUnread(
+      { ...decision, evidence, decidedBy: "model", ...open },
+      isFound ? [] : unread,
+      criterion,
+      chart,
+    );
+  }
+
+  const today = await askOn(chart);
+  if (!chart.shifted || today.verdict === "failed" || today.open) return today;
+  return whereNowsDiffer(today, await askOn(chart.shifted), criterion, chart.shifted) ?? today;
 }
 
 /** One verdict for each criterion. The rules go first, and a patient whom they rule out costs no model call. */
-export async function screenPatient(patient: Patient, options: ScreenPatientOptions): Promise<ScreenedPatient> {
+export async function screenPatient(
+  patient: Patient,
+  options: ScreenPatientOptions,
+  chart = openChart(patient, options),
+): Promise<ScreenedPatient> {
   const { protocol, reader, model, askAll } = options;
-  const chart = openChart(patient, options);
-  const ruled = protocol.criteria.map((criterion) => {
-    if (criterion.atVisit) return notAsked("it is decided at the visit");
-    return criterion.rule && reader !== "model" ? byRules(decide(chart, criterion.rule), criterion) : undefined;
+  const rulings = protocol.criteria.map((criterion): Ruling | undefined => {
+    if (criterion.atVisit) return { decision: notAsked("it is decided at the visit"), isFinal: true };
+    return criterion.rule && reader !== "model" ? byRule(chart, criterion, criterion.rule) : undefined;
   });
-  const ruledOutBy = askAll
-    ? undefined
-    : protocol.criteria.find((criterion, position) => rulesOut(criterion, ruled[position]));
+  const rulesOut = (criterion: Criterion, ruling?: Ruling) =>
+    criterion.reviewed && ruling && countsAgainst(criterion, ruling.decision);
+  const ruledOutBy = askAll ? undefined : protocol.criteria.find((criterion, at) => rulesOut(criterion, rulings[at]));
 
-  function settle(criterion: Criterion, decision: Decision | undefined): Decision | Promise<Decision> {
-    if (decision && decision.verdict !== "unknown") return decision;
-    if (reader === "rules" || !model) return decision ?? unread(chart, criterion);
+  function settle(criterion: Criterion, ruling: Ruling | undefined): Decision | Promise<Decision> {
+    if (ruling?.isFinal) return ruling.decision;
+    const decision = ruling?.decision;
+    if (reader === "rules" || !model)
+      return decision ?? byNobody(chart, criterion, "it has no rule, so it needs a model or a person");
     if (ruledOutBy)
       return { ...notAsked(`the patient is ruled out by ${ruledOutBy.id}`), evidence: decision?.evidence ?? [] };
     return byModel(chart, criterion, decision, { ...options, model });
   }
 
   const decisions = await Promise.all(
-    protocol.criteria.map((criterion, position) => settle(criterion, ruled[position])),
+    protocol.criteria.map((criterion, position) => settle(criterion, rulings[position])),
   );
   const verdicts = protocol.criteria.map(({ id }, position) => ({
     patient: patient.id,

@@ -1,3 +1,4 @@
+import { overlaps } from "../../text/overlaps.js";
 import type { Sentence } from "../../text/sentence.js";
 import { sentenceAt } from "../../text/sentence-at.js";
 import { groupBy } from "../../util/group-by.js";
@@ -44,6 +45,13 @@ export function selectSentences(chart: Chart, { sets }: Criterion, evidence: rea
       return [mention, ...(mention.cues ?? []), ...dates].map(({ start, end }) => ({ note, start, end }));
     });
   return sentencesAround(chart, [...evidence, ...quotes]);
+}
+
+/** Text that is not in English and bare codes decide nothing, whoever reads them. */
+export function withoutUnread(chart: Chart, passages: Evidence[]): Evidence[] {
+  const unread = chart.unread.filter(({ stems }) => !stems);
+  const inNote = groupBy(unread, ({ evidence }) => evidence.note);
+  return passages.filter((passage) => !inNote.get(passage.note)?.some(({ evidence }) => overlaps(evidence, passage)));
 }
 
 /** A criterion that names no concept, and has no evidence either, can only be answered from the whole record. */

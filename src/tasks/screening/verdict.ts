@@ -16,6 +16,8 @@ export interface Verdict {
   decidedBy: "rules" | "model" | "default";
   reason: string;
   evidence: Evidence[];
+  /** Someone must still check it, whatever the verdict: nothing has, or what was not read may overturn it. */
+  open?: boolean;
   /** The model's reply as it came, kept where it could not be used. */
   reply?: string;
 }

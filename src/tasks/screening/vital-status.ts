@@ -1,11 +1,20 @@
 import type { Patient, RowPlace } from "../../notes/note.js";
 
-/** A patient who was not screened, with the row that records the death. */
-export interface Deceased extends RowPlace {
+/** A patient who was not screened, with the row or the note that records the death. */
+export interface Deceased extends Partial<RowPlace> {
   patient: string;
+  /** The note's id, and the sentence's offsets in code points. */
+  note?: string;
+  start?: number;
+  end?: number;
   /** As YYYY-MM-DD, the latest that the export allows. */
   died?: string;
   lastContact?: string;
+}
+
+/** What screening gives for a patient whom a note shows to be dead. */
+export interface SetAside {
+  deceased: Deceased;
 }
 
 /** The date of the newest note or fact, leaving out plans and whatever follows an `asOf` that the user gave. */

@@ -60,7 +60,7 @@ export function factNote(fact: Fact, patient: string, now: Day, options: ChartOp
   const [day, end] = [date, fact.end].map((iso) => (iso === undefined ? undefined : dayFromIso(iso)));
   const runsOn = end !== undefined && end > now && (fact.status === "ended" || fact.status === "past");
   const status = runsOn ? "active" : fact.status;
-  const { mentions } = readFact(fact, options);
+  const { mentions, unread } = readFact(fact, options);
   const isDrug = kind === "medication" || (!kind && mentions[0]?.concept?.group === "drug");
   const hasEnded = status === "ended" || (!isDrug && end !== undefined && end <= now);
   // The row vouches for the day on which it ended, or for today if it has not.
@@ -84,5 +84,6 @@ export function factNote(fact: Fact, patient: string, now: Day, options: ChartOp
     ...(status && EFFECTS[status]),
   }));
   const isOpenOrder = isDrug && fact.resource !== undefined && status === "active" && end === undefined;
-  return { ...rowNote({ id, patient, date, text: describeFact(fact, status) }, written, placed), isOpenOrder };
+  const row = rowNote({ id, patient, date, text: describeFact(fact, status) }, written, placed);
+  return { ...row, isOpenOrder, unread: unread && status !== "refuted" ? { ...unread, of: kind } : undefined };
 }

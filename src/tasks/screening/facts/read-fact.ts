@@ -1,4 +1,5 @@
 import type { Mapper } from "../../../mapper/create-mapper.js";
+import { isForeign } from "../../../mapper/foreign-text.js";
 import { createMention, type Mention, OWN_PHRASE } from "../../../mapper/mention.js";
 import { createMeasurer } from "../../../mapper/values/create-measurer.js";
 import type { Fact, FactKind } from "../../../notes/facts/fact.js";
@@ -8,9 +9,11 @@ import { idFor, prefixFor } from "../../../ontology/parse-code.js";
 import { tokenize } from "../../../text/tokenize.js";
 import { cached } from "../../../util/cached.js";
 import type { Protocol } from "../protocol/protocol.js";
+import type { Unread } from "../unread.js";
 import { findTest } from "./find-test.js";
 import { plainNumbers, spellingsOf } from "./plain-numbers.js";
 import { ROW_TOKENS, wholeLine } from "./row-note.js";
+import { stemsOf } from "./stems-of.js";
 
 export type FactFault = "code or name" | "value or unit";
 
@@ -18,6 +21,8 @@ export type FactFault = "code or name" | "value or unit";
 export interface FactMeaning {
   mentions: readonly Mention[];
   fault?: FactFault;
+  /** Where it is not known what the row is of. */
+  unread?: Pick<Unread, "why" | "stems">;
 }
 
 const HEADINGS: Record<FactKind, string> = {
@@ -29,6 +34,8 @@ const HEADINGS: Record<FactKind, string> = {
 };
 const MOST_REMEMBERED = 20_000;
 const LONGEST_NAME = 300;
+/** As a name, "B12.0" would be a vitamin and "T21" a trisomy. */
+const DIAGNOSIS_CODE = /^[A-Z]\d\d(?:\.?\d\w*)?$/i;
 
 /** A bare code's system is known by its shape, or by what the row is of. */
 function idOf(written: string, kind: FactKind | undefined): string {
@@ -86,7 +93,9 @@ function createFactReader({ ontology, terms }: Protocol, mapper: Mapper) {
     const heading = kind ? `${HEADINGS[kind]}: ` : "";
     const named =
       namesOf(fact)
-        .map((name) => tag(heading + name).mentions.filter(fits))
+        .filter((name) => !DIAGNOSIS_CODE.test(name) || kind === "medication")
+        .map((name) => tag(heading + name))
+        .map((tagged) => tagged.mentions.filter((mention) => fits(mention) && !isForeign(tagged, mention)))
         .find((found) => found.length > 0) ?? [];
     // A product and its ingredient would count as two drugs.
     const added = named.some(({ concept }) => concept?.group === "drug" && kind !== "condition") ? [] : codedAs(fact);
@@ -117,6 +126,13 @@ function createFactReader({ ontology, terms }: Protocol, mapper: Mapper) {
     return { mentions: [mention], fault: "value or unit" };
   }
 
+  function whyUnread({ names }: Fact): FactMeaning["unread"] {
+    const stems = names.flatMap(stemsOf);
+    if (stems.length === 0) return { why: "a code that no loaded terminology has" };
+    const isEnglish = names.every((name) => !tag(name.slice(0, LONGEST_NAME)).foreign);
+    return isEnglish ? { why: "a name that is not in the vocabulary", stems } : { why: "text that is not in English" };
+  }
+
   const namingKey = (fact: Fact) => `${fact.kind} ${isNumeric(fact)}\n${fact.codes}\n${fact.names}`;
   const knownTest = remembering(namingKey, testOf);
 
@@ -127,7 +143,7 @@ function createFactReader({ ontology, terms }: Protocol, mapper: Mapper) {
       const test = fact.kind === "result" && knownTest(fact);
       if (test) return readResult(test, fact);
       const mentions = fact.kind === "result" ? [] : mentionsOf(fact);
-      return { mentions, fault: mentions.length > 0 ? undefined : "code or name" };
+      return mentions.length > 0 ? { mentions } : { mentions, fault: "code or name", unread: whyUnread(fact) };
     },
   );
 }

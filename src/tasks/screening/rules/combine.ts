@@ -1,5 +1,5 @@
 import type { Answer } from "../verdict.js";
-import { type Outcome, silence } from "./outcome.js";
+import type { Outcome } from "./outcome.js";
 
 const OPPOSITE: Record<Answer, Answer> = { met: "not met", "not met": "met", unknown: "unknown" };
 
@@ -15,7 +15,8 @@ function merge(answer: Answer, ifAbsent: Answer, parts: readonly Outcome[]): Out
   // Each part keeps its newest quotes, so that none crowds out the rest.
   const evidence = parts.length === 1 ? parts[0].evidence : [];
   if (parts.length > 1) for (const part of parts) evidence.push(...part.evidence.slice(-3));
-  return { answer, ifAbsent, reason: [...reasons].join("; "), evidence };
+  const unread = parts.some((part) => part.unread) ? parts.flatMap((part) => part.unread ?? []) : undefined;
+  return { answer, ifAbsent, reason: [...reasons].join("; "), evidence, unread };
 }
 
 function countUp(count: number, answers: readonly Answer[]): Answer {
@@ -43,7 +44,7 @@ export function byNewest(parts: readonly Outcome[]): Outcome {
   const speaking = parts.filter(
     (part) => part.evidence.length > 0 && (part.answer !== "unknown" || part.ifAbsent === "unknown"),
   );
-  if (speaking.length === 0) return silence(merge("unknown", "unknown", parts).reason);
+  if (speaking.length === 0) return { ...merge("unknown", "not met", parts), evidence: [] };
   const newestDate = speaking.map(dateOf).sort().at(-1);
   const last = speaking.filter((part) => dateOf(part) === newestDate || dateOf(part) === "");
   const decided = last.filter(({ answer }) => answer !== "unknown");

@@ -56,5 +56,6 @@ export function decideInWindow(chart: Chart, statements: Statements, rule: Menti
   // An event is over, but a condition that was last written down long ago may go on.
   const isOver = !before.some(mayGoOn);
   if (!isOver && rest.answer === "not met") return rest;
-  return citing(isOver ? "not met" : "unknown", `${namesOf(before)} is recorded only before ${period}`, before);
+  const reason = `${namesOf(before)} is recorded only before ${period}`;
+  return { ...citing(isOver ? "not met" : "unknown", reason, before), restsOnSilence: true };
 }

@@ -39,10 +39,8 @@ function decideBy(chart: Chart, all: Result[], { set, within, which }: Measureme
   if (which === "latest") return decideLatest(results, set.name);
   const order: Answer[] = which === "any" ? ["met", "unknown", "not met"] : ["not met", "unknown", "met"];
   const answer = order.find((candidate) => results.some((result) => result.answer === candidate)) ?? "unknown";
-  return fromResults(
-    answer,
-    results.filter((result) => result.answer === answer),
-  );
+  const deciding = results.filter((result) => result.answer === answer);
+  return { ...fromResults(answer, deciding), restsOnSilence: answer === order[2] };
 }
 
 export function decideMeasurement(chart: Chart, rule: MeasurementRule): Outcome {

@@ -12,6 +12,7 @@ import { decideResult } from "./decide-result.js";
 import { decideSex } from "./decide-sex.js";
 import { type Outcome, outcome, yieldsTo } from "./outcome.js";
 import { describeWindow, STALE_AFTER } from "./timing.js";
+import { withUnread } from "./with-unread.js";
 
 function decideByKind(chart: Chart, rule: Rule): Outcome {
   switch (rule.kind) {
@@ -56,6 +57,6 @@ function withoutStaleDenial(result: Outcome, chart: Chart, rule: Rule): Outcome 
 }
 
 export function decide(chart: Chart, rule: Rule): Outcome {
-  const result = withoutStaleDenial(decideByKind(chart, rule), chart, rule);
+  const result = withUnread(withoutStaleDenial(decideByKind(chart, rule), chart, rule), chart, rule);
   return rule.default && yieldsTo(result, rule.default) ? outcome(rule.default, result.reason, []) : result;
 }

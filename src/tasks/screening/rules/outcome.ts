@@ -1,4 +1,5 @@
 import type { Sighting } from "../chart.js";
+import type { Unread } from "../unread.js";
 import type { Answer, Evidence } from "../verdict.js";
 
 export interface Outcome {
@@ -8,6 +9,10 @@ export interface Outcome {
   reason: string;
   /** Oldest first. */
   evidence: Evidence[];
+  /** The answer holds only if the record shows all there is: "the only MI was years ago". */
+  restsOnSilence?: boolean;
+  /** What could not be read, and may change the answer. */
+  unread?: readonly Unread[];
 }
 
 export function outcome(answer: Answer, reason: string, evidence: Evidence[]): Outcome {
@@ -24,9 +29,10 @@ export function joinOutcomes(answer: Answer, parts: readonly Outcome[]): Outcome
   return outcome(answer, reason, evidence);
 }
 
-/** Whether a default may stand in: nothing was found, or what was found agrees with it and is not in doubt. */
+/** Whether a default may stand in: all was read, and nothing was found but what agrees with it beyond doubt. */
 export function yieldsTo(result: Outcome, fallback: Answer): boolean {
-  return result.answer === "unknown" && (result.evidence.length === 0 || result.ifAbsent === fallback);
+  if (result.answer !== "unknown" || result.unread?.length) return false;
+  return result.evidence.length === 0 || result.ifAbsent === fallback;
 }
 
 const FURTHEST_CUE = 60;

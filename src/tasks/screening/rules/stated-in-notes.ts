@@ -1,3 +1,4 @@
+import { englishText } from "../../../mapper/foreign-text.js";
 import type { Span } from "../../../text/span.js";
 import type { Chart, ChartNote } from "../chart.js";
 
@@ -7,15 +8,15 @@ const NOTES_COMPARED = 3;
 /** What the newest notes that say anything say. Several rules may ask, so a chart is searched once. */
 export function statedInNotes<Stated extends Span>(find: (text: string) => Stated | undefined) {
   // A chart's rules run together. In a WeakMap, every chart's notes would outlive the quick collections.
-  let last: { chart: Chart; found: (Stated & ChartNote)[] } | undefined;
+  let last: { notes: ChartNote[]; found: (Stated & ChartNote)[] } | undefined;
   return (chart: Chart) => {
-    if (last?.chart === chart) return last.found;
+    if (last?.notes === chart.notes) return last.found;
     const found: (Stated & ChartNote)[] = [];
     for (let at = chart.notes.length - 1; at >= 0 && found.length < NOTES_COMPARED; at--) {
-      const stated = chart.notes[at].isRow ? undefined : find(chart.notes[at].note.text);
+      const stated = chart.notes[at].isRow ? undefined : find(englishText(chart.notes[at].tagged));
       if (stated) found.unshift({ ...chart.notes[at], ...stated });
     }
-    last = { chart, found };
+    last = { notes: chart.notes, found };
     return found;
   };
 }

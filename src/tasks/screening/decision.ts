@@ -1,0 +1,62 @@
+import { mayMean } from "../../mapper/senses-of.js";
+import { overlaps } from "../../text/overlaps.js";
+import type { Chart } from "./chart.js";
+import type { Criterion } from "./protocol/protocol.js";
+import { type Outcome, yieldsTo } from "./rules/outcome.js";
+import type { Unread } from "./unread.js";
+import type { Evidence, Verdict } from "./verdict.js";
+
+export type Decision = Omit<Verdict, "patient" | "criterion">;
+
+const MOST_QUOTES = 10;
+const UNREAD_SHOWN = 3;
+
+export function distinct(evidence: readonly Evidence[]): Evidence[] {
+  const last = evidence.slice(-3 * MOST_QUOTES);
+  const isSame = (a: Evidence, b: Evidence) => a.note === b.note && a.start === b.start && a.end === b.end;
+  return last
+    .filter((quote, position) => last.findIndex((other) => isSame(quote, other)) === position)
+    .slice(-MOST_QUOTES);
+}
+
+export const countsAgainst = ({ kind }: Criterion, { verdict }: Decision): boolean =>
+  verdict === (kind === "inclusion" ? "not met" : "met");
+
+/** Leaves a criterion for a person to check, with the reason and what to look at. */
+export function leftOpen(decision: Decision, why: string, quotes: readonly Evidence[]): Decision {
+  const evidence = distinct([...decision.evidence, ...quotes]);
+  return { ...decision, reason: `${decision.reason}, but ${why}`, evidence, open: true };
+}
+
+/** A quote that rules the patient out stands. Any other verdict waits for someone to read the rest. */
+export function besideUnread(
+  decision: Decision,
+  unread: readonly Unread[],
+  criterion: Criterion,
+  chart: Chart,
+): Decision {
+  if (unread.length === 0 || countsAgainst(criterion, decision) || decision.verdict === "failed") return decision;
+  const foreignTerms = chart.foreign.filter(({ mention }) => criterion.sets.some((set) => mayMean(mention, set.has)));
+  const names = ({ evidence }: Unread) =>
+    foreignTerms.some(({ mention, source }) => source.note === evidence.note && overlaps(mention, evidence));
+  const naming = unread.filter(names);
+  const shown = (naming.length > 0 ? naming : unread).slice(-UNREAD_SHOWN);
+  const whys = [...new Set(shown.map(({ why }) => why))].join(" and ");
+  return leftOpen(
+    decision,
+    `the record has ${whys}`,
+    shown.map(({ evidence }) => evidence),
+  );
+}
+
+export function byRules(result: Outcome, criterion: Criterion, chart: Chart): Decision {
+  const { answer, reason, unread = [] } = result;
+  if (criterion.default && yieldsTo(result, criterion.default)) {
+    return { verdict: criterion.default, decidedBy: "default", reason, evidence: [] };
+  }
+  const decidedBy = answer !== "unknown" && result.evidence.length === 0 ? "default" : "rules";
+  // "Female, and no word of pregnancy" has found nothing against the patient, so it must not lower her rank.
+  const foundNothing = criterion.kind === "exclusion" && answer === "unknown" && result.ifAbsent === "not met";
+  const evidence = foundNothing ? [] : distinct(result.evidence);
+  return besideUnread({ verdict: answer, decidedBy, reason, evidence }, unread, criterion, chart);
+}

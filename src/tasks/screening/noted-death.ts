@@ -1,0 +1,65 @@
+import { deathCues, isSignOfLife } from "../../mapper/death-cues.js";
+import type { Patient } from "../../notes/note.js";
+import { codePointOffsets } from "../../text/code-point-offsets.js";
+import { dayFromIso, isoFromDay } from "../../text/day.js";
+import { tokenize } from "../../text/tokenize.js";
+import type { Chart } from "./chart.js";
+import { countsAgainst, leftOpen } from "./decision.js";
+import type { Criterion } from "./protocol/protocol.js";
+import type { Evidence, Verdict } from "./verdict.js";
+import { type Deceased, lastContact } from "./vital-status.js";
+
+export interface NotedDeath {
+  isFirm: boolean;
+  /** As YYYY-MM-DD, the latest that the note allows. */
+  died?: string;
+  evidence: Evidence;
+}
+
+/** Summaries are signed, and results come back, for some days after a death. */
+const PAPERWORK_DAYS = 14;
+
+/** What the chart's notes say of the patient's death. What follows an `asOf` can still show that the patient lived. */
+export function notedDeath(patient: Patient, chart: Chart, asOf: string | undefined): NotedDeath | undefined {
+  const telling = chart.notes.filter(({ tagged }) => tagged.death);
+  const source = telling.findLast(({ tagged }) => tagged.death?.isFirm) ?? telling.at(-1);
+  if (!source?.tagged.death) return undefined;
+  const { note } = source;
+  const { start, end, isFirm, latest } = source.tagged.death;
+  const evidence = { note, start, end };
+  const [died] = [note.date, latest === undefined ? undefined : isoFromDay(latest)].filter(Boolean).sort();
+  // As in a table, an undated death follows the last note.
+  if (asOf !== undefined && (died ?? lastContact(patient) ?? asOf) > asOf) return undefined;
+  if (died === undefined) return { isFirm, evidence };
+
+  const paperworkEnds = isoFromDay(dayFromIso(died) + PAPERWORK_DAYS);
+  const later = patient.notes
+    .filter((other) => (other.date ?? "") > died && !telling.some((told) => told.note === other))
+    .map((other) => ({ ...other, cues: deathCues(tokenize(other.text)) }))
+    .filter(({ cues }) => !cues.some(({ role }) => role === "mourning"));
+  // Where a relative is on the phone, "she reports" shows nothing.
+  const alive = later.filter(({ cues }) =>
+    cues.some(({ isWitness }) => isWitness) ? cues.some(({ role }) => role === "alive") : cues.some(isSignOfLife),
+  );
+  if (alive.some(({ date = "" }) => date > paperworkEnds && date > (note.date ?? ""))) return undefined;
+  const goesOn = alive.length > 0 || (lastContact({ ...patient, notes: later }) ?? "") > paperworkEnds;
+  return { isFirm: isFirm && !goesOn, died, evidence };
+}
+
+export function placeOfDeath({ died, evidence: { note, start, end } }: NotedDeath): Omit<Deceased, "patient"> {
+  const { toCodePoints } = codePointOffsets(note.text);
+  return { died, note: note.id, start: toCodePoints(start), end: toCodePoints(end) };
+}
+
+/** Nothing passes for a patient who may be dead. */
+export function untilKnownAlive(
+  verdicts: readonly Verdict[],
+  criteria: readonly Criterion[],
+  death: NotedDeath,
+): Verdict[] {
+  return verdicts.map((verdict, at) =>
+    criteria[at].atVisit || countsAgainst(criteria[at], verdict)
+      ? verdict
+      : { ...verdict, ...leftOpen(verdict, "the patient may have died", [death.evidence]) },
+  );
+}

@@ -1,0 +1,95 @@
+import type { InputFailure } from "../../notes/note.js";
+import type { Group } from "../../ontology/concept.js";
+import type { DayRange } from "../../text/day.js";
+import { cached } from "../../util/cached.js";
+import { formatCount } from "../../util/format-count.js";
+import type { Chart, ChartNote } from "./chart.js";
+import { stemsOf } from "./facts/stems-of.js";
+import type { Criterion, NamedSet, Rule } from "./protocol/protocol.js";
+import { isWithin } from "./rules/timing.js";
+import type { Evidence } from "./verdict.js";
+
+/** A part of the record that nothing has read. */
+export interface Unread {
+  why: "text that is not in English" | "a code that no loaded terminology has" | "a name that is not in the vocabulary";
+  /** What a row is of. Text may be of anything. */
+  of?: "result" | "condition" | "medication" | "allergy" | "procedure";
+  /** Of a row's name. It bears only on concepts that share one. */
+  stems?: readonly string[];
+  written: DayRange;
+  evidence: Evidence;
+}
+
+/** The groups of concepts that a kind of row is about. Diagnosis codes also tell of drugs, allergies and operations. */
+const GROUP_OF: Partial<Record<NonNullable<Unread["of"]>, Group>> = {
+  result: "lab",
+  medication: "drug",
+  allergy: "drug",
+  procedure: "procedure",
+};
+/** The names of a larger set hold nearly every word. */
+const MOST_MEMBERS = 200;
+
+const stemsOfSets = new WeakMap<NamedSet, Set<string>>();
+
+function stemsIn(set: NamedSet): Set<string> {
+  return cached(stemsOfSets, set, () => {
+    const named = set.ids().length > MOST_MEMBERS ? set.roots : [...set.roots, ...set.concepts()];
+    return new Set(named.flatMap(({ name }) => stemsOf(name)));
+  });
+}
+
+const mayBeAnything = ({ of, stems }: Unread) => !stems && !(of && GROUP_OF[of]);
+
+function mayBeIn({ of, stems }: Unread, set: NamedSet): boolean {
+  const group = of && GROUP_OF[of];
+  if (group && set.roots.length > 0 && !set.roots.some((root) => root.group === group)) return false;
+  if (!stems) return true;
+  const isOfNoIllness = set.roots.every((root) => root.group === "lab" || root.group === "drug");
+  return !(of === "condition" && isOfNoIllness) && stems.some((stem) => stemsIn(set).has(stem));
+}
+
+function bearsOnLeaf(unread: Unread, rule: Rule, chart: Chart): boolean {
+  if (!("set" in rule)) return !unread.of && unread.why === "text that is not in English";
+  if (unread.of === (rule.kind === "allergy" ? "medication" : "allergy")) return false;
+  const window = rule.kind === "mention" ? rule.happenedWithin : rule.kind === "allergy" ? undefined : rule.within;
+  return !(window && isWithin(unread.written, window, chart) === "not met") && mayBeIn(unread, rule.set);
+}
+
+/** What is unread and might have answered a rule. */
+export function unreadFor(chart: Chart, rule: Rule): Unread[] {
+  if ("rule" in rule) return unreadFor(chart, rule.rule);
+  if ("rules" in rule) return rule.rules.flatMap((part) => unreadFor(chart, part));
+  return chart.unread.filter((unread) => bearsOnLeaf(unread, rule, chart));
+}
+
+/** The same for a criterion. One that names nothing may turn on any text or code. */
+export function unreadForCriterion(chart: Chart, { rule, sets }: Criterion): Unread[] {
+  if (rule) return unreadFor(chart, rule);
+  return chart.unread.filter((unread) => (sets.length > 0 ? sets.some((set) => mayBeIn(unread, set)) : !unread.stems));
+}
+
+export function unreadIn({ note, tagged, written, unread }: ChartNote): Unread[] {
+  if (unread) return [{ ...unread, written, evidence: { note, start: 0, end: note.text.length } }];
+  return (tagged.foreign ?? []).map((span) => ({
+    why: "text that is not in English",
+    written,
+    evidence: { note, ...span },
+  }));
+}
+
+/** One entry for all that is unread and may matter. It names the first place, and quotes nothing. */
+export function accountOfUnread(
+  patient: string,
+  chart: Chart,
+  criteria: readonly Criterion[],
+): InputFailure | undefined {
+  if (chart.unread.length === 0) return undefined;
+  const bearing = new Set(
+    criteria.flatMap((criterion) => (criterion.atVisit ? [] : unreadForCriterion(chart, criterion))),
+  );
+  const [first, ...more] = chart.unread.filter((unread) => bearing.has(unread) || mayBeAnything(unread));
+  if (!first) return undefined;
+  const others = more.length > 0 ? `, and ${formatCount(more.length)} more rows or passages` : "";
+  return { file: first.evidence.note.id, patient, reason: `not read: ${first.why}${others}` };
+}
