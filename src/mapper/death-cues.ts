@@ -1,12 +1,22 @@
 import { loadPhraseTable } from "../text/load-phrase-table.js";
 import type { PhraseTable } from "../text/phrase-table.js";
-import type { Tokens } from "../text/tokenize.js";
+import { type Tokens, tokenText } from "../text/tokenize.js";
 import { wordsForPeople } from "./words-for-people.js";
 
 type Person = "patient" | "he" | "she" | "person" | "other" | "not own";
 type Link = "tells" | "told by" | "between" | "filler" | "joins" | "follows" | "nothing";
 type Sign =
-  "deathbed" | "supposed" | "unreal" | "unsure" | "taken back" | "revived" | "blank" | "mourning" | "speaks" | "alive";
+  | "deathbed"
+  | "supposed"
+  | "unreal"
+  | "unsure"
+  | "unconfirmed"
+  | "taken back"
+  | "revived"
+  | "blank"
+  | "mourning"
+  | "speaks"
+  | "alive";
 
 interface Meaning {
   /** ontology/rules/death-context.tsv explains each. */
@@ -20,6 +30,8 @@ export interface DeathCue extends Meaning {
   /** A relative who brings the news or stands by: "daughter called", "per his wife". */
   isWitness?: boolean;
 }
+
+const IN_SUBJECT = new Set(["joins", "follows", "other", "between", "nothing"]);
 
 let table: PhraseTable<Meaning> | undefined;
 
@@ -50,8 +62,13 @@ export function deathCues(tokens: Tokens): DeathCue[] {
       .slice(Math.max(0, lead - 2), lead)
       .some((link) => link.role === "told by" && touches(link, cues[lead]));
     // A name may come between: "daughter (Ann) called".
-    const verb = cues.slice(at + 1, at + 4).find(({ role }) => role !== "joins" && role !== "nothing");
-    cue.isWitness = isSource || (verb?.role === "tells" && verb.first - cue.last <= 4);
+    const verb = cues.slice(at + 1, at + 8).find(({ role }) => !IN_SUBJECT.has(role));
+    const joinsWitness = cues
+      .slice(Math.max(0, lead - 3), lead)
+      .some(
+        ({ isWitness, last }) => isWitness && last === cues[lead].first - 2 && tokenText(tokens, last + 1) === "and",
+      );
+    cue.isWitness = isSource || joinsWitness || (verb?.role === "tells" && verb.first - cue.last <= 4);
   }
   return cues;
 }

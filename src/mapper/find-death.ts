@@ -1,14 +1,17 @@
 import { firstWhere } from "../text/first-where.js";
-import { loadPhraseTable } from "../text/load-phrase-table.js";
+import { readPhrases } from "../text/load-phrase-table.js";
 import { COLON, COMMA } from "../text/marks.js";
+import { PhraseTable } from "../text/phrase-table.js";
 import type { Sentence } from "../text/sentence.js";
 import { sentenceAt } from "../text/sentence-at.js";
 import { CAPITALISED, LINE_START, NUMBER, type Tokens, tokenText, UPPER_CASE, WORD } from "../text/tokenize.js";
+import { wordSet } from "../text/word-set.js";
 import { type DeathCue, deathCues, isOtherPerson, isSignOfLife } from "./death-cues.js";
 import { isForeign } from "./foreign-text.js";
 import type { StatedDeath, TaggedNote } from "./mention.js";
 import { anchorOf, findDates } from "./values/find-dates.js";
 import { findSex } from "./values/find-demographics.js";
+import { wordsForPeople } from "./words-for-people.js";
 
 type Role = "died" | "expired" | "passed" | "may have died" | "time label" | "label" | "record" | "hint" | "nothing";
 type Certainty = "firm" | "doubtful" | undefined;
@@ -26,7 +29,15 @@ interface Claim {
   after: DeathCue[];
 }
 
-const WORDS = loadPhraseTable("deaths.tsv", ({ role }) => role as Role);
+const WORDS = new PhraseTable<Role>();
+const keys: string[] = [];
+for (const [phrase, { role }] of readPhrases("deaths.tsv")) {
+  if (role === "key") keys.push(phrase);
+  else WORDS.add(phrase, role as Role);
+}
+const KEYS = wordSet(keys.join(" "));
+const PEOPLE = wordSet(wordsForPeople().join(" "));
+const LONGEST_PHRASE = 10;
 const VERBS = new Set<Role>(["died", "expired", "passed", "may have died"]);
 const CLOCK = /^[^.\n]{0,30}?(?:\b\d\d?:\d\d\b|(?:\bat|@) *[012]\d[0-5]\d\b|\b\d\d? ?[ap]\.?m\b)/i;
 const TIME_OR_DATE =
@@ -35,6 +46,7 @@ const MAY_BE_DEATHBED = /^ *(?:[.,@]|at\b|on\b|in h|this|last|earl|over?night|to
 const EMPTY_BOX = /(?:\[ ?\]|\( ?\)|☐|_) *$/;
 /** In tokens, how far back the person may be of whom "she died" is said. */
 const FURTHEST_PERSON = 45;
+const FURTHEST_DATE = 6;
 const LONGEST_NAME = 3;
 
 const has = (cues: readonly DeathCue[], ...roles: DeathCue["role"][]) => cues.some(({ role }) => roles.includes(role));
@@ -79,9 +91,13 @@ function isVerbOfDeath(claim: Claim): boolean {
 }
 
 /** Whether someone else has been named, of whom a statement with no subject, or with only a pronoun, may be. */
-function mayBeOthers({ tagged, sentence, cues, first }: Claim, sex?: "female" | "male"): boolean {
+function mayBeOthers(
+  { tagged, sentence, cues, first }: Claim,
+  sex?: "female" | "male",
+  reach = FURTHEST_PERSON,
+): boolean {
   const { sentences, tokens } = tagged;
-  const from = Math.min(sentence.firstToken, first - FURTHEST_PERSON);
+  const from = Math.min(sentence.firstToken, first - reach);
   const others = between(cues, from, first - 1).filter(isOtherPerson);
   const last = others.findLast((other) => !sex || (other.sex ?? sex) === sex);
   if (!last || last.first >= sentence.firstToken) return last !== undefined;
@@ -109,7 +125,10 @@ function isNextLabel({ flags, text, starts }: Tokens, at: number): boolean {
 function isOutOfPlace(claim: Claim): boolean {
   const { section } = claim.sentence;
   const isHistory = section === "family history" || section === "social history";
-  return (isHistory && !CLOCK.test(rest(claim))) || has(claim.cues, "not own");
+  return (
+    (isHistory && !CLOCK.test(rest(claim))) ||
+    has(between(claim.cues, claim.first - FURTHEST_PERSON, claim.last + FURTHEST_PERSON), "not own")
+  );
 }
 
 const livesOn = ({ cues, last }: Claim) => cues.some((cue) => cue.first > last && isSignOfLife(cue));
@@ -118,7 +137,12 @@ const livesOn = ({ cues, last }: Claim) => cues.some((cue) => cue.first > last &
 function weighRecord(claim: Claim): Certainty {
   const { role, first, last, cues, before, after, tagged } = claim;
   if (role === "time label" ? !TIME_OR_DATE.test(rest(claim)) : role === "label" && !hasAnswer(claim)) return undefined;
-  if (isOutOfPlace(claim) || has(before, "speaks") || after.some(isOtherPerson)) return undefined;
+  if (
+    isOutOfPlace(claim) ||
+    has(before, "speaks") ||
+    after.some((cue) => isOtherPerson(cue) && cue.first <= last + LONGEST_NAME)
+  )
+    return undefined;
   if (mayBeOthers(claim))
     return !livesOn(claim) && (role === "time label" || isAtDeathbed(claim)) ? "doubtful" : undefined;
   // "TOD" is also the time of day, and a name.
@@ -145,7 +169,7 @@ function weighVerb(claim: Claim): Certainty {
   if (has(before, "speaks")) return isNews ? "doubtful" : undefined;
   if (sex && hasWitness(sentence.firstToken)) return "firm";
   if (livesOn(claim)) return isNews || (isTimed && subject !== "name") ? "doubtful" : undefined;
-  if (sex) return "firm";
+  if (sex) return !isTimed && mayBeOthers(claim, sex, 3 * FURTHEST_PERSON) ? "doubtful" : "firm";
 
   const isPlain = role === "died" || role === "may have died";
   if (subject === "name") return isPlain || isAtDeathbed(claim) ? "doubtful" : undefined;
@@ -166,8 +190,28 @@ function weigh(claim: Claim): Certainty {
   const later = cues.filter((cue) => cue.first > last);
   const isUndone =
     has(later, "taken back") || later.some((cue) => cue.role === "revived" && cue.first - last < FURTHEST_PERSON / 2);
-  const isUnsure = role === "may have died" || has(clause, "unsure") || has(after, "unsure");
-  return certainty && (isUndone || isUnsure) ? "doubtful" : certainty;
+  const isUnsure = role === "may have died" || has(clause, "unsure") || has([...clause, ...after], "unconfirmed");
+  const mayBeNotOwn = !VERBS.has(role) && has(cues, "not own");
+  return certainty && (isUndone || isUnsure || mayBeNotOwn) ? "doubtful" : certainty;
+}
+
+function findWords(tokens: Tokens): Pick<Claim, "role" | "first" | "last">[] {
+  const { hashes, count, text, ends } = tokens;
+  const found = [];
+  for (let key = 0, first = 0; key < count; key++) {
+    if (!KEYS.has(hashes[key])) continue;
+    for (first = Math.max(first, key - LONGEST_PHRASE); first <= key; first++) {
+      const phrase = WORDS.longestAt(tokens, first);
+      if (!phrase) continue;
+      const [[role], last] = [phrase.values, phrase.lastToken];
+      // Most that "passed" are a surgeon's instruments, and not worth the search for cues.
+      const isIdle = role === "passed" && !MAY_BE_DEATHBED.test(text.slice(ends[last], ends[last] + 20));
+      const isOfRelative = VERBS.has(role) && PEOPLE.has(hashes[first - 1]);
+      if (role !== "nothing" && !isIdle && !isOfRelative) found.push({ role, first, last });
+      first = last;
+    }
+  }
+  return found;
 }
 
 /** The note's last firm statement that the patient has died, or else its last doubtful one. */
@@ -175,35 +219,26 @@ export function findDeath(tagged: TaggedNote): StatedDeath | undefined {
   const { note, tokens, sentences } = tagged;
   let cues: DeathCue[] | undefined;
   let found: StatedDeath | undefined;
-  for (let first = 0; first < tokens.count; first++) {
-    const phrase = WORDS.longestAt(tokens, first);
-    if (!phrase) continue;
-    const [[role], last] = [phrase.values, phrase.lastToken];
+  for (const { role, first, last } of findWords(tokens)) {
     const sentence = sentences[sentenceAt(sentences, tokens.starts[first])];
-    // Most that "passed" are a surgeon's instruments, and not worth the search for cues.
-    const isIdle =
-      role === "nothing" ||
-      (role === "passed" && !MAY_BE_DEATHBED.test(tokens.text.slice(tokens.ends[last], tokens.ends[last] + 20)));
-    if (!isIdle && !isForeign(tagged, sentence)) {
-      cues ??= deathCues(tokens);
-      const [before, after] = [
-        between(cues, sentence.firstToken, first - 1),
-        between(cues, last + 1, sentence.lastToken),
-      ];
-      const certainty = weigh({ role, first, last, tagged, sentence, cues, before, after });
-      if (certainty === "firm" || (certainty && !found?.isFirm)) {
-        const [date] = findDates(tokens, sentence, anchorOf(note)).filter(
-          ({ firstToken, latest }) => Number.isFinite(latest) && firstToken > last && firstToken <= last + 6,
-        );
-        found = {
-          start: sentence.start,
-          end: Math.max(sentence.end, tokens.ends[last]),
-          isFirm: certainty === "firm",
-          latest: date?.latest ?? (found?.isFirm ? found.latest : undefined),
-        };
-      }
-    }
-    first = last;
+    if (isForeign(tagged, sentence)) continue;
+    cues ??= deathCues(tokens);
+    const [before, after] = [
+      between(cues, sentence.firstToken, first - 1),
+      between(cues, last + 1, sentence.lastToken),
+    ];
+    const certainty = weigh({ role, first, last, tagged, sentence, cues, before, after });
+    if (!certainty || (certainty === "doubtful" && found?.isFirm)) continue;
+    const date = findDates(tokens, sentence, anchorOf(note)).find(
+      ({ firstToken, latest }) => Number.isFinite(latest) && firstToken > last && firstToken <= last + FURTHEST_DATE,
+    );
+    const latest = date?.latest ?? (found?.isFirm ? found.latest : undefined);
+    found = {
+      start: sentence.start,
+      end: Math.max(sentence.end, tokens.ends[last]),
+      isFirm: certainty === "firm",
+      latest,
+    };
   }
   return found;
 }

@@ -1,15 +1,25 @@
 import { firstWhere } from "../text/first-where.js";
-import { loadPhraseTable } from "../text/load-phrase-table.js";
+import { readPhrases } from "../text/load-phrase-table.js";
 import { APOSTROPHE, COLON, HYPHEN, PERIOD, SLASH } from "../text/marks.js";
+import { PhraseTable } from "../text/phrase-table.js";
 import type { Sentence } from "../text/sentence.js";
 import type { Span } from "../text/span.js";
-import { CAPITALISED, PARAGRAPH_START, SPACED, type Tokens, tokenText, UPPER_CASE, WORD } from "../text/tokenize.js";
+import {
+  CAPITALISED,
+  PARAGRAPH_START,
+  SPACED,
+  scanTokens,
+  type Tokens,
+  tokenText,
+  UPPER_CASE,
+  WORD,
+} from "../text/tokenize.js";
 import { wordSet } from "../text/word-set.js";
 import type { TaggedNote } from "./mention.js";
 
+type Language = "english" | "foreign";
 type Kind = "english" | "mostly english" | "shared" | "sure" | "likely" | "weak";
 
-const WORDS = loadPhraseTable("languages.tsv", ({ kind }) => kind as Kind);
 const WEIGHTS = { sure: 3, likely: 2, weak: 1 };
 /** The weight that makes text foreign: with no English word beside it, and between English words. */
 const ENOUGH = { alone: 2, amongEnglish: 3 };
@@ -26,6 +36,23 @@ const FOREIGN_ENDING =
   /(?:ci[oó]n|ciones|ção|ções|zion[ei]|[^aeiou]ung|ungen|keit|heid|[ai]dade?|m[ie]{1,2}nto|mente)$/;
 const ENGLISH_LOOKING =
   /th|sh|wh|ph|gh|ck|ee|ea|oo|ou|(?:ed|ing|y|[st]ion|ment|ness|[nv]ce|ic|[ai]l|ive|ate|ure|ble|[ae]nt|[aeo]r|[^aeiou]s|[aeiou][^aeiou]e|[eiu]s|um)$/;
+
+const WORDS = new PhraseTable<Kind>();
+const MOST_WEIGHT = new Map<number, number>();
+/** By the low bits of a word's hash: whether it may weigh anything, and an English word's whole hash. */
+const MAY_WEIGH = new Uint8Array(1 << 16);
+const ENGLISH = new Int32Array(1 << 12);
+for (const [phrase, { kind }] of readPhrases("languages.tsv")) {
+  const tokens = scanTokens(phrase);
+  // A phrase goes by its first word, unless that is English too, as in "no hay".
+  const word = WORDS.longestAt(tokens, 0, 1)?.values[0] === "shared" ? tokens.count - 1 : 0;
+  const hash = tokens.hashes[word];
+  if (kind in WEIGHTS) {
+    MOST_WEIGHT.set(hash, Math.max(MOST_WEIGHT.get(hash) ?? 0, WEIGHTS[kind as keyof typeof WEIGHTS]));
+    MAY_WEIGH[hash & 0xffff] = 1;
+  } else if (kind === "english" && tokens.count === 1) ENGLISH[hash & 0xfff] = hash;
+  WORDS.add(phrase, kind as Kind);
+}
 
 const isTitleCase = (flag: number) => (flag & (CAPITALISED | UPPER_CASE)) === CAPITALISED;
 
@@ -125,24 +152,44 @@ function foreignParts(tagged: TaggedNote, { firstToken, lastToken }: Sentence, h
   return parts;
 }
 
+/** One look at each token clears nearly every English sentence. */
+function mayBeForeign(tagged: TaggedNote, sentence: Sentence): boolean {
+  const { hashes } = tagged.tokens;
+  let [weight, hasEnglish] = [0, false];
+  for (let at = sentence.firstToken; at <= sentence.lastToken; at++) {
+    const hash = hashes[at];
+    if (MAY_WEIGH[hash & 0xffff]) weight += MOST_WEIGHT.get(hash) ?? 0;
+    hasEnglish ||= ENGLISH[hash & 0xfff] === hash;
+  }
+  return weight + (hasEnglish ? 0 : weighSpelling(tagged, sentence)) >= ENOUGH.alone;
+}
+
+/** A sentence's language, where its own words show it, and the foreign parts of an English one. */
+function judge(tagged: TaggedNote, sentence: Sentence, hasAccents: boolean): { language?: Language; parts: Span[] } {
+  const { english, run, mayBeEnglish } = weigh(tagged, sentence.firstToken, sentence.lastToken, hasAccents);
+  if (english > 0) {
+    const parts = run >= ENOUGH.alone ? foreignParts(tagged, sentence, hasAccents) : [];
+    return { language: run > 2 * ENOUGH.amongEnglish * english ? "foreign" : "english", parts };
+  }
+  if (run + weighSpelling(tagged, sentence) >= ENOUGH.alone) return { language: "foreign", parts: [] };
+  return { language: mayBeEnglish && run === 0 ? "english" : undefined, parts: [] };
+}
+
 /** The passages that are not in English, in order, or undefined if there are none. */
 export function findForeignText(tagged: TaggedNote): Span[] | undefined {
   const { note, tokens, sentences } = tagged;
-  const hasAccents = NOT_ASCII.test(note.text);
-  const parts = new Map<Sentence, Span[]>();
-  const languages = sentences.map((sentence) => {
-    const { english, run, mayBeEnglish } = weigh(tagged, sentence.firstToken, sentence.lastToken, hasAccents);
-    if (english === 0) {
-      if (run >= ENOUGH.alone || run + weighSpelling(tagged, sentence) >= ENOUGH.alone) return "foreign";
-      return mayBeEnglish && run === 0 ? "english" : undefined;
-    }
-    if (run >= ENOUGH.alone) parts.set(sentence, foreignParts(tagged, sentence, hasAccents));
-    return run > 2 * ENOUGH.amongEnglish * english ? "foreign" : "english";
-  });
-  if (parts.size === 0 && !languages.includes("foreign")) return undefined;
+  const hasAccents = Buffer.byteLength(note.text) > note.text.length && NOT_ASCII.test(note.text);
+  function holdsForeign(sentence: Sentence): boolean {
+    if (!hasAccents && !mayBeForeign(tagged, sentence)) return false;
+    const { language, parts } = judge(tagged, sentence, hasAccents);
+    return language === "foreign" || parts.length > 0;
+  }
+  if (!sentences.some(holdsForeign)) return undefined;
+  const judged = sentences.map((sentence) => judge(tagged, sentence, hasAccents));
+  const languages = judged.map(({ language }) => language);
 
   // "NSTEMI." is in the language of the text around it.
-  const count = (wanted: string) => languages.filter((language) => language === wanted).length;
+  const count = (wanted: Language) => languages.filter((language) => language === wanted).length;
   const [isMostlyForeign, hasEnglish] = [count("foreign") > count("english"), count("english") > 0];
   const spans: Span[] = [];
   let followsForeign = false;
@@ -155,7 +202,7 @@ export function findForeignText(tagged: TaggedNote): Span[] | undefined {
     const resumes = ahead < sentences.length ? languages[ahead] === "foreign" : isMostlyForeign;
     if (languages[index]) isInPassage = followsForeign = languages[index] === "foreign";
     else isInPassage = !hasEnglish || (isInPassage && !isNewParagraph) || (followsForeign && resumes);
-    spans.push(...(isInPassage ? [{ start: sentence.start, end: sentence.end }] : (parts.get(sentence) ?? [])));
+    spans.push(...(isInPassage ? [{ start: sentence.start, end: sentence.end }] : judged[index].parts));
   }
-  return spans.length > 0 ? spans : undefined;
+  return spans;
 }

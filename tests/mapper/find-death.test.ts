@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
 import { packTags, unpackTags } from "../../src/mapper/stored-tags.js";
 import { dayFromIso } from "../../src/text/day.js";
+import { readPhrases } from "../../src/text/load-phrase-table.js";
 import { index, tagText } from "./tag-text.js";
 
 const certainty = (text) => ({ true: "firm", false: "doubtful" })[tagText(text).death?.isFirm] ?? "none";
@@ -37,6 +38,10 @@ it.each([
   "Received a call from patient's wife. He died at home yesterday.",
   "Daughter called the office to say she died on Sunday.",
   "He was discharged home and died a month later.",
+  "Patient died at 03:15, likely from a PE.",
+  "Wife and son at bedside. Time of death 03:15.",
+  "Spoke with his wife and son. He died this morning.",
+  "Time of death 03:15, with her hand held by her daughter.",
   "We were notified of the patient's death.",
   "Mr. Jones passed away last night.",
   "Mrs. Jones died peacefully in hospice.",
@@ -89,6 +94,7 @@ it.each([
   "Brought in her son's autopsy report.",
   "Reviewed the autopsy report of her brother.",
   "Brother collapsed while running. Autopsy revealed HCM.",
+  "Widowed. He died in 2085.",
   "Her dog died last week.",
   "Her cat Milo was sick. He died on Sunday.",
   "Another patient died on the ward, which upset her.",
@@ -142,4 +148,10 @@ it("dates the death, and stores it with the note's tags", () => {
   const tagged = tagText("Called back. She passed away on 2/20/2091.");
   expect(tagged.death).toEqual({ start: 13, end: 42, isFirm: true, latest: dayFromIso("2091-02-20") });
   expect(unpackTags(tagged.note, packTags(tagged, index.ontology), index.ontology).death).toEqual(tagged.death);
+});
+
+it("can find every phrase of its table by a key word", () => {
+  const rows = readPhrases("deaths.tsv");
+  const keys = rows.filter(([, { role }]) => role === "key").map(([word]) => word);
+  expect(rows.filter(([phrase]) => !phrase.split(/\W+/).some((word) => keys.includes(word)))).toEqual([]);
 });

@@ -14,7 +14,7 @@ export interface Unread {
   why: "text that is not in English" | "a code that no loaded terminology has" | "a name that is not in the vocabulary";
   /** What a row is of. Text may be of anything. */
   of?: "result" | "condition" | "medication" | "allergy" | "procedure";
-  /** Of a row's name. It bears only on concepts that share one. */
+  /** Of a row's name. It bears only on concepts whose names hold half of them. */
   stems?: readonly string[];
   written: DayRange;
   evidence: Evidence;
@@ -46,7 +46,9 @@ function mayBeIn({ of, stems }: Unread, set: NamedSet): boolean {
   if (group && set.roots.length > 0 && !set.roots.some((root) => root.group === group)) return false;
   if (!stems) return true;
   const isOfNoIllness = set.roots.every((root) => root.group === "lab" || root.group === "drug");
-  return !(of === "condition" && isOfNoIllness) && stems.some((stem) => stemsIn(set).has(stem));
+  if (of === "condition" && isOfNoIllness) return false;
+  // "Misuses drugs" may be drug abuse, and "victim of intimate partner abuse" is not.
+  return 2 * stems.filter((stem) => stemsIn(set).has(stem)).length >= stems.length;
 }
 
 function bearsOnLeaf(unread: Unread, rule: Rule, chart: Chart): boolean {

@@ -127,7 +127,7 @@ function createFactReader({ ontology, terms }: Protocol, mapper: Mapper) {
   }
 
   function whyUnread({ names }: Fact): FactMeaning["unread"] {
-    const stems = names.flatMap(stemsOf);
+    const stems = names.map(stemsOf).find(({ length }) => length > 0) ?? [];
     if (stems.length === 0) return { why: "a code that no loaded terminology has" };
     const isEnglish = names.every((name) => !tag(name.slice(0, LONGEST_NAME)).foreign);
     return isEnglish ? { why: "a name that is not in the vocabulary", stems } : { why: "text that is not in English" };
