@@ -8,6 +8,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import { writeScreening } from "../../dist/report/screening/write-screening.js";
+import { withResultFolder } from "../../dist/runs/folder/result-folder.js";
 import { findChromium } from "../find-chromium.mjs";
 
 const [patients = 50_000, shareKept = 0.1] = process.argv.slice(2).map(Number);
@@ -108,7 +109,9 @@ const browser = await chromium.launch({ executablePath: findChromium() });
 try {
   const [started, usage] = [performance.now(), process.cpuUsage()];
   const protocol = { name: "benchmark", hash: "", criteria };
-  await writeScreening(results(), { out, protocol, failures: [], manifest: () => ({}) });
+  await withResultFolder(out, "screen", (folder) =>
+    writeScreening(results(), { folder, protocol, failures: [], manifest: () => ({}) }),
+  );
   const { user, system } = process.cpuUsage(usage);
   const [cpu, peak] = [(user + system) / 1000, process.resourceUsage().maxRSS / 1024].map(Math.round);
   console.log(`writing ${patients} patients of 15 KB on one thread: ${since(started)}, CPU ${cpu} ms, peak ${peak} MB`);

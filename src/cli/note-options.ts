@@ -49,7 +49,7 @@ export function noteOptionsFrom(flags: NoteOptions): NoteOptions {
     onOptOut(count, list) {
       const nobody = "the opt-out list matches nobody. Check that it holds the same kind of id as the notes";
       warn(count > 0 ? `patients left out by the opt-out list: ${count}` : nobody);
-      if (list) warn(describeEntries(list));
+      warn(describeEntries(list));
     },
     onFailure({ file, line, reason }) {
       printFailure(`set aside ${placeInFile(file, line)}: ${reason}`);

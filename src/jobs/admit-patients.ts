@@ -23,7 +23,7 @@ export function admitPatients(
   { setup, protocol, mapper }: { setup: ScreenSetup; protocol: Protocol; mapper: Mapper },
   options: AdmissionOptions,
 ) {
-  const account: { failures: InputFailure[]; deceased: Deceased[]; optedOut?: number } = { failures: [], deceased: [] };
+  const account: { failures: InputFailure[]; deceased: Deceased[] } = { failures: [], deceased: [] };
   const incomplete = new Set<string | undefined>();
   const everyone = openPatients(paths, setup.index.stamp, {
     ...options,
@@ -32,10 +32,6 @@ export function admitPatients(
       account.failures.push(failure);
       incomplete.add(failure.patient);
       options.onFailure?.(failure);
-    },
-    onOptOut(count) {
-      account.optedOut = count;
-      options.onOptOut?.(count);
     },
   });
   const givenAsOf = setup.asOfIsDefault ? undefined : setup.asOf;
@@ -46,7 +42,8 @@ export function admitPatients(
     for await (const patient of admitted) {
       factTally.add(patient);
       read += sizeOfPatient(patient);
-      yield { ...patient, brief: read > CHARACTERS_KEPT_WHOLE && !incomplete.has(patient.id) };
+      const brief = read > CHARACTERS_KEPT_WHOLE && !incomplete.has(patient.id);
+      yield { ...patient, brief, includeDeceased: options.includeDeceased };
     }
     const facts = factTally.summary();
     if (facts?.notUnderstood) options.onWarning?.(describeUnread(facts));

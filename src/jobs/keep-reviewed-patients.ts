@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { RefusedError } from "../io/refused-error.js";
 import { openDecisionLog } from "../report/review/decision-log.js";
 import { openReviewStore, STORE_FILE } from "../report/review/review-store.js";
+import { patientOf, type Screened } from "../report/screening/write-screening.js";
 import { counted } from "../util/format-count.js";
 
 interface Options {
@@ -27,13 +28,13 @@ function screenedIn(folder: string): string[] {
 }
 
 /** Passes on a run's results, but refuses at their end if they would hide the work of the folder's reviewers. */
-export async function* keepReviewedPatients<Result extends { patient: string }>(
-  results: AsyncIterable<Result>,
+export async function* keepReviewedPatients(
+  results: AsyncIterable<Screened>,
   { out, isAccountedFor, onWarning }: Options,
-): AsyncGenerator<Result> {
+): AsyncGenerator<Screened> {
   const screened = new Set<string>();
   for await (const result of results) {
-    screened.add(result.patient);
+    screened.add(patientOf(result));
     yield result;
   }
   const decided = openDecisionLog(out).byPatient;

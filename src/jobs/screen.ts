@@ -1,9 +1,7 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Index, openIndex } from "../indexing/open-index.js";
-import type { PackedPatient } from "../report/screening/pack-patient.js";
 import type { ScreeningSummary } from "../report/screening/screening-summary.js";
-import type { ReportedPatient } from "../report/screening/standing.js";
 import { writeScreening } from "../report/screening/write-screening.js";
 import { isCorpus } from "../runs/corpus/corpus-path.js";
 import { withStoredTags } from "../runs/corpus/with-stored-tags.js";
@@ -19,7 +17,7 @@ import { chooseNow } from "./choose-now.js";
 import { indexSetup } from "./index-setup.js";
 import { keepReviewedPatients } from "./keep-reviewed-patients.js";
 import { openSelector, type SelectorOptions } from "./open-selector.js";
-import { protocolStamp, type ScreenSetup, type SentPatient, screenBatch, screenOne } from "./screen-thread.js";
+import { protocolStamp, type ScreenSetup, screenBatch, screenOne } from "./screen-thread.js";
 import { type Results, withResults } from "./with-results.js";
 
 export interface ScreenOptions extends RunOptions, AdmissionOptions, SelectorOptions, ScaleOptions {
@@ -76,11 +74,7 @@ async function screenWith(
   const screening = { protocol, mapper: withStoredTags(index), reader, select, askAll, asOf, asOfIsDefault };
   const results =
     reader === "rules"
-      ? mapItems<SentPatient, PackedPatient>(
-          patients,
-          { module, setup, sizeOf: sizeOfPatient, run: screenBatch(index, protocol, setup) },
-          options,
-        )
+      ? mapItems(patients, { module, setup, sizeOf: sizeOfPatient, run: screenBatch(index, protocol, setup) }, options)
       : run.map(patients, (patient, context) => screenOne(patient, { ...screening, ...context }));
   if (options.dryRun) {
     for await (const _ of results);
@@ -91,11 +85,9 @@ async function screenWith(
     const unscreened = new Set([...account.deceased, ...account.failures].map(({ patient }) => patient));
     return (patient: string) => unscreened.has(patient) || Boolean(options.leftOut.list?.has(patient));
   }
-  const kept = options.replace
-    ? results
-    : keepReviewedPatients<PackedPatient | ReportedPatient>(results, { ...options, isAccountedFor });
+  const kept = options.replace ? results : keepReviewedPatients(results, { ...options, isAccountedFor });
   const summary = await writeScreening(kept, {
-    out,
+    folder: options.folder,
     protocol,
     failures: account.failures,
     deceased: account.deceased,

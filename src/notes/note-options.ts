@@ -34,7 +34,7 @@ export interface NoteOptions {
   /** A file of the ids of patients whose notes must not be read. */
   optOut?: string;
   /** Takes the number of patients whom `optOut` left out and what became of its entries, once all the input is read. */
-  onOptOut?: (patients: number, list?: OptOutAccount) => void;
+  onOptOut?: (patients: number, list: OptOutAccount) => void;
   /** More files and folders of results, drugs and diagnoses. Where set, even if empty, those among the notes are read too. */
   facts?: readonly string[];
   /** Takes each file or row that is set aside. Without it, the first one refuses the input. */

@@ -62,7 +62,7 @@ test("a run that is stopped leaves the last run's brat files as they were", asyn
 test("writes brat over its own files, and never over gold", async () => {
   const at = writeFiles({ "gold/1.txt": "Lasix daily", "gold/1.ann": "precious" });
   const run = (out) => extractRelations([at("gold")], { out: at(out), formats: ["brat"] });
-  await expect(run("gold")).rejects.toThrow("could write over");
+  await expect(run("gold")).rejects.toThrow("1.txt was not written by this job");
   expect(read(at("gold/1.ann"))).toBe("precious");
   await run("out");
   await expect(run("out")).resolves.toMatchObject({ summary: { counts: { relations: 1 } } });

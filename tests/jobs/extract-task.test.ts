@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { compare } from "../../src/jobs/compare.js";
 import { evaluateTask } from "../../src/jobs/evaluate-task.js";
@@ -78,11 +78,15 @@ test("a record's fields take the places nearest to its first", async () => {
   ]);
 });
 
-test("purges the rows of every task in a folder", async () => {
+test("purges the rows of every task in a folder that 0.2.0 let them share", async () => {
   const at = writeFiles();
   const notes = [note("1", "Takes aspirin."), note("2", "Takes aspirin too.")];
-  await extractTask("pico", notes, { out: at(), model: modelSaying(() => ({ interventions: ["aspirin"] })) });
+  const other = writeFiles();
+  await extractTask("pico", notes, { out: other(), model: modelSaying(() => ({ interventions: ["aspirin"] })) });
   await extractTask("medications", notes, { out: at() });
+  copyFileSync(other("pico.jsonl"), at("pico.jsonl"));
+  rmSync(at(".chartsift.sqlite"));
+  for (const name of ["pico", "medications"]) writeFileSync(at(`.chartsift-task-${name}`), "");
   expect(rowsOf(at("medications.jsonl"))[0]).toMatchObject({
     drug: "aspirin",
     status: "active",
@@ -96,7 +100,7 @@ test("purges the rows of every task in a folder", async () => {
 test("refuses to write over a file of notes, an unknown task, and a task without its model", async () => {
   const at = writeFiles({ "medications.jsonl": '{"id":"1","text":"Takes aspirin."}\n' });
   const notes = [at("medications.jsonl")];
-  await expect(extractTask("medications", notes, { out: at() })).rejects.toThrow("Name another --out");
+  await expect(extractTask("medications", notes, { out: at() })).rejects.toThrow("was not written by this job");
   await expect(extractTask("arm", notes, { out: at() })).rejects.toThrow(
     /arms, coreference, entities, codes, inference, pico/,
   );

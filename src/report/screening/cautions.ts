@@ -1,4 +1,5 @@
 import type { InputFailure } from "../../notes/note.js";
+import { PARTLY_READ } from "../../tasks/screening/unread.js";
 import { counted } from "../../util/format-count.js";
 import type { ScreeningSummary } from "./screening-summary.js";
 
@@ -9,6 +10,7 @@ export function hasUntracedLoss(failures: readonly InputFailure[]): boolean {
 /** What a reader must know before trusting the ranking. */
 export function cautions({ protocol, counts, deceased, failures }: ScreeningSummary): string[] {
   const unreviewed = protocol.criteria.filter(({ reviewed, atVisit }) => reviewed === false && !atVisit).length;
+  const partlyRead = failures.filter(({ reason }) => reason.startsWith(PARTLY_READ)).length;
   return [
     unreviewed > 0 &&
       `Criteria not yet reviewed: ${unreviewed}. They flag patients and lower ranks, but make nobody ineligible until the protocol says "reviewed: true".`,
@@ -16,6 +18,8 @@ export function cautions({ protocol, counts, deceased, failures }: ScreeningSumm
       `Not screened, as recorded dead: ${counted(deceased.length, "patient")}, listed at the end of cohort.csv.`,
     counts.incomplete > 0 &&
       `Notes could not be read for ${counted(counts.incomplete, "patient")}, ranked as possible whatever the verdicts.`,
+    partlyRead > 0 &&
+      `Codes or passages could not be read for ${counted(partlyRead, "patient")}. The criteria that they may bear on are left to check.`,
     hasUntracedLoss(failures) &&
       "Input was set aside without saying whose it was, so any record may be incomplete. Mend it and run again.",
     counts.failedVerdicts > 0 &&

@@ -1,7 +1,7 @@
-import { writeTogether } from "../../io/write-together.js";
 import type { InputFailure } from "../../notes/note.js";
+import type { ResultFolder } from "../../runs/folder/result-folder.js";
 import { markIncomplete, VERDICTS_FILE } from "../../runs/results/verdict-rows.js";
-import type { Deceased } from "../../tasks/screening/vital-status.js";
+import type { Deceased, SetAside } from "../../tasks/screening/vital-status.js";
 import { jsonFile } from "../../util/format-json.js";
 import { openCohort } from "../review/open-cohort.js";
 import { createReviewStore, STORE_FILE } from "../review/review-store.js";
@@ -10,10 +10,12 @@ import { type PackedPatient, packPatient } from "./pack-patient.js";
 import type { ReportedProtocol, ScreeningSummary } from "./screening-summary.js";
 import type { ReportedPatient } from "./standing.js";
 
-type Result = ReportedPatient | PackedPatient;
+export type Screened = ReportedPatient | PackedPatient | SetAside;
+
+export const patientOf = (result: Screened): string => ("deceased" in result ? result.deceased : result).patient;
 
 export interface WriteScreeningOptions {
-  out: string;
+  folder: ResultFolder;
   protocol: ReportedProtocol;
   /** The list that `onFailure` fills while the notes are read. */
   failures: readonly InputFailure[];
@@ -34,8 +36,16 @@ export const CHARACTERS_KEPT_WHOLE = 20_000_000;
 
 /** Writes a run's files as its results come. An earlier run's are replaced only once all are whole; its decisions stay. */
 export function writeScreening(
-  results: AsyncIterable<Result> | Iterable<Result>,
-  { out, protocol, failures, deceased = [], manifest, about = {}, reportWithoutText = false }: WriteScreeningOptions,
+  results: AsyncIterable<Screened> | Iterable<Screened>,
+  {
+    folder,
+    protocol,
+    failures: lost,
+    deceased: recorded = [],
+    manifest,
+    about = {},
+    reportWithoutText = false,
+  }: WriteScreeningOptions,
 ): Promise<ScreeningSummary> {
   const criteria = protocol.criteria.map(({ id, kind, question, inverted, reviewed, atVisit }) => ({
     id,
@@ -45,13 +55,21 @@ export function writeScreening(
     reviewed,
     atVisit,
   }));
-  return writeTogether(out, async (open) => {
+  return folder.write(async (open) => {
     const verdicts = open(VERDICTS_FILE);
     const { partial } = open(STORE_FILE);
     const store = createReviewStore(partial);
+    const noted: Deceased[] = [];
+    const unread: InputFailure[] = [];
+    const account = () => ({ deceased: [...recorded, ...noted], failures: [...lost, ...unread] });
     try {
       let kept = 0;
-      for await (const [result, incomplete] of withLosses(results, failures, deceased, protocol)) {
+      for await (const [result, incomplete] of withLosses(results, lost, recorded, protocol)) {
+        if ("deceased" in result) {
+          noted.push(result.deceased);
+          continue;
+        }
+        if (result.unread) unread.push(result.unread);
         const packed =
           "lines" in result
             ? result
@@ -63,15 +81,15 @@ export function writeScreening(
       store.finish({
         protocol: { name: protocol.name, hash: protocol.hash, criteria },
         about,
-        deceased,
-        failures,
+        ...account(),
         reportWithoutText,
       });
     } finally {
       store.close();
     }
-    const cohort = openCohort(out, partial);
+    const cohort = openCohort(folder.path, partial);
     const summary = await writeRanking(cohort, open).finally(cohort.close);
+    const { deceased, failures } = account();
     const record = {
       formatVersion: FORMAT_VERSION,
       ...manifest(),
@@ -86,11 +104,11 @@ export function writeScreening(
 
 /** Says of each patient whether a note was lost, then adds the patients of whom no note was read. */
 async function* withLosses(
-  results: AsyncIterable<Result> | Iterable<Result>,
+  results: AsyncIterable<Screened> | Iterable<Screened>,
   failures: readonly InputFailure[],
   deceased: readonly Deceased[],
   { criteria }: ReportedProtocol,
-): AsyncGenerator<[Result, incomplete: boolean]> {
+): AsyncGenerator<[Screened, incomplete: boolean]> {
   const losses = new Map<string, string>();
   const screened = new Set<string>();
   let taken = 0;
@@ -100,8 +118,9 @@ async function* withLosses(
   };
   for await (const result of results) {
     takeFailures();
-    screened.add(result.patient);
-    yield [result, losses.has(result.patient)];
+    const patient = patientOf(result);
+    screened.add(patient);
+    yield [result, losses.has(patient)];
   }
   takeFailures();
   for (const { patient } of deceased) losses.delete(patient);

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { summariseComparison } from "../../../src/evaluation/experiments/comparison.js";
 import { precisionRecall } from "../../../src/evaluation/precision-recall.js";
 import { writeComparison } from "../../../src/report/comparison/write-comparison.js";
+import { withResultFolder } from "../../../src/runs/folder/result-folder.js";
 import { emptySummary } from "../../../src/runs/model-summary.js";
 import { writeFiles } from "../../write-files.js";
 
@@ -18,7 +19,9 @@ function arm(name, falseNegatives, promptTokens) {
 async function write(at, arms) {
   const scoring = { measure: precisionRecall, units: "documents", group: "Type", description: "", hasMacro: false };
   const comparison = summariseComparison(arms, { ...scoring, title: "<b>T</b>", resamples: 99, seed: "1" });
-  await writeComparison(comparison, { out: at(), onWarning: expect.unreachable });
+  await withResultFolder(at(), "compare", (folder) =>
+    writeComparison(comparison, { folder, onWarning: expect.unreachable }),
+  );
   return (name) => readFileSync(at(name), "utf8");
 }
 

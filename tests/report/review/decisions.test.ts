@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { auditOf } from "../../../src/report/review/audit.js";
 import { eraseFromReview } from "../../../src/report/review/erase-from-review.js";
 import { openCohort } from "../../../src/report/review/open-cohort.js";
+import { withResultFolder } from "../../../src/runs/folder/result-folder.js";
 import { chartsift } from "../../cli/chartsift.js";
 import { CRITERIA, screened, writeRun } from "./small-run.js";
 
@@ -119,7 +120,7 @@ test("erasing leaves no byte of a patient, and keeps the others' decisions", asy
   });
   decide(["gone-1", "A", "met", "gone-comment"], ["p7", "X", "not met"]);
   appendFileSync(at("decisions.jsonl"), '{"formatVersion":1,"patient":"gone-1","comm');
-  expect(await eraseFromReview(at(), new Set(["gone-1", "gone-2", "gone-3"]))).toBe(true);
+  await withResultFolder(at(), undefined, (folder) => eraseFromReview(folder, new Set(["gone-1", "gone-2", "gone-3"])));
   expect(readdirSync(at()).filter((name) => readFileSync(at(name)).includes("gone-"))).toEqual([
     "manifest.json",
     "verdicts.jsonl",

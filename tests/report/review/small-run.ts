@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { parse } from "csv-parse/sync";
 import { openCohort } from "../../../src/report/review/open-cohort.js";
 import { writeScreening } from "../../../src/report/screening/write-screening.js";
+import { withResultFolder } from "../../../src/runs/folder/result-folder.js";
 import { writeFiles } from "../../write-files.js";
 
 export const CRITERIA = [
@@ -29,7 +30,9 @@ export function screened(patient, verdicts, text = "😀 HbA1c 7.2%") {
 export async function writeRun(results, { at = writeFiles(), criteria = CRITERIA, hash = "abc", ...options } = {}) {
   const protocol = { name: "Trial", hash, criteria };
   const manifest = () => ({ reader: "rules" });
-  const summary = await writeScreening(results, { out: at(), protocol, failures: [], manifest, ...options });
+  const summary = await withResultFolder(at(), "screen", (folder) =>
+    writeScreening(results, { folder, protocol, failures: [], manifest, ...options }),
+  );
   const text = (name) => readFileSync(at(name), "utf8");
   return {
     at,

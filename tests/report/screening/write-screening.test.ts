@@ -33,7 +33,7 @@ test("writes private files, with offsets in code points", async () => {
     reader: "rules",
     counts: { eligible: 1 },
   });
-  expect(readdirSync(at()).map((name) => statSync(at(name)).mode & 0o777)).toEqual(Array(5).fill(0o600));
+  expect(readdirSync(at()).map((name) => statSync(at(name)).mode & 0o777)).toEqual(Array(6).fill(0o600));
 });
 
 test("ranks eligible, then possible by unknown inclusions, then ineligible", async () => {
