@@ -90,7 +90,7 @@ export async function purgeRun(folder: ResultFolder, patients: Erased, named?: R
     await dropCsvRows(pathOf(name), (cell) => isErased(cell) || isErased(cell.replace(/^'/, "")));
   if (names.includes("manifest.json")) eraseFromManifest(pathOf("manifest.json"), isTheirs, othersNotes);
   const decided = [...openDecisionLog(folder.path).byPatient.keys()].filter(isErased);
-  eraseDecisions(folder.path, new Set([...decided, ...(named ?? [])]));
+  eraseDecisions(folder.path, new Set([...found, ...decided, ...(named ?? [])]));
   ledger.record(unchanged.map((name) => ({ name, from: pathOf(name) })));
 
   const deleted = readdirSync(folder.path).filter(isLeftOver);

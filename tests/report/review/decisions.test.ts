@@ -1,8 +1,8 @@
 import { appendFileSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import Database from "better-sqlite3";
 import { expect, test } from "vitest";
+import { purgeRun } from "../../../src/report/purge/purge-run.js";
 import { auditOf } from "../../../src/report/review/audit.js";
-import { eraseFromReview } from "../../../src/report/review/erase-from-review.js";
 import { openCohort } from "../../../src/report/review/open-cohort.js";
 import { withResultFolder } from "../../../src/runs/folder/result-folder.js";
 import { chartsift } from "../../cli/chartsift.js";
@@ -120,11 +120,9 @@ test("erasing leaves no byte of a patient, and keeps the others' decisions", asy
   });
   decide(["gone-1", "A", "met", "gone-comment"], ["p7", "X", "not met"]);
   appendFileSync(at("decisions.jsonl"), '{"formatVersion":1,"patient":"gone-1","comm');
-  await withResultFolder(at(), undefined, (folder) => eraseFromReview(folder, new Set(["gone-1", "gone-2", "gone-3"])));
-  expect(readdirSync(at()).filter((name) => readFileSync(at(name)).includes("gone-"))).toEqual([
-    "manifest.json",
-    "verdicts.jsonl",
-  ]);
+  const gone = new Set(["gone-1", "gone-2", "gone-3"]);
+  await withResultFolder(at(), undefined, (folder) => purgeRun(folder, gone, gone));
+  expect(readdirSync(at()).filter((name) => readFileSync(at(name)).includes("gone-"))).toEqual([]);
   expect(table()).toHaveLength(300);
   expect(table()[0]).toMatchObject({ rank: "1", patient: "p7", overridden: "X" });
 });
