@@ -73,7 +73,8 @@ async function* listedIn(path: string, patientColumn?: string): AsyncGenerator<L
     const ids = Object.keys(header.positions).map((column) => values[column]);
     // The column called "Patient" may hold names, beside numbers under a heading that is not known.
     const isName = !ids.some(hasDigit) && ids.some((id) => /\S[\s,]+\S/.test(id));
-    yield { line, cells: isName ? cells : ids, isOnePatient: true };
+    // A row whose id was left blank is an entry all the same.
+    yield { line, cells: isName || !ids.some(idKey) ? cells : ids, isOnePatient: true };
   }
   if (otherSheets.size > 0) yield* sheetRows(path, otherSheets);
 }

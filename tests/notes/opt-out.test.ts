@@ -68,6 +68,7 @@ test.each([
   ["77\nX900\nAnn Lee\n", [{ line: 2, id: "X900" }, { line: 3 }]],
   ["77, 78\n", [{ line: 1, id: "78" }]],
   ["Name,MRN,Phone\nAnn,77,555\nBo,X900,556\n", [{ line: 3, id: "X900" }]],
+  ["MRN,Name\n,Ann Lee\n77,Bo Ray\n", [{ line: 2 }]],
   ["X900\nMRN\n77\n", [{ line: 1, id: "X900" }]],
 ])("every entry of %j that matches nobody is named", async (list, unmatched) => {
   expect(await account(list)).toMatchObject({ leftOut: ["77"], unmatched });
