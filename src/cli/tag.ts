@@ -1,6 +1,7 @@
-import { createWriteStream, openSync, statSync } from "node:fs";
+import { createReadStream, createWriteStream, openSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Writable } from "node:stream";
+import { text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import type { Command } from "commander";
 import { openPrivateFile, type PrivateFile } from "../io/private-file.js";
@@ -13,12 +14,16 @@ import { addScaleOptions } from "./scale-options.js";
 import { choiceOption, groupsOption, indexOption, rulesOption } from "./shared-options.js";
 import { withCancel } from "./with-cancel.js";
 
+const EARLIER_TAGS = /^(?:$|note_nlp_id,|\{"note":"(?:[^"\\]|\\.)*","mentions":)/;
+
 /** A pipe or device, as `>(gzip)` gives, is written as it is. A file appears whole or not at all. */
-function openOutput(out: string | undefined): Writable | PrivateFile {
+async function openOutput(out: string | undefined): Promise<Writable | PrivateFile> {
   if (out === undefined || out === "-" || out === "/dev/stdout") return process.stdout;
   const existing = statSync(out, { throwIfNoEntry: false });
-  if (!existing?.isFIFO() && !existing?.isCharacterDevice()) return openPrivateFile(out);
-  return createWriteStream("", { fd: openSync(out, "w") });
+  if (existing?.isFIFO() || existing?.isCharacterDevice()) return createWriteStream("", { fd: openSync(out, "w") });
+  if (existing?.isFile() && !EARLIER_TAGS.test(await text(createReadStream(out, { end: 4096 }))))
+    throw new RefusedError(`${out} was not written by \`tag\`, so it is not replaced. Name another file for --out.`);
+  return openPrivateFile(out);
 }
 
 export function addTagCommand(program: Command): void {
@@ -44,7 +49,7 @@ export function addTagCommand(program: Command): void {
       throw new RefusedError(`${flags.out} is among the notes to read. Name another file for --out.`);
     }
     const { tag } = await import("../jobs/tag.js");
-    const output = openOutput(flags.out);
+    const output = await openOutput(flags.out);
     const isOnScreen = output === process.stdout && process.stdout.isTTY;
     const onRead: TagOptions["onRead"] = isOnScreen ? undefined : (read) => showReading(read, "Tagging");
     const left = "commit" in output ? "no file was written" : "the output is incomplete";

@@ -57,7 +57,8 @@ export class CsvRows<Column extends string> {
     const isUnpaired = hasUnpairedQuote(cells, written);
     // Only a program that quotes cells doubles the quotes inside them.
     this.isQuoting ||= breaks > 0 && !isUnpaired && cells.some((cell) => /[\r\n]/.test(cell) && cell.includes('"'));
-    const swallowed = breaks > 0 && findSwallowedRows({ written, cells, isQuoting: this.isQuoting }, layout);
+    const swallowed =
+      breaks > 0 && findSwallowedRows({ written, cells, isUnpaired, isQuoting: this.isQuoting }, layout);
     if (Array.isArray(swallowed)) return swallowed.map((own, at) => this.rowOf(own, line + at, true));
     if (swallowed || isUnpaired) return [{ line, cells, header: this.header, fault: UNPAIRED_QUOTE, isUnquoted: true }];
     this.isQuoting ||= breaks > 0;
@@ -66,7 +67,7 @@ export class CsvRows<Column extends string> {
 
   /** The rows after a quote that is never closed, if the file merely quotes nothing. */
   rest(written: Buffer): RawRow<Column>[] | undefined {
-    const swallowed = findSwallowedRows({ written, isQuoting: this.isQuoting }, this.layout);
+    const swallowed = findSwallowedRows({ written, isUnpaired: true, isQuoting: this.isQuoting }, this.layout);
     return Array.isArray(swallowed) ? swallowed.map((own, at) => this.rowOf(own, this.line + at, true)) : undefined;
   }
 

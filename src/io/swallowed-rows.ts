@@ -3,36 +3,42 @@ import { isFilled } from "./table-row.js";
 // An export that quotes nothing may have one note that starts with " and a later one that ends 5'10". To a CSV parser
 // all between is one cell. What gives it away is that the cell's lines have ids and dates where the table has them.
 
-/** How much a line looks like a row. It is `like` one by a single id, and `unmistakable` by a date or a second id. */
+/** How much a line looks like a row. It is `like` one by its first id, and `unmistakable` by a date or another id too. */
 const [UNLIKE, WIDE_ENOUGH, LIKE, UNMISTAKABLE] = [0, 1, 2, 3];
 
 const DATE = /^\d{1,4}[-/.]\w{1,9}[-/.]\d{2,4}\b/;
-const CODE = /^(?=.*\d)\S{1,64}(?: \S{1,64})?$/;
+const CODE = /^(?=.*\d)\S{1,64}(?: \S{1,64})?(?<![.):])$/;
 const LONGEST_KEY = 80;
+/** From this length on, an id's letters may be random. */
+const LONG_ID = 6;
 
 function kindOf(cell: string): "date" | "code" | undefined {
   return cell.length > LONGEST_KEY ? undefined : DATE.test(cell) ? "date" : CODE.test(cell) ? "code" : undefined;
 }
 
-/** As "P99" and "P100" are, and "1001" and a list's "1" are not. */
-const areOfOneSeries = (a: string, b: string) => Math.abs(a.length - b.length) <= 1 && /^\d/.test(a) === /^\d/.test(b);
+/** As "P99" and "P100" are, and "P100" and "B12", or "1001" and a list's "1", are not. */
+function areOfOneSeries(a: string, b: string): boolean {
+  const areLong = Math.min(a.length, b.length) >= LONG_ID;
+  return Math.abs(a.length - b.length) <= 1 && (areLong || a.replace(/\d/g, "") === b.replace(/\d/g, ""));
+}
 
 /** `text` is the column that may have swallowed rows. Its own separators shift the cells after it. */
 function likeness(line: string[], row: string[], { width, text }: { width: number; text: number }): number {
   if (line.length < width) return UNLIKE;
-  let [keys, fitting, best] = [0, 0, WIDE_ENOUGH];
+  let score = WIDE_ENOUGH;
   for (let column = 0; column < width; column++) {
     if (column === text) continue;
     const [cell, model] = [line, row].map((cells) => cells.at(column < text ? column : column - width)?.trim() ?? "");
     const kind = kindOf(model);
     if (!kind || cell === "") continue;
-    keys++;
-    if (kindOf(cell) !== kind) continue;
-    fitting++;
-    if (kind === "date" || fitting > 1) best = UNMISTAKABLE;
-    else if (areOfOneSeries(cell, model)) best = Math.max(best, LIKE);
+    const fits = kindOf(cell) === kind;
+    if (score === LIKE && fits) return UNMISTAKABLE;
+    if (score === LIKE) continue;
+    if (!fits) return UNLIKE;
+    if (kind === "code" && !areOfOneSeries(cell, model)) return WIDE_ENOUGH;
+    score = LIKE;
   }
-  return fitting * 2 < keys ? UNLIKE : best;
+  return score;
 }
 
 export interface QuotedRecord {
@@ -40,21 +46,25 @@ export interface QuotedRecord {
   written: Buffer;
   /** As parsed. Absent where the quote is never closed. */
   cells?: string[];
+  /** The parser could not pair its quotes. */
+  isUnpaired: boolean;
   /** The file has shown that it quotes cells on purpose. */
   isQuoting: boolean;
 }
 
 /**
  * Whether a record of several lines is really several rows. It gives each line's cells where all are plainly rows,
- * "doubtful" where only some may be, and undefined for an ordinary quoted cell.
+ * "doubtful" where they may be, and undefined for an ordinary quoted cell.
  */
 export function findSwallowedRows(
-  { written, cells, isQuoting }: QuotedRecord,
+  { written, cells, isUnpaired, isQuoting }: QuotedRecord,
   { delimiter, width }: { delimiter: string; width: number },
 ): string[][] | "doubtful" | undefined {
   // Notes are full of commas and semicolons, but with a space after them, or within "150,000".
   const isInProse = /[,;]/.test(delimiter);
-  const separator = isInProse ? new RegExp(`${delimiter}(?! ${width === 2 ? "|\\d{3}\\b" : ""})`) : delimiter;
+  const isSpaced = cells?.slice(1).some((cell) => /^ \d\S*$/.test(cell));
+  const separator =
+    isInProse && !isSpaced ? new RegExp(`${delimiter}(?! ${width === 2 ? "|\\d{3}\\b" : ""})`) : delimiter;
   if (width < 2 || cells?.every((cell) => !/[\r\n]/.test(cell) || cell.split(separator, 2).length < 2))
     return undefined;
   const lines = written
@@ -68,8 +78,13 @@ export function findSwallowedRows(
   const scores = filled.map((line) => likeness(line, row, { width, text }));
   // A note in the last column starts on a whole row, and one in the first ends on one.
   const others = scores.slice(text === width - 1 ? 1 : 0, text === 0 ? -1 : undefined);
-  const needed = isQuoting ? UNMISTAKABLE : isInProse ? LIKE : WIDE_ENOUGH;
-  if (others.length > 0 && others.every((score) => score < needed)) return undefined;
-  if (!isInProse && !isQuoting && scores.every((score) => score >= LIKE)) return lines;
-  return others.length > 0 ? "doubtful" : undefined;
+  const ending = lines.at(-1)?.at(text - width) ?? "";
+  if (isUnpaired || /\d['’] ?[\d.]+"$/.test(ending)) {
+    if (!isInProse && !isQuoting && scores.every((score) => score >= LIKE)) return lines;
+    return others.some((score) => score >= (isInProse || isQuoting ? LIKE : WIDE_ENOUGH)) ? "doubtful" : undefined;
+  }
+  // The quotes are in order, and a note may well hold a table of its own. No stray quote stands round an id.
+  if (text > 0 && lines[0][0].startsWith('"')) return undefined;
+  const endsInRow = (others.at(-1) ?? UNLIKE) >= (isQuoting ? UNMISTAKABLE : LIKE);
+  return endsInRow || (!isQuoting && /\d"$/.test(ending) && others.includes(UNMISTAKABLE)) ? "doubtful" : undefined;
 }

@@ -54,15 +54,14 @@ async function storeInput(corpus: Corpus, paths: readonly string[], given: AddTo
     hasInput && holdsAnyone ? await openInput(paths, { ...options, onFailure() {}, onWarning: undefined }) : {};
   if (leftOut.list) {
     addListedByOtherIds(corpus, leftOut.list);
-    const erased = erasePatients(corpus, leftOut);
-    if (erased.length > 0) given.onWarning?.(`stored patients erased, as they have opted out: ${erased.length}`);
+    await leftOut.erase((patients) => erasePatients(corpus, patients));
   }
   if (!hasInput) {
     leftOut.report();
     return writer.counts;
   }
 
-  corpus.exec("BEGIN");
+  corpus.exec("PRAGMA secure_delete = ON; BEGIN");
   const forget = corpus.prepare("DELETE FROM failures WHERE path = ?");
   for (const { path } of listNoteFiles([...paths, ...options.facts])) forget.run(resolve(path));
   for (const [id, demographics] of people ?? []) writer.writeDemographics(id, demographics);
@@ -93,6 +92,8 @@ async function storeInput(corpus: Corpus, paths: readonly string[], given: AddTo
   writer.withdraw(withdrawals);
   storeOtherIds(corpus, otherIds);
   corpus.exec("COMMIT");
+  // Their text would stay in the file's free pages, where no later erasure would look for it.
+  if (writer.counts.removed > 0) corpus.exec("VACUUM");
   return writer.counts;
 }
 

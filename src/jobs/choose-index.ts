@@ -43,8 +43,11 @@ export async function chooseIndex({ index, corpus, protocol, out, onWarning }: C
       `${what} made with ${wanted.join(", ")}, and that index is not here. Name it with --index, or give --index ${STARTER} to do without.`,
     );
 
+  let isOldCorpus = false;
   if (corpus !== undefined && isCorpus(corpus)) {
-    const { folder, sources } = (await import("../runs/corpus/made-with.js")).readMadeWith(corpus);
+    const madeWith = (await import("../runs/corpus/made-with.js")).readMadeWith(corpus);
+    const { folder, sources = [] } = madeWith ?? {};
+    isOldCorpus = !madeWith;
     if (!sources.every((name) => here?.includes(name))) {
       const found = folder && sourcesIn(folder) ? folder : find(indexesNear(corpus), sources);
       if (!found) throw refusal(`The corpus in ${corpus} was`, sources);
@@ -52,6 +55,10 @@ export async function chooseIndex({ index, corpus, protocol, out, onWarning }: C
     }
   }
   if (here) return undefined;
+  // Release 0.2.0 did not record a corpus's sources.
+  const nearCorpus =
+    isOldCorpus && corpus ? indexesNear(corpus).find((folder) => sourcesIn(folder)?.length) : undefined;
+  if (nearCorpus) return use(nearCorpus, "which is beside the corpus");
   const isOwnProtocol = protocol !== undefined && statSync(protocol, { throwIfNoEntry: false })?.isFile();
   const beside = isOwnProtocol ? indexesNear(protocol).find((folder) => sourcesIn(folder)?.length) : undefined;
   if (beside) return use(beside, "which is beside the protocol");

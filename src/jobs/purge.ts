@@ -1,4 +1,4 @@
-import { readdirSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { RefusedError } from "../io/refused-error.js";
 import { isLeftOver, isOfRun, type Purged, purgeRun } from "../report/purge/purge-run.js";
@@ -35,7 +35,7 @@ function placesUnder(folder: string, seen = new Set<string>()): Place[] {
   const below = entries.filter(
     (entry) =>
       !isLeftOver(entry.name) &&
-      (entry.isSymbolicLink() ? statSync(join(folder, entry.name), { throwIfNoEntry: false }) : entry)?.isDirectory(),
+      (entry.isDirectory() || (entry.isSymbolicLink() && existsSync(join(folder, entry.name, "/")))),
   );
   return [
     ...(isCorpus(folder) ? [{ folder, kind: "corpus" } as const] : []),
@@ -60,7 +60,7 @@ function findPlaces({ corpora = [], runs = [] }: PurgeOptions): Place[] {
 function erase({ folder, kind }: Place, patients: ReadonlySet<string>): Promise<Purged> {
   return kind === "corpus"
     ? withCorpus(folder, "change", (corpus) => ({ found: erasePatients(corpus, patients, true), deleted: [] }))
-    : withResultFolder(folder, undefined, (results) => purgeRun(results, patients, patients));
+    : withResultFolder(folder, undefined, (results) => purgeRun(results, patients, { named: patients }));
 }
 
 /** Gives `work` the place's memory of whom to keep out. */

@@ -23,8 +23,14 @@ export function withResults<Options extends NoteOptions & { out: string; dryRun?
       folder.checkReplaceable("report.html", "manifest.json", ...(job === "screen" ? ["cohort.csv"] : []));
     const leftOut = await openLeftOut(options, folder.ledger.wasPurged);
     const result = await work({ ...options, folder, leftOut });
-    if (leftOut.list && !options.dryRun)
-      await (await import("../report/purge/purge-run.js")).purgeRun(folder, leftOut.list);
+    if (!leftOut.list || options.dryRun) return result;
+    const { purgeRun } = await import("../report/purge/purge-run.js");
+    await leftOut.erase(async (patients) => {
+      const { found, deleted } = await purgeRun(folder, patients, { isAnyListed: leftOut.counts().listed > 0 });
+      if (deleted.length > 0)
+        options.onWarning?.(`earlier files deleted, as they may be of a patient who opted out: ${deleted.length}`);
+      return found;
+    });
     return result;
   });
 }

@@ -44,6 +44,7 @@ function toRow(line: number, fields: unknown[], positions: Partial<Record<NoteCo
   const row: NoteRow = {
     line,
     values: {},
+    lacksPatientColumn: positions.patient === undefined,
     fault: positions.text === undefined ? "the line has no text field" : undefined,
   };
   for (const column of ["text", "patient", "date", "id"] as const) {

@@ -19,5 +19,5 @@ export function idKey(id: string): string {
     .replace(/^(\p{L}*)0+(?=\d)/u, "$1");
 }
 
-/** Stands for an id in a store that must know it again, but should not show it. */
+/** Stands for an id in a store that must know it again. A short id can be guessed from it. */
 export const hashOfId = (id: string): string => sha256(idKey(id)).slice(0, 32);

@@ -22,12 +22,16 @@ export const USUAL_COLUMNS: ColumnNames<NoteColumn> = {
   patient:
     list(`patient, patient_id, subject_id, person_id, pat_id, pt_id, participant_id, mrn, patient_mrn, pat_mrn_id,
     medical_record_number, patient_num, patient_number, patient_no, empi, pid, pat_mrn, mrn_id, mrn_number,
-    medical_record_no, med_rec_no, patient_identifier, nhs_number, hospital_number`),
+    medical_record_no, med_rec_no, patient_identifier, nhs_number, hospital_number, pt_mrn, mrn_no, mr_no, mr_number,
+    nhs_no, hospital_no, patient_key`),
   date: list(`date, note_date, chartdate, record_date, service_date, date_of_service, visit_date, encounter_date,
     document_date, report_date, contact_date, note_datetime, charttime, datetime, timestamp`),
   id: list("note_id, id, document_id, doc_id, report_id, row_id, note_csn_id"),
   ...STATUS_COLUMNS,
 };
+
+/** "MR#" and "Medical Record #" hold ids beside a column of names. Elsewhere, "MR" may be a scan. */
+export const VAGUE_ID_COLUMNS = ["mr", "medical_record"];
 
 export const COLUMN_HINT = "Name it with --text-column, --patient-column, --date-column or --id-column";
 
@@ -39,7 +43,9 @@ export function namedColumns(options: NoteOptions): NamedColumn[] {
 /** The names to try for a file's patient column. Its column of people's names comes last. */
 export function patientColumnsOf(file: NoteFile | undefined, names: readonly string[]): readonly string[] {
   const isName = (name: string) => Number(plainName(name) === "patient");
-  return file?.names === "beside ids" ? names.toSorted((a, b) => isName(a) - isName(b)) : names;
+  return file?.names === "beside ids"
+    ? [...names, ...VAGUE_ID_COLUMNS].toSorted((a, b) => isName(a) - isName(b))
+    : names;
 }
 
 /** The usual names, but for those that the user has given to a column. */

@@ -21,6 +21,17 @@ export interface Export {
 const mayBeNotes = ({ file, resourceType }: SurveyedFile): boolean =>
   file.format === "json lines" && !resourceType && !isNamedForPeople(file.path);
 
+/** Where one file knows patients by name alone, all are joined by name, or its rows would reach nobody. */
+async function surveyAll(files: readonly NoteFile[], options: SourceOptions): Promise<SurveyedFile[]> {
+  const all: SurveyedFile[] = [];
+  for (const file of files) all.push(await surveyFile(file, options));
+  if (!all.some(({ file }) => file.names === "alone")) return all;
+  await refuseNamesakes(all.flatMap(({ file }) => (file.names ? file : [])));
+  for (const [at, { file }] of all.entries())
+    if (file.names === "beside ids") all[at] = await surveyFile({ ...file, names: "alone" }, options);
+  return all;
+}
+
 /** Tells the notes of an export from its tables of patients and of facts. `extra` are the files given as facts. */
 export async function openExport(
   files: readonly NoteFile[],
@@ -28,13 +39,9 @@ export async function openExport(
   options: SourceOptions,
   optOut?: OptOut,
 ): Promise<Export> {
-  const surveyed: SurveyedFile[] = [];
-  for (const file of files) surveyed.push(await surveyFile(file, options));
-  const given: SurveyedFile[] = [];
-  for (const file of extra) given.push({ ...(await surveyFile(file, options)), noteHeaders: [] });
-  const all = [...surveyed, ...given];
-  if (all.some(({ file }) => file.names === "alone"))
-    await refuseNamesakes(all.flatMap(({ file }) => (file.names ? file : [])));
+  const all = await surveyAll([...files, ...extra], options);
+  const [surveyed, given] = [all.slice(0, files.length), all.slice(files.length)];
+  for (const entry of given) entry.noteHeaders = [];
   const peopleFiles = await findPeople(all, options);
   const isWanted = peopleFiles.size > 0 && (options.facts || optOut);
   const opened: Export = { files: [], people: isWanted ? await readPeople(peopleFiles, options, optOut) : undefined };

@@ -64,7 +64,8 @@ export async function openInput(paths: readonly string[], given: InputOptions): 
     }
   }
   function finish(): void {
-    if (!hasNotes && !opened.facts && leftOut.count() + withdrawals.length === 0) {
+    const { listed, purged } = leftOut.counts();
+    if (!hasNotes && !opened.facts && listed + purged + withdrawals.length === 0) {
       throw new RefusedError(
         "no notes could be read. Give n2c2 XML, text, tables, JSON Lines or FHIR NDJSON, or folders of them",
       );

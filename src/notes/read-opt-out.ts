@@ -4,15 +4,17 @@ import { linesOf, readText } from "../io/read-text.js";
 import { isRoundedNumber, rounded } from "../io/rounded-number.js";
 import { UnreadableError } from "../io/unreadable-error.js";
 import { append } from "../util/group-by.js";
-import { idKey, looseId } from "./loose-id.js";
+import { hashOfId, idKey, looseId } from "./loose-id.js";
 import { USUAL_COLUMNS } from "./note-columns.js";
 import type { OptOutAccount } from "./note-options.js";
 
 export interface OptOut {
   /** Whether the list has this id. The entries that do are then accounted for. */
   has(id: string): boolean;
-  /** Adds a patient whom the list knows by another id. */
-  add(id: string): void;
+  /** Whether it has the id only as what may be a room, a year or part of a longer number. */
+  isInDoubt(id: string): boolean;
+  /** Adds the patient whose id has this `hashOfId`, if the list has `otherId`. */
+  link(hash: string, otherId: string): void;
   /** What the entries are matched by, as `idKey` gives it. */
   keys(): string[];
   account(): OptOutAccount;
@@ -23,6 +25,8 @@ interface Listed {
   line: number;
   cells: string[];
   isOnePatient?: boolean;
+  /** A header says so. */
+  areIds?: boolean;
 }
 
 interface Entry {
@@ -34,6 +38,12 @@ interface Entry {
 
 const hasDigit = (text: string) => /\p{N}/u.test(text);
 const DATE = /^\d{1,4}[-/.]\d\d?[-/.]\d{4}$|^\d{4}-\d\d-\d\d|^\d\d?\/\d\d?\/\d\d$/;
+const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?";
+/** "12 June 2025", "June 12, 2025" and the "3." of a numbered list. */
+const NO_ID = new RegExp(
+  String.raw`\b(?:\d\d?(?:st|nd|rd|th)?[ -]${MONTH}|${MONTH} \d\d?(?:st|nd|rd|th)?),?[ -](?:19|20)\d\d\b|^\s*\d{1,3}[.)]\s(?=.*\d)`,
+  "gi",
+);
 const WORD_BREAK = /[\s,;|:#=*•()[\]{}]+/;
 
 async function* sheetRows(path: string, only?: ReadonlySet<string>): AsyncGenerator<Listed> {
@@ -46,7 +56,7 @@ function textRows(path: string): Listed[] {
     // "1,234,567" is one number.
     /^\s*#(?:\s|$)/.test(text)
       ? []
-      : { line: at + 1, cells: /^\d{1,3}(?:,\d{3})+$/.test(text) ? [text] : text.split(/[\t,;|]/) },
+      : { line: at + 1, cells: /^\d{1,3}(?:,\d{3})+$/.test(text) ? [text] : text.replace(NO_ID, " ").split(/[\t,;|]/) },
   );
 }
 
@@ -70,11 +80,16 @@ async function* listedIn(path: string, patientColumn?: string): AsyncGenerator<L
   const otherSheets = new Set<string>();
   const onOtherSheet = (name: string) => otherSheets.add(name);
   for await (const { line, values, cells, header } of readTable<string>(path, { ...table, onOtherSheet })) {
-    const ids = Object.keys(header.positions).map((column) => values[column]);
+    // Beside a column of patients, "id" numbers the rows.
+    const known = Object.keys(header.positions).filter((column) => column !== "anyId");
+    const ids = known
+      .filter((column) => column !== "id" || known.length === 1 || patientColumn === "id")
+      .map((column) => values[column]);
     // The column called "Patient" may hold names, beside numbers under a heading that is not known.
     const isName = !ids.some(hasDigit) && ids.some((id) => /\S[\s,]+\S/.test(id));
     // A row whose id was left blank is an entry all the same.
-    yield { line, cells: isName || !ids.some(idKey) ? cells : ids, isOnePatient: true };
+    const isWholeRow = isName || !ids.some(idKey);
+    yield { line, cells: isWholeRow ? cells : ids, isOnePatient: true, areIds: !isWholeRow };
   }
   if (otherSheets.size > 0) yield* sheetRows(path, otherSheets);
 }
@@ -94,6 +109,18 @@ function* readingsOf(cell: string, words: string[]): Generator<[id: string, firs
   }
 }
 
+/** On a line of words, only the longest number is surely the id: "Ann Lee, room 204, MRN 998877". "MRN 7" is one anywhere. */
+function createDoubter({ cells, areIds }: Listed): (id: string) => boolean {
+  const line = cells.join(" , ");
+  if (areIds || !/(?:^|\s)(?!mrn|and|patient)\p{L}{2,}(?:\W|$)/iu.test(line)) return () => false;
+  const numbers = (line.match(/\S*\d\S*(?: \d+(?!\S))*/g) ?? []).filter(
+    (word) => !DATE.test(word.replace(/[()]/g, "")),
+  );
+  const labelled = Array.from(line.matchAll(/\b(?:mrn|id)\W*(\S*\d\S*(?: \d+(?!\S))*)/gi), ([, id]) => idKey(id));
+  const longest = Math.max(0, ...numbers.map((number) => number.replace(/\D/g, "").length));
+  return (id) => (labelled.length > 0 ? !labelled.includes(idKey(id)) : id.replace(/\D/g, "").length < longest);
+}
+
 /**
  * The patients in an opt-out list: the patient columns of a table, or else every cell and word of the file.
  * Ids match loosely, since leaving out one patient too many is the lesser harm.
@@ -101,7 +128,12 @@ function* readingsOf(cell: string, words: string[]): Generator<[id: string, firs
 export async function readOptOut(path: string, patientColumn?: string): Promise<OptOut> {
   const entries: Entry[] = [];
   const byKey = new Map<string, Entry[]>();
-  for await (const { line, cells, isOnePatient } of listedIn(path, patientColumn)) {
+  const sure = new Set<string>();
+  /** By the hash of a patient's id, the keys of that patient's other ids. */
+  const links = new Map<string, string[]>();
+  for await (const listed of listedIn(path, patientColumn)) {
+    const { line, cells, isOnePatient } = listed;
+    const doubts = createDoubter(listed);
     const count = entries.length;
     const whole: Entry = { line, isMatched: false };
     for (const cell of cells) {
@@ -116,17 +148,23 @@ export async function readOptOut(path: string, patientColumn?: string): Promise<
       for (const [id, first, last] of readingsOf(cell, words)) {
         const key = idKey(id);
         if (key) for (const owner of owners.slice(first, last + 1)) append(byKey, key, owner);
+        if (!doubts(id)) sure.add(key);
       }
     }
     if (entries.length === count && cells.some(idKey)) entries.push(whole);
   }
+  function match(key: string): boolean {
+    const owners = byKey.get(key);
+    for (const owner of owners ?? []) owner.isMatched = true;
+    return owners !== undefined;
+  }
+  const linked = (id: string) => (links.size > 0 && links.get(hashOfId(id))) || [];
   return {
-    has(id) {
-      const owners = byKey.get(idKey(id));
-      for (const owner of owners ?? []) owner.isMatched = true;
-      return owners !== undefined;
+    has: (id) => match(idKey(id)) || linked(id).length > 0,
+    isInDoubt: (id) => ![idKey(id), ...linked(id)].some((key) => sure.has(key)),
+    link(hash, otherId) {
+      if (match(idKey(otherId))) append(links, hash, idKey(otherId));
     },
-    add: (id) => void byKey.set(idKey(id), byKey.get(idKey(id)) ?? []),
     keys: () => [...byKey.keys()],
     account: () => ({
       entries: entries.length,

@@ -41,12 +41,13 @@ export async function* readTableItems<Item>(
   async function* datesIn(column: string) {
     for await (const { values } of rows()) yield { values: { date: values[column] } };
   }
-  for await (const { line, values: cells, header, fault, isPiece, cutFrom } of rows()) {
+  for await (const { line, values: cells, header, fault, lostBy } of rows()) {
     const place = { file: file.path, line };
-    if (isPiece) {
+    if (lostBy) {
       // A line that fills no other column is a footnote.
       const isRow = Object.values(cells).some((cell) => cell !== "" && cell !== cells.patient);
-      if (isRow) options.onFailure({ ...place, patient: idValue(cutFrom), reason: WRAPPED });
+      for (const owner of isRow ? lostBy : [])
+        options.onFailure({ ...place, patient: idValue(owner), reason: WRAPPED });
       continue;
     }
     const values: Partial<Record<string, string>> = {};

@@ -21,11 +21,12 @@ const SOURCES: Record<Exclude<NoteFile["format"], "companion">, () => Promise<No
 const NAMES_SHOWN = 5;
 
 /** Gives the patient who loses a file that is skipped: the one whose folder it is in, or whose "101.txt" is beside "101.pdf". */
-function createOwnerFinder(files: readonly NoteFile[], { patientFolders }: NoteOptions) {
+function createOwnerFinder(files: readonly NoteFile[], { patientFolders, facts }: NoteOptions) {
   let patients: Map<string, string> | undefined;
   const stemOf = ({ path }: NoteFile) => path.replace(/\.[^.\\/]+(?:\.gz)?$/i, "");
   return (skipped: NoteFile): string | undefined => {
-    if (!mayBeRecord(skipped)) return undefined;
+    // A job that reads only notes does not miss a table of results.
+    if (!mayBeRecord(skipped) || (skipped.format === "table" && !facts)) return undefined;
     if (patientFolders && skipped.folder !== undefined) return skipped.folder;
     patients ??= new Map(
       files.filter(({ format }) => format === "text" || format === "xml").map((file) => [stemOf(file), file.name]),

@@ -10,6 +10,7 @@ export interface NoteRow {
   line: number;
   values: Partial<Record<NoteColumn, string>>;
   fault?: string;
+  lacksPatientColumn?: boolean;
   /** The ids of the notes whose place it takes. */
   replaces?: string[];
 }
@@ -27,13 +28,13 @@ export async function* rowNotes(
   options: SourceOptions,
 ): AsyncGenerator<SourcedNote> {
   const dates = new DateColumn(options.dateOrder);
-  const folder = options.patientFolders && file.format !== "fhir" ? file.folder : undefined;
+  const folder = options.patientFolders ? file.folder : undefined;
   let count = 0;
   let withdrawn = 0;
-  for await (const { line, values, fault, replaces = [] } of readRows()) {
+  for await (const { line, values, fault, replaces = [], lacksPatientColumn } of readRows()) {
     count++;
     const writtenId = idValue(values.id);
-    const writtenPatient = idValue(values.patient) ?? (values.patient ? undefined : folder);
+    const writtenPatient = lacksPatientColumn ? folder : idValue(values.patient);
     const writtenDate = cellValue(values.date);
     const id = writtenId ?? `${file.name}-${count}`;
     const patient = writtenPatient ?? id;

@@ -7,7 +7,7 @@ import type { SourcedNote, SourceOptions } from "./note-source.js";
 import type { Input } from "./open-input.js";
 import type { PatientItem } from "./read-patient-items.js";
 import { reportLookalikes } from "./report-lookalikes.js";
-import { type Withdrawal, withdraws } from "./withdrawn.js";
+import { fateOf, writtenIdOf } from "./withdrawn.js";
 
 type Row = [
   patient: string,
@@ -46,13 +46,13 @@ export async function* spoolByPatient(
     for await (const { patient, item } of facts ?? []) insertFact.run(patient, JSON.stringify(item));
     spool.exec("CREATE INDEX notes_of ON note (patient, own); CREATE INDEX facts_of ON fact (patient); COMMIT");
     const notesOf = spool.prepare<[string, number], Row>("SELECT * FROM note WHERE patient = ? AND own = ?").raw();
-    const withdrawalsOf = groupBy(withdrawals, ({ patient }) => patient);
-    function isWithdrawn(note: Note, { path }: NoteFile): boolean {
-      // A table may list a note's deleted draft beside its signed text, under one id and date.
-      const isOfThisText = ({ file, text }: Withdrawal) => !file || (file !== path && (!text || text === note.text));
-      const own = [...(withdrawalsOf.get(note.patient) ?? []), ...(withdrawalsOf.get(undefined) ?? [])];
-      return own.some((withdrawal) => isOfThisText(withdrawal) && withdraws(withdrawal, note));
-    }
+    const byPatient = groupBy(withdrawals, ({ patient }) => patient);
+    const byId = groupBy(byPatient.get(undefined) ?? [], ({ id }) => id);
+    // A table may list a note's deleted draft beside its signed text, under one id and date.
+    const withdrawalsOf = (note: Note, { path }: NoteFile) =>
+      [...(byPatient.get(note.patient) ?? []), ...(byId.get(writtenIdOf(note.id)) ?? [])].filter(
+        ({ file }) => file !== path,
+      );
     const count = (query: string) => spool.prepare<[], number>(query).pluck().get() ?? 0;
     onTotal?.({
       notes: count("SELECT max(rowid) FROM note"),
@@ -80,8 +80,9 @@ export async function* spoolByPatient(
         takesFacts &&= !own || files[file].format === "text";
         const note: Note = { id, patient, date: date ?? undefined, text };
         if (dayFirst !== null) note.dayFirst = dayFirst === 1;
-        if (superseded) note.superseded = true;
-        if (withdrawals.length > 0 && isWithdrawn(note, files[file])) continue;
+        const fate = withdrawals.length > 0 && fateOf(note, withdrawalsOf(note, files[file]));
+        if (fate === "withdrawn") continue;
+        if (superseded || fate) note.superseded = true;
         yield { note, file: files[file], line: line ?? undefined, isOwnPatient: own === 1 };
       }
       if (facts && takesFacts) yield* factsOf(name);

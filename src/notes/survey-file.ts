@@ -44,7 +44,7 @@ async function resourceTypeOf(path: string): Promise<string | undefined> {
 /** Looks at the start of a table or JSON Lines file. What is wrong with it is left for its reader to report. */
 export async function surveyFile(found: NoteFile, options: NoteOptions): Promise<SurveyedFile> {
   const resourceType = found.format === "json lines" ? await resourceTypeOf(found.path) : undefined;
-  const mayHaveNames = holdsManyPatients(found) && !resourceType && options.patientColumn === undefined;
+  const mayHaveNames = holdsManyPatients(found) && !resourceType && !found.names && options.patientColumn === undefined;
   const file = mayHaveNames ? { ...found, names: await findNames(found) } : found;
   const noteHeaders = file.format === "table" ? await readHeaders(file.path, noteTable(options, file)) : [];
   return { file, resourceType, noteHeaders };

@@ -1,14 +1,13 @@
 import { UNPAIRED_QUOTE } from "../io/csv-rows.js";
 import type { Header } from "../io/find-header.js";
 import { readTable } from "../io/read-table.js";
-import type { TableRow } from "../io/table-row.js";
 import { NOT_UTF8 } from "../io/unreadable-error.js";
 import type { NoteFile } from "./list-note-files.js";
 import { type NoteColumn, noteTable } from "./note-columns.js";
 import type { NoteOptions } from "./note-options.js";
 import type { NoteSource } from "./note-source.js";
 import { type NoteRow, rowNotes } from "./row-notes.js";
-import { markWrappedLines, WRAPPED } from "./wrapped-lines.js";
+import { type CheckedRow, markWrappedLines, WRAPPED } from "./wrapped-lines.js";
 
 const LIKE_DATE = /date|dttm|time|(?:^|[\s_])dt$/i;
 const NOT_OF_NOTE = /birth|death|deceased/i;
@@ -27,22 +26,28 @@ async function* readRows(file: NoteFile, options: NoteOptions): AsyncGenerator<N
   }
   const rows = readTable(path, { ...noteTable(options, file), keepBadRows: true, onOtherSheet, accepts });
   for await (const row of markWrappedLines(rows)) {
-    const { text = 0, id = 0, patient = 0 } = row.header.positions;
-    if (row.isPiece) yield { line: row.line, values: { patient: row.cutFrom || undefined }, fault: WRAPPED };
-    else if (row.cells.length <= Math.max(text, id, patient)) {
-      yield {
-        line: row.line,
-        values: {},
-        fault: "the row has too few cells; put quotes round cells that hold line breaks",
-      };
-    } else yield row.fault ? { line: row.line, values: trustedValues(row), fault: row.fault } : row;
+    const lacksPatientColumn = row.header.positions.patient === undefined;
+    for (const [values, fault] of valuesOf(row)) yield { line: row.line, values, fault, lacksPatientColumn };
   }
 }
 
-/** Where cells have slipped, those after the text may be pieces of it, which must not be shown as ids. */
-function trustedValues({ values, cells, header, fault }: TableRow<NoteColumn>): NoteRow["values"] {
+/** A row's values, or what can be trusted of them with its fault, once for each patient who may have lost a note by it. */
+function valuesOf(row: CheckedRow<NoteColumn>): [NoteRow["values"], fault?: string][] {
+  const { values, cells, header, fault, lostBy } = row;
   const { text = 0, id = 0, patient = 0 } = header.positions;
+  if (lostBy) return lostBy.map((owner) => [{ patient: owner || undefined }, WRAPPED]);
+  if (cells.length <= Math.max(text, id, patient))
+    return [[{}, "the row has too few cells; put quotes round cells that hold line breaks"]];
+  if (!fault) return [[values]];
+  // The rows that a quote has swallowed may be anybody's.
+  if (fault === UNPAIRED_QUOTE)
+    return patient < text && values.patient
+      ? [
+          [{ patient: values.patient }, fault],
+          [{}, fault],
+        ]
+      : [[{}, fault]];
+  // Where cells have slipped, those after the text may be pieces of it, which must not be shown as ids.
   const hasSlipped = cells.length > header.names.length && fault !== NOT_UTF8;
-  if (fault === UNPAIRED_QUOTE || (hasSlipped && Math.max(id, patient) > text)) return {};
-  return { id: values.id, patient: values.patient };
+  return [[hasSlipped && Math.max(id, patient) > text ? {} : { id: values.id, patient: values.patient }, fault]];
 }

@@ -4,11 +4,12 @@ import type { Note } from "./note.js";
 // Record systems keep what a clinician takes back, and mark it in a column of their own naming.
 
 const WITHDRAWN =
-  /^(?:(?:entered|created|documented|charted|filed|marked)?inerror|error|erroneous(?:entry|encounter)?|(?:deleted|retracted|voided|withdrawn|removed)\w*|void|invalid|cancell?ed)$/;
+  /^(?:error|void|invalid)$|inerror|(?:^|as)(?:erroneous|deleted|retracted|voided|withdrawn|removed|cancell?ed)/;
+const STANDS = /\b(?:not|never|pending|signed|final|active)\b/i;
 
-/** "Entered-in-Error", "DELETED" or "Retracted by author". */
+/** "Entered-in-Error - wrong patient", "Marked as deleted" or "Retracted by author", but not "Signed, not in error". */
 export function saysWithdrawn(status = ""): boolean {
-  return status !== "" && WITHDRAWN.test(status.toLowerCase().replace(/[^a-z]/g, ""));
+  return status !== "" && WITHDRAWN.test(status.toLowerCase().replace(/[^a-z]/g, "")) && !STANDS.test(status);
 }
 
 /** The names of a status column, as "problem_status", and as Epic Clarity writes them: "PROBLEM_STATUS_C_NAME". */
@@ -47,9 +48,22 @@ export interface Withdrawal extends Partial<Pick<Note, "id" | "patient" | "date"
   file?: string;
 }
 
-/** Whether a withdrawal is of this note. A repeated id has been given an ending such as "#2". */
-export function withdraws({ id, date, text, file }: Withdrawal, note: Pick<Note, "id" | "date" | "text">): boolean {
-  if (id === undefined) return text === note.text && date === note.date;
-  if (id !== note.id && id !== note.id.replace(/#\d+$/, "")) return false;
-  return file === undefined || text === note.text || date === note.date || (!text && !date);
+/** A repeated id has been given an ending such as "#2". */
+export const writtenIdOf = (id: string): string => id.replace(/#\d+$/, "");
+
+/** What withdrawals mean for a note. One with its id and date, but other text, may be of a draft or of the note itself. */
+export function fateOf(
+  note: Pick<Note, "id" | "date" | "text">,
+  withdrawals: readonly Withdrawal[],
+): "withdrawn" | "superseded" | undefined {
+  let fate: "superseded" | undefined;
+  for (const { id, date, text, file } of withdrawals) {
+    if (id === undefined) {
+      if (text === note.text && date === note.date) return "withdrawn";
+    } else if (id === note.id || id === writtenIdOf(note.id)) {
+      if (file === undefined || (text ? text === note.text : !date || date === note.date)) return "withdrawn";
+      if (date === note.date) fate = "superseded";
+    }
+  }
+  return fate;
 }

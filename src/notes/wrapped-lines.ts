@@ -8,10 +8,11 @@ export const WRAPPED =
   "the line seems to be a piece of a longer cell; put quotes round cells that hold line breaks or the separator";
 
 export interface CheckedRow<Column extends string> extends TableRow<Column> {
-  /** The line is a piece of text, so that none of its cells may be shown. */
-  isPiece?: boolean;
-  /** The patient's cell in the row that it was cut from. */
-  cutFrom?: string;
+  /**
+   * Set where the line is a piece of text, so that none of its cells may be shown. It is lost by the patient of the row
+   * above, if known, and by any whose row it may be after all.
+   */
+  lostBy?: (string | undefined)[];
 }
 
 type Row = TableRow<string>;
@@ -20,12 +21,13 @@ type Row = TableRow<string>;
 const SAMPLE_ROWS = 50;
 
 const wordsIn = (id: string) => id.split(/\s+/).length;
+const shapeOf = (id: string) => id.replace(/\d+/g, "9").replace(/\p{L}+/gu, "a");
 const hasDigit = (id: string) => /\d/.test(id);
 const textColumn = ({ header }: Row) => header.positions.text ?? header.names.length - 1;
 
-function isSpacedLikeProse(row: Row): boolean {
+function isSpacedLikeProse(row: Row, start = /^ \S/): boolean {
   const last = Math.max(textColumn(row), row.header.positions.patient ?? 0);
-  return row.cells.some((cell, at) => at > 0 && at <= last && /^ \S/.test(cell));
+  return row.cells.some((cell, at) => at > 0 && at <= last && start.test(cell));
 }
 
 /** Undefined where the row has no date. */
@@ -35,8 +37,8 @@ function isDateReadable({ values }: Row): boolean | undefined {
 
 const isBroken = (row: Row) => row.cells.length !== row.header.names.length || isDateReadable(row) === false;
 
-/** Gives the number of ways in which a row's ids and spacing are unlike the sample's. */
-function createOddityCount(sample: readonly Row[]): (row: Row) => number {
+/** Says how a row's ids and spacing differ from the sample's. */
+function createComparer(sample: readonly Row[]) {
   const whole = sample.filter((row) => row.cells.length > textColumn(row) && isDateReadable(row) !== false);
   const tight = whole.filter((row) => !isSpacedLikeProse(row));
   // A table that was typed by hand may have a space after every comma.
@@ -48,9 +50,10 @@ function createOddityCount(sample: readonly Row[]): (row: Row) => number {
     // Pieces of text may outnumber the rows, but the first row is seldom one.
     const isNumbered = hasDigit(ids[0]) || numbered.length * 2 >= ids.length;
     const lengths = (isNumbered ? numbered : ids).map(wordsIn).sort((a, b) => a - b);
-    return { column, isNumbered, words: lengths[(lengths.length - 1) >> 1] };
+    const [shapes, sizes] = [new Set(numbered.map(shapeOf)), new Set(numbered.map(({ length }) => length))];
+    return { column, isNumbered, shapes, sizes, words: lengths[(lengths.length - 1) >> 1] };
   });
-  return (row) => {
+  return (row: Row) => {
     const oddIds = columns.map(({ column, isNumbered, words }) => {
       const id = cellValue(row.values[column]);
       if (id === undefined) return 0;
@@ -58,7 +61,14 @@ function createOddityCount(sample: readonly Row[]): (row: Row) => number {
       // A name may well be longer than the others. A record number may not.
       return isNumbered ? extra + Number(!hasDigit(id)) : Number(extra > 0) + Number(extra > 3);
     });
-    return Math.max(0, ...oddIds) + Number(tight.length > 0 && isSpacedLikeProse(row));
+    const [first] = columns;
+    const id = (first && cellValue(row.values[first.column])) ?? "";
+    return {
+      oddities: Math.max(0, ...oddIds),
+      isSpaced: tight.length > 0 && isSpacedLikeProse(row),
+      hasUsualShape: first?.isNumbered && id !== "" ? first.shapes.has(shapeOf(id)) : undefined,
+      hasUsualSize: first?.sizes.has(id.length),
+    };
   };
 }
 
@@ -67,7 +77,7 @@ export async function* markWrappedLines<Column extends string>(
   rows: AsyncIterable<TableRow<Column>>,
 ): AsyncGenerator<CheckedRow<Column>> {
   const held: TableRow<Column>[] = [];
-  let countOddities: ReturnType<typeof createOddityCount> | undefined;
+  let compare: ReturnType<typeof createComparer> | undefined;
   let above: Row | undefined;
   let followsPiece = false;
 
@@ -75,11 +85,17 @@ export async function* markWrappedLines<Column extends string>(
     const { patient, id, text } = row.header.positions;
     // A row that ends in a closing quote has no more lines.
     const isCutShort = above?.isUnquoted || textColumn(row) < row.header.names.length - 1;
-    if (!row.isUnquoted || !isCutShort || isDateReadable(row)) return false;
+    if (!row.isUnquoted || !isCutShort || (isDateReadable(row) && !isSpacedLikeProse(row))) return false;
     if (text !== undefined && row.cells.length <= Math.max(text, patient ?? 0, id ?? 0)) return true;
-    // One oddity may be chance.
-    const oddities = (patient ?? id) === undefined ? 0 : (countOddities?.(row) ?? 0);
-    return oddities > 0 && oddities + Number(isBroken(row)) + Number(followsPiece) > 1;
+    if ((patient ?? id) === undefined || !compare) return false;
+    const { oddities, isSpaced, hasUsualShape } = compare(row);
+    const isAboveUnfinished = text !== undefined && !/[.!?]\W*$/.test(above?.values.text ?? ".");
+    // "Seen in / 2019, when he had" goes on in lower case.
+    if (hasUsualShape && oddities === 0 && !followsPiece && isDateReadable(row) !== false)
+      return isSpaced && isAboveUnfinished && !isDateReadable(row) && isSpacedLikeProse(row, /^ \p{Ll}/u);
+    // One sign may be chance.
+    const signs = oddities + (isSpaced ? 1 + Number(isAboveUnfinished || hasUsualShape === false) : 0);
+    return signs > 0 && signs + Number(isBroken(row)) + Number(followsPiece) > 1;
   }
 
   function mark(row: TableRow<Column>): CheckedRow<Column> {
@@ -89,20 +105,29 @@ export async function* markWrappedLines<Column extends string>(
     followsPiece = isPiece(row);
     if (followsPiece) {
       const isFromAbove = patient < textColumn(row) && !above?.fault;
-      return { ...row, isPiece: true, cutFrom: isFromAbove ? above?.values.patient : undefined };
+      const { oddities, hasUsualShape, hasUsualSize } = compare?.(row) ?? {};
+      const own =
+        oddities === 0 && hasUsualShape && hasUsualSize && row.cells.length > textColumn(row)
+          ? (row as Row).values.patient
+          : "";
+      return {
+        ...row,
+
+        lostBy: [isFromAbove ? above?.values.patient : undefined, ...(own ? [own] : [])],
+      };
     }
     above = row;
     return isLastLine ? { ...row, fault: row.fault ?? WRAPPED } : row;
   }
 
   function release(): CheckedRow<Column>[] {
-    countOddities ??= createOddityCount(held);
+    compare ??= createComparer(held);
     return held.splice(0).map(mark);
   }
 
   try {
     for await (const row of rows) {
-      if (countOddities) yield mark(row);
+      if (compare) yield mark(row);
       else if (held.push(row) === SAMPLE_ROWS) yield* release();
     }
   } catch (error) {

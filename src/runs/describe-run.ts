@@ -39,7 +39,7 @@ export function describeOptOut({ optOut, leftOut }: InputOptions): object | unde
   const { entries, unmatched } = leftOut.list.account();
   return {
     hash: hashFile(optOut),
-    patients: leftOut.count(),
+    patients: leftOut.counts().listed,
     entries,
     unmatchedLines: unmatched.map(({ line }) => line),
   };

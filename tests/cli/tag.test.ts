@@ -43,3 +43,11 @@ test.each([
   expect([status, readFileSync(note, "utf8")]).toEqual([2, "Asthma."]);
   expect(stderr).toMatch(message);
 });
+
+test("--out replaces earlier tags, and no other file", () => {
+  const at = writeFiles({ "note.txt": "Asthma.", "decisions.jsonl": '{"note":"1","patient":"1"}\n' });
+  for (const format of ["jsonl", "note-nlp", "jsonl"])
+    expect(tag(at("note.txt"), "--format", format, "--out", at("tags")).status).toBe(0);
+  expect(tag(at("note.txt"), "--out", at("decisions.jsonl")).status).toBe(2);
+  expect(readFileSync(at("decisions.jsonl"), "utf8")).toContain('"patient"');
+});

@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { copyFileSync, readFileSync, renameSync } from "node:fs";
 import { resolve } from "node:path";
+import Database from "better-sqlite3";
 import { expect, test } from "vitest";
 import { writeFiles } from "../write-files.js";
 
@@ -52,4 +53,11 @@ test("a corpus is screened with the index that it was made with, or with the one
     stderr: expect.stringContaining("made with terms.csv"),
   });
   expect([screen("corpus", "n2c2-2018", "--index", "starter").status, usesTerms()]).toEqual([0, false]);
+});
+
+test("a corpus that does not record its sources is screened with the index beside it", () => {
+  const { at, atSite, screen, usesTerms } = setUp();
+  atSite("corpus", "add", at("notes.csv"), "--corpus", "corpus");
+  new Database(at("site/corpus/corpus.sqlite")).exec("DELETE FROM made_with").close();
+  expect([screen("site/corpus", "n2c2-2018").status, usesTerms()]).toEqual([0, true]);
 });

@@ -110,7 +110,7 @@ test("a corpus of format 1 is read as it is, and can be added to", async () => {
   const { verdicts } = await run();
   new Database(at("corpus/corpus.sqlite"))
     .exec(`ALTER TABLE notes DROP dayFirst; ALTER TABLE notes DROP superseded;
-      DROP TABLE other_ids; DROP TABLE made_with; DROP TABLE purged; PRAGMA user_version = 1`)
+      DROP TABLE other_ids; DROP TABLE withdrawn; DROP TABLE made_with; DROP TABLE purged; PRAGMA user_version = 1`)
     .close();
   expect((await run()).verdicts).toBe(verdicts);
   expect(await add(["1.txt", "2.txt"])).toMatchObject({ added: 1, unchanged: 1, patients: 2 });

@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync, symlinkSync } from "node:fs";
+import { appendFileSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { addToCorpus, extractRelations, purge, screen } from "../../dist/index.js";
 import { serve } from "../models/serve.js";
@@ -99,4 +99,79 @@ test("the next export does not bring a purged patient back, until the purge is u
   await purge(["Zq7"], { ...places, undo: true });
   await add(["notes.csv"]);
   expect(await ids("kept/corpus")).toEqual(["Zq7", "b", "typo"]);
+});
+
+test("a record number goes on working once its patient is erased from the corpus", async () => {
+  const { at, ids, add, optOut } = setUp({ "later.csv": "patient_id,text\nZq7,Still a xylophonist.\n" });
+  await add(["notes.csv"]);
+  await ids("kept/corpus", { model: "m", baseUrl: (await serve()).url, reader: "model", knowledge: "none" });
+  await add([], { optOut });
+  await add(["later.csv"], { optOut });
+  expect([await ids("kept/corpus", { optOut }), filesHolding(at("kept"), THEIRS)]).toEqual([["b"], []]);
+});
+
+test.each([
+  ["Opt-outs of 12 June 2025\n3. 99887 Ann Lee\n", []],
+  ["Ann Lee, room 204, MRN 99887\n", ["204"]],
+  ["99887 Ann Lee, ward 3\n", ["3"]],
+  ["id,mrn\n3,99887\n", []],
+])("the list %j erases only the patient whom it surely means", async (list, spared) => {
+  const others = ["12", "2025", "204", "3"];
+  const rows = [...others, "99887"].map((id) => `${id},Well.\n`);
+  const { ids, add, optOut } = setUp({ "list.txt": list, "notes.csv": `patient,text\n${rows.join("")}` });
+  await add(["notes.csv"]);
+  const warnings = [];
+  await add([], { optOut, onWarning: (warning) => warnings.push(warning) });
+  expect(await ids("kept/corpus")).toEqual(others);
+  expect(warnings).toEqual([
+    "erased, as they have opted out: 99887",
+    ...spared.map((id) => expect.stringContaining(`: ${id}.`)),
+  ]);
+});
+
+test("a purged patient stays out, and out of an edited table, when a spreadsheet drops the id's zeros", async () => {
+  const { at, ids } = setUp({
+    "a.csv": "patient,text\n00123,Ill.\nb,Well.\n",
+    "b.csv": "patient,text\n123,Ill.\nb,Well.\n",
+  });
+  await ids("a.csv");
+  const table = at("kept/out/cohort.csv");
+  writeFileSync(table, readFileSync(table, "utf8").replace("00123", "123"));
+  await purge(["00123"], { runs: [at("kept")] });
+  expect(readFileSync(table, "utf8")).not.toContain(",123,");
+  rmSync(table);
+  expect(await ids("b.csv")).toEqual(["b"]);
+});
+
+test("a purge passes a link to itself, and a download that is no run's", async () => {
+  const { at, ids } = setUp({ "kept/incoming/export.jsonl.partial": "{}" });
+  await ids("notes.csv");
+  symlinkSync(at("kept/self"), at("kept/self"));
+  expect((await purge(["Zq7"], { runs: [at("kept")] })).places).toHaveLength(1);
+  expect(readFileSync(at("kept/incoming/export.jsonl.partial"), "utf8")).toBe("{}");
+});
+
+test("a withdrawn note leaves no text in a corpus, and rules nobody out if it may still stand", async () => {
+  const table = (status, text) =>
+    `id,patient,date,status,text\n8,p,2025-01-26,${status},${text}\n9,p,2024-01-26,,Well.\n`;
+  const NOTE = "The xylophonist had a myocardial infarction.";
+  const { at, add } = setUp({
+    "signed.csv": table("Signed", NOTE),
+    "draft.csv": table("Deleted", "Draft."),
+    "deleted.csv": table("Deleted", NOTE),
+    "t.yaml":
+      "name: t\ncriteria:\n  - { id: MI, kind: exclusion, question: MI?, rule: { mention: myocardial infarction } }\n",
+  });
+  const statuses = [];
+  for (const name of ["signed.csv", "draft.csv", "deleted.csv", "signed.csv"]) {
+    await add([name]);
+    const { summary } = await screen([at("kept/corpus")], { protocol: at("t.yaml"), out: at("out") });
+    statuses.push([summary.cohort[0].status, filesHolding(at("kept"), /xylo/).length]);
+  }
+  expect(statuses).toEqual([
+    ["ineligible", 1],
+    ["possible", 1],
+    ["eligible", 0],
+    ["possible", 1],
+  ]);
 });

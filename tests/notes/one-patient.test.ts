@@ -42,7 +42,33 @@ describe("a stray quote in an export that quotes nothing", () => {
   ])("sets the rows aside where they cannot be told apart for sure (%#)", async (table) => {
     const result = await read({ "n.csv": table });
     expect(textsOf(result)).toEqual([["104", "Well."]]);
-    expect(result.failures).toMatchObject([{ line: 2, reason: expect.stringContaining("quote") }]);
+    const reason = expect.stringContaining("quote");
+    expect(result.failures).toMatchObject([{ line: 2, patient: expect.any(String), reason }, { patient: undefined }]);
+  });
+
+  test.each([
+    'patient\ttext\n100\t"Seen\ntoday"\n101\t"Fine\n102\tHad an MI\n103\tIs 5\'10"\n',
+    'patient\tdate\ttext\n100\t2020-01-25\t"Seen\ntoday"\n101\t2020-01-25\t"Fine\n102\tNULL\tHad an MI 5\'10"\n',
+    'patient, date, text\n100, 2020-01-25, Seen\n101, 2020-01-25,"Fine\n102, 2020-01-26, Had an MI 5\'10"\n',
+    'patient\ttext\n100\tSeen\n101\t"History:\n102\tHad an MI"\n',
+  ])("gives a line that may be a row or a note's to nobody (%#)", async (table) => {
+    const { ids, failures } = await read({ "n.csv": table });
+    expect([ids, failures[0].patient]).toEqual([["100"], "101"]);
+  });
+
+  test.each([
+    ["HbA1c\t2025-05-01\t8.1\nHIV1\t2025-05-01\tpositive", false],
+    ["1.\tGout\t2019\n2.\tMI\t2024", false],
+    ["B12\t2025-05-01\t300", false],
+    ["102\t2025-05-01\tfasting\nPlan: continue.", false],
+    ["102\t2025-05-01\tfasting", true],
+  ])("is not seen in a quoted note that ends %j", async (end, quoted) => {
+    const rows = [
+      ["patient", "date", "text"],
+      ["101", "2025-06-01", `Labs:\n${end}`],
+    ];
+    const result = await read({ "n.tsv": stringify(rows, { delimiter: "\t", quoted }) });
+    expect([textsOf(result), result.failures]).toEqual([[["101", rows[1][2]]], []]);
   });
 
   test("is not seen in a quoted note that holds lists and tables", async () => {
@@ -78,12 +104,22 @@ describe("a note that is wrapped without quotes", () => {
     "patient,date,text\n101,2020-01-25,Seen and\nsecret,cirrhosis,gout\n102,2020-01-25,Well.\n",
     "id,patient,dob,text\n1,101,1950-01-01,Seen\nhas it, secret, and more, too\n2,102,1950-01-01,Well.\n",
     "patient,text,date\n101,No history of\nsecret,2020-01-25\n102,Well.,2020-01-25\n",
+    "patient,text\n101,Seen.\nsecret2, cirrhosis\n102,Well.\n",
+    "patient,date,text\n101,2020-01-25,He was\nfound to have secret, 2020-03-04, and is stable\n102,2020-01-25,Well.\n",
+    "patient,text\n101,Seen in\n2019, when he had a secret\n102,Well.\n",
     "text,patient\nHas gout, secret\nand stroke,101\nWell.,102\n",
   ])("makes no patient, and leaves its own incomplete (%#)", async (table) => {
     const { ids, failures, warnings } = await read({ "n.csv": table });
     expect(JSON.stringify([ids, failures, warnings])).not.toContain("secret");
     expect(ids).toContain("102");
     expect(new Set(failures.flatMap(({ patient }) => patient ?? []))).toEqual(new Set(["101"]));
+  });
+
+  test("is the loss of both patients where it may be either's", async () => {
+    const { failures } = await read({
+      "n.csv": "patient,text\n101,Seen in room\n102, where he had an MI\n102,Well.\n",
+    });
+    expect(failures.map(({ patient }) => patient)).toEqual(["101", "102"]);
   });
 
   test("makes no patient among facts either", async () => {
@@ -94,6 +130,8 @@ describe("a note that is wrapped without quotes", () => {
   test.each([
     ["patient, text\n1, Seen.\nA2, Well.\n", ["1", "A2"]],
     ["patient,text\nJo Lee,Seen.\nMary Ann Lee,Well.\n", ["Jo Lee", "Mary Ann Lee"]],
+    ["patient,text,author\n1,Seen,Lee\n2, Had an MI.\n", ["1", "2"]],
+    ["patient|text\n1|Seen|\n2| Had an MI.|\n", ["1", "2"]],
     ["patient,text\n1,Seen.\ncontrol,Well.\n", ["1", "control"]],
     ["patient,date,text\n1,2020-01-25,Seen.\nno number yet,2020-01-25,Well.\n", ["1", "no number yet"]],
   ])("is not seen in unusual ids (%#)", async (table, ids) => {
@@ -116,6 +154,23 @@ describe("a column of names called Patient", () => {
       ["1", undefined],
       ["2", 1],
     ]);
+  });
+
+  test.each(["MR#", "Medical Record #", "Pt MRN", "NHS No"])("gives way to %s", async (heading) => {
+    expect((await read({ "n.csv": `Patient,${heading},Text\nJo Lee,1,a\nJo Lee,2,b\n` })).ids).toEqual(["1", "2"]);
+  });
+
+  test("joins the files if one of them has nothing else", async () => {
+    const { patients } = await read({
+      "n.csv": "Patient,MRN,DOB,Text\nAnn Lee,2,1950-01-25,Well.\n",
+      "dx.csv": "Patient,DOB,Diagnosis\nAnn Lee,1/25/1950,gout\n",
+    });
+    expect(patients).toMatchObject([{ id: "Ann Lee", notes: [{}], facts: [{}] }]);
+  });
+
+  test("is refused where namesakes are in different files", async () => {
+    const file = (born) => `Patient,DOB,Text\nJohn Smith,${born}-01-25,a\n`;
+    await expect(read({ "a.csv": file(1950), "b.csv": file(1980) })).rejects.toThrow("two patients have one name");
   });
 
   test("is still the id where it holds ids", async () => {
@@ -149,6 +204,16 @@ describe("a file that is skipped", () => {
   test("is the loss of the patient whose name it has", async () => {
     const { failures } = await read({ "1.txt": "Well.", "1.pdf": "", "2.txt": "Well.", "leaflet.pdf": "" });
     expect(failures).toMatchObject([{ patient: "1" }]);
+  });
+
+  test("a table of results is no loss to a job that reads only notes", async () => {
+    const files = { "1/a.txt": "a", "1/labs.csv": "test,value\nCr,1\n" };
+    expect((await read(files, { patientFolders: true, facts: undefined })).failures).toEqual([]);
+  });
+
+  test("rows whose patient is blank are not their folder's", async () => {
+    const { ids } = await read({ "export/n.csv": "id,patient,text\nn1,,a\nn2,,b\n" }, { patientFolders: true });
+    expect(ids).toEqual(["n1", "n2"]);
   });
 
   test("a table with no patient column is its folder's patient's", async () => {

@@ -83,3 +83,19 @@ test.each([
   const { patients } = await read({ "more.csv": "patient,text\n1,a\n2,a\n", [name]: content });
   expect(patients.flatMap(({ id, demographics }) => (demographics?.death ? id : []))).toEqual(["1"]);
 });
+
+test.each([
+  ["Entered in error - wrong patient", []],
+  ["Marked as deleted", []],
+  ["Cancelled by provider", []],
+  ["Not deleted", ["Seen."]],
+  ["Undeleted", ["Seen."]],
+  ["Signed, addendum deleted", ["Seen."]],
+])("a note whose status is %j leaves %j", async (status, texts) => {
+  expect(textsOf(await read({ "n.csv": `patient,status,text\n1,"${status}",Seen.\n` }))).toEqual(texts);
+});
+
+test("a visit's disposition does not outweigh the patient's own status", async () => {
+  const { patients } = await read({ "n.csv": "patient,pat_status,discharge_disposition,text\n1,Alive,Expired,a\n" });
+  expect(patients[0].demographics?.death).toBeUndefined();
+});

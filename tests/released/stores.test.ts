@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readFileSync, utimesSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { parseTar } from "nanotar";
 import { expect, test } from "vitest";
@@ -38,8 +38,6 @@ test("each job runs again into its own folder, and into no other", async () => {
 test("an annotation that was corrected afterwards is not replaced", async () => {
   const at = unpack();
   appendFileSync(at("relations/n3.ann"), "T9\tReason 0 5\tTakes\n");
-  const later = new Date(Date.now() + 60_000);
-  utimesSync(at("relations/n3.ann"), later, later);
   const run = extractRelations([at("notes.csv")], { out: at("relations"), formats: ["brat"] });
   await expect(run).rejects.toThrow("n3.ann has been changed");
 });
@@ -56,4 +54,18 @@ test("a purge or an opt-out leaves nothing of the patient, and keeps the others'
   expect(filesHolding(at("relations"), /aspirin/)).toEqual(
     expect.arrayContaining(["n3.ann", "MedicationStatement.ndjson"]),
   );
+});
+
+test("an opt-out takes no other patient's annotations, though that patient is no longer in the input", async () => {
+  const at = unpack({ "list.txt": "999\n", "later.csv": "patient,text\n999,Well.\nc3,Takes iron.\n" });
+  appendFileSync(at("relations/n2.ann"), "T1\tReason 0 3\tThe\n");
+  await extractRelations([at("later.csv")], { out: at("relations"), formats: ["brat"], optOut: at("list.txt") });
+  for (const name of ["n1.ann", "n2.ann", "n2.txt", "n3.txt"]) expect(existsSync(at(`relations/${name}`))).toBe(true);
+});
+
+test("a purge finds the brat files of a copy that has lost its hidden files", async () => {
+  const at = unpack();
+  rmSync(at("relations/.chartsift-brat"));
+  await purge(["a1"], { runs: [at("relations")] });
+  expect(filesHolding(at("relations"), /xylo|warfarin 5/)).toEqual([]);
 });

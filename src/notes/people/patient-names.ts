@@ -1,9 +1,11 @@
 import { plainName } from "../../io/match-columns.js";
 import { RefusedError } from "../../io/refused-error.js";
-import { UnreadableError } from "../../io/unreadable-error.js";
+import { placeInFile, UnreadableError } from "../../io/unreadable-error.js";
+import { cached } from "../../util/cached.js";
 import { idValue } from "../cell-value.js";
 import type { NoteFile } from "../list-note-files.js";
-import { list, USUAL_COLUMNS } from "../note-columns.js";
+import { looseId } from "../loose-id.js";
+import { list, USUAL_COLUMNS, VAGUE_ID_COLUMNS } from "../note-columns.js";
 import { readRows } from "../read-rows.js";
 import { BIRTH_COLUMNS } from "./person-table.js";
 
@@ -13,7 +15,7 @@ const SAMPLE_ROWS = 50;
 
 const COLUMNS = {
   name: ["patient"],
-  number: USUAL_COLUMNS.patient.filter((name) => name !== "patient"),
+  number: [...USUAL_COLUMNS.patient.filter((name) => name !== "patient"), ...VAGUE_ID_COLUMNS],
   birth: BIRTH_COLUMNS,
   otherNumber: list("chart, chart_id, chart_no, chart_number, record_no, record_number, unit_no, unit_number, ssn"),
 };
@@ -42,20 +44,30 @@ export async function findNames(file: NoteFile): Promise<NoteFile["names"]> {
 
 /** For files that are joined by name. It refuses them if a name has two dates of birth or two record numbers. */
 export async function refuseNamesakes(files: readonly NoteFile[]): Promise<void> {
+  const first = new Map<string, { value: string; path: string; line: number }>();
   for (const file of files) {
-    const first = new Map<string, { value: string; line: number }>();
+    const { path } = file;
     for await (const { values, line, header } of rowsOf(file)) {
       if (Object.keys(header.positions).length === 1) break;
       for (const column of ["number", "birth", "otherNumber"] as const) {
         const [name, written] = [idValue(values.name), idValue(values[column])];
         if (!name || !written) continue;
-        const [key, value] = [`${column} ${name}`, plainName(written)];
-        const earlier = first.get(key) ?? { value, line };
-        first.set(key, earlier);
-        if (earlier.value === value) continue;
-        throw new RefusedError(
-          `${file.path}, lines ${earlier.line} and ${line}: two patients have one name, as their "${header.names[header.positions[column] ?? 0]}" differs. Give every file a column of record numbers, and name it with --patient-column.`,
-        );
+        const heading = header.names[header.positions[column] ?? 0];
+        // Two files may spell a date differently, but not its year.
+        const shared =
+          column === "birth" ? ["year", /\d{4}/.exec(written)?.[0]] : [plainName(heading), looseId(written)];
+        for (const [scope, value] of [[`${path} ${column}`, plainName(written)], shared]) {
+          if (value === undefined) continue;
+          const earlier = cached(first, `${scope} ${name}`, () => ({ value, path, line }));
+          if (earlier.value === value) continue;
+          const places =
+            earlier.path === path
+              ? `${path}, lines ${earlier.line} and ${line}`
+              : `${placeInFile(earlier.path, earlier.line)} and ${placeInFile(path, line)}`;
+          throw new RefusedError(
+            `${places}: two patients have one name, as their "${heading}" differs. Give every file a column of record numbers, and name it with --patient-column.`,
+          );
+        }
       }
     }
   }

@@ -93,7 +93,9 @@ function read(row: PatientRow<string>): Person[] {
   };
   try {
     const death = readDate(row, "death");
-    const hasDied = isYes(values.hasDied) || STATUS_COLUMNS.some((column) => DEAD.test(values[column] ?? ""));
+    const says = (words: RegExp) => STATUS_COLUMNS.some((column) => words.test(values[column] ?? ""));
+    // A visit's "Expired" may have been a slip, which the patient's own status then shows.
+    const hasDied = isYes(values.hasDied) || (says(DEAD) && !says(/^(?:\d+\W+)?(?:alive|living)\s*$/i));
     if (death || hasDied || "omopDeath" in values) person.death = { ...place, ...death };
     const birth = readBirth(row);
     if (birth) person.birth = { ...place, ...birth };

@@ -3,6 +3,7 @@ import { plainName } from "../../io/match-columns.js";
 import { readHeaders } from "../../io/read-table.js";
 import { RefusedError } from "../../io/refused-error.js";
 import { placeInFile, UnreadableError } from "../../io/unreadable-error.js";
+import { hashOfId } from "../loose-id.js";
 import type { Demographics, InputFailure } from "../note.js";
 import { patientColumnsOf, USUAL_COLUMNS } from "../note-columns.js";
 import type { SourceOptions } from "../note-source.js";
@@ -67,12 +68,11 @@ export async function readPeople(
 ): Promise<Map<string, Demographics>> {
   const people = new Map<string, Demographics>();
   const disputed = new Set<string>();
-  const listed: string[] = [];
   const failures: InputFailure[] = [];
 
   function take(patient: string, person: Person): void {
     const { otherIds, fault, death } = person;
-    if (optOut && otherIds.filter(optOut.has).length > 0) listed.push(patient);
+    for (const id of otherIds) if (id !== patient && optOut?.has(id)) optOut.link(hashOfId(patient), id);
     options.onOtherIds?.(patient, otherIds);
     if (fault) failures.push({ ...fault, patient });
     if (!person.birth && !person.sex && !death) return;
@@ -109,7 +109,6 @@ export async function readPeople(
       onFailure(error);
     }
   }
-  for (const patient of listed) optOut?.add(patient);
   for (const patient of people.keys()) if (optOut?.has(patient)) people.delete(patient);
   if (disputed.size > 0)
     options.onWarning?.(`births or sexes on which rows disagree, and which are not used: ${disputed.size}`);

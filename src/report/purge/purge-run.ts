@@ -11,7 +11,6 @@ import { RUN_PREFIX } from "../../runs/queue/queue-files.js";
 import { DRUGS_FILE, RELATIONS_FILE } from "../../runs/results/relation-rows.js";
 import { VERDICTS_FILE } from "../../runs/results/verdict-rows.js";
 import { jsonFile } from "../../util/format-json.js";
-import { safeFileName } from "../relations/brat-files.js";
 import { eraseDecisions, openDecisionLog } from "../review/decision-log.js";
 import { eraseFromReview } from "../review/erase-from-review.js";
 import { STORE_FILE } from "../review/review-store.js";
@@ -39,7 +38,7 @@ const SIGNS = [LEDGER_FILE, RUN_STORE, STORE_FILE, VERDICTS_FILE, DRUGS_FILE, RE
 /** What a killed run leaves, which may be anybody's. */
 export const isLeftOver = (name: string): boolean =>
   name.startsWith(RUN_PREFIX) ||
-  /^(?:files|.+\.jsonl|MedicationStatement\.ndjson|review\.sqlite|(?:cohort|relations|medications)\.csv|report\.html|manifest\.json)\.partial$/.test(
+  /^(?:files|(?:verdicts|decisions|drugs|relations|misses)\.jsonl|MedicationStatement\.ndjson|review\.sqlite|(?:cohort|relations|medications)\.csv|report\.html|manifest\.json)\.partial$/.test(
     name,
   );
 
@@ -60,9 +59,13 @@ function eraseFromManifest(path: string, isTheirs: (row: Row) => boolean, others
 
 /**
  * Erases patients from the files of one run, but for those that the folder's holder has just written without them.
- * `named` are the ids that a purge was given.
+ * A purge gives the ids that it was `named`, and is thorough even where it finds none of them.
  */
-export async function purgeRun(folder: ResultFolder, patients: Erased, named?: ReadonlySet<string>): Promise<Purged> {
+export async function purgeRun(
+  folder: ResultFolder,
+  patients: Erased,
+  { named, isAnyListed }: { named?: ReadonlySet<string>; isAnyListed?: boolean },
+): Promise<Purged> {
   const { ledger, written } = folder;
   // Through a link, it is the file itself that must change.
   const pathOf = (name: string) => realpathSync(join(folder.path, name));
@@ -80,20 +83,19 @@ export async function purgeRun(folder: ResultFolder, patients: Erased, named?: R
     if (note !== undefined) othersNotes.add(note);
     return false;
   }
-  // An earlier release did not record whose a brat file is, so that the table of drugs must tell.
-  const unowned = files.filter(({ name, patient }) => /\.(txt|ann)$/.test(name) && patient === undefined);
   const jsonLines = [MISSES_FILE, ...names.filter((name) => /\.(jsonl|ndjson)$/.test(name))];
-  for (const name of new Set([...jsonLines, ...(unowned.length > 0 ? [DRUGS_FILE] : [])].filter(isThere)))
-    await dropJsonLines(pathOf(name), isTheirs);
-  // A cell that could start a formula was written behind an apostrophe.
-  for (const name of TABLES.filter((table) => names.includes(table)))
-    await dropCsvRows(pathOf(name), (cell) => isErased(cell) || isErased(cell.replace(/^'/, "")));
+  for (const name of new Set(jsonLines.filter(isThere))) await dropJsonLines(pathOf(name), isTheirs);
+  for (const name of TABLES.filter((table) => names.includes(table))) {
+    // A spreadsheet drops an id's zeros, and a cell that could start a formula was written behind an apostrophe.
+    const resaved = new Set(unchanged.includes(name) ? [] : Array.from(found, (id) => id.replace(/^0+(?=\d+$)/, "")));
+    await dropCsvRows(pathOf(name), (cell) => resaved.has(cell) || isErased(cell) || isErased(cell.replace(/^'/, "")));
+  }
   if (names.includes("manifest.json")) eraseFromManifest(pathOf("manifest.json"), isTheirs, othersNotes);
   const decided = [...openDecisionLog(folder.path).byPatient.keys()].filter(isErased);
   eraseDecisions(folder.path, new Set([...found, ...decided, ...(named ?? [])]));
   ledger.record(unchanged.map((name) => ({ name, from: pathOf(name) })));
 
-  const deleted = readdirSync(folder.path).filter(isLeftOver);
+  const deleted = readdirSync(folder.path).filter((name) => isLeftOver(name) || name.endsWith(".jsonl.partial"));
   for (const { name, patient } of files) if (patient !== undefined && isErased(patient)) deleted.push(name);
   const ids = new Set([...found, ...(named ?? [])]);
   if (names.includes(STORE_FILE)) await eraseFromReview(folder, ids);
@@ -101,9 +103,10 @@ export async function purgeRun(folder: ResultFolder, patients: Erased, named?: R
     const report = readFileSync(pathOf("report.html"), "utf8");
     if ([...ids].some((id) => report.includes(html`${id}`.markup))) deleted.push("report.html");
   }
-  // A note without drugs is in no table, so only those that are known to be another's can stay.
-  const kept = new Set(Array.from(othersNotes, safeFileName));
-  for (const { name } of unowned) if (!kept.has(name.slice(0, -4))) deleted.push(name);
+  // Release 0.2.0 did not record whose a note without drugs is. Only a purge takes one that someone has annotated.
+  const unowned = files.filter(({ name, patient }) => /\.(txt|ann)$/.test(name) && patient === undefined);
+  for (const { name } of named || isAnyListed || found.size > 0 ? unowned : [])
+    if (named || ledger.stateOf(`${name.slice(0, -4)}.ann`) !== "changed") deleted.push(name);
   for (const name of deleted) rmSync(join(folder.path, name), { recursive: true, force: true });
   ledger.forgetOldVersions();
   ledger.forgetMissing();

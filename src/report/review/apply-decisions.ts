@@ -26,7 +26,7 @@ export function applyDecisions(findings: Findings, { record, placed, criteria }:
       effects[at] = effectOf({ verdict, evidence: [] }, { ...criterion, reviewed: true, atVisit: false });
     // An old decision and new evidence that disagree settle nothing.
     else if (verdict !== verdicts[at]) effects[at] = "open";
-    verdicts[at] = verdict;
+    if (!isStale) verdicts[at] = verdict;
   }
   return standingOf({ ...findings, verdicts, effects }, criteria, decisions);
 }

@@ -1,6 +1,8 @@
 import type { Fact } from "../../notes/facts/fact.js";
 import type { Demographics, Note, Patient } from "../../notes/note.js";
-import { type Withdrawal, withdraws } from "../../notes/withdrawn.js";
+import { fateOf, type Withdrawal } from "../../notes/withdrawn.js";
+import { append, groupBy } from "../../util/group-by.js";
+import { sha256 } from "../../util/sha256.js";
 import { type NoteRow, noteOfRow } from "./note-row.js";
 import type { Corpus } from "./open-corpus.js";
 
@@ -63,6 +65,8 @@ export function createPatientWriter(corpus: Corpus, replace: boolean) {
   const insertNote = corpus.prepare("INSERT INTO notes VALUES (?, ?, ?, ?, ?, ?, ?)");
   const relabelNote = corpus.prepare("UPDATE notes SET id = ?, superseded = ? WHERE key = ?");
   const deleteNote = corpus.prepare("DELETE FROM notes WHERE key = ?");
+  const withdrawn = new Set(corpus.prepare<[], string>("SELECT hash FROM withdrawn").pluck().all());
+  const hashOf = ({ patient, date, text }: Note) => sha256(JSON.stringify([patient, date, text]));
 
   function writeNotes(patient: number, notes: readonly Note[]): void {
     const held = notesOf.all(patient);
@@ -80,7 +84,8 @@ export function createPatientWriter(corpus: Corpus, replace: boolean) {
       const dayFirst = note.dayFirst === undefined ? (old?.dayFirst ?? null) : Number(note.dayFirst);
       const isSame = old?.text === note.text && old.date === (note.date ?? null) && old.dayFirst === dayFirst;
       counts[isSame ? "unchanged" : old ? "changed" : "added"]++;
-      const superseded = note.superseded ? 1 : null;
+      // An older export may be added after the one that withdrew the note, or a newer one may have restored it.
+      const superseded = note.superseded || (withdrawn.size > 0 && withdrawn.has(hashOf(note))) ? 1 : null;
       if (isSame) {
         if (old.id !== id || old.superseded !== superseded) relabelNote.run(id, superseded, old.key);
         continue;
@@ -108,16 +113,27 @@ export function createPatientWriter(corpus: Corpus, replace: boolean) {
 
   /** Drops the stored notes that an export takes back, and a patient of whom nothing is then left. */
   function withdraw(withdrawals: readonly Withdrawal[]): void {
-    const holdersOf = corpus.prepare<[string], number>("SELECT patient FROM notes WHERE id = ?").pluck();
+    const remember = corpus.prepare("INSERT OR IGNORE INTO withdrawn VALUES (?)");
     const dropIfEmpty = corpus.prepare(
       "DELETE FROM patients WHERE key = ? AND facts IS NULL AND NOT EXISTS (SELECT 1 FROM notes WHERE patient = patients.key)",
     );
-    for (const withdrawal of withdrawals) {
-      const { patient, id = "" } = withdrawal;
-      for (const key of patient === undefined ? holdersOf.all(id) : [findPatient.get(patient)?.key ?? 0]) {
-        const gone = notesOf.all(key).filter((row) => withdraws(withdrawal, noteOfRow(row, "")));
-        for (const note of gone) counts.removed += deleteNote.run(note.key).changes;
-        if (gone.length > 0) dropIfEmpty.run(key);
+    const byPatient = groupBy(withdrawals, ({ patient }) => patient);
+    const byId = groupBy(byPatient.get(undefined) ?? [], ({ id }) => id);
+    const holders = corpus.prepare<[string], [note: string, patient: string]>(`
+      SELECT notes.id, patients.id FROM notes JOIN patients ON patients.key = patient
+      WHERE notes.id IN (SELECT value FROM json_each(?))`);
+    for (const [id, patient] of byId.size > 0 ? holders.raw().all(JSON.stringify([...byId.keys()])) : [])
+      for (const withdrawal of byId.get(id) ?? []) append(byPatient, patient, withdrawal);
+    for (const [patient = "", own] of byPatient) {
+      const key = findPatient.get(patient)?.key ?? 0;
+      for (const row of notesOf.all(key)) {
+        const note = noteOfRow(row, patient);
+        const fate = fateOf(note, own);
+        if (fate === "superseded") relabelNote.run(row.id, 1, row.key);
+        if (fate !== "withdrawn") continue;
+        counts.removed += deleteNote.run(row.key).changes;
+        remember.run(hashOf(note));
+        dropIfEmpty.run(key);
       }
     }
   }

@@ -3,19 +3,17 @@ import { hashOfId } from "../../notes/loose-id.js";
 import type { OptOut } from "../../notes/read-opt-out.js";
 import { type Corpus, isCurrentFormat } from "./open-corpus.js";
 
-/** Keeps hashes of the record numbers of the patients who are held, by which an opt-out list may know them. */
+/** Keeps hashes of the record numbers of those who are held. They outlast the patient, so that a list goes on working. */
 export function storeOtherIds(corpus: Corpus, otherIds: ReadonlyMap<string, ReadonlySet<string>>): void {
-  const insert = corpus.prepare("INSERT OR IGNORE INTO other_ids SELECT ?, key FROM patients WHERE id = ?");
-  for (const [patient, ids] of otherIds) for (const id of ids) insert.run(hashOfId(id), patient);
+  const insert = corpus.prepare("INSERT OR IGNORE INTO other_ids SELECT ?, ? FROM patients WHERE id = ?");
+  for (const [patient, ids] of otherIds) for (const id of ids) insert.run(hashOfId(id), hashOfId(patient), patient);
 }
 
-/** Adds to the list the stored patients whose record numbers it has. */
+/** Adds to the list the patients whose record numbers it has. */
 export function addListedByOtherIds(corpus: Corpus, list: OptOut): void {
   if (!isCurrentFormat(corpus)) return;
-  const holders = corpus
-    .prepare<[string], string>("SELECT id FROM other_ids JOIN patients ON key = patient WHERE hash = ?")
-    .pluck();
-  for (const key of list.keys()) for (const patient of holders.all(hashOfId(key))) if (list.has(key)) list.add(patient);
+  const holders = corpus.prepare<[string], string>("SELECT patient_hash FROM other_ids WHERE hash = ?").pluck();
+  for (const key of list.keys()) for (const hash of holders.all(hashOfId(key))) list.link(hash, key);
 }
 
 /** Erases patients, and says whose there were. `always` is as for `eraseRows`. */

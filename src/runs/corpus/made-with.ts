@@ -7,11 +7,11 @@ interface MadeWith {
   sources: string[];
 }
 
-export function readMadeWith(folder: string): MadeWith {
+export function readMadeWith(folder: string): MadeWith | undefined {
   const corpus = openCorpus(folder, "read");
   try {
     const json = isCurrentFormat(corpus) && corpus.prepare<[], string>("SELECT json FROM made_with").pluck().get();
-    return json ? JSON.parse(json) : { sources: [] };
+    return json ? JSON.parse(json) : undefined;
   } finally {
     corpus.close();
   }

@@ -25,8 +25,8 @@ const STEPS = [
   FORMAT_1,
   "ALTER TABLE notes ADD COLUMN dayFirst INTEGER;",
   `ALTER TABLE notes ADD COLUMN superseded INTEGER;
-  CREATE TABLE other_ids (hash TEXT NOT NULL, patient INTEGER NOT NULL REFERENCES patients ON DELETE CASCADE, PRIMARY KEY (patient, hash));
-  CREATE INDEX holders_of ON other_ids (hash);
+  CREATE TABLE other_ids (hash TEXT, patient_hash TEXT, PRIMARY KEY (hash, patient_hash)) WITHOUT ROWID;
+  CREATE TABLE withdrawn (hash TEXT PRIMARY KEY) WITHOUT ROWID;
   CREATE TABLE made_with (json TEXT NOT NULL);
   ${PURGED_TABLE}`,
 ];

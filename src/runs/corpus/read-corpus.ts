@@ -4,7 +4,7 @@ import type { InputFailure, Patient } from "../../notes/note.js";
 import type { InputOptions } from "../../notes/note-options.js";
 import { addListedByOtherIds } from "./left-out-of-corpus.js";
 import { type NoteRow, noteOfRow } from "./note-row.js";
-import { countCorpus, explainCorpusError, openCorpus } from "./open-corpus.js";
+import { countCorpus, explainCorpusError, isCurrentFormat, openCorpus } from "./open-corpus.js";
 import type { StoredNote } from "./with-stored-tags.js";
 
 type PatientRow = [key: number, id: string, demographics: string | null, facts: string | null];
@@ -45,6 +45,8 @@ export async function* readCorpus(
       };
     }
     leftOut.report();
+    if (leftOut.list?.account().unmatched.length && !isCurrentFormat(corpus))
+      options.onWarning?.("this corpus holds no record numbers. If the opt-out list does, add the export again first");
     if (stale === 0) return;
     options.onWarning?.(
       `notes that had no tags for this index, rules and release, and were tagged afresh: ${stale}. "chartsift corpus add --corpus ${folder}" stores them.`,

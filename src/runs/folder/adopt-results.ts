@@ -1,6 +1,10 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { parseObject } from "../../io/parse-json.js";
+import { readJsonLines } from "../../io/read-json-lines.js";
+import { cached } from "../../util/cached.js";
+import { bratStandoff, safeFileName } from "../results/brat-files.js";
+import { DRUGS_FILE, RELATIONS_FILE, type RelationRows } from "../results/relation-rows.js";
 import type { Ledger } from "./open-ledger.js";
 
 // Up to release 0.2.0 a folder had no ledger. What is ours is then told by its name and its neighbours, and what a
@@ -24,8 +28,29 @@ const FAMILIES: [sign: RegExp, files: RegExp][] = [
 const NEVER_EDITED = /^(manifest\.json|comparison\.json|decisions\.jsonl|review\.sqlite)$/;
 const WRITING_MILLISECONDS = 5000;
 
+/** The brat files in a folder. The tables say whose each is, and what was written in its `.ann`. */
+async function bratFiles(folder: string, present: ReadonlySet<string>) {
+  const notes = new Map<string, RelationRows>();
+  const rowsOf = (note: unknown) => cached(notes, safeFileName(String(note)), () => ({ drugs: [], relations: [] }));
+  for (const [name, table] of [
+    [DRUGS_FILE, "drugs"],
+    [RELATIONS_FILE, "relations"],
+  ] as const) {
+    if (!present.has(name)) continue;
+    for await (const { value, fault } of readJsonLines(join(folder, name), { keepBadLines: true }))
+      if (!fault) (rowsOf(value.note)[table] as unknown[]).push(value);
+  }
+  return [...present].flatMap((name) => {
+    const stem = name.slice(0, -4);
+    if (!/\.(txt|ann)$/.test(name) || !present.has(`${stem}.ann`)) return [];
+    const [rows, from] = [notes.get(stem), join(folder, name)];
+    const isChanged = name.endsWith(".ann") && readFileSync(from, "utf8") !== (rows ? bratStandoff(rows) : "");
+    return { name, patient: rows?.drugs[0]?.patient, from: isChanged ? undefined : from };
+  });
+}
+
 /** Enters the results that an earlier release left in a folder into its new ledger. */
-export function adoptResults(folder: string, ledger: Ledger): void {
+export async function adoptResults(folder: string, ledger: Ledger): Promise<void> {
   const names = readdirSync(folder);
   const present = new Set(names);
   const families = FAMILIES.filter(([sign]) => names.some((name) => sign.test(name)));
@@ -36,8 +61,10 @@ export function adoptResults(folder: string, ledger: Ledger): void {
   const job = manifest?.chartsift ? manifest.job : read("comparison.json")?.formatVersion && "compare";
   const isOwn = (name: string) =>
     families.some(([, files]) => files.test(name)) ||
-    (name.endsWith(".jsonl") && present.has(TASK_MARKER + name.slice(0, -".jsonl".length))) ||
-    (present.has(".chartsift-brat") && /\.(txt|ann)$/.test(name) && present.has(`${name.slice(0, -4)}.ann`));
+    (name.endsWith(".jsonl") && present.has(TASK_MARKER + name.slice(0, -".jsonl".length)));
+  // `cp folder/*` leaves the hidden marker behind.
+  if (present.has(".chartsift-brat") || String(manifest?.formats).includes("brat"))
+    ledger.record(await bratFiles(folder, present));
   const modified = (name: string) => statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
   // Only `review` wrote after the run, and only the ranking.
   const lastWritten = (name: string) =>

@@ -82,7 +82,7 @@ export async function withResultFolder<Result>(
   const made = mkdirSync(path, { recursive: true, mode: 0o700 });
   const ledger = await waitForLedger(path);
   try {
-    if (ledger.job() === undefined) adoptResults(path, ledger);
+    if (ledger.job() === undefined) await adoptResults(path, ledger);
     const earlier = ledger.job();
     if (job && earlier && earlier !== job && ledger.files().length > 0)
       throw new RefusedError(`${path} holds the results of "${earlier}". Name another --out for "${job}".`);

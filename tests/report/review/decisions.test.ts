@@ -46,7 +46,7 @@ test.each([
   expect(table()[1]).toMatchObject({
     patient: "2",
     status: "possible",
-    A: "met",
+    A: "not met",
     to_check: "A",
     evidence_changed: "A",
   });
@@ -121,7 +121,7 @@ test("erasing leaves no byte of a patient, and keeps the others' decisions", asy
   decide(["gone-1", "A", "met", "gone-comment"], ["p7", "X", "not met"]);
   appendFileSync(at("decisions.jsonl"), '{"formatVersion":1,"patient":"gone-1","comm');
   const gone = new Set(["gone-1", "gone-2", "gone-3"]);
-  await withResultFolder(at(), undefined, (folder) => purgeRun(folder, gone, gone));
+  await withResultFolder(at(), undefined, (folder) => purgeRun(folder, gone, { named: gone }));
   expect(readdirSync(at()).filter((name) => readFileSync(at(name)).includes("gone-"))).toEqual([]);
   expect(table()).toHaveLength(300);
   expect(table()[0]).toMatchObject({ rank: "1", patient: "p7", overridden: "X" });

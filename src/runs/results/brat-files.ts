@@ -1,5 +1,5 @@
-import type { RelationRows } from "../../runs/results/relation-rows.js";
 import { sha256 } from "../../util/sha256.js";
+import type { RelationRows } from "./relation-rows.js";
 
 const LONGEST_NAME_BYTES = 200;
 
