@@ -18,7 +18,8 @@ function closingBracket(text: string, start: number): number {
 export function splitAtBrackets(text: string): { bracketed: string[]; between: string[] } | undefined {
   const bracketed: string[] = [];
   const between: string[] = [];
-  const opening = /[{[]/g;
+  // An interval such as "[6.5, 9.5)" opens nothing.
+  const opening = /\{|\[(?![^[\]{}()"\n]{1,40}\))/g;
   let from = 0;
   for (let match = opening.exec(text); match; match = opening.exec(text)) {
     const end = closingBracket(text, match.index);

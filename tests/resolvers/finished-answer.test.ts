@@ -70,6 +70,8 @@ test.each([
   "No, she is 5'10\" [1].",
   "**Answer:** no [1]",
   "vitamin A",
+  "Wait-list control",
+  "correction factor",
   `\`\`\`json\n${FINAL}`,
 ])("%j is read whole", (reply) => expect(finishedAnswer(reply)).toBe(reply));
 
@@ -91,6 +93,69 @@ test("a choice on a line of its own needs no full stop", () => {
   expect(resolveReply("Sentences: 2\n**Answer:** no", screening)).toEqual({ choice: "no", cited: [2] });
 });
 
+describe.each([
+  ['{"sentences":[1],"answer":"no"}', screening],
+  ['```json\n{"sentences":[1],"answer":"no"}\n```', screening],
+  ["No [1].", screening],
+  ["Sentences: 1\nAnswer: no", screening],
+  ['{"drugs":[{"drug":"ASA"}]}', relations],
+])("after %j", (answer, resolve) => {
+  const read = (remark) => ["", "."].map((stop) => resolveReply(`${answer}\n${remark}${stop}`, resolve));
+
+  test.each([
+    "Explanation: the note says so",
+    "Let me know if you need anything else",
+    "Let me know if this is incorrect",
+    "It names an MI. However, it was actually her father's",
+    "She was told to wait, and is on the list",
+    "The range is [6.5, 9.5)",
+    "The range is (6.5, 9.5]",
+    "It was in the '90s",
+  ])("%j changes nothing, with or without a full stop", (remark) => {
+    const alone = resolveReply(answer, resolve);
+    expect(alone).toBeDefined();
+    expect(read(remark)).toEqual([alone, alone]);
+  });
+
+  test.each([
+    "Wait, that is wrong. She does have it",
+    "Hmm, but let me look again at the date",
+    "Actually, she has it",
+    "Sentence 1 says so. I need to double-check the date",
+    "My answer is incorrect",
+    "Correction: she has it",
+    "On second thought she has it",
+    '{"sentences":[1],"answer":"ye',
+  ])("%j leaves no answer, with or without a full stop", (remark) => {
+    expect(read(remark)).toEqual([undefined, undefined]);
+  });
+});
+
+test.each([
+  ["But this ignores the date.", undefined],
+  ["The answer is yes", undefined],
+  ["Final answer: ye", undefined],
+  ["Here is a better one:", undefined],
+  ["2.", undefined],
+  ["<thi", undefined],
+  ["It was in 2005, so the answer is no", "no"],
+  ["Sentence 1 says that", "no"],
+])("JSON and then %j is %s", (remark, choice) => {
+  expect(resolveReply(`{"sentences":[1],"answer":"no"}\n${remark}`, screening)?.choice).toBe(choice);
+});
+
+test.each([
+  ["Yes. Sentence 1 documents diabetes", "yes"],
+  ["Sentences: 1\nThe answer is yes", "yes"],
+  ["No, but she has prediabetes [1]", "no"],
+  ["Hmm, let me check sentence 1. The answer is yes.", "yes"],
+  ['Wait, let me check. It is in [6.5, 9.5). {"sentences":[1],"answer":"yes"}', "yes"],
+  ['The answer is {"sentences":[1],"answer":"yes"}', "yes"],
+  ["Okay, let me think. The answer is no, by sentence 1? Hmm, but let me look again at the date.", undefined],
+  ["The answer is no, by sentence 1?", undefined],
+  ["No [1].\nWait, that is wrong.\nShe has it.", undefined],
+])("%j is %s", (reply, choice) => expect(resolveReply(reply, screening)?.choice).toBe(choice));
+
 test("an unmarked draft is not joined to the answer, but an object for each drug is a list", () => {
   expect(resolveReply(`${DRAFT}\n${FINAL}`, relations)).toBeUndefined();
   expect(resolveReply('{"drug":"ASA"} No, rather: {"drug":"Lasix"}', relations)).toBeUndefined();
@@ -105,6 +170,9 @@ describe("the small tasks", () => {
     [medications, "<think>aspirin: active"],
     [medications, "aspirin: active\nmetformin: disc"],
     [medications, "aspirin: active, metf"],
+    [medications, "aspirin: active\n**metformin**:"],
+    [medications, "Active:"],
+    [medications, "aspirin: active\nWait, that is wrong."],
     [arms, 'The arms: ["aspirin", "plac'],
     [arms, '{"arms":["metformin"]} No. {"arms":["aspirin"]}'],
     [inference, "contra"],
@@ -114,8 +182,13 @@ describe("the small tasks", () => {
     expect([rows.filter(({ value }) => value), failures.length]).toEqual([[], 1]);
   });
 
-  test("keep a list whose last line has a remark", async () => {
-    const { rows } = await readWithReplies(medications, TEXT, ["metformin: stopped\naspirin: active, daily"]);
+  test.each([
+    "metformin: stopped\naspirin: active, daily",
+    "aspirin: active; metformin: discontinued;",
+    "Active: aspirin\nDiscontinued: metformin\nNeither:",
+    "**Active:** aspirin\n**Discontinued:** metformin\n**Neither:**",
+  ])("keep the whole list %j", async (reply) => {
+    const { rows } = await readWithReplies(medications, TEXT, [reply]);
     expect(rows).toHaveLength(2);
   });
 

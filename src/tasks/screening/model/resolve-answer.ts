@@ -1,6 +1,7 @@
 import { fieldsOf } from "../../../resolvers/fields-of.js";
 import { findJson, splitAtBrackets } from "../../../resolvers/find-json.js";
 import { objectSchema } from "../../../resolvers/object-schema.js";
+import { takesBack } from "../../../resolvers/takes-back.js";
 
 const CHOICES = ["yes", "no", "unclear", "not stated"] as const;
 
@@ -30,7 +31,6 @@ const PROSE_CHOICE = new RegExp(
   String.raw`(?:^|\banswer\b(?: is)?)[\s:*"'_-]*(${[...SPELLINGS.keys()].join("|")})[*"'_]*[ \t]*(?:[.,;:!([}\r\n\u2013\u2014]|- |$)`,
   "gi",
 );
-const LAST_CHOICE = new RegExp(String.raw`(?:^|\banswer\**:[\s*]*)(?:${[...SPELLINGS.keys()].join("|")})$`, "i");
 const PROSE_CITATION = /\bsentences?\W{0,6}\d+(?:(?:[ ,]|and)+\d+)*|\[\d+(?:[ ,]+\d+)*\]/gi;
 
 const numbersIn = (text: string): number[] => (text.match(/\d+/g) ?? []).map(Number);
@@ -49,21 +49,27 @@ function answerFromJson(value: unknown): ModelAnswer[] {
   return choice ? [{ choice, cited }] : [];
 }
 
-function answersFromProse(text: string): ModelAnswer[] {
-  // "The answer is no" may have been going on with "longer clear". Only a choice on its own needs no full stop.
-  if (/\p{L}$/u.test(text) && !LAST_CHOICE.test(text)) return [];
-  const cited = numbersIn((text.match(PROSE_CITATION) ?? []).join(" "));
-  return Array.from(text.matchAll(PROSE_CHOICE), ([, spelling]) => ({
+/** "The answer is no" may be the start of "not stated". After JSON or a colon, "no" is taken as whole. */
+function stopsInChoice(reply: string, hasJson: boolean): boolean {
+  const [, link, begun] = /\banswer( is\b|\W{0,3}:)\W{0,8}([a-z ]*)$/.exec(reply.toLowerCase()) ?? [];
+  if (!link || (begun === "no" && (hasJson || link !== " is"))) return false;
+  return [...SPELLINGS.keys()].some((spelling) => spelling !== begun && spelling.startsWith(begun));
+}
+
+/** The answer in a reply, as JSON or prose. A reply that gives none, or two that differ, or doubts its own, is unusable. */
+export function resolveAnswer(reply: string): ModelAnswer | undefined {
+  const fromJson = findJson(reply).flatMap(answerFromJson);
+  const hasJson = fromJson.length > 0;
+  // The words around the JSON may give another answer.
+  const prose = hasJson ? (splitAtBrackets(reply)?.between.join("\n") ?? "") : reply;
+  const choices = [...prose.matchAll(PROSE_CHOICE)];
+  const fromLast = hasJson ? "" : prose.slice(choices.at(-1)?.index);
+  if (stopsInChoice(reply, hasJson) || takesBack(fromLast) || /^[^.!\n]*\?/.test(fromLast)) return undefined;
+  const cited = numbersIn((prose.match(PROSE_CITATION) ?? []).join(" "));
+  const fromProse = choices.map(([, spelling]) => ({
     choice: SPELLINGS.get(spelling.toLowerCase()) ?? "unclear",
     cited,
   }));
-}
-
-/** The answer in a reply, as JSON or prose. A reply that gives none, or two that differ, is unusable. */
-export function resolveAnswer(reply: string): ModelAnswer | undefined {
-  const fromJson = findJson(reply).flatMap(answerFromJson);
-  // The words around the JSON may take it back.
-  const around = splitAtBrackets(reply)?.between.join("\n") ?? "";
-  const answers = fromJson.length > 0 ? [...answersFromProse(around), ...fromJson] : answersFromProse(reply);
+  const answers = [...fromProse, ...fromJson];
   return answers.every(({ choice }) => choice === answers[0].choice) ? answers.at(-1) : undefined;
 }
