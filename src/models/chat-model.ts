@@ -40,6 +40,9 @@ export class ModelError extends Error {
   }
 }
 
+/** Why each question of a dry run goes unanswered. */
+export const DRY_RUN = "a dry run asks nothing";
+
 /** The prompt is past the context window, or the reply was cut off. */
 export class TooLongError extends ModelError {
   override name = "TooLongError";

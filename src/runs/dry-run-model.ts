@@ -1,4 +1,4 @@
-import { type ChatModel, type ChatRequest, ModelError } from "../models/chat-model.js";
+import { type ChatModel, type ChatRequest, DRY_RUN, ModelError } from "../models/chat-model.js";
 import { estimatePromptTokens } from "../models/estimate-tokens.js";
 import { addCall, type ModelSummary } from "./model-summary.js";
 
@@ -9,7 +9,7 @@ export function dryRunModel(summary: ModelSummary, onRequest: (request: ChatRequ
     async complete(request) {
       addCall(summary, { promptTokens: estimatePromptTokens(request), replyTokens: request.maxReplyTokens });
       onRequest(request);
-      throw new ModelError("a dry run asks nothing");
+      throw new ModelError(DRY_RUN);
     },
   };
 }

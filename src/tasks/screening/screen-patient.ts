@@ -1,4 +1,4 @@
-import type { ChatModel } from "../../models/chat-model.js";
+import { type ChatModel, DRY_RUN } from "../../models/chat-model.js";
 import type { Patient } from "../../notes/note.js";
 import { isoFromDay } from "../../text/day.js";
 import { type Chart, type ChartOptions, openChart } from "./chart.js";
@@ -9,7 +9,7 @@ import type { Criterion, Rule } from "./protocol/protocol.js";
 import { decide } from "./rules/decide.js";
 import { silence } from "./rules/outcome.js";
 import { byConcepts, type Selector, selectSentences, wholeRecord, withoutUnread } from "./select-sentences.js";
-import { whereNowsDiffer } from "./under-both-nows.js";
+import { mayTurnOnNow, whereNowsDiffer } from "./under-both-nows.js";
 import { unreadForCriterion } from "./unread.js";
 import type { ScreenedPatient } from "./verdict.js";
 
@@ -94,7 +94,9 @@ async function byModel(
   }
 
   const today = await askOn(chart);
-  if (!chart.shifted || today.verdict === "failed" || today.open) return today;
+  // A dry run has no first answer, and must still count the second call.
+  const hasFailed = today.verdict === "failed" && today.reason !== DRY_RUN;
+  if (!chart.shifted || hasFailed || today.open || !mayTurnOnNow(criterion)) return today;
   return whereNowsDiffer(today, await askOn(chart.shifted), criterion, chart.shifted) ?? today;
 }
 
