@@ -10,24 +10,23 @@ import { checkLangChainClient } from "./network/check-langchain-client.js";
 
 /** Any LangChain chat model, with the settings that it was made with. */
 export function fromLangChain(model: BaseChatModel, name: string, allowHosts: readonly string[] = []): ChatModel {
-  const checkForwarding = checkLangChainClient(model, allowHosts);
+  const guard = checkLangChainClient(model, allowHosts);
   if ("streaming" in model && model.streaming) {
     throw new RefusedError("Make the model without `streaming`, with which LangChain downloads a vocabulary.");
   }
-  let hasAnswered = false;
   return {
     name,
     async complete(request) {
-      await checkForwarding(hasAnswered, request.signal);
+      await guard(request.signal);
       const messages = [new SystemMessage(request.system), new HumanMessage(request.user)];
       // `invoke` would hand the prompt to tracers, callbacks and the verbose log. This is the call beneath them.
       const { generations } = await model
         ._generate(messages, { signal: request.signal, maxRetries: 0 })
         .catch((error) => {
           request.signal?.throwIfAborted();
-          throw classifyFailure(error, { where: name, hasAnswered });
+          throw classifyFailure(error, { where: name, hasAnswered: guard.hasAnswered });
         });
-      hasAnswered = true;
+      guard.hasAnswered = true;
       const [{ message, generationInfo }] = generations;
       const { usage_metadata: usage } = message as { usage_metadata?: { input_tokens: number; output_tokens: number } };
       const reply = countedReply(request, message.text, usage?.input_tokens, usage?.output_tokens);

@@ -8,16 +8,15 @@ import { openOnnxModel } from "./open-onnx-model.js";
 
 /** Embeddings have no callbacks in LangChain, so its tracing and verbose log never see these texts. */
 function fromLangChain(embeddings: EmbeddingsInterface, { allowHosts }: EmbeddingOptions): EmbeddingModel {
-  const checkForwarding = checkLangChainClient(embeddings, allowHosts);
+  const guard = checkLangChainClient(embeddings, allowHosts);
   const named = "model" in embeddings && typeof embeddings.model === "string" && embeddings.model;
-  let hasAnswered = false;
   return {
     name: named || embeddings.constructor.name,
     async embed(texts, purpose, signal) {
-      await checkForwarding(hasAnswered, signal);
+      await guard(signal);
       const vectors = purpose === "document" ? await embeddings.embedDocuments([...texts]) : [];
       if (purpose === "query") for (const text of texts) vectors.push(await embeddings.embedQuery(text));
-      hasAnswered = true;
+      guard.hasAnswered = true;
       return vectors;
     },
   };

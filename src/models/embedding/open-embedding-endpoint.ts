@@ -15,13 +15,12 @@ export function openEmbeddingEndpoint(name: string, address: string, allowHosts?
   const endpoint = locateEndpoint(name, { baseUrl, apiKey: process.env.EMBEDDING_API_KEY });
   const { url, apiKey, headers, query } = endpoint;
   const send = guardedFetch(url, allowHosts);
-  const checkForwarding = guardForwarding(name, endpoint, allowHosts);
-  let hasAnswered = false;
+  const guard = guardForwarding(name, endpoint, allowHosts);
   const client = new OpenAIClient({
     baseURL: url.href,
     apiKey,
     // The client retries by itself, and may then reach a server that was down when it was first checked.
-    fetch: (input, init) => checkForwarding(hasAnswered, init?.signal ?? undefined).then(() => send(input, init)),
+    fetch: (input, init) => guard(init?.signal ?? undefined).then(() => send(input, init)),
     defaultHeaders: headers,
     defaultQuery: query,
     maxRetries: 3,
@@ -39,7 +38,7 @@ export function openEmbeddingEndpoint(name: string, address: string, allowHosts?
         throw new RefusedError(`Embedding failed: ${advice}`);
       });
     if (!Array.isArray(reply?.data)) throw new RefusedError(`${url.origin} sent no embeddings. Check --embedding-url.`);
-    hasAnswered = true;
+    guard.hasAnswered = true;
     return reply.data.toSorted((a, b) => a.index - b.index).map(({ embedding }) => embedding);
   }
 

@@ -51,11 +51,10 @@ function createClient({ url, apiKey, query }: Endpoint, send: typeof fetch): Ope
 /** A model at an OpenAI-compatible endpoint. Each call is one attempt. */
 export function openEndpointModel(name: string, endpoint: Endpoint, allowHosts: readonly string[] = []): ChatModel {
   const send = guardedFetch(endpoint.url, allowHosts);
-  const checkForwarding = guardForwarding(name, endpoint, allowHosts);
+  const guard = guardForwarding(name, endpoint, allowHosts);
   const client = createClient(endpoint, keepingErrorBodies(send));
   const where = endpoint.url.origin;
   let dialect = guessDialect(name);
-  let hasAnswered = false;
   let window: number | undefined;
 
   async function post(request: ChatRequest): Promise<OpenAIClient.ChatCompletion> {
@@ -67,7 +66,7 @@ export function openEndpointModel(name: string, endpoint: Endpoint, allowHosts: 
       });
     } catch (error) {
       request.signal?.throwIfAborted();
-      const failure = classifyFailure(error, { where, hasAnswered });
+      const failure = classifyFailure(error, { where, hasAnswered: guard.hasAnswered });
       const lesson = failure instanceof EndpointError && failure.reply && lessonFrom(failure.reply.text, used);
       if (!lesson) throw failure;
       dialect = { ...dialect, ...lesson };
@@ -78,17 +77,17 @@ export function openEndpointModel(name: string, endpoint: Endpoint, allowHosts: 
   async function complete(request: ChatRequest) {
     if (window && estimateMostTokens(request) > window)
       throw new TooLongError(`the prompt is past Ollama's window of ${window} tokens`);
-    await checkForwarding(hasAnswered, request.signal);
+    await guard(request.signal);
     const hadRoomToThink = dialect.thinks;
     const completion = await post(request);
     const choice = completion?.choices?.[0];
     if (!choice?.message) {
       const message = `${where} did not answer with a chat completion`;
-      if (!hasAnswered && /^\s*<(!doctype|html)/i.test(String(completion)))
+      if (!guard.hasAnswered && /^\s*<(!doctype|html)/i.test(String(completion)))
         throw new RefusedError(`${message}, but a web page. Check --base-url.`);
       throw new EndpointError(message, { text: JSON.stringify(completion) ?? "", promptTokens: 0, replyTokens: 0 });
     }
-    hasAnswered = true;
+    guard.hasAnswered = true;
     const { refusal } = choice.message;
     const { answer, thought } = readMessage(choice.message, dialect.schema ? request.schema : undefined);
     const { usage } = completion;

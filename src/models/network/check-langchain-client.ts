@@ -1,6 +1,6 @@
 import { RefusedError } from "../../io/refused-error.js";
 import { checkHost } from "./check-host.js";
-import { type ForwardingGuard, guardForwarding, type Server } from "./guard-forwarding.js";
+import { type ForwardingGuard, guardForwarding, noForwarding, type Server } from "./guard-forwarding.js";
 
 /** Where the common integrations keep their address and credentials. */
 interface Addressed {
@@ -41,6 +41,6 @@ export function checkLangChainClient(client: object, allowHosts: readonly string
     throw new RefusedError("Unset OPENAI_LOG=debug, with which this model's client prints every prompt.");
   }
   const { model }: Addressed = client;
-  if (!address || typeof model !== "string") return async () => {};
+  if (!address || typeof model !== "string") return noForwarding();
   return guardForwarding(model, serverOf(client, new URL(address)), allowHosts);
 }

@@ -14,8 +14,14 @@ export interface Server {
   isOllama?: boolean;
 }
 
-/** To be awaited before each call that holds text. `hasAnswered` is whether such a call has succeeded. */
-export type ForwardingGuard = (hasAnswered?: boolean, signal?: AbortSignal) => Promise<void>;
+export interface ForwardingGuard {
+  /** To be awaited before each call that holds text. */
+  (signal?: AbortSignal): Promise<void>;
+  /** The caller sets this once such a call has succeeded. */
+  hasAnswered: boolean;
+}
+
+export const noForwarding = (): ForwardingGuard => Object.assign(async () => {}, { hasAnswered: false });
 
 const OLLAMA_CLOUD = new URL("https://ollama.com");
 const NEVER_OLLAMA = /^api\.(openai|anthropic)\.com$|\.(openai|cognitiveservices|services\.ai)\.azure\.(com|us|cn)$/;
@@ -49,7 +55,7 @@ function createProbe({ url, apiKey, headers, query }: Server, send: typeof fetch
 export function guardForwarding(name: string, server: Server, allowHosts: readonly string[] = []): ForwardingGuard {
   // These need not be in its list.
   if (/:(.*-)?\s*cloud\s*$/i.test(name)) checkHost(OLLAMA_CLOUD, allowHosts);
-  if (NEVER_OLLAMA.test(server.url.hostname)) return async () => {};
+  if (NEVER_OLLAMA.test(server.url.hostname)) return noForwarding();
   const send = guardedFetch(server.url, allowHosts);
   const where = server.url.origin;
 
@@ -72,7 +78,8 @@ export function guardForwarding(name: string, server: Server, allowHosts: readon
   }
 
   let checked: Promise<void> | undefined;
-  return (hasAnswered, signal) => {
+  function guard(signal?: AbortSignal): Promise<void> {
+    const { hasAnswered } = guard;
     checked ??= check(signal).then(
       ({ isSettled }) => {
         // A server that is still starting may turn out to be Ollama.
@@ -84,5 +91,7 @@ export function guardForwarding(name: string, server: Server, allowHosts: readon
       },
     );
     return checked;
-  };
+  }
+  guard.hasAnswered = false;
+  return guard;
 }
