@@ -21,12 +21,15 @@ export function createDecider(bench: Workbench, source: ServerSource, reviewer: 
   function verdictOf(intent: Intent, draft: Draft, { was, decision }: Cell): Choice["verdict"] {
     if (intent === "withdraw") return null;
     const inForce = verdictInForce(was, decision);
+    if (intent === "confirm" && draft.verdict && draft.verdict !== inForce)
+      throw new Error(
+        `You picked ${draft.verdict}, and nothing was saved. To save it, press ${draft.verdict[0]}, then Enter.`,
+      );
     if (intent === "confirm" && inForce !== was && decision?.by !== reviewer)
       throw new Error(
         `${decision?.by} has overridden this, and nothing was saved. To decide it yourself, press m, n or u.`,
       );
-    const written = (intent === "save" && draft.verdict) || inForce;
-    const verdict = ANSWERS.find((answer) => answer === written);
+    const verdict = ANSWERS.find((answer) => answer === (draft.verdict ?? inForce));
     if (!verdict) throw new Error("There is no verdict to confirm. Choose met, not met or unknown.");
     return verdict;
   }

@@ -1,3 +1,6 @@
+import { existsSync } from "node:fs";
+import Database from "better-sqlite3";
+import { RefusedError } from "../../io/refused-error.js";
 import type { ReportedProtocol } from "../screening/screening-summary.js";
 import type { Decision } from "./decision.js";
 import { traceDecision } from "./place-decisions.js";
@@ -27,15 +30,22 @@ function protocolsKnownTo(path: string, log: Log): ReportedProtocol[] {
   }
 }
 
+/** A store that is forbidden or from a later version is whole, and what it knows would be lost with it. */
+function isDamage(error: unknown): boolean {
+  if (error instanceof Database.SqliteError) return /^SQLITE_(?:CORRUPT|NOTADB|ERROR)/.test(error.code);
+  return error instanceof SyntaxError || (error instanceof RefusedError && error.message.includes("cannot be read"));
+}
+
 /** Hands what the decisions were about from the store at `from` to the new one that will replace it. */
 export function inheritProtocols({ from, to }: { from: string; to: string }, log: Log): void {
-  if (log.size === 0) return;
+  if (log.size === 0 || !existsSync(from)) return;
   let known: ReportedProtocol[];
   try {
     known = protocolsKnownTo(from, log);
-  } catch {
-    // Screening again is the cure for a missing or damaged store.
-    return;
+  } catch (error) {
+    // Screening again is the cure for a damaged store.
+    if (isDamage(error)) return;
+    throw error;
   }
   setEarlierProtocols(to, known);
 }

@@ -17,8 +17,11 @@ interface Traced {
 
 const isSame = (a: Asked, b: Asked): boolean => a.kind === b.kind && a.question === b.question;
 
-/** "E3" is a place in a list, which the next draft may fill with anything. "HBA1C" is a name. */
-const isNumbered = (id: string): boolean => /\d[a-z]?$/.test(id);
+/** "E3" and "excl_4a" are places in a list, which the next draft may fill with anything. "HBA1C" and "DM2" are names. */
+const isNumbered = (id: string): boolean =>
+  /^(?:(?:[iecq]|in|ex|(?:in|ex)cl?|(?:in|ex)clusion|crit|criteri(?:on|a)|item)[\W_]*){0,2}\d+(?:[\W_]\d+)*[\W_]?[a-z]?$/i.test(
+    id,
+  );
 
 export function traceDecision(
   decision: Decision,

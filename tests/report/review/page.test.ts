@@ -226,6 +226,23 @@ describe.skipIf(!executablePath && !process.env.CI)("in Chromium", () => {
     expect(logOf(run).slice(3)).toEqual(["Ben:p1:met:", "Ben:p2::", "Ana:p3:unknown:hers", "Ana:p3:not met:"]);
   });
 
+  test("c saves nothing while another verdict is picked, and keeps the draft", async () => {
+    const run = await threePatients();
+    const { page, read, press } = await serve(run.at);
+    await press("n");
+    await page.keyboard.type("only prediabetes");
+    await press("Escape", "c");
+    expect(await read("#problem")).toContain("You picked not met");
+    expect([await read("#decide .primary"), await comment(page).inputValue()]).toEqual([
+      "Override",
+      "only prediabetes",
+    ]);
+    await press("n", "Enter", "j", "m");
+    await page.keyboard.type("agreed");
+    await press("Escape", "c");
+    expect(logOf(run)).toEqual(["Ana:p1:not met:only prediabetes", "Ana:p2:met:agreed"]);
+  });
+
   describe("on a slow link", () => {
     /** No request is answered until `release`, which may drop the first. */
     async function stall(run, options) {

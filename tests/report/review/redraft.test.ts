@@ -1,4 +1,5 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import Database from "better-sqlite3";
 import { describe, expect, test } from "vitest";
 import { goldCsv } from "../../../src/report/review/gold-csv.js";
 import { openCohort } from "../../../src/report/review/open-cohort.js";
@@ -122,6 +123,31 @@ test.each([
   expect(decisionsIn(at)).toEqual([expected]);
   await screen(redraft, { at, text: "A later note." });
   expect(decisionsIn(at)).toEqual([expected === "gone" ? "gone" : "E2 not met flagged"]);
+});
+
+test.each([
+  ...["hba1c", "DM2", "CD4", "COVID-19", "HER2"].map((id) => [id, `${id} not met flagged`]),
+  ...["I3", "E12", "inc-2", "excl_4a", "C7", "criterion-1", "EC2.1", "4"].map((id) => [id, "gone"]),
+])("a reworded criterion keeps its decision only if its id, %s, is a name", async (id, expected) => {
+  const { at, decide } = await screen({ [id]: "Diabtes" });
+  decide(["1", id, "not met"]);
+  await screen({ [id]: "Diabetes" }, { at });
+  expect(decisionsIn(at)).toEqual([expected]);
+});
+
+test("a store from a later version is not taken for a damaged one", async () => {
+  const { at, decide } = await screen({ E1: MI });
+  decide(["1", "E1", "not met"]);
+  new Database(at("review.sqlite")).exec("PRAGMA user_version = 99").close();
+  await expect(screen({ E1: STROKE }, { at })).rejects.toThrow("from a later Chartsift");
+});
+
+test.each(["DELETE FROM run", "DROP TABLE records"])("a store stops no re-run after %s", async (damage) => {
+  const { at, decide } = await screen({ E1: MI });
+  decide(["1", "E1", "not met"]);
+  new Database(at("review.sqlite")).exec(damage).close();
+  await screen({ E1: STROKE, E2: MI }, { at });
+  expect(decisionsIn(at)).toEqual(["E2 not met"]);
 });
 
 test("a damaged store stops no re-run, and the log alone says where a decision belongs", async () => {
