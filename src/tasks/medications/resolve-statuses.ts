@@ -26,6 +26,8 @@ function stopsInEntry(lines: readonly string[]): boolean {
     .replace(STATUS_AFTER, "")
     .toLowerCase()
     .split(/:|\s[-–]/);
+  // "No other medications are mentioned" is no drug's name.
+  if (status === "" && /\b(?:no|are|is|were|medications?|drugs?)\b/.test(name)) return false;
   const wordings = Object.values(WORDINGS).join("|").split("|");
   return /\p{L}/u.test(name) && wordings.some((wording) => wording.startsWith(status.trim()));
 }

@@ -62,6 +62,7 @@ test.each([
 
 test("tells an empty list from a reply that is no list", () => {
   expect(resolveStatuses("None.")).toEqual([]);
+  expect(resolveStatuses("aspirin: active\nNo other medications are mentioned")).toHaveLength(1);
   expect(resolveStatuses("I cannot help with that.")).toBeUndefined();
 });
 
