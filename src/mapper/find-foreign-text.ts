@@ -1,15 +1,15 @@
 import { firstWhere } from "../text/first-where.js";
 import { readPhrases } from "../text/load-phrase-table.js";
-import { APOSTROPHE, COLON, HYPHEN, PERIOD, SLASH } from "../text/marks.js";
+import { APOSTROPHE, COLON, COMMA, HYPHEN, PERIOD, SLASH } from "../text/marks.js";
 import { PhraseTable } from "../text/phrase-table.js";
 import type { Sentence } from "../text/sentence.js";
 import type { Span } from "../text/span.js";
 import {
   CAPITALISED,
+  NUMBER,
   PARAGRAPH_START,
   SPACED,
   scanTokens,
-  type Tokens,
   tokenText,
   UPPER_CASE,
   WORD,
@@ -21,10 +21,11 @@ type Language = "english" | "foreign";
 type Kind = "english" | "mostly english" | "shared" | "sure" | "likely" | "weak";
 
 const WEIGHTS = { sure: 3, likely: 2, weak: 1 };
-/** The weight that makes text foreign: with no English word beside it, and between English words. */
-const ENOUGH = { alone: 2, amongEnglish: 3 };
-/** A language that the table lacks shows as this many words that are neither English nor terms. */
+/** The weight that makes text foreign: with no English word beside it, between English words, and for what follows too. */
+const ENOUGH = { alone: 2, amongEnglish: 3, toSpread: 3 };
+/** A language that the table lacks shows as this many words, with no comma between, that are neither English nor terms. */
 const FEWEST_STRANGE_WORDS = 4;
+const LONGEST_SHORT_FORM = 4;
 const LONGEST_NAME = 3;
 
 const ENCLOSING = wordSet('" ( ) [ ] « » „');
@@ -61,25 +62,62 @@ function isInTerm({ mentions }: TaggedNote, token: number): boolean {
   return after > 0 && mentions[after - 1].lastToken >= token;
 }
 
-/** As in "y/o", "con't", "e.g." and "van der Berg". */
-function isPartOfMore({ flags, hashes }: Tokens, at: number): boolean {
-  if (!(flags[at] & SPACED) && !ENCLOSING.has(hashes[at - 1])) return true;
-  if (JOINING.has(hashes[at + 1]) || hashes[at + 1] === PERIOD) return true;
-  const isParticle = (flags[at + 1] & (WORD | CAPITALISED)) === WORD;
-  return isTitleCase(flags[isParticle ? at + 2 : at + 1]);
+function mayBeName(tagged: TaggedNote, at: number): boolean {
+  if (!isTitleCase(tagged.tokens.flags[at]) || isInTerm(tagged, at)) return false;
+  const kind = WORDS.longestAt(tagged.tokens, at)?.values[0];
+  return kind !== "sure" && kind !== "shared";
 }
 
-/** As in "Dr. Sangre" and "Ana Cabeza". */
-function isSurname({ flags, hashes }: Tokens, at: number, first: number): boolean {
+/** As in "y/o", "con't", "e.g." and "van der Berg". */
+function isPartOfMore(tagged: TaggedNote, at: number, next: number): boolean {
+  const { flags, hashes } = tagged.tokens;
+  if (!(flags[at] & SPACED) && !ENCLOSING.has(hashes[at - 1])) return true;
+  if (JOINING.has(hashes[next]) || hashes[next] === PERIOD) return true;
+  const isParticle = (flags[next] & (WORD | CAPITALISED)) === WORD;
+  return mayBeName(tagged, isParticle ? next + 1 : next);
+}
+
+/** As in "Dr. Sangre", "Mai, Linh" and "lives in Sangre de Cristo". */
+function isInName(tagged: TaggedNote, at: number, first: number, followsEnglish: boolean): boolean {
+  const { flags, hashes } = tagged.tokens;
+  if (!isTitleCase(flags[at])) return false;
   const before = hashes[at - 1] === PERIOD ? at - 2 : at - 1;
-  return before >= first && isTitleCase(flags[at]) && isTitleCase(flags[before]);
+  if (before >= first && (isTitleCase(flags[before]) || (followsEnglish && flags[at - 1] & WORD))) return true;
+  return hashes[at + 1] === COMMA && mayBeName(tagged, at + 2);
+}
+
+/** What a listed word weighs where it stands. "OCH", "LA" and "sem 2/6" are short forms, but not so "SIN NSTEMI". */
+function weighWord(
+  tagged: TaggedNote,
+  at: number,
+  next: number,
+  first: number,
+  last: number,
+  kind: keyof typeof WEIGHTS,
+): number {
+  const { flags, starts, ends } = tagged.tokens;
+  const isUpper = flags[at] & UPPER_CASE;
+  const opens = at === first || !(flags[at - 1] & WORD);
+  const governsTerm = next <= last && isInTerm(tagged, next);
+  const isShortForm =
+    isUpper &&
+    next === at + 1 &&
+    ends[at] - starts[at] <= LONGEST_SHORT_FORM &&
+    !governsTerm &&
+    flags.subarray(first, last + 1).some((flag) => (flag & (WORD | UPPER_CASE)) === WORD);
+  if (isShortForm) return 0;
+  if (kind === "sure") return WEIGHTS.sure;
+  if (isPartOfMore(tagged, at, next) || (isTitleCase(flags[at]) && !opens)) return 0;
+  if (kind === "weak") return isUpper ? 0 : WEIGHTS.weak;
+  return !governsTerm && (isUpper || (flags[at - 1] | flags[next]) & NUMBER) ? WEIGHTS.weak : WEIGHTS.likely;
 }
 
 /** What the words from `first` to `last` say of their language. `run` is the most weight that no English word divides. */
 function weigh(tagged: TaggedNote, first: number, last: number, hasAccents: boolean) {
   const { tokens } = tagged;
-  const { flags } = tokens;
-  const score = { english: 0, run: 0, isListed: false, mayBeEnglish: false };
+  const { flags, hashes } = tokens;
+  const score = { english: 0, run: 0, isListed: false, mostlyEnglish: 0 };
+  const counted: number[] = [];
   let run = 0;
   for (let at = first; at <= last; at++) {
     const flag = flags[at];
@@ -88,23 +126,23 @@ function weigh(tagged: TaggedNote, first: number, last: number, hasAccents: bool
     const kind = phrase?.values[0];
     if (kind === "english") {
       score.english++;
-      run = 0;
+      run = counted.length = 0;
     } else if (kind === "mostly english") {
-      score.mayBeEnglish = true;
-    } else if (kind === "sure" && !isSurname(tokens, at, first)) {
-      run += WEIGHTS.sure;
-      score.isListed = true;
-    } else if (kind === "likely" || kind === "weak") {
-      // "LA", "SEM" and "PAS" are short forms, but not so the first word of "SIN NSTEMI".
-      const isWord =
-        flag & UPPER_CASE
-          ? kind === "likely" && at === first && isInTerm(tagged, at + 1)
-          : !(flag & CAPITALISED) || at === first || tokens.hashes[at - 1] === COLON;
-      if (isWord && !isPartOfMore(tokens, at)) run += WEIGHTS[kind];
+      // Not so "HER-2" and "OR".
+      if (!(flag & UPPER_CASE)) score.mostlyEnglish++;
+    } else if (kind && kind !== "shared") {
+      // A short form may come twice, as in "DM x 10 y, CKD x 5 y".
+      if (counted.includes(hashes[at]) || isInName(tagged, at, first, score.english + score.mostlyEnglish > 0))
+        continue;
+      const weight = weighWord(tagged, at, phrase.lastToken + 1, first, last, kind);
+      if (weight === WEIGHTS.weak) counted.push(hashes[at]);
+      score.isListed ||= weight === WEIGHTS.sure;
+      run += weight;
     } else if (!kind && hasAccents) {
       const word = tokenText(tokens, at);
       if (OTHER_SCRIPT.test(word)) run += WEIGHTS.sure;
-      else if (!(flag & CAPITALISED) && /[\u00df-\u024f\u1e00-\u1eff]/.test(word)) run += WEIGHTS.weak;
+      else if (!(flag & CAPITALISED) && /[\u00df-\u024f\u1e00-\u1eff]/.test(word) && !isInTerm(tagged, at))
+        run += WEIGHTS.weak;
     }
     if (run > score.run) score.run = run;
     if (phrase) at = phrase.lastToken;
@@ -115,20 +153,22 @@ function weigh(tagged: TaggedNote, first: number, last: number, hasAccents: bool
 /** The weight of the words that are in no table and no term, by their spelling. */
 function weighSpelling(tagged: TaggedNote, { firstToken, lastToken }: Sentence): number {
   const { tokens } = tagged;
-  let [weight, strange, familiar] = [0, 0, 0];
+  let [weight, strange, most, familiar] = [0, 0, 0, 0];
   const unlisted: number[] = [];
   for (let at = firstToken; at <= lastToken; at++) {
     const isPlain = (tokens.flags[at] & (WORD | CAPITALISED | SPACED)) === (WORD | SPACED);
     if (isPlain && tokens.ends[at] - tokens.starts[at] > 3 && !WORDS.longestAt(tokens, at)) unlisted.push(at);
   }
-  for (const at of unlisted) {
+  for (const [index, at] of unlisted.entries()) {
     const word = tokenText(tokens, at);
     if (FOREIGN_ENDING.test(word)) weight += WEIGHTS.weak;
     if (unlisted.length < FEWEST_STRANGE_WORDS) continue;
+    // A list of bones, germs or brands is as strange as any language.
+    if (tokens.hashes.subarray(unlisted[index - 1] ?? at, at).includes(COMMA)) strange = 0;
     if (ENGLISH_LOOKING.test(word) || isInTerm(tagged, at)) familiar++;
-    else strange++;
+    else most = Math.max(most, ++strange);
   }
-  return strange >= FEWEST_STRANGE_WORDS && strange > 2 * familiar ? WEIGHTS.sure : weight;
+  return most >= FEWEST_STRANGE_WORDS && most > 2 * familiar ? Math.max(weight, WEIGHTS.likely) : weight;
 }
 
 /** The quotations and brackets of an English sentence, and what lies between them, that are foreign. */
@@ -164,15 +204,23 @@ function mayBeForeign(tagged: TaggedNote, sentence: Sentence): boolean {
   return weight + (hasEnglish ? 0 : weighSpelling(tagged, sentence)) >= ENOUGH.alone;
 }
 
-/** A sentence's language, where its own words show it, and the foreign parts of an English one. */
+/** A sentence's language, where its own words show it beyond doubt, and else what of it is foreign. */
 function judge(tagged: TaggedNote, sentence: Sentence, hasAccents: boolean): { language?: Language; parts: Span[] } {
-  const { english, run, mayBeEnglish } = weigh(tagged, sentence.firstToken, sentence.lastToken, hasAccents);
+  const { english, run, mostlyEnglish } = weigh(tagged, sentence.firstToken, sentence.lastToken, hasAccents);
   if (english > 0) {
     const parts = run >= ENOUGH.alone ? foreignParts(tagged, sentence, hasAccents) : [];
     return { language: run > 2 * ENOUGH.amongEnglish * english ? "foreign" : "english", parts };
   }
-  if (run + weighSpelling(tagged, sentence) >= ENOUGH.alone) return { language: "foreign", parts: [] };
-  return { language: mayBeEnglish && run === 0 ? "english" : undefined, parts: [] };
+  const weight = run + weighSpelling(tagged, sentence);
+  if (weight >= ENOUGH.toSpread) return { language: "foreign", parts: [] };
+  if (weight >= ENOUGH.alone) return { parts: [{ start: sentence.start, end: sentence.end }] };
+  return { language: mostlyEnglish > 0 && run === 0 ? "english" : undefined, parts: [] };
+}
+
+/** Whether a sentence's own words are more English than not. One may be foreign in words that no table has. */
+export function showsEnglish(tagged: TaggedNote, { firstToken, lastToken }: Sentence): boolean {
+  const { english, mostlyEnglish, run } = weigh(tagged, firstToken, lastToken, true);
+  return english + mostlyEnglish > run;
 }
 
 /** The passages that are not in English, in order, or undefined if there are none. */
@@ -190,7 +238,8 @@ export function findForeignText(tagged: TaggedNote): Span[] | undefined {
 
   // "NSTEMI." is in the language of the text around it.
   const count = (wanted: Language) => languages.filter((language) => language === wanted).length;
-  const [isMostlyForeign, hasEnglish] = [count("foreign") > count("english"), count("english") > 0];
+  const isMostlyForeign = count("foreign") > count("english");
+  const isAllForeign = isMostlyForeign && count("english") === 0;
   const spans: Span[] = [];
   let followsForeign = false;
   let isInPassage = false;
@@ -201,7 +250,7 @@ export function findForeignText(tagged: TaggedNote): Span[] | undefined {
       tokens.flags[sentence.firstToken] & PARAGRAPH_START && tokens.hashes[sentence.firstToken - 1] !== COLON;
     const resumes = ahead < sentences.length ? languages[ahead] === "foreign" : isMostlyForeign;
     if (languages[index]) isInPassage = followsForeign = languages[index] === "foreign";
-    else isInPassage = !hasEnglish || (isInPassage && !isNewParagraph) || (followsForeign && resumes);
+    else isInPassage = isAllForeign || (isInPassage && !isNewParagraph) || (followsForeign && resumes);
     spans.push(...(isInPassage ? [{ start: sentence.start, end: sentence.end }] : judged[index].parts));
   }
   return spans;

@@ -105,6 +105,20 @@ describe("a row that could not be read", () => {
     expect(await run({ notes: "Has diabetes.", criteria: [DIABETES, criterion], files })).toMatchObject({ status });
   });
 
+  it.each([
+    ["I21.4", "Admitting diagnosis", "possible", "incomplete"],
+    ["I21.4", "Cardiac event", "possible", "incomplete"],
+    ["I21.09", "ST elevation involving other coronary artery of anterior wall", "possible", "incomplete"],
+    ["401314000", "Not available", "possible", "incomplete"],
+    ["401314000", "IAMSEST", "possible", "incomplete"],
+    ["422650009", "Social isolation (finding)", "eligible", "complete"],
+    ["Z60.2", "Problems related to living alone", "eligible", "complete"],
+    ["J45.909", "Unspecified asthma uncomplicated", "eligible", "complete"],
+  ])("the unknown code %s beside %s leaves the patient %s", async (code, name, status, record) => {
+    const files = table("diagnoses.csv", "code,description", `${code},${name}`);
+    expect(await run({ notes: "Has diabetes.", files })).toMatchObject({ status, record });
+  });
+
   it("leaves the record complete where it bears on nothing", async () => {
     const files = table("problems.csv", "diagnosis", "Limited social contact");
     expect(await run({ notes: "Has diabetes.", files })).toMatchObject({ record: "complete" });
@@ -169,6 +183,18 @@ describe("text that is not in English", () => {
   ])("%s decides nothing of %s", async (notes, criterion) => {
     expect(await run({ notes, criteria: [criterion] })).toMatchObject({ status: "possible", C0: "unknown" });
   });
+
+  it.each(["rules", "model"])(
+    "keeps a sentence of no known language beside it from ruling out, by %s",
+    async (reader) => {
+      const { options } = await modelSaying(() => ({ sentences: [1], answer: "yes" }));
+      const common = { criteria: [MI], ...(reader === "model" && options) };
+      const row = await run({ ...common, notes: "Date of birth: 1960\n\nAcude por disnea.\n\nSimulaba NSTEMI." });
+      expect(row).toMatchObject({ status: "possible", to_check: "C0", C0: "unknown" });
+      expect(row.verdicts[0].reason).toMatch(/may not be in English/);
+      expect(await run({ ...common, notes: ["Acude por disnea.", "NSTEMI."] })).toMatchObject({ status: "ineligible" });
+    },
+  );
 
   it("leaves the English beside it to decide", async () => {
     const criteria = [DIABETES, RECENT_MI, "kind: inclusion, rule: { measurement: hemoglobin A1c, max: 10 }"];

@@ -1,5 +1,7 @@
+import { showsEnglish } from "../../mapper/find-foreign-text.js";
 import { mayMean } from "../../mapper/senses-of.js";
 import { overlaps } from "../../text/overlaps.js";
+import { sentenceAt } from "../../text/sentence-at.js";
 import type { Chart } from "./chart.js";
 import type { Criterion } from "./protocol/protocol.js";
 import { type Outcome, yieldsTo } from "./rules/outcome.js";
@@ -34,14 +36,24 @@ export function unlessSuperseded(decision: Decision, criterion: Criterion): Deci
   return leftOpen({ ...decision, verdict: "unknown" }, "that rests on a superseded note", []);
 }
 
-/** A quote that rules the patient out stands. Any other verdict waits for someone to read the rest. */
+/** In a note that has another language, "NSTEMI" may stand beside a denial or a relative that no table knows. */
+function mayBeForeign({ note, start }: Evidence, chart: Chart): boolean {
+  const tagged = chart.notes.find((source) => source.note === note)?.tagged;
+  return !!tagged?.foreign && !showsEnglish(tagged, tagged.sentences[sentenceAt(tagged.sentences, start)]);
+}
+
+/** A quote in English that rules the patient out stands. Any other verdict waits for someone to read the rest. */
 export function besideUnread(
   decision: Decision,
   unread: readonly Unread[],
   criterion: Criterion,
   chart: Chart,
 ): Decision {
-  if (unread.length === 0 || countsAgainst(criterion, decision) || decision.verdict === "failed") return decision;
+  if (countsAgainst(criterion, decision)) {
+    const isInDoubt = chart.unread.length > 0 && decision.evidence.some((quote) => mayBeForeign(quote, chart));
+    return isInDoubt ? leftOpen({ ...decision, verdict: "unknown" }, "that may not be in English", []) : decision;
+  }
+  if (unread.length === 0 || decision.verdict === "failed") return decision;
   const foreignTerms = chart.foreign.filter(({ mention }) => criterion.sets.some((set) => mayMean(mention, set.has)));
   const names = ({ evidence }: Unread) =>
     foreignTerms.some(({ mention, source }) => source.note === evidence.note && overlaps(mention, evidence));

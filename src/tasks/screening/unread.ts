@@ -55,20 +55,24 @@ function mayBeIn({ of, stems }: Unread, set: NamedSet): boolean {
 }
 
 function bearsOnLeaf(unread: Unread, rule: Rule, chart: Chart): boolean {
-  if (!("set" in rule)) return !unread.of && unread.why === "text that is not in English";
+  if (rule.kind === "age" || rule.kind === "sex") return !unread.of && unread.why === "text that is not in English";
+  if (!("set" in rule)) return false;
   if (unread.of === (rule.kind === "allergy" ? "medication" : "allergy")) return false;
   const window = rule.kind === "mention" ? rule.happenedWithin : rule.kind === "allergy" ? undefined : rule.within;
   return !(window && isWithin(unread.written, window, chart) === "not met") && mayBeIn(unread, rule.set);
 }
 
-/** What is unread and might have answered a rule. */
-export function unreadFor(chart: Chart, rule: Rule): Unread[] {
+/** What is unread and might have answered a rule itself. Nothing bears on one that only joins others. */
+export const unreadForLeaf = (chart: Chart, rule: Rule): Unread[] =>
+  chart.unread.filter((unread) => bearsOnLeaf(unread, rule, chart));
+
+function unreadFor(chart: Chart, rule: Rule): Unread[] {
   if ("rule" in rule) return unreadFor(chart, rule.rule);
   if ("rules" in rule) return rule.rules.flatMap((part) => unreadFor(chart, part));
-  return chart.unread.filter((unread) => bearsOnLeaf(unread, rule, chart));
+  return unreadForLeaf(chart, rule);
 }
 
-/** The same for a criterion. One that names nothing may turn on any text or code. */
+/** What is unread and might have answered a criterion. One that names nothing may turn on any text or code. */
 export function unreadForCriterion(chart: Chart, { rule, sets }: Criterion): Unread[] {
   if (rule) return unreadFor(chart, rule);
   return chart.unread.filter((unread) => (sets.length > 0 ? sets.some((set) => mayBeIn(unread, set)) : !unread.stems));

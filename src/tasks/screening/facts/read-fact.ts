@@ -32,10 +32,13 @@ const HEADINGS: Record<FactKind, string> = {
   allergy: "Allergies",
   procedure: "Procedures",
 };
+const BARE_CODE = { why: "a code that no loaded terminology has" } as const;
 const MOST_REMEMBERED = 20_000;
 const LONGEST_NAME = 300;
 /** As a name, "B12.0" would be a vitamin and "T21" a trisomy. */
 const DIAGNOSIS_CODE = /^[A-Z]\d\d(?:\.?\d\w*)?$/i;
+/** SNOMED's names are whole and plain, and ICD-10's Z55 to Z65 are circumstances of life, not illnesses. */
+const WELL_NAMED = /^(?:SNOMED:\d{6,}$|ICD10\w*:Z(?:5[5-9]|6[0-5]))/i;
 
 /** A bare code's system is known by its shape, or by what the row is of. */
 function idOf(written: string, kind: FactKind | undefined): string {
@@ -55,6 +58,15 @@ const plainUnit = (unit: string) =>
     .replace(/^deg(?=F)|^(C)el$/, "$1");
 
 const isNumeric = ({ value = "" }: Fact) => /^[\s<>=≤≥-]*\.?\d/.test(value);
+
+/** "ST elevation involving other coronary artery of anterior wall" is more than the ECG finding in it. */
+function isMostlyUnmatched({ names }: Fact, mentions: readonly Mention[]): boolean {
+  const matched = mentions.reduce(
+    (sum, { firstToken, lastToken, nested }) => sum + (nested ? 0 : lastToken - firstToken + 1),
+    0,
+  );
+  return names.some((name) => stemsOf(name).length > 2 * matched);
+}
 
 /** A table has few distinct names and values, each many times. */
 function remembering<Value>(keyOf: (fact: Fact) => string, find: (fact: Fact) => Value): (fact: Fact) => Value {
@@ -126,11 +138,18 @@ function createFactReader({ ontology, terms }: Protocol, mapper: Mapper) {
     return { mentions: [mention], fault: "value or unit" };
   }
 
-  function whyUnread({ names }: Fact): FactMeaning["unread"] {
-    const stems = names.map(stemsOf).find(({ length }) => length > 0) ?? [];
-    if (stems.length === 0) return { why: "a code that no loaded terminology has" };
-    const isEnglish = names.every((name) => !tag(name.slice(0, LONGEST_NAME)).foreign);
-    return isEnglish ? { why: "a name that is not in the vocabulary", stems } : { why: "text that is not in English" };
+  /** Beside such a code, the name may be a label, a short form or a clipped title: "Principal", "IAMSEST". */
+  function restsOnCode(fact: Fact): boolean {
+    const { kind, codes, names } = fact;
+    if ((kind ?? "condition") !== "condition" || codes.length === 0 || codedAs(fact).length > 0) return false;
+    return !codes.some((code) => WELL_NAMED.test(idOf(code, kind))) || !names.some((name) => /[a-z ]/.test(name));
+  }
+
+  function whyUnread(fact: Fact): FactMeaning["unread"] {
+    const { names } = fact;
+    if (names.some((name) => tag(name.slice(0, LONGEST_NAME)).foreign)) return { why: "text that is not in English" };
+    const stems = names.map(stemsOf).find(({ length }) => length > 0);
+    return stems && !restsOnCode(fact) ? { why: "a name that is not in the vocabulary", stems } : BARE_CODE;
   }
 
   const namingKey = (fact: Fact) => `${fact.kind} ${isNumeric(fact)}\n${fact.codes}\n${fact.names}`;
@@ -143,7 +162,8 @@ function createFactReader({ ontology, terms }: Protocol, mapper: Mapper) {
       const test = fact.kind === "result" && knownTest(fact);
       if (test) return readResult(test, fact);
       const mentions = fact.kind === "result" ? [] : mentionsOf(fact);
-      return mentions.length > 0 ? { mentions } : { mentions, fault: "code or name", unread: whyUnread(fact) };
+      if (mentions.length === 0) return { mentions, fault: "code or name", unread: whyUnread(fact) };
+      return { mentions, unread: restsOnCode(fact) && isMostlyUnmatched(fact, mentions) ? BARE_CODE : undefined };
     },
   );
 }

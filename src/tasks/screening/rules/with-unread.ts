@@ -1,15 +1,14 @@
 import type { Chart } from "../chart.js";
 import type { Rule } from "../protocol/protocol.js";
-import { type Unread, unreadFor } from "../unread.js";
+import { type Unread, unreadForLeaf } from "../unread.js";
 import type { Outcome } from "./outcome.js";
 
 const datesOf = ({ evidence }: Outcome) => evidence.map(({ note }) => note.date ?? "");
 
 /** What a rule that has no parts found, weighed against what could not be read. */
 export function withUnread(result: Outcome, chart: Chart, rule: Rule): Outcome {
-  if (chart.unread.length === 0 || "rule" in rule || "rules" in rule) return result;
   const { answer, evidence, restsOnSilence } = result;
-  const all = unreadFor(chart, rule);
+  const all = unreadForLeaf(chart, rule);
   if (all.length === 0) return result;
   if (answer === "unknown") return { ...result, unread: all };
   if (!("set" in rule)) return result;
