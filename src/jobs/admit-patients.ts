@@ -1,9 +1,11 @@
 import type { Mapper } from "../mapper/create-mapper.js";
 import type { InputFailure, Patient } from "../notes/note.js";
+import { openDecisionLog } from "../report/review/decision-log.js";
 import { CHARACTERS_KEPT_WHOLE } from "../report/screening/write-screening.js";
 import { createFactTally, describeUnread } from "../tasks/screening/facts/create-fact-tally.js";
 import type { Protocol } from "../tasks/screening/protocol/protocol.js";
 import { type Deceased, setAsideDeceased } from "../tasks/screening/vital-status.js";
+import { counted } from "../util/format-count.js";
 import { openPatients, type PatientOptions } from "./open-patients.js";
 import type { ScreenSetup, SentPatient } from "./screen-thread.js";
 
@@ -21,7 +23,7 @@ export const sizeOfPatient = ({ notes, facts = [] }: Patient): number =>
 export function admitPatients(
   paths: readonly string[],
   { setup, protocol, mapper }: { setup: ScreenSetup; protocol: Protocol; mapper: Mapper },
-  options: AdmissionOptions,
+  options: AdmissionOptions & { out: string },
 ) {
   const account: { failures: InputFailure[]; deceased: Deceased[] } = { failures: [], deceased: [] };
   const incomplete = new Set<string | undefined>();
@@ -38,13 +40,19 @@ export function admitPatients(
   const admitted = options.includeDeceased ? everyone : setAsideDeceased(everyone, account.deceased, givenAsOf);
   const factTally = createFactTally({ protocol, mapper });
   async function* patients(): AsyncGenerator<SentPatient> {
+    const decided = openDecisionLog(options.out).byPatient;
     let read = 0;
     for await (const patient of admitted) {
       factTally.add(patient);
       read += sizeOfPatient(patient);
       const brief = read > CHARACTERS_KEPT_WHOLE && !incomplete.has(patient.id);
-      yield { ...patient, brief, includeDeceased: options.includeDeceased };
+      yield { ...patient, brief, includeDeceased: options.includeDeceased, hasDecisions: decided.has(patient.id) };
     }
+    const hidden = account.deceased.filter(({ patient }) => decided.has(patient)).length;
+    if (hidden > 0)
+      options.onWarning?.(
+        `the export records the death of ${counted(hidden, "patient")} with decisions, which now show only in decisions.jsonl`,
+      );
     const facts = factTally.summary();
     if (facts?.notUnderstood) options.onWarning?.(describeUnread(facts));
   }

@@ -26,6 +26,8 @@ export interface SentPatient extends Patient {
   brief?: boolean;
   /** The patient is screened even if a note tells of a death. */
   includeDeceased?: boolean;
+  /** A note's word must not hide a reviewer's decisions, so it leaves the death in doubt. */
+  hasDecisions?: boolean;
 }
 
 /** It covers the code lists that the protocol names. */
@@ -44,7 +46,8 @@ export async function screenOne(
   const chart = openChart(patient, options);
   const last = lastContact(patient, asOf);
   const death = patient.includeDeceased ? undefined : notedDeath(patient, chart, asOf);
-  if (death?.isFirm) return { deceased: { patient: patient.id, lastContact: last, ...placeOfDeath(death) } };
+  if (death?.isFirm && !patient.hasDecisions)
+    return { deceased: { patient: patient.id, lastContact: last, ...placeOfDeath(death) } };
   const screened = await screenPatient(patient, options, chart);
   return {
     ...screened,

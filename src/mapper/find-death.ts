@@ -1,20 +1,18 @@
 import { firstWhere } from "../text/first-where.js";
 import { readPhrases } from "../text/load-phrase-table.js";
-import { COLON, COMMA } from "../text/marks.js";
+import { PERIOD } from "../text/marks.js";
 import { PhraseTable } from "../text/phrase-table.js";
 import type { Sentence } from "../text/sentence.js";
 import { sentenceAt } from "../text/sentence-at.js";
-import { CAPITALISED, LINE_START, NUMBER, type Tokens, tokenText, UPPER_CASE, WORD } from "../text/tokenize.js";
+import { CAPITALISED, LINE_START, type Tokens, tokenText, UPPER_CASE, WORD } from "../text/tokenize.js";
 import { wordSet } from "../text/word-set.js";
-import { type DeathCue, deathCues, isOtherPerson, isSignOfLife } from "./death-cues.js";
+import { type DeathCue, deathCues, has, showsLife } from "./death-cues.js";
 import { isForeign } from "./foreign-text.js";
 import type { StatedDeath, TaggedNote } from "./mention.js";
-import { anchorOf, findDates } from "./values/find-dates.js";
-import { findSex } from "./values/find-demographics.js";
-import { wordsForPeople } from "./words-for-people.js";
+import { anchorOf, type FoundDate, findDates } from "./values/find-dates.js";
 
-type Role = "died" | "expired" | "passed" | "may have died" | "time label" | "label" | "record" | "hint" | "nothing";
-type Certainty = "firm" | "doubtful" | undefined;
+type Verb = "died" | "expired" | "may have died" | "passed";
+type Role = Verb | "time label" | "short label" | "status" | "label" | "record" | "hint" | "nothing";
 
 /** A word of death, with the cues of its note. */
 interface Claim {
@@ -27,6 +25,11 @@ interface Claim {
   /** The cues of the sentence, on each side of the word. */
   before: DeathCue[];
   after: DeathCue[];
+  /** The text after the word. */
+  rest: string;
+  /** The date that follows the word, and how long before the note that is. */
+  date?: FoundDate;
+  daysAgo?: number;
 }
 
 const WORDS = new PhraseTable<Role>();
@@ -36,166 +39,170 @@ for (const [phrase, { role }] of readPhrases("deaths.tsv")) {
   else WORDS.add(phrase, role as Role);
 }
 const KEYS = wordSet(keys.join(" "));
-const PEOPLE = wordSet(wordsForPeople().join(" "));
-const LONGEST_PHRASE = 10;
-const VERBS = new Set<Role>(["died", "expired", "passed", "may have died"]);
-const CLOCK = /^[^.\n]{0,30}?(?:\b\d\d?:\d\d\b|(?:\bat|@) *[012]\d[0-5]\d\b|\b\d\d? ?[ap]\.?m\b)/i;
+const VERBS = new Set<Role>(["died", "expired", "may have died", "passed"]);
+const CLOCK =
+  /^[^.\n\d]{0,30}?(?:[\d/-]{3,10},? [^.\n\d]{0,6}?)?(?:\b(?!00:00)[012]?\d:[0-5]\d\b|(?:\bat|@|^:?) *[012]\d[0-5]\d\b|\b\d\d? ?[ap]\.?m\b)/i;
 const TIME_OR_DATE =
-  /^[\s:,=-]*(?:(?:was|is|called|pronounced|recorded|declared|noted|as|at|on|@)\s*)*(?:\d|[a-z]{3,9}\.? \d)/i;
-const MAY_BE_DEATHBED = /^ *(?:[.,@]|at\b|on\b|in h|this|last|earl|over?night|today|yester|peace|comfort|quiet)/i;
+  /^[ \t:,=-]*(?:(?:was|is|called|pronounced|recorded|declared|noted|as|of|at|on|@) *)*(?:\d|[a-z]{3,9}\.? \d)/i;
+const MAY_BE_DEATHBED =
+  /^ *(?:[.,@]|at\b|on\b|in h|this|last|earl|overnight|today|yester|peace|comfort|quiet|short|soon|over the|\d+\/)/i;
 const EMPTY_BOX = /(?:\[ ?\]|\( ?\)|☐|_) *$/;
-/** In tokens, how far back the person may be of whom "she died" is said. */
-const FURTHEST_PERSON = 45;
+const ASKS = /^[^.\n]*(?:\?|:(?!\d\d))/;
+/** After a full stop, an empty line or a time stamp. A wrapped line opens no clause, nor does an item under "Call if:". */
+const OPENS_CLAUSE = /(?:^|(?:[a-z)]|\d\d)\.,?\s|\n\s*\n|\d\s*\n)\s*(?:\d[\d/:-]{3,}[ :-]+)*$/i;
+/** No other choice of a form follows. */
+const ENDS_FIELD = /^ *(?:\.|\s*$|\r?\n *(?:\r?\n|[^\n:]{1,30}:))/;
+const ENDS_PARAGRAPH = /^\.(?:\s*$| *\r?\n\s*\n)/;
+const TIME_STAMP = /^[\d\s:/,-]*$/;
+// In tokens.
+const LONGEST_PHRASE = 10;
+const LONGEST_NAME = 4;
 const FURTHEST_DATE = 6;
-const LONGEST_NAME = 3;
-
-const has = (cues: readonly DeathCue[], ...roles: DeathCue["role"][]) => cues.some(({ role }) => roles.includes(role));
-const rest = ({ tagged: { tokens }, last }: Claim) => tokens.text.slice(tokens.ends[last], tokens.ends[last] + 60);
-const isAtDeathbed = (claim: Claim) => CLOCK.test(rest(claim)) || has([...claim.before, ...claim.after], "deathbed");
+const NEAR = 45;
+const SENTENCES_BACK = 3;
+/** In days. An older death is more likely history that is told of another, and 1/1/1900 stands for none. */
+const OLDEST_FIRM = 366;
+const OLDEST_REAL = 50 * 365;
 
 function between(cues: readonly DeathCue[], from: number, to: number): DeathCue[] {
-  const start = firstWhere(cues.length, (at) => cues[at].first >= from);
-  return cues.slice(
-    start,
-    firstWhere(cues.length, (at) => cues[at].last > to),
-  );
+  const [start, end] = [(at: number) => cues[at].first >= from, (at: number) => cues[at].last > to];
+  return cues.slice(firstWhere(cues.length, start), firstWhere(cues.length, end));
 }
 
-/** Whose the verb is, unless plainly another's. It is `implied` in "she arrested and died", and `opens` "Died at home". */
-function subjectOf({ first, before, sentence, tagged: { tokens } }: Claim) {
-  let at = first - 1;
-  const cueAt = (token: number) => before.find(({ last }) => last === token);
-  for (let cue = cueAt(at); cue?.role === "filler" || cue?.role === "unsure"; cue = cueAt(at)) at = cue.first - 1;
-  if (at < sentence.bodyToken || (tokens.hashes[at] === COLON && tokens.flags[at - 1] & NUMBER)) return "opens";
-  const end = at;
-  while (at > end - LONGEST_NAME && at >= sentence.firstToken && tokens.flags[at] & CAPITALISED && !cueAt(at)) at--;
-  const role = cueAt(at)?.role;
-  // "Patient Ann Lee died", but not "PATIENT REPORTS DOG DIED".
-  const isName = tokens.flags.subarray(at + 1, end + 1).every((flag) => !(flag & UPPER_CASE));
-  if (!isName) return role === "he" || role === "she" ? "name" : undefined;
-  if (role === "patient") return "patient";
-  if (role === "he" || role === "she") return role === "he" ? "male" : "female";
-  if (at < end) return role === "other" ? undefined : "name";
-  return role === "joins" ? "implied" : undefined;
+const near = ({ cues, first, last }: Claim) => between(cues, first - NEAR, last + NEAR);
+const onward = ({ cues, first }: Claim) => between(cues, first - NEAR, Infinity);
+const next = ({ after, last }: Claim) => after.filter(({ first }) => first === last + 1);
+const isSubject = (cue: DeathCue) => has([cue], "patient", "he", "she", "person", "other", "thing");
+const isHistory = ({ sentence: { section } }: Claim) => section === "family history" || section === "social history";
+
+/** The cue that stands right before the verb, but for a name and words like "has" and "sadly". */
+function leadOf({ first, before, sentence, tagged: { tokens } }: Claim) {
+  let end = first - 1;
+  const endingAt = (token: number) => before.filter(({ last }) => last === token);
+  while (has(endingAt(end), "filler")) end = endingAt(end)[0].first - 1;
+  let at = end;
+  const isName = (token: number) => tokens.flags[token] & CAPITALISED || tokens.hashes[token] === PERIOD;
+  while (at > end - LONGEST_NAME && at >= sentence.bodyToken && isName(at) && endingAt(at).length === 0) at--;
+  const opens = at < sentence.bodyToken || TIME_STAMP.test(tokens.text.slice(sentence.start, tokens.ends[at]));
+  return { lead: endingAt(at).at(0), isNamed: at < end, opens };
 }
 
-/** Whether the verb is used as of a person: not so in "patient expired samples" or "patient passed a stone". */
-function isVerbOfDeath(claim: Claim): boolean {
-  const { role, last, before, after, sentence, tagged } = claim;
-  if (role === "died" || role === "may have died") return true;
+/** Whether this sentence, or else the last that has a subject, is about another person or a thing. */
+function isAboutOther({ tagged: { sentences }, sentence, cues, first, role }: Claim, pronoun?: string): boolean {
+  const end = sentenceAt(sentences, sentence.start) + 1;
+  for (const earlier of sentences.slice(Math.max(0, end - SENTENCES_BACK), end).reverse()) {
+    if (earlier.headingSentence !== sentence.headingSentence && sentence.section !== "none") break;
+    const own = between(cues, earlier.firstToken, earlier.lastToken);
+    const topic = own.find((cue) => {
+      if (cue.first >= first || !isSubject(cue)) return false;
+      // In "lives with her daughter", the daughter is no subject.
+      if (cue.role === "other" && has(between(own, cue.first - 2, cue.first - 1), "describes")) return false;
+      if (cue.role === "thing") return !pronoun && (role === "expired" || earlier === sentence);
+      const its = cue.role === "he" || cue.role === "she" ? cue.role : cue.pronoun;
+      return !pronoun || (its ?? pronoun) === pronoun;
+    });
+    if (topic && topic.role !== "he" && topic.role !== "she")
+      return topic.role === "thing" || (topic.role === "other" && !has(own, "news"));
+  }
+  return false;
+}
+
+/** Whether nothing shows that the death is another's. One told to the minute may be the patient's all the same. */
+function mayBeOwn(claim: Claim, pronoun?: string): boolean {
+  if (!pronoun && has(near(claim), "not own")) return false;
+  if (!isHistory(claim) && !isAboutOther(claim, pronoun)) return true;
+  const cues = near(claim);
+  return CLOCK.test(claim.rest) && !showsLife(cues) && (has(cues, "deathbed") || !has(cues, "thing"));
+}
+
+function mayTellByVerb(claim: Claim): boolean {
+  const { role, last, before, after, sentence, tagged, rest, cues } = claim;
   const runsOn = last < sentence.lastToken && (tagged.tokens.flags[last + 1] & (WORD | LINE_START)) === WORD;
-  const isWhole = !runsOn || after.some((cue) => cue.first === last + 1 && cue.role === "follows");
-  if (role === "expired") return isWhole || TIME_OR_DATE.test(rest(claim));
-  const isFirstThing = CLOCK.test(rest(claim)) && before[0]?.first === sentence.bodyToken;
-  return isWhole && (isFirstThing || has([...before, ...after], "deathbed"));
+  // "Patient has expired insulin", "found dead bat".
+  if (role !== "died" && runsOn && !has(next(claim), "follows", "settles") && !TIME_OR_DATE.test(rest)) return false;
+  const isAtDeathbed = has([...before, ...after], "deathbed");
+  if (role === "passed" && (showsLife(cues) || (has(near(claim), "test") && !isAtDeathbed))) return false;
+  const { lead, isNamed, opens } = leadOf(claim);
+  if (lead?.role === "patient") return true;
+  if (has(before, "speaks") && !has(near(claim), "other")) return false;
+  if (lead?.role === "he" || lead?.role === "she") return mayBeOwn(claim, lead.role);
+  // "Wife called to say her husband died."
+  const teller = before.find(isSubject);
+  if (lead?.role === "other")
+    return teller?.role === "other" && teller !== lead && has(before, "news") && !isHistory(claim) && !showsLife(cues);
+  if (lead?.role === "thing" || has(before, "speaks") || showsLife(between(cues, last, Infinity))) return false;
+  if (/^deceased$/i.test(tokenText(tagged.tokens, last))) return mayBeOwn(claim);
+  const subject = before.findLast(isSubject);
+  const isOwn = subject !== undefined && subject.role !== "other" && subject.role !== "thing";
+  const isDescribed = before.some((cue) => cue.role === "describes" && cue.first - 1 === subject?.last);
+  const isJoined = lead?.role === "joins";
+  if (isOwn && (subject === lead || isDescribed || isJoined)) return mayBeOwn(claim);
+  // With no subject, or only a name, "expired" is more often said of a thing.
+  const isPlain = role === "died" || role === "may have died" || isAtDeathbed || (!isJoined && CLOCK.test(rest));
+  return (opens || isNamed || isJoined) && isPlain && mayBeOwn(claim);
 }
 
-/** Whether someone else has been named, of whom a statement with no subject, or with only a pronoun, may be. */
-function mayBeOthers(
-  { tagged, sentence, cues, first }: Claim,
-  sex?: "female" | "male",
-  reach = FURTHEST_PERSON,
-): boolean {
-  const { sentences, tokens } = tagged;
-  const from = Math.min(sentence.firstToken, first - reach);
-  const others = between(cues, from, first - 1).filter(isOtherPerson);
-  const last = others.findLast((other) => !sex || (other.sex ?? sex) === sex);
-  if (!last || last.first >= sentence.firstToken) return last !== undefined;
-  // A new heading, or the patient as subject, ends what was said of a relative.
-  const isSameSection =
-    sentences[sentenceAt(sentences, tokens.starts[last.first])].headingSentence === sentence.headingSentence;
-  const isResumed = has(between(cues, last.last, first), "patient");
-  return isSameSection && !isResumed;
-}
-
-function hasAnswer({ last, tagged: { tokens }, cues }: Claim): boolean {
-  let at = last + 1;
-  if (tokens.hashes[at] !== COLON && tokens.flags[last] & WORD) return /^(?:was|is)$/i.test(tokenText(tokens, at));
-  while (tokens.hashes[at] === COLON || tokens.hashes[at] === COMMA) at++;
-  return (
-    at < tokens.count && !isNextLabel(tokens, at) && !cues.some(({ first, role }) => first === at && role === "blank")
-  );
-}
-
-function isNextLabel({ flags, text, starts }: Tokens, at: number): boolean {
-  return (flags[at] & LINE_START) !== 0 && /^[^\n\d]{1,30}:/.test(text.slice(starts[at], starts[at] + 32));
-}
-
-/** "Father: died at 60", and the donor's or the fetus's time of death. */
-function isOutOfPlace(claim: Claim): boolean {
-  const { section } = claim.sentence;
-  const isHistory = section === "family history" || section === "social history";
-  return (
-    (isHistory && !CLOCK.test(rest(claim))) ||
-    has(between(claim.cues, claim.first - FURTHEST_PERSON, claim.last + FURTHEST_PERSON), "not own")
-  );
-}
-
-const livesOn = ({ cues, last }: Claim) => cues.some((cue) => cue.first > last && isSignOfLife(cue));
-
-/** "Time of death 03:15", "Disposition: expired" and "autopsy report" name nobody. */
-function weighRecord(claim: Claim): Certainty {
-  const { role, first, last, cues, before, after, tagged } = claim;
-  if (role === "time label" ? !TIME_OR_DATE.test(rest(claim)) : role === "label" && !hasAnswer(claim)) return undefined;
-  if (
-    isOutOfPlace(claim) ||
-    has(before, "speaks") ||
-    after.some((cue) => isOtherPerson(cue) && cue.first <= last + LONGEST_NAME)
-  )
-    return undefined;
-  if (mayBeOthers(claim))
-    return !livesOn(claim) && (role === "time label" || isAtDeathbed(claim)) ? "doubtful" : undefined;
-  // "TOD" is also the time of day, and a name.
-  const isShortForm = role === "time label" && first === last;
-  if (isShortForm && !(tagged.tokens.flags[first] & UPPER_CASE)) return undefined;
-  if (role === "hint" || (isShortForm && !has(cues, "deathbed")))
-    return cues.some(isSignOfLife) ? undefined : "doubtful";
-  // A death summary goes on to tell how the patient presented.
-  return role === "label" && livesOn(claim) ? "doubtful" : "firm";
-}
-
-function weighVerb(claim: Claim): Certainty {
-  const { role, first, sentence, cues, before, tagged } = claim;
-  const subject = subjectOf(claim);
-  if (!subject || !isVerbOfDeath(claim)) return undefined;
-  if (subject === "patient") return "firm";
-  const sex = subject === "female" || subject === "male" ? subject : undefined;
-  if (isOutOfPlace(claim) || (sex && (findSex(tagged.note.text)?.sex ?? sex) !== sex)) return undefined;
-  const isTimed = CLOCK.test(rest(claim));
-  if (mayBeOthers(claim, sex)) return isTimed && !livesOn(claim) ? "doubtful" : undefined;
-  // After "spoke with his wife", the "she reports" may be hers.
-  const hasWitness = (from: number) => between(cues, from, first).some(({ isWitness }) => isWitness);
-  const isNews = sex !== undefined && hasWitness(first - FURTHEST_PERSON);
-  if (has(before, "speaks")) return isNews ? "doubtful" : undefined;
-  if (sex && hasWitness(sentence.firstToken)) return "firm";
-  if (livesOn(claim)) return isNews || (isTimed && subject !== "name") ? "doubtful" : undefined;
-  if (sex) return !isTimed && mayBeOthers(claim, sex, 3 * FURTHEST_PERSON) ? "doubtful" : "firm";
-
-  const isPlain = role === "died" || role === "may have died";
-  if (subject === "name") return isPlain || isAtDeathbed(claim) ? "doubtful" : undefined;
-  if (isAtDeathbed(claim)) return "firm";
-  if (isPlain) return subject === "opens" || has(before, "patient", "he", "she", "person") ? "firm" : "doubtful";
-  return subject === "opens" && /^deceased$/i.test(tokenText(tagged.tokens, first)) ? "doubtful" : undefined;
-}
-
-function weigh(claim: Claim): Certainty {
-  const { role, first, last, before, after, cues, tagged } = claim;
-  const { text, starts } = tagged.tokens;
-  if (EMPTY_BOX.test(text.slice(Math.max(0, starts[first] - 6), starts[first]))) return undefined;
+/** Whether the word may tell of the patient's death. */
+function mayTell(claim: Claim): boolean {
+  const { role, first, last, before, after, cues, rest, daysAgo, tagged } = claim;
+  const { text, starts, flags } = tagged.tokens;
+  if (EMPTY_BOX.test(text.slice(Math.max(0, starts[first] - 6), starts[first]))) return false;
   // "He could not be weaned, and died" has a clause of its own, but "if he worsened and died" has not.
-  const clause = before.slice(before.findLastIndex((cue) => cue.role === "joins") + 1);
-  const isSupposed = has(clause, "unreal") || has(before, "supposed");
-  if (isSupposed || has([...before, ...after], "taken back") || has(after, "revived")) return undefined;
-  const certainty = VERBS.has(role) ? weighVerb(claim) : weighRecord(claim);
-  const later = cues.filter((cue) => cue.first > last);
-  const isUndone =
-    has(later, "taken back") || later.some((cue) => cue.role === "revived" && cue.first - last < FURTHEST_PERSON / 2);
-  const isUnsure = role === "may have died" || has(clause, "unsure") || has([...clause, ...after], "unconfirmed");
-  const mayBeNotOwn = !VERBS.has(role) && has(cues, "not own");
-  return certainty && (isUndone || isUnsure || mayBeNotOwn) ? "doubtful" : certainty;
+  const clause = between(
+    cues,
+    before.findLast((cue) => cue.role === "joins")?.first ?? claim.sentence.firstToken,
+    last,
+  );
+  if (has(clause, "taken back") || clause.some((cue) => cue.role === "unreal" && cue.last < first)) return false;
+  if (has(before, "supposed") || leadOf(claim).lead?.role === "denies") return false;
+  if (role === "label" || ASKS.test(rest)) {
+    const answer = /^(?:[^.\n\d:?]*[:?])?[\s,(]*/.exec(rest)?.[0].length ?? 0;
+    const at = firstWhere(starts.length, (token) => starts[token] >= tagged.tokens.ends[last] + answer);
+    if (cues.some((cue) => cue.first === at && cue.role === "blank")) return false;
+  }
+  if (VERBS.has(role)) return mayTellByVerb(claim);
+  if (role === "label" && /^ *(?:\s*$|\r?\n[^\n\d]{1,30}:)/.test(rest)) return false;
+  if (role === "time label" || role === "short label") {
+    const isReal = CLOCK.test(rest) || (daysAgo !== undefined && Math.abs(daysAgo) < OLDEST_REAL);
+    // "Tod" is also a name.
+    if (!isReal || !TIME_OR_DATE.test(rest.replace(/\s+/, " "))) return false;
+    if (role === "short label" && first === last && !(flags[first] & UPPER_CASE)) return false;
+  }
+  if (has(before, "speaks") || (role === "hint" && showsLife(onward(claim)))) return false;
+  return (
+    !after.some((cue) => cue.role === "other" && cue.first <= last + FURTHEST_DATE && !CLOCK.test(rest)) &&
+    mayBeOwn(claim)
+  );
 }
 
-function findWords(tokens: Tokens): Pick<Claim, "role" | "first" | "last">[] {
+/** No reviewer can overrule a firm death, so it has only two frames: "Patient expired at 03:15", and a labelled line. */
+function isFirm(claim: Claim): boolean {
+  const { role, first, last, after, cues, rest, date, daysAgo, sentence, tagged } = claim;
+  const { flags, text, starts } = tagged.tokens;
+  if (has(onward(claim), "speaks", "alive", "taken back") || has(cues, "not own") || isHistory(claim)) return false;
+  if (has(after, "blank", "supposed") || has(near(claim), "unsure")) return false;
+  if (daysAgo !== undefined && (daysAgo < 0 || daysAgo > OLDEST_FIRM)) return false;
+  const isDated = TIME_OR_DATE.test(rest) && (daysAgo !== undefined || CLOCK.test(rest));
+  if (role === "time label" || role === "status") {
+    const isOwnLine = flags[first] & LINE_START && !has(between(cues, first - NEAR, sentence.lastToken), "other");
+    return Boolean(isOwnLine) && (role === "status" ? ENDS_FIELD.test(rest) : isDated);
+  }
+  if (role !== "died" && role !== "expired") return false;
+  const { lead, isNamed } = leadOf(claim);
+  if (lead?.role !== "patient" || isNamed || ASKS.test(rest) || after.some(isSubject)) return false;
+  const opening = text.slice(Math.max(0, starts[lead.first] - 40), starts[lead.first]);
+  if (!OPENS_CLAUSE.test(opening) || isAboutOther({ ...claim, first: lead.first })) return false;
+  // Nothing may follow but when, where or of what. With none of these, it may be one choice in a list.
+  const hasCause = role === "died" && /^ (?:of|from|due to) /i.test(rest);
+  const isKnown = (at: number) =>
+    after.some((cue) => cue.first <= at && at <= cue.last && has([cue], "settles", "follows")) ||
+    (date && date.firstToken <= at && at <= date.lastToken) ||
+    (hasCause && tagged.mentions.some(({ start, end }) => start <= starts[at] && starts[at] < end));
+  for (let at = last + 1; at <= sentence.lastToken; at++) if (flags[at] & WORD && !isKnown(at)) return false;
+  return isDated || hasCause || has(after, "settles") || ENDS_PARAGRAPH.test(rest);
+}
+
+function findWords(tokens: Tokens): Pick<Claim, "role" | "first" | "last" | "rest">[] {
   const { hashes, count, text, ends } = tokens;
   const found = [];
   for (let key = 0, first = 0; key < count; key++) {
@@ -204,10 +211,10 @@ function findWords(tokens: Tokens): Pick<Claim, "role" | "first" | "last">[] {
       const phrase = WORDS.longestAt(tokens, first);
       if (!phrase) continue;
       const [[role], last] = [phrase.values, phrase.lastToken];
+      const rest = text.slice(ends[last], ends[last] + 120);
       // Most that "passed" are a surgeon's instruments, and not worth the search for cues.
-      const isIdle = role === "passed" && !MAY_BE_DEATHBED.test(text.slice(ends[last], ends[last] + 20));
-      const isOfRelative = VERBS.has(role) && PEOPLE.has(hashes[first - 1]);
-      if (role !== "nothing" && !isIdle && !isOfRelative) found.push({ role, first, last });
+      const isIdle = role === "passed" && !MAY_BE_DEATHBED.test(rest);
+      if (role !== "nothing" && !isIdle) found.push({ role, first, last, rest });
       first = last;
     }
   }
@@ -219,26 +226,37 @@ export function findDeath(tagged: TaggedNote): StatedDeath | undefined {
   const { note, tokens, sentences } = tagged;
   let cues: DeathCue[] | undefined;
   let found: StatedDeath | undefined;
-  for (const { role, first, last } of findWords(tokens)) {
+  for (const word of findWords(tokens)) {
+    const { first, last } = word;
     const sentence = sentences[sentenceAt(sentences, tokens.starts[first])];
     if (isForeign(tagged, sentence)) continue;
     cues ??= deathCues(tokens);
-    const [before, after] = [
-      between(cues, sentence.firstToken, first - 1),
-      between(cues, last + 1, sentence.lastToken),
-    ];
-    const certainty = weigh({ role, first, last, tagged, sentence, cues, before, after });
-    if (!certainty || (certainty === "doubtful" && found?.isFirm)) continue;
-    const date = findDates(tokens, sentence, anchorOf(note)).find(
+    const anchor = anchorOf(note);
+    // A label's date may be on the next line.
+    const valued =
+      word.role === "time label"
+        ? sentences[sentenceAt(sentences, tokens.starts[last + 2] ?? sentence.start)]
+        : sentence;
+    const date = findDates(tokens, valued, anchor).find(
       ({ firstToken, latest }) => Number.isFinite(latest) && firstToken > last && firstToken <= last + FURTHEST_DATE,
     );
-    const latest = date?.latest ?? (found?.isFirm ? found.latest : undefined);
-    found = {
-      start: sentence.start,
-      end: Math.max(sentence.end, tokens.ends[last]),
-      isFirm: certainty === "firm",
-      latest,
+    const before = between(cues, sentence.firstToken, first - 1);
+    const after = between(cues, last + 1, sentence.lastToken);
+    const claim = {
+      ...word,
+      tagged,
+      sentence,
+      cues,
+      before,
+      after,
+      date,
+      daysAgo: date && anchor.today - date.earliest,
     };
+    if (!mayTell(claim)) continue;
+    const firm = isFirm(claim);
+    if (!firm && found?.isFirm) continue;
+    const latest = date?.latest ?? (found?.isFirm ? found.latest : undefined);
+    found = { start: sentence.start, end: Math.max(sentence.end, tokens.ends[last]), isFirm: firm, latest };
   }
   return found;
 }

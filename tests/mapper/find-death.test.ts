@@ -12,22 +12,30 @@ it.each([
   "Pt. expired 3/12/2091.",
   "The patient is deceased.",
   "Patient has passed away.",
+  "Discharge disposition: Expired",
+  "Condition at discharge: deceased",
+  "Vital status: dead",
+  "Time of death 03:15.",
+  "Time of death was called at 3:15 AM.",
+  "Date of death: March 3, 2091",
+  "The patient died on May 2. The organ donor network was told.",
+  "Patient expired despite all efforts. Wife reports that he had been ill.",
+  "0315 Pt expired.",
+  "The patient died of sepsis.",
+  "Patient passed away peacefully at home.",
+])("%j is a death", (text) => expect(certainty(text)).toBe("firm"));
+
+it.each([
   "Patient passed peacefully with family at bedside.",
   "Pronounced dead at 14:02.",
   "Pt was pronounced at 0412 by Dr. Lee.",
   "He was pronounced dead on arrival.",
   "Expired at 03:15.",
-  "Discharge disposition: Expired",
   "Discharge Disposition:\nExpired\n\nHPI: She denies chest pain.",
   "DISPOSITION: , Deceased.",
   "Disposition: Patient expired.",
-  "Condition at discharge: deceased",
-  "Vital status: dead",
   "Deceased: Yes",
-  "Time of death 03:15.",
-  "Time of death was called at 3:15 AM.",
   "Asystole. TOD 0315",
-  "Date of death: March 3, 2091",
   "Cause of death: septic shock",
   "DEATH SUMMARY\nHe presents with sepsis.",
   "AUTOPSY REPORT\nThe heart weighs 500 g.",
@@ -52,17 +60,23 @@ it.each([
   "Family at bedside when patient expired.",
   "Goals were discussed with her daughter. She died at 03:15.",
   "Family history: father died of MI.\n\nHospital course: She worsened. She died on day 3.",
-  "The patient died on May 2. The organ donor network was told.",
   "He succumbed to his injuries.",
   "The patient was found dead at home by his wife.",
   "The patient did not survive.",
   "Body released to the morgue.",
   "58-year-old man with diabetes who died of sepsis.",
   "Patient died in a car accident that also killed his wife.",
-  "Patient expired despite all efforts. Wife reports that he had been ill.",
-])("%j is a death", (text) => expect(certainty(text)).toBe("firm"));
-
-it.each([
+  "Daughter called to say that her husband passed away.",
+  "Patient with metastatic cancer expired at 03:15.",
+  "This 80 year old man with CHF died on 12/19.",
+  "The patient unfortunately did not recover and expired on 12/19.",
+  "Pt passed last night at home per wife.",
+  "No pulse, no breath sounds, pupils fixed and dilated. Pronounced at 0315.",
+  "DOD: 3/12/2091",
+  "The patient could not be resuscitated.",
+  "Patient with ESRD on HD, CHF and COPD expired on 12/19.",
+  "Lives with her daughter. Admitted with sepsis. Died on hospital day 4.",
+  "Reason for cancellation: Deceased",
   "Patient reportedly died last month.",
   "Neighbor says the patient may have died.",
   "Unclear whether patient is deceased.",
@@ -83,7 +97,6 @@ it.each([
   "She cared for her husband until he passed away.",
   "Her friend Mr. Lee died last week.",
   "Her friend Anna died last week.",
-  "Daughter called to say that her husband passed away.",
   "Patient called to say he passed away.",
   "Family history:\nMother: deceased\nCause of death: stroke",
   "Mother\nDeceased\nCause of death: stroke",
@@ -125,7 +138,6 @@ it.each([
   "He feels he is dead inside.",
   "She thought she had died.",
   "If the patient expired, the family would want to be called.",
-  "He died on the table and was revived.",
   "Patient states he died twice in the ambulance.",
   "Patient is not deceased.",
   "Patient was marked deceased in error.",
@@ -144,8 +156,35 @@ it.each([
   "Dr. Tod 555 0100",
 ])("%j is none", (text) => expect(certainty(text)).toBe("none"));
 
+it.each([
+  ["a patient who is not the subject", "Prior auth for patient expired.", "Call hospice once the patient has died."],
+  ["a form's answer", "Patient expired: No", "Deceased: Unknown", "Deceased? Y/N", "Patient died in hospital? no"],
+  ["a date that stands for none", "Date of death: 00/00/0000", "Death date: 1/1/1900", "Time of death: 00:00"],
+  ["a wish", "Preferred place of death: home"],
+  ["another's field", "Emergency contact: John Smith\nStatus: Deceased", "OB history:\n2085 SVD\nOutcome: Died"],
+  ["a donor or a stillbirth", "DDRT 2089. Cause of death: anoxia.", "Prior loss at 32 weeks. Autopsy showed nothing."],
+  ["another sense", "Patient succumbed to cravings.", "Patient found dead bat.", "Tumor cell death was confirmed."],
+  ["a thing", "Restraint order placed at 08:00 and expired at 12:00."],
+  ["a relative's pronoun", "Her mother opted for hospice and she passed away in June."],
+])("finds no death in %s", (_, ...texts) => expect(texts.filter((text) => certainty(text) !== "none")).toEqual([]));
+
+it.each([
+  ["a pronoun", "Followed by Dr. Adams. He died in 2090.", "He died on the table and was revived."],
+  ["a choice in a list", "Reason\n1. Goals met\n2. Patient expired.\n3. Moved", "Discharge disposition: Expired\nHome"],
+  [
+    "a clause that is not the main one",
+    "Notify provider if:\nPatient expired.",
+    "Placard for\npatient expired on 3/1.",
+  ],
+  ["words beyond when and where", "Patient expired 450 mL at 10:15.", "Patient died last week in a dream."],
+  ["a date long past or to come", "Patient died on 3/4/2080.", "Date of death: 3/4/2092"],
+  ["a label beside another person", "Guarantor: Tom Ray\nTime of death: 03:15"],
+  ["a sign of life", "Patient expired at 03:15.\n\nReturn to clinic in 3 months."],
+  ["a clinician's own patient", "Works as a paramedic. The patient died on arrival."],
+])("is not firm with %s", (_, ...texts) => expect(texts.filter((text) => certainty(text) === "firm")).toEqual([]));
+
 it("dates the death, and stores it with the note's tags", () => {
-  const tagged = tagText("Called back. She passed away on 2/20/2091.");
+  const tagged = tagText("Called back. Pt. passed away on 2/20/2091.");
   expect(tagged.death).toEqual({ start: 13, end: 42, isFirm: true, latest: dayFromIso("2091-02-20") });
   expect(unpackTags(tagged.note, packTags(tagged, index.ontology), index.ontology).death).toEqual(tagged.death);
 });

@@ -1,4 +1,4 @@
-import { deathCues, isSignOfLife } from "../../mapper/death-cues.js";
+import { deathCues, has, showsLife } from "../../mapper/death-cues.js";
 import type { Patient } from "../../notes/note.js";
 import { codePointOffsets } from "../../text/code-point-offsets.js";
 import { dayFromIso, isoFromDay } from "../../text/day.js";
@@ -33,20 +33,29 @@ export function notedDeath(patient: Patient, chart: Chart, asOf: string | undefi
   const [died] = [note.date, latest === undefined ? undefined : isoFromDay(latest)].filter(Boolean).sort();
   // As in a table, an undated death follows the last note.
   if (asOf !== undefined && (died ?? lastContact(patient) ?? asOf) > asOf) return undefined;
-  if (died === undefined) return { isFirm, evidence };
+
+  // Without both dates, any note may be the later.
+  const later = patient.notes
+    .filter((other) => other !== note && (!other.date || !died || other.date > died))
+    .map((other) => {
+      const cues = deathCues(tokenize(other.text));
+      return { ...other, cues, isOfDeath: has(cues, "mourning") || telling.some((told) => told.note === other) };
+    });
+  const goesOn = later.some(({ cues, isOfDeath }) => !isOfDeath || showsLife(cues));
+  if (died === undefined) return { isFirm: isFirm && !goesOn, evidence };
 
   const paperworkEnds = isoFromDay(dayFromIso(died) + PAPERWORK_DAYS);
-  const later = patient.notes
-    .filter((other) => (other.date ?? "") > died && !telling.some((told) => told.note === other))
-    .map((other) => ({ ...other, cues: deathCues(tokenize(other.text)) }))
-    .filter(({ cues }) => !cues.some(({ role }) => role === "mourning"));
-  // Where a relative is on the phone, "she reports" shows nothing.
-  const alive = later.filter(({ cues }) =>
-    cues.some(({ isWitness }) => isWitness) ? cues.some(({ role }) => role === "alive") : cues.some(isSignOfLife),
+  const wasSeen = later.some(
+    ({ cues, isOfDeath, date = "" }) =>
+      !isOfDeath &&
+      date > paperworkEnds &&
+      date > (note.date ?? "") &&
+      // Where a relative is on the phone, "she reports" shows nothing.
+      (has(cues, "other") && has(cues, "news") ? has(cues, "alive") : showsLife(cues)),
   );
-  if (alive.some(({ date = "" }) => date > paperworkEnds && date > (note.date ?? ""))) return undefined;
-  const goesOn = alive.length > 0 || (lastContact({ ...patient, notes: later }) ?? "") > paperworkEnds;
-  return { isFirm: isFirm && !goesOn, died, evidence };
+  if (wasSeen) return undefined;
+  const rowsGoOn = (lastContact({ ...patient, notes: [] }) ?? "") > paperworkEnds;
+  return { isFirm: isFirm && !goesOn && !rowsGoOn, died, evidence };
 }
 
 export function placeOfDeath({ died, evidence: { note, start, end } }: NotedDeath): Omit<Deceased, "patient"> {
