@@ -3,8 +3,11 @@ import { isFilled } from "./table-row.js";
 // An export that quotes nothing may have one note that starts with " and a later one that ends 5'10". To a CSV parser
 // all between is one cell. What gives it away is that the cell's lines have ids and dates where the table has them.
 
-/** How much a line looks like a row. It is `like` one by its first id, and `unmistakable` by a date or another id too. */
-const [UNLIKE, WIDE_ENOUGH, LIKE, UNMISTAKABLE] = [0, 1, 2, 3];
+/**
+ * How much a line looks like a row. It `may be` one if its first id has the table's shape or the table has none, is `like`
+ * one if that id is of the same series or another cell fits, and is `unmistakable` if both hold.
+ */
+const [UNLIKE, WIDE_ENOUGH, MAY_BE, LIKE, UNMISTAKABLE] = [0, 1, 2, 3, 4];
 
 const DATE = /^\d{1,4}[-/.]\w{1,9}[-/.]\d{2,4}\b/;
 const CODE = /^(?=.*\d)\S{1,64}(?: \S{1,64})?(?<![.):])$/;
@@ -12,33 +15,35 @@ const LONGEST_KEY = 80;
 /** From this length on, an id's letters may be random. */
 const LONG_ID = 6;
 
+/** "E-1234" and "MR-7" are both "a-9". */
+export const shapeOf = (id: string): string => id.replace(/\p{L}+/gu, "a").replace(/\d+/g, "9");
+
 function kindOf(cell: string): "date" | "code" | undefined {
   return cell.length > LONGEST_KEY ? undefined : DATE.test(cell) ? "date" : CODE.test(cell) ? "code" : undefined;
 }
 
-/** As "P99" and "P100" are, and "P100" and "B12", or "1001" and a list's "1", are not. */
-function areOfOneSeries(a: string, b: string): boolean {
+/** "P99" is of one series with "P100", and of one shape with "B12". */
+function likenessOfIds(a: string, b: string): number {
   const areLong = Math.min(a.length, b.length) >= LONG_ID;
-  return Math.abs(a.length - b.length) <= 1 && (areLong || a.replace(/\d/g, "") === b.replace(/\d/g, ""));
+  if (Math.abs(a.length - b.length) <= 1 && (areLong || a.replace(/\d/g, "") === b.replace(/\d/g, ""))) return LIKE;
+  return areLong || shapeOf(a) === shapeOf(b) ? MAY_BE : WIDE_ENOUGH;
 }
 
 /** `text` is the column that may have swallowed rows. Its own separators shift the cells after it. */
 function likeness(line: string[], row: string[], { width, text }: { width: number; text: number }): number {
   if (line.length < width) return UNLIKE;
-  let score = WIDE_ENOUGH;
+  let score: number | undefined;
   for (let column = 0; column < width; column++) {
     if (column === text) continue;
     const [cell, model] = [line, row].map((cells) => cells.at(column < text ? column : column - width)?.trim() ?? "");
     const kind = kindOf(model);
     if (!kind || cell === "") continue;
     const fits = kindOf(cell) === kind;
-    if (score === LIKE && fits) return UNMISTAKABLE;
-    if (score === LIKE) continue;
-    if (!fits) return UNLIKE;
-    if (kind === "code" && !areOfOneSeries(cell, model)) return WIDE_ENOUGH;
-    score = LIKE;
+    if (score === undefined) score = !fits ? UNLIKE : kind === "date" ? LIKE : likenessOfIds(cell, model);
+    else if (fits) score++;
+    if (score < MAY_BE || score === UNMISTAKABLE) break;
   }
-  return score;
+  return score ?? MAY_BE;
 }
 
 export interface QuotedRecord {
@@ -81,10 +86,11 @@ export function findSwallowedRows(
   const ending = lines.at(-1)?.at(text - width) ?? "";
   if (isUnpaired || /\d['’] ?[\d.]+"$/.test(ending)) {
     if (!isInProse && !isQuoting && scores.every((score) => score >= LIKE)) return lines;
-    return others.some((score) => score >= (isInProse || isQuoting ? LIKE : WIDE_ENOUGH)) ? "doubtful" : undefined;
+    return others.some((score) => score >= (isInProse || isQuoting ? MAY_BE : WIDE_ENOUGH)) ? "doubtful" : undefined;
   }
   // The quotes are in order, and a note may well hold a table of its own. No stray quote stands round an id.
   if (text > 0 && lines[0][0].startsWith('"')) return undefined;
-  const endsInRow = (others.at(-1) ?? UNLIKE) >= (isQuoting ? UNMISTAKABLE : LIKE);
-  return endsInRow || (!isQuoting && /\d"$/.test(ending) && others.includes(UNMISTAKABLE)) ? "doubtful" : undefined;
+  const mayBeInches = !isQuoting && /\d"$/.test(ending);
+  const endsInRow = (others.at(-1) ?? UNLIKE) >= (isQuoting ? UNMISTAKABLE : mayBeInches && !isInProse ? MAY_BE : LIKE);
+  return endsInRow || (mayBeInches && others.includes(UNMISTAKABLE)) ? "doubtful" : undefined;
 }

@@ -3,7 +3,7 @@ import type { PhraseTable } from "../text/phrase-table.js";
 import type { Tokens } from "../text/tokenize.js";
 import { wordsForPeople } from "./words-for-people.js";
 
-type Subject = "patient" | "he" | "she" | "person" | "other" | "thing" | "test" | "not own";
+type Subject = "patient" | "he" | "she" | "person" | "other" | "thing" | "test" | "not own" | "another's";
 type Link = "news" | "filler" | "denies" | "joins" | "describes" | "follows" | "settles" | "nothing";
 type Sign = "deathbed" | "supposed" | "unreal" | "unsure" | "taken back" | "blank" | "mourning" | "speaks" | "alive";
 

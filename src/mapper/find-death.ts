@@ -158,7 +158,9 @@ function mayTell(claim: Claim): boolean {
   if (role === "label" || ASKS.test(rest)) {
     const answer = /^(?:[^.\n\d:?]*[:?])?[\s,(]*/.exec(rest)?.[0].length ?? 0;
     const at = firstWhere(starts.length, (token) => starts[token] >= tagged.tokens.ends[last] + answer);
-    if (cues.some((cue) => cue.first === at && cue.role === "blank")) return false;
+    // "Patient expired: no pulse" is no form's "No".
+    const goesOn = (cue: DeathCue) => role !== "label" && (flags[cue.last + 1] & (WORD | LINE_START)) === WORD;
+    if (cues.some((cue) => cue.first === at && cue.role === "blank" && !goesOn(cue))) return false;
   }
   if (VERBS.has(role)) return mayTellByVerb(claim);
   if (role === "label" && /^ *(?:\s*$|\r?\n[^\n\d]{1,30}:)/.test(rest)) return false;
@@ -184,7 +186,10 @@ function isFirm(claim: Claim): boolean {
   if (daysAgo !== undefined && (daysAgo < 0 || daysAgo > OLDEST_FIRM)) return false;
   const isDated = TIME_OR_DATE.test(rest) && (daysAgo !== undefined || CLOCK.test(rest));
   if (role === "time label" || role === "status") {
-    const isOwnLine = flags[first] & LINE_START && !has(between(cues, first - NEAR, sentence.lastToken), "other");
+    const isOwnLine =
+      flags[first] & LINE_START &&
+      !has(between(cues, first - NEAR, sentence.lastToken), "other") &&
+      !has(near(claim), "another's");
     return Boolean(isOwnLine) && (role === "status" ? ENDS_FIELD.test(rest) : isDated);
   }
   if (role !== "died" && role !== "expired") return false;

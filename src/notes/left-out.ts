@@ -34,8 +34,7 @@ export async function openLeftOut(
       const spared = new Set<string>();
       function has(patient: string): boolean {
         if (!list?.has(patient)) return false;
-        listed.add(patient);
-        if (list.isInDoubt(patient)) spared.add(patient);
+        (list.isInDoubt(patient) ? spared : listed).add(patient);
         return !spared.has(patient);
       }
       const erased = await erase({ has });

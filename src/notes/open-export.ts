@@ -3,7 +3,7 @@ import type { Fact } from "./facts/fact.js";
 import type { NoteFile } from "./list-note-files.js";
 import type { Demographics } from "./note.js";
 import type { SourceOptions } from "./note-source.js";
-import { refuseNamesakes } from "./people/patient-names.js";
+import { hasOnlyIds, refuseNamesakes } from "./people/patient-names.js";
 import { findPeople, isNamedForPeople, patientColumns, readPeople } from "./people/read-people.js";
 import type { OptOut } from "./read-opt-out.js";
 import type { PatientItem } from "./read-patient-items.js";
@@ -21,12 +21,30 @@ export interface Export {
 const mayBeNotes = ({ file, resourceType }: SurveyedFile): boolean =>
   file.format === "json lines" && !resourceType && !isNamedForPeople(file.path);
 
+/** Whether a file holds notes, or the job reads facts and it holds those or demographics. A list of appointments does not. */
+async function isRead(entry: SurveyedFile, options: SourceOptions): Promise<boolean> {
+  if (entry.noteHeaders.length > 0 || mayBeNotes(entry)) return true;
+  if (!options.facts) return false;
+  if ((await findPeople([entry], options)).size > 0) return true;
+  const { findFacts } = await import("./find-facts.js");
+  return (await findFacts([entry], patientColumns([entry], options), options)).size > 0;
+}
+
 /** Where one file knows patients by name alone, all are joined by name, or its rows would reach nobody. */
 async function surveyAll(files: readonly NoteFile[], options: SourceOptions): Promise<SurveyedFile[]> {
   const all: SurveyedFile[] = [];
   for (const file of files) all.push(await surveyFile(file, options));
-  if (!all.some(({ file }) => file.names === "alone")) return all;
-  await refuseNamesakes(all.flatMap(({ file }) => (file.names ? file : [])));
+  const byName: SurveyedFile[] = [];
+  for (const entry of all) if (entry.file.names === "alone" && (await isRead(entry, options))) byName.push(entry);
+  if (byName.length === 0) return all;
+  const withBoth = all.filter(({ file }) => file.names === "beside ids");
+  await refuseNamesakes([...byName, ...withBoth].map(({ file }) => file));
+  for (const entry of withBoth.length > 0 ? all : []) {
+    if (!(await hasOnlyIds(entry.file)) || !(await isRead(entry, options))) continue;
+    throw new RefusedError(
+      `${byName[0].file.path} has only patients' names, and ${entry.file.path} only their ids. Give every file a column of ids.`,
+    );
+  }
   for (const [at, { file }] of all.entries())
     if (file.names === "beside ids") all[at] = await surveyFile({ ...file, names: "alone" }, options);
   return all;

@@ -25,8 +25,8 @@ interface Listed {
   line: number;
   cells: string[];
   isOnePatient?: boolean;
-  /** A header says so. */
-  areIds?: boolean;
+  /** The cells that a header calls ids. */
+  sureIds?: string[];
 }
 
 interface Entry {
@@ -79,17 +79,22 @@ async function* listedIn(path: string, patientColumn?: string): AsyncGenerator<L
   }
   const otherSheets = new Set<string>();
   const onOtherSheet = (name: string) => otherSheets.add(name);
+  let count = 0;
   for await (const { line, values, cells, header } of readTable<string>(path, { ...table, onOtherSheet })) {
-    // Beside a column of patients, "id" numbers the rows.
     const known = Object.keys(header.positions).filter((column) => column !== "anyId");
-    const ids = known
-      .filter((column) => column !== "id" || known.length === 1 || patientColumn === "id")
-      .map((column) => values[column]);
+    // Beside a column of patients, "id" may count the rows, from 0 or 1, or be the list's own key.
+    const isSpare = (column: string) => column === "id" && known.length > 1 && patientColumn !== "id";
+    const ids = known.filter((column) => !isSpare(column)).map((column) => values[column]);
+    const isCounter = [count++, count].includes(Number(values.id));
+    const spare = known.some(isSpare) && !isCounter ? values.id : undefined;
     // The column called "Patient" may hold names, beside numbers under a heading that is not known.
     const isName = !ids.some(hasDigit) && ids.some((id) => /\S[\s,]+\S/.test(id));
-    // A row whose id was left blank is an entry all the same.
-    const isWholeRow = isName || !ids.some(idKey);
-    yield { line, cells: isWholeRow ? cells : ids, isOnePatient: true, areIds: !isWholeRow };
+    yield {
+      line,
+      cells: isName ? cells : [...ids, spare ?? ""],
+      isOnePatient: true,
+      sureIds: isName ? undefined : ids,
+    };
   }
   if (otherSheets.size > 0) yield* sheetRows(path, otherSheets);
 }
@@ -109,16 +114,19 @@ function* readingsOf(cell: string, words: string[]): Generator<[id: string, firs
   }
 }
 
-/** On a line of words, only the longest number is surely the id: "Ann Lee, room 204, MRN 998877". "MRN 7" is one anywhere. */
-function createDoubter({ cells, areIds }: Listed): (id: string) => boolean {
+const NOT_OF_PATIENT =
+  /\b(?:room|rm|ward|bed|floor|unit|aged?|tel|phone|mobile|fax|ext|zip|study(?: id)?|trial|version|form|row|since|in|page)\W+(\S*\d\S*(?: \d+\b)*)/gi;
+
+/** Tells what may be no id on a line of words: "room 204", a piece of "555 0100", or a 3 beside a longer number. */
+function createDoubter({ cells, sureIds }: Listed): (id: string) => boolean {
+  if (sureIds) return (id) => !sureIds.some((cell) => idKey(cell).includes(idKey(id)));
   const line = cells.join(" , ");
-  if (areIds || !/(?:^|\s)(?!mrn|and|patient)\p{L}{2,}(?:\W|$)/iu.test(line)) return () => false;
-  const numbers = (line.match(/\S*\d\S*(?: \d+(?!\S))*/g) ?? []).filter(
-    (word) => !DATE.test(word.replace(/[()]/g, "")),
-  );
-  const labelled = Array.from(line.matchAll(/\b(?:mrn|id)\W*(\S*\d\S*(?: \d+(?!\S))*)/gi), ([, id]) => idKey(id));
-  const longest = Math.max(0, ...numbers.map((number) => number.replace(/\D/g, "").length));
-  return (id) => (labelled.length > 0 ? !labelled.includes(idKey(id)) : id.replace(/\D/g, "").length < longest);
+  if (!/(?:^|\s)(?!mrn|and|patient)\p{L}{2,}(?:\W|$)/iu.test(line)) return () => false;
+  const labelled = Array.from(line.matchAll(NOT_OF_PATIENT), ([, number]) => [number, ...number.split(" ")]);
+  const pieces = (line.match(/(?<![\w/:-])\d+(?: \d+)+(?![\w/:-])/g) ?? []).map((run) => run.split(" "));
+  const doubtful = new Set([...labelled, ...pieces].flat().map(idKey));
+  const hasLonger = line.split(WORD_BREAK).some((word) => /\d{3}/.test(word) && !DATE.test(word.replace(/\.$/, "")));
+  return (id) => doubtful.has(idKey(id)) || (hasLonger && /^\d\d?\W*$/.test(id.trim()));
 }
 
 /**
@@ -151,7 +159,7 @@ export async function readOptOut(path: string, patientColumn?: string): Promise<
         if (!doubts(id)) sure.add(key);
       }
     }
-    if (entries.length === count && cells.some(idKey)) entries.push(whole);
+    if (entries.length === count && (isOnePatient || cells.some(idKey))) entries.push(whole);
   }
   function match(key: string): boolean {
     const owners = byKey.get(key);

@@ -5,11 +5,13 @@ import type { Note } from "./note.js";
 
 const WITHDRAWN =
   /^(?:error|void|invalid)$|inerror|(?:^|as)(?:erroneous|deleted|retracted|voided|withdrawn|removed|cancell?ed)/;
-const STANDS = /\b(?:not|never|pending|signed|final|active)\b/i;
 
 /** "Entered-in-Error - wrong patient", "Marked as deleted" or "Retracted by author", but not "Signed, not in error". */
 export function saysWithdrawn(status = ""): boolean {
-  return status !== "" && WITHDRAWN.test(status.toLowerCase().replace(/[^a-z]/g, "")) && !STANDS.test(status);
+  if (status === "") return false;
+  const letters = status.toLowerCase().replace(/[^a-z]/g, "");
+  const at = letters.search(WITHDRAWN);
+  return at >= 0 && !/not(?!e)|never|pending|addend/.test(letters.slice(0, at));
 }
 
 /** The names of a status column, as "problem_status", and as Epic Clarity writes them: "PROBLEM_STATUS_C_NAME". */

@@ -1,3 +1,4 @@
+import { shapeOf } from "../io/swallowed-rows.js";
 import type { TableRow } from "../io/table-row.js";
 import { cellValue } from "./cell-value.js";
 import { readNoteDate } from "./read-note-date.js";
@@ -19,9 +20,10 @@ type Row = TableRow<string>;
 
 /** The first rows show what the table's ids are like. */
 const SAMPLE_ROWS = 50;
+/** From this length on, ids may be hashes, each with a shape of its own. */
+const RANDOM_ID = 8;
 
 const wordsIn = (id: string) => id.split(/\s+/).length;
-const shapeOf = (id: string) => id.replace(/\d+/g, "9").replace(/\p{L}+/gu, "a");
 const hasDigit = (id: string) => /\d/.test(id);
 const textColumn = ({ header }: Row) => header.positions.text ?? header.names.length - 1;
 
@@ -63,10 +65,11 @@ function createComparer(sample: readonly Row[]) {
     });
     const [first] = columns;
     const id = (first && cellValue(row.values[first.column])) ?? "";
+    const isRandom = id.length >= RANDOM_ID && hasDigit(id) && first.sizes.has(id.length);
     return {
       oddities: Math.max(0, ...oddIds),
       isSpaced: tight.length > 0 && isSpacedLikeProse(row),
-      hasUsualShape: first?.isNumbered && id !== "" ? first.shapes.has(shapeOf(id)) : undefined,
+      hasUsualShape: first?.isNumbered && id !== "" ? first.shapes.has(shapeOf(id)) || isRandom : undefined,
       hasUsualSize: first?.sizes.has(id.length),
     };
   };
@@ -85,7 +88,7 @@ export async function* markWrappedLines<Column extends string>(
     const { patient, id, text } = row.header.positions;
     // A row that ends in a closing quote has no more lines.
     const isCutShort = above?.isUnquoted || textColumn(row) < row.header.names.length - 1;
-    if (!row.isUnquoted || !isCutShort || (isDateReadable(row) && !isSpacedLikeProse(row))) return false;
+    if (!row.isUnquoted || !isCutShort || (isDateReadable(row) && !row.values.date.startsWith(" "))) return false;
     if (text !== undefined && row.cells.length <= Math.max(text, patient ?? 0, id ?? 0)) return true;
     if ((patient ?? id) === undefined || !compare) return false;
     const { oddities, isSpaced, hasUsualShape } = compare(row);

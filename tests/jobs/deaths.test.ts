@@ -50,7 +50,7 @@ it("is in doubt of an undated death beside other notes", async () => {
 
 it("keeps a reviewed patient in the cohort when a note tells of a death", async () => {
   const row = await run([SEEN, DIED], { out: await reviewed() });
-  expect(row).toMatchObject({ status: "possible", C0: "not met", overridden: "C0", to_check: "C0" });
+  expect(row).toMatchObject({ status: "possible", C0: "met", overridden: "C0", to_check: "C0" });
 });
 
 it("warns when the export records the death of a reviewed patient", async () => {

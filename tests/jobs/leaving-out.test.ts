@@ -114,7 +114,11 @@ test.each([
   ["Opt-outs of 12 June 2025\n3. 99887 Ann Lee\n", []],
   ["Ann Lee, room 204, MRN 99887\n", ["204"]],
   ["99887 Ann Lee, ward 3\n", ["3"]],
-  ["id,mrn\n3,99887\n", []],
+  ["99887,Ann Lee,617-555-0100,2026-03-04 10:15:00\n", []],
+  ["99887 Ann Lee (Study ID 204), opted out 03/04/2026.\n", ["204"]],
+  ["Opt out: 99887, 1234567\n", []],
+  ["id,mrn\n1,55\n2,66\n3,99887\n", []],
+  ["id,mrn\n204,99887\n", ["204"]],
 ])("the list %j erases only the patient whom it surely means", async (list, spared) => {
   const others = ["12", "2025", "204", "3"];
   const rows = [...others, "99887"].map((id) => `${id},Well.\n`);

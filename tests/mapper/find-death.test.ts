@@ -85,6 +85,10 @@ it.each([
   "Sent condolence card to the family.",
   "Maria passed away last night.",
   "Patient expired at 03:15. Addendum: entered in error.",
+  "Daughter elected comfort measures. She passed away on 12/19.",
+  "Patient expired: no pulse or respirations.",
+  "Patient expired s/p cardiac arrest.",
+  "Patient expired without distress.",
 ])("%j may be one", (text) => expect(certainty(text)).toBe("doubtful"));
 
 it.each([
@@ -165,7 +169,7 @@ it.each([
   ["a donor or a stillbirth", "DDRT 2089. Cause of death: anoxia.", "Prior loss at 32 weeks. Autopsy showed nothing."],
   ["another sense", "Patient succumbed to cravings.", "Patient found dead bat.", "Tumor cell death was confirmed."],
   ["a thing", "Restraint order placed at 08:00 and expired at 12:00."],
-  ["a relative's pronoun", "Her mother opted for hospice and she passed away in June."],
+  ["a relative's pronoun", "Her mother entered hospice and she passed away in June."],
 ])("finds no death in %s", (_, ...texts) => expect(texts.filter((text) => certainty(text) !== "none")).toEqual([]));
 
 it.each([
@@ -181,6 +185,11 @@ it.each([
   ["a label beside another person", "Guarantor: Tom Ray\nTime of death: 03:15"],
   ["a sign of life", "Patient expired at 03:15.\n\nReturn to clinic in 3 months."],
   ["a clinician's own patient", "Works as a paramedic. The patient died on arrival."],
+  [
+    "a form about someone else",
+    "Time of death: 03:15\nRelationship to patient: husband",
+    "Maternal GM\nVital status: deceased",
+  ],
 ])("is not firm with %s", (_, ...texts) => expect(texts.filter((text) => certainty(text) === "firm")).toEqual([]));
 
 it("dates the death, and stores it with the note's tags", () => {

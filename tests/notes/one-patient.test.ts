@@ -50,6 +50,9 @@ describe("a stray quote in an export that quotes nothing", () => {
     'patient\ttext\n100\t"Seen\ntoday"\n101\t"Fine\n102\tHad an MI\n103\tIs 5\'10"\n',
     'patient\tdate\ttext\n100\t2020-01-25\t"Seen\ntoday"\n101\t2020-01-25\t"Fine\n102\tNULL\tHad an MI 5\'10"\n',
     'patient, date, text\n100, 2020-01-25, Seen\n101, 2020-01-25,"Fine\n102, 2020-01-26, Had an MI 5\'10"\n',
+    'patient\tdate\ttext\n100\t2020-01-25\tSeen\n101\t2020-01-25\t"Fine\n10220\t2020-01-25\tHad an MI. Height 70"\n',
+    'patient,date,text\n100,2020-01-25,Seen\n101,2020-01-25,"Fine\n10220,2020-01-25,Had an MI. Is 5\'10"\n',
+    'patient\ttext\n100\tSeen\n101\t"Fine\n7\tHad an MI. Height 70"\n',
     'patient\ttext\n100\tSeen\n101\t"History:\n102\tHad an MI"\n',
   ])("gives a line that may be a row or a note's to nobody (%#)", async (table) => {
     const { ids, failures } = await read({ "n.csv": table });
@@ -132,6 +135,8 @@ describe("a note that is wrapped without quotes", () => {
     ["patient,text\nJo Lee,Seen.\nMary Ann Lee,Well.\n", ["Jo Lee", "Mary Ann Lee"]],
     ["patient,text,author\n1,Seen,Lee\n2, Had an MI.\n", ["1", "2"]],
     ["patient|text\n1|Seen|\n2| Had an MI.|\n", ["1", "2"]],
+    ["patient,text\n3f9a01bc,Seen\na7c2e9d0, Well.\n", ["3f9a01bc", "a7c2e9d0"]],
+    ["patient,date,text\n1,2020-01-25,Seen\nE2,2020-01-25, well.\n", ["1", "E2"]],
     ["patient,text\n1,Seen.\ncontrol,Well.\n", ["1", "control"]],
     ["patient,date,text\n1,2020-01-25,Seen.\nno number yet,2020-01-25,Well.\n", ["1", "no number yet"]],
   ])("is not seen in unusual ids (%#)", async (table, ids) => {
@@ -157,7 +162,23 @@ describe("a column of names called Patient", () => {
   });
 
   test.each(["MR#", "Medical Record #", "Pt MRN", "NHS No"])("gives way to %s", async (heading) => {
-    expect((await read({ "n.csv": `Patient,${heading},Text\nJo Lee,1,a\nJo Lee,2,b\n` })).ids).toEqual(["1", "2"]);
+    expect((await read({ "n.csv": `Patient,${heading},Text\nJo Lee,101,a\nJo Lee,102,b\n` })).ids).toEqual([
+      "101",
+      "102",
+    ]);
+  });
+
+  test("does not give way to a finding called MR", async () => {
+    expect((await read({ "n.csv": "Patient,MR,Text\nJo Lee,mild,a\nAl Ray,mild,b\n" })).ids).toHaveLength(2);
+  });
+
+  test("joins nothing by name for the sake of a table that is not read, and refuses where no join reaches all", async () => {
+    const files = { "n.csv": "Patient,MRN,Text\nAnn Lee,2,Well.\n", "dx.csv": "MRN,Diagnosis\n2,gout\n" };
+    const { patients } = await read({ ...files, "rota.csv": "Patient,Time,Room\nAnn Lee,9:00,4\n" });
+    expect(patients).toMatchObject([{ id: "2", facts: [{}] }]);
+    await expect(read({ ...files, "labs.csv": "Patient,Test,Value\nAnn Lee,Cr,1\n" })).rejects.toThrow(
+      "only their ids",
+    );
   });
 
   test("joins the files if one of them has nothing else", async () => {

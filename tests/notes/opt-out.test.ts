@@ -69,7 +69,9 @@ test.each([
   ["77, 78\n", [{ line: 1, id: "78" }]],
   ["Name,MRN,Phone\nAnn,77,555\nBo,X900,556\n", [{ line: 3, id: "X900" }]],
   ["MRN,Name\n,Ann Lee\n77,Bo Ray\n", [{ line: 2 }]],
-  ["id,mrn\n1,77\n77,X900\n", [{ line: 3, id: "X900" }]],
+  ["No,MRN\n1,77\n9434765919,\n", [{ line: 3 }]],
+  ["ID,MRN\n77,880011\n", []],
+  ["id,mrn\n1,77\n2,X900\n", [{ line: 3, id: "X900" }]],
   ["1. 77 Ann Lee, 3 March 2025\n2) X900 on June 12, 2025\n", [{ line: 2, id: "X900" }]],
   ["X900\nMRN\n77\n", [{ line: 1, id: "X900" }]],
 ])("every entry of %j that matches nobody is named", async (list, unmatched) => {

@@ -88,6 +88,8 @@ test.each([
   ["Entered in error - wrong patient", []],
   ["Marked as deleted", []],
   ["Cancelled by provider", []],
+  ["Deleted (not signed)", []],
+  ["Entered in Error - Not this patient", []],
   ["Not deleted", ["Seen."]],
   ["Undeleted", ["Seen."]],
   ["Signed, addendum deleted", ["Seen."]],
@@ -98,4 +100,6 @@ test.each([
 test("a visit's disposition does not outweigh the patient's own status", async () => {
   const { patients } = await read({ "n.csv": "patient,pat_status,discharge_disposition,text\n1,Alive,Expired,a\n" });
   expect(patients[0].demographics?.death).toBeUndefined();
+  const registry = await read({ "n.csv": "patient,pat_status,vital_status,text\n1,Alive,Deceased,a\n" });
+  expect(registry.patients[0].demographics.death).toBeDefined();
 });

@@ -1,4 +1,5 @@
 import { plainName } from "../../io/match-columns.js";
+import { readHeaders } from "../../io/read-table.js";
 import { RefusedError } from "../../io/refused-error.js";
 import { placeInFile, UnreadableError } from "../../io/unreadable-error.js";
 import { cached } from "../../util/cached.js";
@@ -32,14 +33,23 @@ async function* rowsOf(file: NoteFile) {
 /** Whether a file's `Patient` column holds names, and if so whether a column of ids stands beside it. */
 export async function findNames(file: NoteFile): Promise<NoteFile["names"]> {
   let [rows, names, numbers] = [0, 0, 0];
-  for await (const { values } of rowsOf(file)) {
+  for await (const { values, header } of rowsOf(file)) {
     if (!idValue(values.name)) continue;
     // Made-up people have names such as "Ann123 Lee456".
     if (/^\D+$|\p{L}{2}\d*[\s,^]+\p{L}{2}/u.test(values.name)) names++;
-    if (idValue(values.number)) numbers++;
+    const isVague = VAGUE_ID_COLUMNS.map(plainName).includes(
+      plainName(header.names[header.positions.number ?? -1] ?? ""),
+    );
+    if (isVague ? /\d{3}/.test(values.number) : idValue(values.number)) numbers++;
     if (++rows === SAMPLE_ROWS) break;
   }
   return names * 2 <= rows ? undefined : numbers > 0 ? "beside ids" : "alone";
+}
+
+/** Whether a table knows its patients by their ids alone. */
+export async function hasOnlyIds(file: NoteFile): Promise<boolean> {
+  if (file.names || file.format !== "table") return false;
+  return (await readHeaders(file.path, { columns: COLUMNS, required: ["number"] })).length > 0;
 }
 
 /** For files that are joined by name. It refuses them if a name has two dates of birth or two record numbers. */
@@ -54,8 +64,7 @@ export async function refuseNamesakes(files: readonly NoteFile[]): Promise<void>
         if (!name || !written) continue;
         const heading = header.names[header.positions[column] ?? 0];
         // Two files may spell a date differently, but not its year.
-        const shared =
-          column === "birth" ? ["year", /\d{4}/.exec(written)?.[0]] : [plainName(heading), looseId(written)];
+        const shared = column === "birth" ? ["year", /\d{4}/.exec(written)?.[0]] : [column, looseId(written)];
         for (const [scope, value] of [[`${path} ${column}`, plainName(written)], shared]) {
           if (value === undefined) continue;
           const earlier = cached(first, `${scope} ${name}`, () => ({ value, path, line }));

@@ -34,7 +34,7 @@ const COLUMNS = {
   mimicThree: ["dod_ssn"],
 };
 
-const STATUS_COLUMNS = ["hasDied", "vitalStatus", "patientStatus", "disposition", "status"];
+const STATUS_COLUMNS = ["hasDied", "vitalStatus", "patientStatus", "status"];
 // "Deceased", "2 - Deceased" or "Expired in medical facility", but not "Deceased donor".
 const DEAD = /^(?:\d+\W+)?(?:patient )?(?:dead|deceased|died|expired)\b(?!.*(?:donor|\?))/i;
 
@@ -95,7 +95,10 @@ function read(row: PatientRow<string>): Person[] {
     const death = readDate(row, "death");
     const says = (words: RegExp) => STATUS_COLUMNS.some((column) => words.test(values[column] ?? ""));
     // A visit's "Expired" may have been a slip, which the patient's own status then shows.
-    const hasDied = isYes(values.hasDied) || (says(DEAD) && !says(/^(?:\d+\W+)?(?:alive|living)\s*$/i));
+    const hasDied =
+      isYes(values.hasDied) ||
+      says(DEAD) ||
+      (DEAD.test(values.disposition ?? "") && !says(/^(?:\d+\W+)?(?:alive|living)\s*$/i));
     if (death || hasDied || "omopDeath" in values) person.death = { ...place, ...death };
     const birth = readBirth(row);
     if (birth) person.birth = { ...place, ...birth };
