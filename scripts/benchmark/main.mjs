@@ -1,5 +1,5 @@
 // Times every command and its library call, each in a process of its own, on input that it generates.
-import { mkdirSync, rmSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { Command } from "commander";
 import { formatTable } from "../../dist/io/format-table.js";
@@ -30,6 +30,7 @@ const program = new Command("npm run benchmark --")
   .option("--training", "add the rows of `train`, which need PyTorch")
   .option("--queue <url>", "a Redis server, which adds the row of a worker")
   .option("--keep <folder>", "keep the inputs here, for later runs with the same --notes and --index")
+  .option("--record <folder>", "keep what each command prints and writes, to compare with another build's")
   .option("--list", "only name the rows")
   .parse();
 const settings = program.opts();
@@ -52,7 +53,10 @@ async function timeRow(row, via, inputs, out) {
     const amount = amountOf(row, size);
     for (let turn = 0; amount && turn < settings.repeat; turn++) {
       rmSync(out, { recursive: true, force: true });
-      const timing = await timeCase(row, { ...settings, via, amount, inputs, out });
+      const record = settings.record && via === "command" && join(settings.record, `${row.name}, ${size}`);
+      const printTo = record && `${record}.txt`;
+      const timing = await timeCase(row, { ...settings, via, amount, inputs, out, printTo });
+      if (record && existsSync(out)) cpSync(out, record, { recursive: true });
       if (!(timings.get(size)?.seconds < timing.seconds)) timings.set(size, { ...timing, amount });
     }
   }
@@ -71,7 +75,7 @@ async function timeRow(row, via, inputs, out) {
 }
 
 async function timeAll(folder) {
-  mkdirSync(folder, { recursive: true });
+  for (const each of [folder, settings.record ?? folder]) mkdirSync(each, { recursive: true });
   const inputs = await openInputs(folder, settings);
   const rows = [];
   for (const row of cases) {

@@ -30,9 +30,10 @@ export function startLibraryCall(name, ...args) {
   return startProcess([packagePath("scripts/benchmark/call-library.mjs"), JSON.stringify([name, ...args])]);
 }
 
-function start({ command, library, script }, via, args, options) {
+function start({ command, library, script }, { via, printTo }, args, options) {
   if (via === "script") return startProcess([packagePath("scripts/benchmark", script), ...args]);
-  if (via === "command") return startProcess([COMMAND_LINE, ...command.split(" "), ...args, ...flagsOf(options)]);
+  if (via === "command")
+    return startProcess([COMMAND_LINE, ...command.split(" "), ...args, ...flagsOf(options)], printTo);
   return startLibraryCall(...(typeof library === "string" ? [library, args, options] : library(args, options)));
 }
 
@@ -43,7 +44,7 @@ export async function timeCase(row, context) {
     await server?.printed();
     const { args = [], ...own } = (await row.prepare?.({ ...context, url: model?.url })) ?? {};
     const options = { ...Object.fromEntries((row.takes ?? []).map((name) => [name, context[name]])), ...own };
-    const job = start(row, context.via, args, options);
+    const job = start(row, context, args, options);
     const toServe = row.serves && context.via === "command" ? await job.printed() : undefined;
     const timing = await (toServe ? job.stop() : job.ended);
     return { ...timing, seconds: toServe ?? timing.seconds, remark: model?.describe(timing.seconds, options) };
