@@ -1,20 +1,20 @@
 import { Command, Help } from "commander";
-import { packageVersion } from "../io/package-version.js";
+import { packageVersion } from "../platform/package-version.js";
 import { addExamples } from "./add-examples.js";
-import { checkPaths } from "./check-paths.js";
-import { addCompareCommand } from "./compare.js";
-import { copyPipes } from "./copy-pipes.js";
-import { addCorpusCommand } from "./corpus.js";
-import { addEvaluateCommand } from "./evaluate.js";
-import { addExtractCommand } from "./extract.js";
-import { addOntologyCommand } from "./ontology.js";
-import { addProtocolCommand } from "./protocol.js";
-import { addPurgeCommand } from "./purge.js";
-import { addReviewCommand } from "./review.js";
-import { addScreenCommand } from "./screen.js";
-import { addTagCommand } from "./tag.js";
-import { addTrainCommand } from "./train.js";
-import { addWorkerCommand } from "./worker.js";
+import { addCompareCommand } from "./commands/compare.js";
+import { addCorpusCommand } from "./commands/corpus.js";
+import { addEvaluateCommand } from "./commands/evaluate.js";
+import { addExtractCommand } from "./commands/extract.js";
+import { addOntologyCommand } from "./commands/ontology.js";
+import { addProtocolCommand } from "./commands/protocol.js";
+import { addPurgeCommand } from "./commands/purge.js";
+import { addReviewCommand } from "./commands/review.js";
+import { addScreenCommand } from "./commands/screen.js";
+import { addTagCommand } from "./commands/tag.js";
+import { addTrainCommand } from "./commands/train.js";
+import { addWorkerCommand } from "./commands/worker.js";
+import { checkPaths } from "./options/check-paths.js";
+import { copyPipes } from "./options/copy-pipes.js";
 
 /** The tree of commands. Each imports its job only when it runs, which keeps start-up short. */
 export function createProgram(): Command {

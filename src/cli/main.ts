@@ -1,10 +1,10 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
 import { createProgram } from "./create-program.js";
-import { exitWithError, REFUSED, reportError } from "./report-error.js";
-import { clearProgress } from "./show-progress.js";
+import { exitWithError, REFUSED, reportError } from "./terminal/report-error.js";
+import { clearProgress } from "./terminal/show-progress.js";
+import { watchMemory } from "./terminal/watch-memory.js";
 import { tuneCompiler } from "./tune-compiler.js";
-import { watchMemory } from "./watch-memory.js";
 
 tuneCompiler();
 process.on("uncaughtException", exitWithError).on("unhandledRejection", exitWithError).on("exit", clearProgress);

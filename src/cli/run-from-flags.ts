@@ -1,11 +1,11 @@
-import type { ModelSummary } from "../runs/model-summary.js";
-import type { RunOptions, RunResult } from "../runs/run.js";
-import { formatCount } from "../util/format-count.js";
-import { jobProgress, PREPARATION_PROGRESS, type ProgressHooks } from "./job-progress.js";
-import type { ModelFlags } from "./model-options.js";
-import { printResult } from "./print-result.js";
-import { markFailedItems, warn } from "./warn.js";
-import { withCancel } from "./with-cancel.js";
+import type { RunOptions, RunResult } from "../engine/run.js";
+import type { ModelSummary } from "../models/replies/model-summary.js";
+import { formatCount } from "../platform/format-count.js";
+import type { ModelFlags } from "./options/model-options.js";
+import { jobProgress, PREPARATION_PROGRESS, type ProgressHooks } from "./terminal/job-progress.js";
+import { printResult } from "./terminal/print-result.js";
+import { markFailedItems, warn } from "./terminal/warn.js";
+import { withCancel } from "./terminal/with-cancel.js";
 
 function adviceOnCancel({ model, out }: ModelFlags): string {
   if (!model) return "Cancelled, with no result half-written. Run the same command again to finish.";

@@ -1,4 +1,4 @@
-import { sum } from "../util/sum.js";
+import { sum } from "../platform/sum.js";
 
 export interface Counts {
   truePositives: number;

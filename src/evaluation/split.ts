@@ -1,4 +1,4 @@
-import { sha256 } from "../util/sha256.js";
+import { sha256 } from "../platform/sha256.js";
 
 export const SPLITS = ["all", "development", "held-out"] as const;
 

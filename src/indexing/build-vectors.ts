@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { userCachePath } from "../io/user-cache-path.js";
-import { buildVectorIndex, type VectorBuild, type VectorCounts } from "../retrieval/build-vector-index.js";
-import { type VectorSelection, vectorEntries } from "../retrieval/vector-entries.js";
+import { userCachePath } from "../platform/files/user-cache-path.js";
 import type { Index } from "./open-index.js";
+import { buildVectorIndex, type VectorBuild, type VectorCounts } from "./vectors/build-vector-index.js";
+import { type VectorSelection, vectorEntries } from "./vectors/vector-entries.js";
 
 export type EmbeddableIndex = Pick<Index, "folder" | "ontology" | "manifest">;
 

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { RefusedError } from "../io/refused-error.js";
 import type { LoadFilters } from "../ontology/loaders/loader.js";
 import type { SourceSummary } from "../ontology/store/entry.js";
+import { RefusedError } from "../platform/refused-error.js";
 
 export const INDEX_FORMAT = 1;
 export const DEFAULT_INDEX = "index";

@@ -2,10 +2,10 @@ import { createHash } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import Sqlite, { type Database } from "better-sqlite3";
-import { RefusedError } from "../io/refused-error.js";
 import { starterTables } from "../ontology/loaders/starter-tables.js";
 import { openSources } from "../ontology/store/source.js";
 import { Store } from "../ontology/store/store.js";
+import { RefusedError } from "../platform/refused-error.js";
 import type { Cache } from "./cache.js";
 import { INDEX_FORMAT, type IndexManifest, type LoadedSource } from "./manifest.js";
 

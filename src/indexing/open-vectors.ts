@@ -1,13 +1,13 @@
 import type { VectorStoreInterface } from "@langchain/core/vectorstores";
-import { RefusedError } from "../io/refused-error.js";
 import { chooseEmbeddingModel } from "../models/embedding/choose-embedding-model.js";
 import type { EmbeddingOptions } from "../models/embedding/embedding-options.js";
 import { checkLangChainClient } from "../models/network/check-langchain-client.js";
-import { type ConceptSearch, searchVectorIndex, searchVectorStore } from "../retrieval/concept-search.js";
-import { openVectorIndex, type VectorIndex } from "../retrieval/open-vector-index.js";
-import type { VectorProgress } from "../retrieval/store-vectors.js";
-import type { VectorSelection } from "../retrieval/vector-entries.js";
+import { RefusedError } from "../platform/refused-error.js";
 import { buildVectors, type EmbeddableIndex, type VectorSource, vectorFolder } from "./build-vectors.js";
+import { type ConceptSearch, searchVectorIndex, searchVectorStore } from "./vectors/concept-search.js";
+import { openVectorIndex, type VectorIndex } from "./vectors/open-vector-index.js";
+import type { VectorProgress } from "./vectors/store-vectors.js";
+import type { VectorSelection } from "./vectors/vector-entries.js";
 
 export interface VectorOptions extends EmbeddingOptions {
   /** Any LangChain store, in place of the HNSW index and `embeddingModel`. `embedOntology` fills it. */

@@ -1,5 +1,5 @@
-import { packagePath } from "../io/package-path.js";
-import { readDataTable, splitCell } from "../io/read-data-table.js";
+import { packagePath } from "../platform/package-path.js";
+import { readDataTable, splitCell } from "../platform/tables/read-data-table.js";
 import { COLON, COMMA, HYPHEN, PERIOD } from "../text/marks.js";
 import { PhraseTable } from "../text/phrase-table.js";
 import type { SectionKind } from "../text/sentence.js";

@@ -1,5 +1,5 @@
-import { ByteWriter } from "../io/byte-writer.js";
 import type { Concept } from "../ontology/concept.js";
+import { ByteWriter } from "../platform/files/byte-writer.js";
 import { codePointOffsets } from "../text/code-point-offsets.js";
 import { isoFromDay } from "../text/day.js";
 import type { Span } from "../text/span.js";

@@ -1,4 +1,4 @@
-import type { Note } from "../notes/note.js";
+import type { Note } from "../input/note.js";
 import type { Concept } from "../ontology/concept.js";
 import type { Day, DayRange } from "../text/day.js";
 import type { Sentence } from "../text/sentence.js";

@@ -1,5 +1,5 @@
 import { deserialize, serialize } from "node:v8";
-import type { Note } from "../notes/note.js";
+import type { Note } from "../input/note.js";
 import type { Concept } from "../ontology/concept.js";
 import type { Store } from "../ontology/store/store.js";
 import { SECTION_KINDS, type Sentence } from "../text/sentence.js";

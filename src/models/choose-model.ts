@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
-import { sha256 } from "../util/sha256.js";
+import { sha256 } from "../platform/sha256.js";
 import type { ChatModel } from "./chat-model.js";
 import { locateEndpoint } from "./endpoint/locate-endpoint.js";
 import { fingerprintGguf } from "./local/fingerprint-gguf.js";

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { packagePath } from "../io/package-path.js";
-import { cached } from "../util/cached.js";
+import { cached } from "../platform/cached.js";
+import { packagePath } from "../platform/package-path.js";
 
 const templates = new Map<string, string>();
 

@@ -1,4 +1,4 @@
-import { RefusedError } from "../io/refused-error.js";
+import { RefusedError } from "../platform/refused-error.js";
 import { GROUPS, type Group } from "./concept.js";
 
 /** Refuses a group that a user has misspelled, which would otherwise select nothing. */

@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
-import { packagePath } from "../io/package-path.js";
-import { readDataTable, splitCell } from "../io/read-data-table.js";
+import { packagePath } from "../platform/package-path.js";
+import { readDataTable, splitCell } from "../platform/tables/read-data-table.js";
 import { type Concept, starterId } from "./concept.js";
 import { readScales, type Scale } from "./scales.js";
 

@@ -1,8 +1,8 @@
-import { RefusedError } from "../io/refused-error.js";
 import type { WEIGHTS } from "../models/encoder/encoder-file.js";
 import { openEncoder } from "../models/encoder/open-encoder.js";
 import type { ModelInput } from "../models/onnx/open-session.js";
-import { mean } from "../util/sum.js";
+import { RefusedError } from "../platform/refused-error.js";
+import { mean } from "../platform/sum.js";
 
 /** How far the outputs in TypeScript lie from PyTorch's. */
 export type Agreement = Record<keyof typeof WEIGHTS, { largest: number; mean: number }>;

@@ -1,5 +1,5 @@
 import { WORDS } from "../models/encoder/word-pieces.js";
-import { sum } from "../util/sum.js";
+import { sum } from "../platform/sum.js";
 
 const MOST_WORDS_KEPT = 4_000_000;
 /** The trainer is fed each word as often as it counts, so a hospital's counts are scaled down to this many. */

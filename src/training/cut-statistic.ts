@@ -1,5 +1,5 @@
-import { groupBy } from "../util/group-by.js";
-import { sum } from "../util/sum.js";
+import { groupBy } from "../platform/group-by.js";
+import { sum } from "../platform/sum.js";
 
 const MOST_NEIGHBOURS = 20;
 

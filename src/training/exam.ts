@@ -1,11 +1,11 @@
+import type { Encoding, Lesson } from "../engine/encoding.js";
+import type { Row, Target } from "../engine/task.js";
 import { precisionRecall } from "../evaluation/precision-recall.js";
-import type { Annotations, Corpus } from "../evaluation/relations/corpus.js";
-import { linkOf } from "../evaluation/relations/corpus.js";
-import { scoreRelations } from "../evaluation/relations/score-relations.js";
-import type { Note } from "../notes/note.js";
-import type { Encoding, Lesson } from "../tasks/encoding/encoding.js";
-import { readingOf } from "../tasks/relations/relation-encoding.js";
-import type { Row, Target } from "../tasks/shared/task.js";
+import type { Note } from "../input/note.js";
+import { readingOf } from "../tasks/drugs/relation-encoding.js";
+import type { Annotations, Corpus } from "../tasks/drugs/scoring/corpus.js";
+import { linkOf } from "../tasks/drugs/scoring/corpus.js";
+import { scoreRelations } from "../tasks/drugs/scoring/score-relations.js";
 
 /** Notes that an encoder never saw, and how its answers to them are scored. */
 export interface Exam {

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { packagePath } from "../io/package-path.js";
-import { RefusedError } from "../io/refused-error.js";
-import { userCachePath } from "../io/user-cache-path.js";
-import { sha256 } from "../util/sha256.js";
+import { userCachePath } from "../platform/files/user-cache-path.js";
+import { packagePath } from "../platform/package-path.js";
+import { RefusedError } from "../platform/refused-error.js";
+import { sha256 } from "../platform/sha256.js";
 import { runProgram } from "./run-program.js";
 import type { TrainingOptions } from "./training-options.js";
 

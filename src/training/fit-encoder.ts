@@ -1,13 +1,13 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { RefusedError } from "../io/refused-error.js";
+import type { Encoding, Lesson } from "../engine/encoding.js";
+import type { Row } from "../engine/task.js";
 import type { Mapper } from "../mapper/create-mapper.js";
 import { ENCODER_FILE, ENCODER_FORMAT_VERSION } from "../models/encoder/encoder-file.js";
 import { LINK_OUTPUTS } from "../models/encoder/example.js";
 import { openEncoder } from "../models/encoder/open-encoder.js";
-import type { Encoding, Lesson } from "../tasks/encoding/encoding.js";
-import type { Row } from "../tasks/shared/task.js";
-import { jsonFile } from "../util/format-json.js";
+import { jsonFile } from "../platform/format-json.js";
+import { RefusedError } from "../platform/refused-error.js";
 import { type Agreement, checkExport } from "./check-export.js";
 import type { Exam } from "./exam.js";
 import { shortName } from "./model-card.js";

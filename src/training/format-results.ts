@@ -1,5 +1,5 @@
-import { formatTable, printable } from "../io/format-table.js";
-import { counted, formatCount } from "../util/format-count.js";
+import { counted, formatCount } from "../platform/format-count.js";
+import { formatTable, printable } from "../platform/tables/format-table.js";
 import type { FittedEncoder } from "./fit-encoder.js";
 import type { Selection } from "./select-labels.js";
 

@@ -1,12 +1,12 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { packagePath } from "../io/package-path.js";
-import { parseObject } from "../io/parse-json.js";
-import { RefusedError } from "../io/refused-error.js";
-import { userCachePath } from "../io/user-cache-path.js";
 import { openWordPieces, type WordPieces } from "../models/encoder/word-pieces.js";
 import { importOnnxRuntime } from "../models/onnx/import-onnx-runtime.js";
-import { sha256 } from "../util/sha256.js";
+import { userCachePath } from "../platform/files/user-cache-path.js";
+import { packagePath } from "../platform/package-path.js";
+import { parseObject } from "../platform/parse-json.js";
+import { RefusedError } from "../platform/refused-error.js";
+import { sha256 } from "../platform/sha256.js";
 import { findPython } from "./find-python.js";
 import { runProgram } from "./run-program.js";
 import type { TrainingOptions } from "./training-options.js";

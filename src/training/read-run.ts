@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { readAnswers } from "../evaluation/relations/read-answers.js";
-import { parseObject } from "../io/parse-json.js";
-import { readText } from "../io/read-text.js";
-import { RefusedError } from "../io/refused-error.js";
-import type { Note } from "../notes/note.js";
-import { readRows } from "../runs/results/task-rows.js";
-import type { Row } from "../tasks/shared/task.js";
+import type { Row } from "../engine/task.js";
+import { readRows } from "../engine/task-rows.js";
+import type { Note } from "../input/note.js";
+import { readText } from "../platform/files/read-text.js";
+import { parseObject } from "../platform/parse-json.js";
+import { RefusedError } from "../platform/refused-error.js";
+import { readAnswers } from "../tasks/drugs/scoring/read-answers.js";
 import { rowsOfAnnotations } from "./rows-of-annotations.js";
 
 const MANIFEST = z.object({

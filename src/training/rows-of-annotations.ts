@@ -1,6 +1,6 @@
-import type { Annotations, Corpus } from "../evaluation/relations/corpus.js";
-import { drugRow, relationRow } from "../tasks/relations/relation-encoding.js";
-import type { Row } from "../tasks/shared/task.js";
+import type { Row } from "../engine/task.js";
+import { drugRow, relationRow } from "../tasks/drugs/relation-encoding.js";
+import type { Annotations, Corpus } from "../tasks/drugs/scoring/corpus.js";
 
 /** A corpus's or a run's drugs and relations as rows, with Chartsift's names for their types. */
 export function rowsOfAnnotations({ entities, links }: Annotations, typeNames?: Corpus["typeNames"]): Row[] {

@@ -1,8 +1,8 @@
+import type { Encoding, Lesson } from "../engine/encoding.js";
+import type { Row } from "../engine/task.js";
 import { embedUnitVectors } from "../models/embedding/embed-unit-vectors.js";
 import type { EmbeddingModel } from "../models/embedding/embedding-model.js";
-import type { Encoding, Lesson } from "../tasks/encoding/encoding.js";
-import type { Row } from "../tasks/shared/task.js";
-import { groupBy } from "../util/group-by.js";
+import { groupBy } from "../platform/group-by.js";
 import { cutStatistic } from "./cut-statistic.js";
 import type { TrainingOptions } from "./training-options.js";
 

@@ -1,10 +1,10 @@
-import { openPrivateFile } from "../io/private-file.js";
-import { RefusedError } from "../io/refused-error.js";
+import type { Encoding, InputShape, Lesson } from "../engine/encoding.js";
 import type { ModelInput } from "../models/onnx/open-session.js";
-import type { Encoding, InputShape, Lesson } from "../tasks/encoding/encoding.js";
-import { cached } from "../util/cached.js";
-import { jsonLines } from "../util/format-json.js";
-import { sum } from "../util/sum.js";
+import { cached } from "../platform/cached.js";
+import { openPrivateFile } from "../platform/files/private-file.js";
+import { jsonLines } from "../platform/format-json.js";
+import { RefusedError } from "../platform/refused-error.js";
+import { sum } from "../platform/sum.js";
 
 const INPUTS_CHECKED = 8;
 

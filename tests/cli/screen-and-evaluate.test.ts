@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
-import { STARS } from "../notes/n2c2-xml.js";
+import { STARS } from "../input/n2c2-xml.js";
 import { writeFiles } from "../write-files.js";
 import { chartsift } from "./chartsift.js";
 

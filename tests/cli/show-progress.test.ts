@@ -5,7 +5,7 @@ afterEach(() => vi.unstubAllGlobals());
 /** A fresh display, on a clock and a stderr of the test's own. */
 async function setUp(terminal) {
   vi.resetModules();
-  const { showProgress, clearProgress } = await import("../../src/cli/show-progress.js");
+  const { showProgress, clearProgress } = await import("../../src/cli/terminal/show-progress.js");
   const written = [];
   let now = 0;
   vi.stubGlobal("performance", { now: () => now });

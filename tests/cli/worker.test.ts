@@ -4,8 +4,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { Redis } from "ioredis";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { jsonLines, manyRows } from "../engine/many-patients.js";
 import { freePort } from "../free-port.js";
-import { jsonLines, manyRows } from "../jobs/many-patients.js";
 import { writeFiles } from "../write-files.js";
 import { chartsift } from "./chartsift.js";
 

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { packTags, unpackTags } from "../../src/mapper/stored-tags.js";
-import { describeReading } from "../../src/tasks/relations/describe-reading.js";
-import { createRulesReader } from "../../src/tasks/relations/rules/create-rules-reader.js";
+import { describeReading } from "../../src/tasks/drugs/describe-reading.js";
+import { createRulesReader } from "../../src/tasks/drugs/rules/create-rules-reader.js";
 import { index, tagText } from "./tag-text.js";
 
 const foreignIn = (text) => (tagText(text).foreign ?? []).map(({ start, end }) => text.slice(start, end));

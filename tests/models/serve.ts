@@ -1,7 +1,7 @@
 import { onTestFinished } from "vitest";
-import { startMockEndpoint } from "../../scripts/mock-endpoint.mjs";
+import { startMockEndpoint } from "./mock-endpoint.mjs";
 
-export { completion, failure, markedAnswer } from "../../scripts/mock-endpoint.mjs";
+export { completion, failure, markedAnswer } from "./mock-endpoint.mjs";
 
 /** A mock endpoint that lasts as long as the test. */
 export async function serve(respond?, respondToProbe?) {

@@ -1,13 +1,13 @@
-// Run by scripts/test-real-models.sh. The model is too small to be right, so these check everything but its answers.
+// Run by scripts/ci/test-real-models.sh. The model is too small to be right, so these check everything but its answers.
 import { spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from "vitest";
-import { startMockEndpoint } from "../../scripts/mock-endpoint.mjs";
-import { screen } from "../../src/jobs/screen.js";
 import { chooseModel } from "../../src/models/choose-model.js";
 import { askModel } from "../../src/tasks/screening/model/ask-model.js";
 import { ANSWER_SCHEMA } from "../../src/tasks/screening/model/resolve-answer.js";
+import { screen } from "../../src/tasks/screening/screen.js";
+import { startMockEndpoint } from "../models/mock-endpoint.mjs";
 import { serve } from "../models/serve.js";
 import { questionOn } from "../tasks/screening/model/question.js";
 import { writeFiles } from "../write-files.js";

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
 
 const benchmark = (...words) =>
-  spawnSync(process.execPath, ["scripts/benchmark/main.mjs", ...words], { encoding: "utf8" });
+  spawnSync(process.execPath, ["scripts/measure/benchmark/main.mjs", ...words], { encoding: "utf8" });
 
 test("the benchmark gives a row for a command and one for its library call", { timeout: 120_000 }, () => {
   const { status, stdout } = benchmark("tag", "--size", "small");

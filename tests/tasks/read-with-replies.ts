@@ -1,5 +1,5 @@
+import { createAsker } from "../../src/engine/create-asker.js";
 import { openIndex } from "../../src/indexing/open-index.js";
-import { createAsker } from "../../src/tasks/shared/create-asker.js";
 
 const index = await openIndex();
 

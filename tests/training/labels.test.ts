@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { extractTask } from "../../src/jobs/extract-task.js";
-import { documentEncoding } from "../../src/tasks/encoding/document-encoding.js";
+import { documentEncoding } from "../../src/engine/encoding/document-encoding.js";
+import { extractTask } from "../../src/tasks/extract-task.js";
 import { createWordCounter } from "../../src/training/create-word-counter.js";
 import { cutStatistic } from "../../src/training/cut-statistic.js";
 import { agreementExam } from "../../src/training/exam.js";

@@ -1,4 +1,4 @@
-"""What each kind of answer costs. src/tasks/encoding/ reads the same outputs, a row for each token."""
+"""What each kind of answer costs. src/engine/encoding/ reads the same outputs, a row for each token."""
 
 from typing import TypedDict
 

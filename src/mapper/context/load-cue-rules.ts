@@ -1,11 +1,11 @@
-import { createExpander } from "../../io/expand-choices.js";
-import { packagePath } from "../../io/package-path.js";
-import { parseTable } from "../../io/parse-table.js";
-import { readDataTable, splitCell } from "../../io/read-data-table.js";
-import { readText } from "../../io/read-text.js";
-import { RefusedError } from "../../io/refused-error.js";
-import { UnreadableError } from "../../io/unreadable-error.js";
 import { GROUPS, type Group } from "../../ontology/concept.js";
+import { createExpander } from "../../platform/expand-choices.js";
+import { readText } from "../../platform/files/read-text.js";
+import { packagePath } from "../../platform/package-path.js";
+import { RefusedError } from "../../platform/refused-error.js";
+import { parseTable } from "../../platform/tables/parse-table.js";
+import { readDataTable, splitCell } from "../../platform/tables/read-data-table.js";
+import { UnreadableError } from "../../platform/unreadable-error.js";
 import { PhraseTable } from "../../text/phrase-table.js";
 import type { Cue } from "../mention.js";
 import { wordsForPeople } from "../words-for-people.js";

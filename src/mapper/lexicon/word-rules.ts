@@ -1,5 +1,5 @@
-import { packagePath } from "../../io/package-path.js";
-import { readDataTable, splitCell } from "../../io/read-data-table.js";
+import { packagePath } from "../../platform/package-path.js";
+import { readDataTable, splitCell } from "../../platform/tables/read-data-table.js";
 
 /** Bits for the parts that a word can play. ontology/rules/words.tsv and ordinary-words.tsv explain each. */
 export const ROLE = {

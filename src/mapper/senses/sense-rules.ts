@@ -1,5 +1,5 @@
-import { packagePath } from "../../io/package-path.js";
-import { readDataTable, splitCell } from "../../io/read-data-table.js";
+import { packagePath } from "../../platform/package-path.js";
+import { readDataTable, splitCell } from "../../platform/tables/read-data-table.js";
 
 export const PLACES = ["before", "after", "near"] as const;
 

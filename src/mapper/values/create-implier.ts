@@ -1,7 +1,7 @@
-import { packagePath } from "../../io/package-path.js";
-import { readDataTable, splitCell } from "../../io/read-data-table.js";
 import { type Concept, starterId } from "../../ontology/concept.js";
 import type { Ontology } from "../../ontology/ontology.js";
+import { packagePath } from "../../platform/package-path.js";
+import { readDataTable, splitCell } from "../../platform/tables/read-data-table.js";
 import { copyMention, type Mention, type TestResult } from "../mention.js";
 
 /** For the terms that also stand for tests: "triple-negative breast cancer", the "HIV" of "HIV negative". */

@@ -1,5 +1,5 @@
-import type { Note } from "../../notes/note.js";
-import { showsDayFirst } from "../../notes/shows-day-first.js";
+import { showsDayFirst } from "../../input/dates/shows-day-first.js";
+import type { Note } from "../../input/note.js";
 import { dayFromIso, today } from "../../text/day.js";
 import { type DateAnchor, readCalendarDate } from "../../text/read-calendar-date.js";
 import { readRelativeDate } from "../../text/read-relative-date.js";

@@ -1,4 +1,4 @@
-import { expandChoices } from "../../io/expand-choices.js";
+import { expandChoices } from "../../platform/expand-choices.js";
 import { hashOf, type Tokens } from "../../text/tokenize.js";
 
 /** Letters run together into one token, so "pTxN1" starts with the word "pTxN". */

@@ -1,6 +1,6 @@
-import { expandChoices } from "../../io/expand-choices.js";
-import { packagePath } from "../../io/package-path.js";
-import { readDataTable, splitCell } from "../../io/read-data-table.js";
+import { expandChoices } from "../../platform/expand-choices.js";
+import { packagePath } from "../../platform/package-path.js";
+import { readDataTable, splitCell } from "../../platform/tables/read-data-table.js";
 import { SLASH } from "../../text/marks.js";
 import { PhraseTable } from "../../text/phrase-table.js";
 import { readNumber } from "../../text/read-number.js";

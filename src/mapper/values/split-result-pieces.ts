@@ -1,7 +1,7 @@
-import { expandChoices } from "../../io/expand-choices.js";
-import { packagePath } from "../../io/package-path.js";
-import { readDataTable, splitCell } from "../../io/read-data-table.js";
 import { starterId } from "../../ontology/concept.js";
+import { expandChoices } from "../../platform/expand-choices.js";
+import { packagePath } from "../../platform/package-path.js";
+import { readDataTable, splitCell } from "../../platform/tables/read-data-table.js";
 import { HYPHEN } from "../../text/marks.js";
 import { PhraseTable } from "../../text/phrase-table.js";
 import type { Sentence } from "../../text/sentence.js";

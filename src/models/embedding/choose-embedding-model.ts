@@ -1,5 +1,5 @@
 import type { EmbeddingsInterface } from "@langchain/core/embeddings";
-import { RefusedError } from "../../io/refused-error.js";
+import { RefusedError } from "../../platform/refused-error.js";
 import { checkLangChainClient } from "../network/check-langchain-client.js";
 import type { EmbeddingModel } from "./embedding-model.js";
 import type { EmbeddingOptions } from "./embedding-options.js";

@@ -1,4 +1,4 @@
-import { RefusedError } from "../../io/refused-error.js";
+import { RefusedError } from "../../platform/refused-error.js";
 import type { EmbeddingModel, EmbeddingPurpose } from "./embedding-model.js";
 
 /** Embeds to length 1, so that a dot product is the cosine. Refuses vectors that would corrupt an index. */

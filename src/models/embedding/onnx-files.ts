@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { RefusedError } from "../../io/refused-error.js";
-import { sha256 } from "../../util/sha256.js";
+import { RefusedError } from "../../platform/refused-error.js";
+import { sha256 } from "../../platform/sha256.js";
 import { fetchHubFile } from "../network/fetch-hub-file.js";
 import type { EmbeddingOptions } from "./embedding-options.js";
 

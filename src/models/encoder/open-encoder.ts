@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { z } from "zod";
-import { parseObject } from "../../io/parse-json.js";
-import { readText } from "../../io/read-text.js";
-import { RefusedError } from "../../io/refused-error.js";
-import { sha256 } from "../../util/sha256.js";
+import { readText } from "../../platform/files/read-text.js";
+import { parseObject } from "../../platform/parse-json.js";
+import { RefusedError } from "../../platform/refused-error.js";
+import { sha256 } from "../../platform/sha256.js";
 import { importOnnxRuntime } from "../onnx/import-onnx-runtime.js";
 import { type ModelInput, openSession } from "../onnx/open-session.js";
 import { ENCODER_FILE, ENCODER_FORMAT_VERSION, isEncoderFolder, WEIGHTS } from "./encoder-file.js";

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { asUnreadable } from "../../io/unreadable-error.js";
+import { cached } from "../../platform/cached.js";
+import { asUnreadable } from "../../platform/unreadable-error.js";
 import type { Span } from "../../text/span.js";
-import { cached } from "../../util/cached.js";
 import type { OnnxRuntime } from "../onnx/import-onnx-runtime.js";
 
 /** A word, and the place of its first piece among a text's ids. */

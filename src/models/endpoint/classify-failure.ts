@@ -1,4 +1,4 @@
-import { RefusedError } from "../../io/refused-error.js";
+import { RefusedError } from "../../platform/refused-error.js";
 import { EndpointError, ModelError, TooLongError } from "../chat-model.js";
 import { rootCause } from "../network/root-cause.js";
 

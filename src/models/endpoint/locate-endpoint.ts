@@ -1,4 +1,4 @@
-import { RefusedError } from "../../io/refused-error.js";
+import { RefusedError } from "../../platform/refused-error.js";
 import type { ModelOptions } from "../model-options.js";
 
 export interface Endpoint {

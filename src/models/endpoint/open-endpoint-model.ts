@@ -1,5 +1,5 @@
 import { ChatOpenAICompletions, type OpenAIClient } from "@langchain/openai";
-import { RefusedError } from "../../io/refused-error.js";
+import { RefusedError } from "../../platform/refused-error.js";
 import {
   type ChatModel,
   type ChatRequest,

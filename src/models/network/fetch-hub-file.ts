@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { userCachePath } from "../../io/user-cache-path.js";
+import { userCachePath } from "../../platform/files/user-cache-path.js";
 import type { DownloadOptions } from "./download-file.js";
 
 /** The path of a file of a Hugging Face repository, downloaded on first use. HF_ENDPOINT names a mirror. */

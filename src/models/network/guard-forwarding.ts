@@ -1,4 +1,4 @@
-import { RefusedError } from "../../io/refused-error.js";
+import { RefusedError } from "../../platform/refused-error.js";
 import { EndpointError } from "../chat-model.js";
 import { askOllama, type Probe } from "./ask-ollama.js";
 import { checkHost, isAllowed } from "./check-host.js";

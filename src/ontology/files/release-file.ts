@@ -1,6 +1,6 @@
-import { LIMITS } from "../../io/limits.js";
-import { readPiped } from "../../io/read-text.js";
-import { asUnreadable, UnreadableError } from "../../io/unreadable-error.js";
+import { readPiped } from "../../platform/files/read-text.js";
+import { LIMITS } from "../../platform/limits.js";
+import { asUnreadable, UnreadableError } from "../../platform/unreadable-error.js";
 
 /** One file of a release, wherever it lies: loose, gzipped, in a zip, or cut into parts. */
 export interface ReleaseFile {

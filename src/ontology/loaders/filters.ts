@@ -1,4 +1,4 @@
-import { RefusedError } from "../../io/refused-error.js";
+import { RefusedError } from "../../platform/refused-error.js";
 import { prefixFor } from "../parse-code.js";
 import type { LoadFilters } from "./loader.js";
 

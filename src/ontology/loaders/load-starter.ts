@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
 import type { Database } from "better-sqlite3";
-import { expandChoices } from "../../io/expand-choices.js";
-import { readDataTable, splitCell } from "../../io/read-data-table.js";
+import { expandChoices } from "../../platform/expand-choices.js";
+import { readDataTable, splitCell } from "../../platform/tables/read-data-table.js";
 import { type Group, starterId, type TermKind } from "../concept.js";
 import { ABSENT, SourceWriter } from "../store/source-writer.js";
 

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
-import { splitCell } from "../../io/read-data-table.js";
-import { readTable } from "../../io/read-table.js";
-import { isRoundedNumber, rounded } from "../../io/rounded-number.js";
-import { UnreadableError } from "../../io/unreadable-error.js";
+import { splitCell } from "../../platform/tables/read-data-table.js";
+import { readTable } from "../../platform/tables/read-table.js";
+import { isRoundedNumber, rounded } from "../../platform/tables/rounded-number.js";
+import { UnreadableError } from "../../platform/unreadable-error.js";
 import { GROUPS, type Group, TERM_KINDS } from "../concept.js";
 import { parseCode } from "../parse-code.js";
 import { type EntryTerm, type EntryTermKind, EVERY_CONCEPT } from "../store/entry.js";

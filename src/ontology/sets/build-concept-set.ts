@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { RefusedError } from "../../io/refused-error.js";
+import { RefusedError } from "../../platform/refused-error.js";
 import type { ConceptSet, ConceptSetDefinition } from "../ontology.js";
 import type { Store } from "../store/store.js";
 import { evaluateExpression, type Scope } from "./evaluate-expression.js";

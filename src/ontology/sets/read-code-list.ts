@@ -1,9 +1,9 @@
-import { createXmlParser } from "../../io/create-xml-parser.js";
-import { parseTable } from "../../io/parse-table.js";
-import { isWorkbook } from "../../io/read-table.js";
-import { readText } from "../../io/read-text.js";
-import { isRoundedNumber, rounded } from "../../io/rounded-number.js";
-import { placeInFile, UnreadableError } from "../../io/unreadable-error.js";
+import { createXmlParser } from "../../platform/create-xml-parser.js";
+import { readText } from "../../platform/files/read-text.js";
+import { parseTable } from "../../platform/tables/parse-table.js";
+import { isWorkbook } from "../../platform/tables/read-table.js";
+import { isRoundedNumber, rounded } from "../../platform/tables/rounded-number.js";
+import { placeInFile, UnreadableError } from "../../platform/unreadable-error.js";
 import { idFor, parseCode, prefixFor } from "../parse-code.js";
 import type { Expression } from "./expression.js";
 import { readValueSet } from "./read-value-set.js";

@@ -1,5 +1,5 @@
-import { parseJson } from "../../io/parse-json.js";
-import { UnreadableError } from "../../io/unreadable-error.js";
+import { parseJson } from "../../platform/parse-json.js";
+import { UnreadableError } from "../../platform/unreadable-error.js";
 import { idFor, prefixFor } from "../parse-code.js";
 import type { Expression, Reach } from "./expression.js";
 import { parseEcl } from "./parse-ecl.js";

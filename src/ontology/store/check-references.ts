@@ -1,4 +1,4 @@
-import { RefusedError } from "../../io/refused-error.js";
+import { RefusedError } from "../../platform/refused-error.js";
 import { resolveEntry } from "../sets/resolve-entry.js";
 import { EVERY_CONCEPT } from "./entry.js";
 import type { Source } from "./source.js";

@@ -1,9 +1,9 @@
 import type { Index } from "../../indexing/open-index.js";
-import { plainName } from "../../io/match-columns.js";
-import { splitCell } from "../../io/read-data-table.js";
 import { WORD_ROLES } from "../../mapper/lexicon/word-rules.js";
 import { readSenseRules, type SenseRule } from "../../mapper/senses/sense-rules.js";
 import type { Concept } from "../../ontology/concept.js";
+import { plainName } from "../../platform/tables/match-columns.js";
+import { splitCell } from "../../platform/tables/read-data-table.js";
 import { abbreviationRules } from "./inventory.js";
 
 export interface Sense {

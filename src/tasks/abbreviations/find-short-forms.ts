@@ -1,9 +1,9 @@
+import type { Target } from "../../engine/task.js";
 import { ROLE, WORD_ROLES } from "../../mapper/lexicon/word-rules.js";
 import type { TaggedNote } from "../../mapper/mention.js";
 import { byStart } from "../../text/by-start.js";
 import type { PhraseTable } from "../../text/phrase-table.js";
 import { NUMBER, SPACED, tokenText, UPPER_CASE, WORD } from "../../text/tokenize.js";
-import type { Target } from "../shared/task.js";
 
 const DATE_MASK = /MM[/.-]DD|DD[/.-]MM|(?:MM|DD)[/., -]+Y/;
 const SHORT_FORM = /^\p{Lu}[\p{Lu}\d/&-]{1,7}$/u;

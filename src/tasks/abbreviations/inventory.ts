@@ -1,8 +1,8 @@
-import { plainName } from "../../io/match-columns.js";
-import { splitCell } from "../../io/read-data-table.js";
-import { readTable } from "../../io/read-table.js";
-import { RefusedError } from "../../io/refused-error.js";
 import { readSenseRules, type SenseRule } from "../../mapper/senses/sense-rules.js";
+import { RefusedError } from "../../platform/refused-error.js";
+import { plainName } from "../../platform/tables/match-columns.js";
+import { splitCell } from "../../platform/tables/read-data-table.js";
+import { readTable } from "../../platform/tables/read-table.js";
 
 /** Each short form's senses. A sense is its long form, then any other wordings. */
 export type Inventory = Map<string, string[][]>;

@@ -1,13 +1,13 @@
+import type { Question } from "../../engine/create-asker.js";
+import { spanEncoding } from "../../engine/encoding/span-encoding.js";
+import type { OpenTask, Row } from "../../engine/task.js";
+import { findJson } from "../../models/asking/find-json.js";
+import { objectSchema } from "../../models/asking/object-schema.js";
+import { soleAnswer } from "../../models/asking/sole-answer.js";
+import { splitLines, splitList } from "../../models/asking/split-list.js";
+import { stripBoilerplate } from "../../models/asking/strip-boilerplate.js";
 import { readPrompt } from "../../models/read-prompt.js";
-import { findJson } from "../../resolvers/find-json.js";
-import { objectSchema } from "../../resolvers/object-schema.js";
-import { soleAnswer } from "../../resolvers/sole-answer.js";
-import { splitLines, splitList } from "../../resolvers/split-list.js";
-import { stripBoilerplate } from "../../resolvers/strip-boilerplate.js";
-import { groupBy } from "../../util/group-by.js";
-import { spanEncoding } from "../encoding/span-encoding.js";
-import type { Question } from "../shared/create-asker.js";
-import type { OpenTask, Row } from "../shared/task.js";
+import { groupBy } from "../../platform/group-by.js";
 import { labelArm } from "./label-arm.js";
 
 /** An abstract is asked about whole, since its parts would each name the same arms in other words. */

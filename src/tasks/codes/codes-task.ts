@@ -1,10 +1,10 @@
+import { documentEncoding } from "../../engine/encoding/document-encoding.js";
+import type { OpenTask, Row } from "../../engine/task.js";
 import type { Concept } from "../../ontology/concept.js";
 import { createLineage } from "../../ontology/create-lineage.js";
 import type { Span } from "../../text/span.js";
-import { documentEncoding } from "../encoding/document-encoding.js";
-import { describeReading } from "../relations/describe-reading.js";
-import { createRulesReader } from "../relations/rules/create-rules-reader.js";
-import type { OpenTask, Row } from "../shared/task.js";
+import { describeReading } from "../drugs/describe-reading.js";
+import { createRulesReader } from "../drugs/rules/create-rules-reader.js";
 
 /** In the starter vocabulary and term tables, among MeSH's actions and uses, and in ATC above the substances. */
 const isClass = ({ types, codes }: Concept): boolean =>

@@ -1,4 +1,4 @@
-import { spanEncoding } from "../encoding/span-encoding.js";
+import { spanEncoding } from "../../engine/encoding/span-encoding.js";
 import { findPronouns } from "./find-pronouns.js";
 
 /** Each pronoun takes the nearest span that is linked to it. With none, its answer is unknown. */

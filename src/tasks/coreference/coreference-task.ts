@@ -1,9 +1,9 @@
+import type { Question } from "../../engine/create-asker.js";
+import type { OpenTask, Row } from "../../engine/task.js";
 import { defuseText } from "../../models/defuse-text.js";
 import { readPrompt } from "../../models/read-prompt.js";
 import { sentenceAt } from "../../text/sentence-at.js";
 import type { Span } from "../../text/span.js";
-import type { Question } from "../shared/create-asker.js";
-import type { OpenTask, Row } from "../shared/task.js";
 import { antecedentEncoding } from "./antecedent-encoding.js";
 import { findPronouns } from "./find-pronouns.js";
 import { resolveAntecedent } from "./resolve-antecedent.js";

@@ -1,6 +1,6 @@
-import type { Grounder } from "../../resolvers/create-grounder.js";
-import { splitLines } from "../../resolvers/split-list.js";
-import { stripBoilerplate } from "../../resolvers/strip-boilerplate.js";
+import type { Grounder } from "../../models/asking/create-grounder.js";
+import { splitLines } from "../../models/asking/split-list.js";
+import { stripBoilerplate } from "../../models/asking/strip-boilerplate.js";
 import type { Span } from "../../text/span.js";
 
 const LEAD =

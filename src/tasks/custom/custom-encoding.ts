@@ -1,7 +1,7 @@
-import { documentEncoding } from "../encoding/document-encoding.js";
-import type { Encoding } from "../encoding/encoding.js";
-import { spanEncoding } from "../encoding/span-encoding.js";
-import type { Row } from "../shared/task.js";
+import { documentEncoding } from "../../engine/encoding/document-encoding.js";
+import { spanEncoding } from "../../engine/encoding/span-encoding.js";
+import type { Encoding } from "../../engine/encoding.js";
+import type { Row } from "../../engine/task.js";
 import type { OutputShape } from "./output-shape.js";
 
 /** A record's first field is its anchor, and each other field is linked to it. */

@@ -1,10 +1,10 @@
 import { z } from "zod";
+import type { Question } from "../../engine/create-asker.js";
+import type { Row, Task } from "../../engine/task.js";
+import { findJson } from "../../models/asking/find-json.js";
+import { soleAnswer } from "../../models/asking/sole-answer.js";
 import { defuseText } from "../../models/defuse-text.js";
 import { readPrompt } from "../../models/read-prompt.js";
-import { findJson } from "../../resolvers/find-json.js";
-import { soleAnswer } from "../../resolvers/sole-answer.js";
-import type { Question } from "../shared/create-asker.js";
-import type { Row, Task } from "../shared/task.js";
 import { customEncoding } from "./custom-encoding.js";
 import type { Definition } from "./parse-definition.js";
 

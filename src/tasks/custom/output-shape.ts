@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { Grounder } from "../../resolvers/create-grounder.js";
-import type { Row } from "../shared/task.js";
+import type { Row } from "../../engine/task.js";
+import type { Grounder } from "../../models/asking/create-grounder.js";
 
 /** What an answer looks like, in a reply, an example or a line of gold, and the rows that it stands for. */
 export interface OutputShape {

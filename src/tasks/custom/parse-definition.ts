@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { parseYamlSource } from "../../io/yaml-source.js";
-import { choice, listOf, text } from "../../io/yaml-values.js";
 import { GROUPS } from "../../ontology/concept.js";
+import { parseYamlSource } from "../../platform/yaml/yaml-source.js";
+import { choice, listOf, text } from "../../platform/yaml/yaml-values.js";
 import { OUTPUT_SHAPES } from "./output-shape.js";
 import { readAnswer } from "./read-answer.js";
 

@@ -1,5 +1,5 @@
-import { createGrounder } from "../../resolvers/create-grounder.js";
-import type { Row } from "../shared/task.js";
+import type { Row } from "../../engine/task.js";
+import { createGrounder } from "../../models/asking/create-grounder.js";
 import type { OutputShape } from "./output-shape.js";
 
 /** The rows of an answer that a user wrote, or undefined if it has the wrong shape or a quote that is not in `text`. */

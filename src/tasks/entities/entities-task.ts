@@ -1,5 +1,5 @@
-import { spanEncoding } from "../encoding/span-encoding.js";
-import type { OpenTask, Row } from "../shared/task.js";
+import { spanEncoding } from "../../engine/encoding/span-encoding.js";
+import type { OpenTask, Row } from "../../engine/task.js";
 
 /** The mapper's outermost mentions, typed by their concepts' groups. An undecided sense has a type if all agree on it. */
 export const openTask: OpenTask = () => ({

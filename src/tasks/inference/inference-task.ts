@@ -1,10 +1,10 @@
+import type { Asker, Question } from "../../engine/create-asker.js";
+import { documentEncoding } from "../../engine/encoding/document-encoding.js";
+import type { OpenTask } from "../../engine/task.js";
 import type { TaggedNote } from "../../mapper/mention.js";
 import { defuseText } from "../../models/defuse-text.js";
 import { readPrompt } from "../../models/read-prompt.js";
 import type { Span } from "../../text/span.js";
-import { documentEncoding } from "../encoding/document-encoding.js";
-import type { Asker, Question } from "../shared/create-asker.js";
-import type { OpenTask } from "../shared/task.js";
 import { INFERENCE_LABELS, type InferenceLabel, splitPair } from "./pair.js";
 import { createInferenceRules } from "./rules/create-inference-rules.js";
 

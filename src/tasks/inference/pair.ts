@@ -1,4 +1,4 @@
-import type { Note } from "../../notes/note.js";
+import type { Note } from "../../input/note.js";
 import type { Span } from "../../text/span.js";
 
 export const INFERENCE_LABELS = ["entailment", "contradiction", "neutral"] as const;

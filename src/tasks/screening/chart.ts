@@ -1,13 +1,13 @@
-import { RefusedError } from "../../io/refused-error.js";
+import type { DateBounds, Note, Patient, RowPlace } from "../../input/note.js";
 import type { Mapper } from "../../mapper/create-mapper.js";
 import { isForeign } from "../../mapper/foreign-text.js";
 import type { Mention, TaggedNote } from "../../mapper/mention.js";
 import { sensesOf } from "../../mapper/senses-of.js";
-import type { DateBounds, Note, Patient, RowPlace } from "../../notes/note.js";
 import type { Concept } from "../../ontology/concept.js";
+import { cached } from "../../platform/cached.js";
+import { append } from "../../platform/group-by.js";
+import { RefusedError } from "../../platform/refused-error.js";
 import { type Day, type DayRange, dayFromIso } from "../../text/day.js";
-import { cached } from "../../util/cached.js";
-import { append } from "../../util/group-by.js";
 import { factNote } from "./facts/fact-note.js";
 import { rowId, rowNote } from "./facts/row-note.js";
 import type { NamedSet, Protocol } from "./protocol/protocol.js";

@@ -1,7 +1,7 @@
 import type { Mention } from "../../mapper/mention.js";
+import { groupBy } from "../../platform/group-by.js";
 import { firstWhere } from "../../text/first-where.js";
 import { sentenceAt } from "../../text/sentence-at.js";
-import { groupBy } from "../../util/group-by.js";
 import type { Chart, ChartNote } from "./chart.js";
 import type { Evidence } from "./verdict.js";
 

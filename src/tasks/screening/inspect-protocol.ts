@@ -1,5 +1,5 @@
+import type { Note } from "../../input/note.js";
 import type { Mapper } from "../../mapper/create-mapper.js";
-import type { Note } from "../../notes/note.js";
 import { today } from "../../text/day.js";
 import type { Criterion, NamedSet, Protocol } from "./protocol/protocol.js";
 import { screenPatient } from "./screen-patient.js";

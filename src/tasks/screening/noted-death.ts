@@ -1,5 +1,5 @@
+import type { Patient } from "../../input/note.js";
 import { deathCues, has, showsLife } from "../../mapper/death-cues.js";
-import type { Patient } from "../../notes/note.js";
 import { codePointOffsets } from "../../text/code-point-offsets.js";
 import { dayFromIso, isoFromDay } from "../../text/day.js";
 import { tokenize } from "../../text/tokenize.js";

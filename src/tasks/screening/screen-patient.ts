@@ -1,5 +1,5 @@
+import type { Patient } from "../../input/note.js";
 import { type ChatModel, DRY_RUN } from "../../models/chat-model.js";
-import type { Patient } from "../../notes/note.js";
 import { isoFromDay } from "../../text/day.js";
 import { type Chart, type ChartOptions, openChart } from "./chart.js";
 import { besideUnread, byRules, countsAgainst, type Decision, distinct, unlessSuperseded } from "./decision.js";

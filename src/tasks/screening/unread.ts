@@ -1,8 +1,8 @@
-import type { InputFailure } from "../../notes/note.js";
+import type { InputFailure } from "../../input/note.js";
 import type { Group } from "../../ontology/concept.js";
+import { cached } from "../../platform/cached.js";
+import { formatCount } from "../../platform/format-count.js";
 import type { DayRange } from "../../text/day.js";
-import { cached } from "../../util/cached.js";
-import { formatCount } from "../../util/format-count.js";
 import type { Chart, ChartNote } from "./chart.js";
 import { stemsOf } from "./facts/stems-of.js";
 import type { Criterion, NamedSet, Rule } from "./protocol/protocol.js";

@@ -1,4 +1,4 @@
-import type { Note } from "../../notes/note.js";
+import type { Note } from "../../input/note.js";
 import type { Span } from "../../text/span.js";
 
 /** The three values of the logic. */

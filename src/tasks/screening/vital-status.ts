@@ -1,4 +1,4 @@
-import type { Patient, RowPlace } from "../../notes/note.js";
+import type { Patient, RowPlace } from "../../input/note.js";
 
 /** A patient who was not screened, with the row or the note that records the death. */
 export interface Deceased extends Partial<RowPlace> {

@@ -77,7 +77,7 @@ describe("local runtimes", () => {
   it("says what to install", () => {
     const none = { "onnxruntime-node": null, "onnxruntime-web": null, "hnswlib-node": null };
     expect(runWith(none, RUNTIME, WHICH)).toContain("npm install onnxruntime-web@1 @huggingface/tokenizers@0.2");
-    expect(runWith(none, "dist/jobs/embed-ontology.js", "module.embedOntology()")).toContain(
+    expect(runWith(none, "dist/indexing/manage/embed-ontology.js", "module.embedOntology()")).toContain(
       "npm install hnswlib-node",
     );
   });

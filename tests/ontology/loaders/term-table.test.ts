@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { sheetRow, workbook } from "../../notes/export-files.js";
+import { sheetRow, workbook } from "../../input/export-files.js";
 import { descriptor, descriptorId, mesh, openReleases } from "../releases.js";
 
 const release = mesh(descriptor(1, "Examplol", ["D02"], { synonyms: ["Today"] }));

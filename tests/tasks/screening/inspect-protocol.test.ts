@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
-import { checkProtocol } from "../../../src/jobs/check-protocol.js";
-import { formatProtocolCheck } from "../../../src/report/screening/format-protocol-check.js";
+import { checkProtocol } from "../../../src/tasks/screening/check-protocol.js";
+import { formatProtocolCheck } from "../../../src/tasks/screening/format-protocol-check.js";
 import { inspectProtocol } from "../../../src/tasks/screening/inspect-protocol.js";
 import { index } from "../../mapper/tag-text.js";
 import { protocolFrom } from "./protocols.js";

@@ -1,4 +1,4 @@
-import { createXmlParser, NOT_XML, type XmlReader } from "../../../io/create-xml-parser.js";
+import { createXmlParser, NOT_XML, type XmlReader } from "../../../platform/create-xml-parser.js";
 import { CUT_SHORT, type ReleaseFile, readStrings } from "../../files/release-file.js";
 import type { EntryTermKind } from "../../store/entry.js";
 import { emptyRecord, type MeshRecord } from "./mesh-record.js";

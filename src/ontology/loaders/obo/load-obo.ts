@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { append } from "../../../util/group-by.js";
+import { append } from "../../../platform/group-by.js";
 import type { Group } from "../../concept.js";
 import { parseCode, prefixOf } from "../../parse-code.js";
 import type { EntryTerm } from "../../store/entry.js";

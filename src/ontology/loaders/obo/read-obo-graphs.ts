@@ -1,4 +1,4 @@
-import { parseJson } from "../../../io/parse-json.js";
+import { parseJson } from "../../../platform/parse-json.js";
 import { CUT_SHORT, cutShort, type ReleaseFile, readWhole } from "../../files/release-file.js";
 import type { OboDocument, OboTerm } from "./obo-term.js";
 

@@ -1,4 +1,4 @@
-import { LIMITS, over } from "../../../io/limits.js";
+import { LIMITS, over } from "../../../platform/limits.js";
 import { cutShort, type ReleaseFile, readStrings } from "../../files/release-file.js";
 import type { OboDocument, OboTerm } from "./obo-term.js";
 

@@ -1,4 +1,4 @@
-import { UnreadableError } from "../../../io/unreadable-error.js";
+import { UnreadableError } from "../../../platform/unreadable-error.js";
 import type { Group } from "../../concept.js";
 import { ABSENT } from "../../store/source-writer.js";
 import { groupFor } from "../group-for.js";

@@ -1,6 +1,6 @@
-import { packagePath } from "../../../io/package-path.js";
-import { readDataTable, splitCell } from "../../../io/read-data-table.js";
 import { starterId } from "../../../ontology/concept.js";
+import { packagePath } from "../../../platform/package-path.js";
+import { readDataTable, splitCell } from "../../../platform/tables/read-data-table.js";
 
 /** A row of ontology/rules/abnormal-values.tsv, which explains it. The condition and tests are ids. */
 export interface AbnormalValue {

@@ -1,5 +1,5 @@
 import type { Index } from "../../../indexing/open-index.js";
-import type { Note } from "../../../notes/note.js";
+import type { Note } from "../../../input/note.js";
 import { createLineage } from "../../../ontology/create-lineage.js";
 import { today } from "../../../text/day.js";
 import type { Span } from "../../../text/span.js";

@@ -1,11 +1,11 @@
-import { expandChoices } from "../../../io/expand-choices.js";
-import { packagePath } from "../../../io/package-path.js";
-import { readDataTable, splitCell } from "../../../io/read-data-table.js";
 import type { Mention, TaggedNote } from "../../../mapper/mention.js";
 import { anchorOf, findDates } from "../../../mapper/values/find-dates.js";
 import { applyBound, type Bound, readValue, type WrittenValue } from "../../../mapper/values/read-value.js";
 import type { Concept } from "../../../ontology/concept.js";
 import { labOf } from "../../../ontology/labs.js";
+import { expandChoices } from "../../../platform/expand-choices.js";
+import { packagePath } from "../../../platform/package-path.js";
+import { readDataTable, splitCell } from "../../../platform/tables/read-data-table.js";
 import type { DayRange } from "../../../text/day.js";
 import { PhraseTable } from "../../../text/phrase-table.js";
 import type { Span } from "../../../text/span.js";

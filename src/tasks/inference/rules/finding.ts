@@ -1,6 +1,6 @@
 import type { Mention } from "../../../mapper/mention.js";
 import type { Span } from "../../../text/span.js";
-import { type Interval, liesIn } from "../../screening/rules/interval.js";
+import { type Interval, liesIn } from "../../screening/interval.js";
 import type { InferenceLabel } from "../pair.js";
 
 /** What one part of a premise says of a claim. Without a label, it bears on the claim but does not settle it. */

@@ -2,7 +2,7 @@ import type { Measurement, TaggedNote } from "../../../mapper/mention.js";
 import type { WrittenValue } from "../../../mapper/values/read-value.js";
 import { toMeasurement } from "../../../mapper/values/to-measurement.js";
 import { type Lab, labOf } from "../../../ontology/labs.js";
-import { liesIn } from "../../screening/rules/interval.js";
+import { liesIn } from "../../screening/interval.js";
 import { hasValue, intervalOf } from "../../screening/rules/judge-value.js";
 import type { AbnormalValue } from "./abnormal-values.js";
 import { compareIntervals, type Finding, isOwn, labelOf } from "./finding.js";

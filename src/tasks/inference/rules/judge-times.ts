@@ -1,11 +1,11 @@
+import type { Note } from "../../../input/note.js";
 import { findAge } from "../../../mapper/values/find-demographics.js";
 import type { WrittenValue } from "../../../mapper/values/read-value.js";
-import type { Note } from "../../../notes/note.js";
 import type { DayRange } from "../../../text/day.js";
 import { DAYS_IN, TIME_UNITS } from "../../../text/duration.js";
 import type { Span } from "../../../text/span.js";
 import { hashOf } from "../../../text/tokenize.js";
-import type { Interval } from "../../screening/rules/interval.js";
+import type { Interval } from "../../screening/interval.js";
 import { intervalOf } from "../../screening/rules/judge-value.js";
 import type { Piece } from "./create-piece-reader.js";
 import { compareIntervals, type Finding, labelOf } from "./finding.js";

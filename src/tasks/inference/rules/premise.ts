@@ -1,5 +1,5 @@
+import type { Note } from "../../../input/note.js";
 import type { Mention, TaggedNote } from "../../../mapper/mention.js";
-import type { Note } from "../../../notes/note.js";
 import type { Piece } from "./create-piece-reader.js";
 
 export type IsEvent = (piece?: Piece) => boolean;

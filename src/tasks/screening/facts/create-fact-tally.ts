@@ -1,5 +1,5 @@
+import type { Patient } from "../../../input/note.js";
 import type { Mapper } from "../../../mapper/create-mapper.js";
-import type { Patient } from "../../../notes/note.js";
 import type { Protocol } from "../protocol/protocol.js";
 import { type FactFault, readFact } from "./read-fact.js";
 import { rowId } from "./row-note.js";

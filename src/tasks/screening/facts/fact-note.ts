@@ -1,5 +1,5 @@
+import type { Fact, FactKind, FactStatus } from "../../../input/fact.js";
 import type { Mention } from "../../../mapper/mention.js";
-import type { Fact, FactKind, FactStatus } from "../../../notes/facts/fact.js";
 import { type Day, type DayRange, dayFromIso } from "../../../text/day.js";
 import type { ChartNote, ChartOptions } from "../chart.js";
 import { readFact } from "./read-fact.js";

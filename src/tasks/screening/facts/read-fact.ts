@@ -1,13 +1,13 @@
+import type { Fact, FactKind } from "../../../input/fact.js";
 import type { Mapper } from "../../../mapper/create-mapper.js";
 import { isForeign } from "../../../mapper/foreign-text.js";
 import { createMention, type Mention, OWN_PHRASE } from "../../../mapper/mention.js";
 import { createMeasurer } from "../../../mapper/values/create-measurer.js";
-import type { Fact, FactKind } from "../../../notes/facts/fact.js";
 import type { Concept } from "../../../ontology/concept.js";
 import { findUnit, labOf } from "../../../ontology/labs.js";
 import { idFor, prefixFor } from "../../../ontology/parse-code.js";
+import { cached } from "../../../platform/cached.js";
 import { tokenize } from "../../../text/tokenize.js";
-import { cached } from "../../../util/cached.js";
 import type { Protocol } from "../protocol/protocol.js";
 import type { Unread } from "../unread.js";
 import { findTest } from "./find-test.js";

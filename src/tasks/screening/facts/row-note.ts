@@ -1,5 +1,5 @@
+import type { Note, RowPlace } from "../../../input/note.js";
 import type { Mention } from "../../../mapper/mention.js";
-import type { Note, RowPlace } from "../../../notes/note.js";
 import type { DayRange } from "../../../text/day.js";
 import type { Sentence } from "../../../text/sentence.js";
 import { type Tokens, tokenize } from "../../../text/tokenize.js";

@@ -1,7 +1,7 @@
+import { askAndResolve } from "../../../models/asking/ask-and-resolve.js";
+import { askInParts } from "../../../models/asking/ask-in-parts.js";
 import { type ChatModel, ModelError } from "../../../models/chat-model.js";
 import { readPrompt } from "../../../models/read-prompt.js";
-import { askAndResolve } from "../../../resolvers/ask-and-resolve.js";
-import { askInParts } from "../../../resolvers/ask-in-parts.js";
 import type { Passage } from "../drop-repeats.js";
 import type { Evidence, Verdict } from "../verdict.js";
 import { ANSWER_SCHEMA, type ModelAnswer, resolveAnswer } from "./resolve-answer.js";

@@ -1,7 +1,7 @@
-import { fieldsOf } from "../../../resolvers/fields-of.js";
-import { findJson, splitAtBrackets } from "../../../resolvers/find-json.js";
-import { objectSchema } from "../../../resolvers/object-schema.js";
-import { takesBack } from "../../../resolvers/takes-back.js";
+import { fieldsOf } from "../../../models/asking/fields-of.js";
+import { findJson, splitAtBrackets } from "../../../models/asking/find-json.js";
+import { objectSchema } from "../../../models/asking/object-schema.js";
+import { takesBack } from "../../../models/asking/takes-back.js";
 
 const CHOICES = ["yes", "no", "unclear", "not stated"] as const;
 

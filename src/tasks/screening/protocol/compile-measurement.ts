@@ -1,9 +1,9 @@
 import { z } from "zod";
-import type { Path, YamlSource } from "../../../io/yaml-source.js";
 import { createKindTest, createSiteTest } from "../../../ontology/create-kind-test.js";
 import { findUnit, type Lab, labOf, toStandardUnit } from "../../../ontology/labs.js";
 import { parseLevel, type Scale } from "../../../ontology/scales.js";
-import type { Interval } from "../rules/interval.js";
+import type { Path, YamlSource } from "../../../platform/yaml/yaml-source.js";
+import type { Interval } from "../interval.js";
 import type { ConceptSets } from "./concept-sets.js";
 import type { MeasurementRule, NamedSet } from "./protocol.js";
 import { BOUNDS, type RULES } from "./schema.js";

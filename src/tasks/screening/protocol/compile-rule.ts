@@ -1,5 +1,5 @@
-import { LIMITS, over } from "../../../io/limits.js";
-import type { Path, YamlSource } from "../../../io/yaml-source.js";
+import { LIMITS, over } from "../../../platform/limits.js";
+import type { Path, YamlSource } from "../../../platform/yaml/yaml-source.js";
 import { compileMeasurement, toInterval } from "./compile-measurement.js";
 import { ANY_DRUG, type ConceptSets } from "./concept-sets.js";
 import type { NamedSet, Rule } from "./protocol.js";

@@ -1,8 +1,8 @@
 import { dirname } from "node:path";
-import { readShippedOrOwn } from "../../../io/read-shipped-or-own.js";
-import { parseYamlSource } from "../../../io/yaml-source.js";
 import type { Ontology } from "../../../ontology/ontology.js";
-import { sha256 } from "../../../util/sha256.js";
+import { sha256 } from "../../../platform/sha256.js";
+import { readShippedOrOwn } from "../../../platform/yaml/read-shipped-or-own.js";
+import { parseYamlSource } from "../../../platform/yaml/yaml-source.js";
 import { compileRule } from "./compile-rule.js";
 import { ConceptSets } from "./concept-sets.js";
 import type { Criterion, Protocol } from "./protocol.js";

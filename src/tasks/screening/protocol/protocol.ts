@@ -3,7 +3,7 @@ import type { Concept } from "../../../ontology/concept.js";
 import type { ConceptSet, Ontology } from "../../../ontology/ontology.js";
 import type { Duration } from "../../../text/duration.js";
 import type { PhraseTable } from "../../../text/phrase-table.js";
-import type { Interval } from "../rules/interval.js";
+import type { Interval } from "../interval.js";
 
 import type { Answer } from "../verdict.js";
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { choice, count, listOf, text, yesOrNo } from "../../../io/yaml-values.js";
 import { GROUPS } from "../../../ontology/concept.js";
+import { choice, count, listOf, text, yesOrNo } from "../../../platform/yaml/yaml-values.js";
 import { TIME_UNITS } from "../../../text/duration.js";
 import { readNumber } from "../../../text/read-number.js";
 import { tokenize } from "../../../text/tokenize.js";

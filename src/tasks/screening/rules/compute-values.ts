@@ -2,12 +2,11 @@ import { starterId } from "../../../ontology/concept.js";
 import { allLabs } from "../../../ontology/labs.js";
 import type { DayRange } from "../../../text/day.js";
 import type { Chart } from "../chart.js";
+import { describeInterval } from "../interval.js";
 import type { NamedSet } from "../protocol/protocol.js";
 import { ageOf } from "./decide-age.js";
 import { sexOf } from "./decide-sex.js";
-
 import { FORMULAS, type Formula } from "./formulas.js";
-import { describeInterval } from "./interval.js";
 import { intervalOf } from "./judge-value.js";
 import { type Reading, readingsOf } from "./results.js";
 

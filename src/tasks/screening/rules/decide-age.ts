@@ -2,8 +2,8 @@ import { findAge } from "../../../mapper/values/find-demographics.js";
 import { calendarDate, type Day, type DayRange, dayFromIso, dayOf } from "../../../text/day.js";
 import { DAYS_IN } from "../../../text/duration.js";
 import type { Chart } from "../chart.js";
+import { describeInterval, type Interval, liesIn } from "../interval.js";
 import type { Evidence } from "../verdict.js";
-import { describeInterval, type Interval, liesIn } from "./interval.js";
 import { type Outcome, outcome, silence } from "./outcome.js";
 import { quotes, statedInNotes } from "./stated-in-notes.js";
 

@@ -1,4 +1,4 @@
-import { SHORTEST_FULL_LIST, weighStances } from "../../medications/stance.js";
+import { SHORTEST_FULL_LIST, weighStances } from "../../drugs/stance.js";
 import type { Chart, ChartNote, Sighting } from "../chart.js";
 import type { MedicationRule } from "../protocol/protocol.js";
 import type { Answer } from "../verdict.js";

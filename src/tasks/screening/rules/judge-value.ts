@@ -1,8 +1,8 @@
 import type { Measurement } from "../../../mapper/mention.js";
 import { labOf } from "../../../ontology/labs.js";
+import { describeInterval, type Interval, liesIn } from "../interval.js";
 import type { MeasurementRule } from "../protocol/protocol.js";
 import type { Answer } from "../verdict.js";
-import { describeInterval, type Interval, liesIn } from "./interval.js";
 import type { Reading } from "./results.js";
 
 const VERBS = { met: "is", "not met": "is not", unknown: "may or may not be" };

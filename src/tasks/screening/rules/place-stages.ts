@@ -1,6 +1,6 @@
 import type { Chart, Sighting } from "../chart.js";
+import { liesIn } from "../interval.js";
 import type { MeasurementRule } from "../protocol/protocol.js";
-import { liesIn } from "./interval.js";
 import { intervalOf } from "./judge-value.js";
 import { quote } from "./outcome.js";
 import type { Result } from "./results.js";

@@ -1,6 +1,6 @@
 import { hashOf, NUMBER, WORD } from "../../../text/tokenize.js";
 import { wordSet } from "../../../text/word-set.js";
-import { cuedStance, type Stance } from "../../medications/stance.js";
+import { cuedStance, type Stance } from "../../drugs/stance.js";
 import type { Sighting } from "../chart.js";
 import { isPartialDenial } from "./partial-denials.js";
 import { mentionsBeside } from "./sightings.js";

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { readPatients } from "../../../../src/notes/read-patients.js";
+import { readPatients } from "../../../../src/input/read-patients.js";
 import { openChart } from "../../../../src/tasks/screening/chart.js";
 import { createFactTally, describeUnread } from "../../../../src/tasks/screening/facts/create-fact-tally.js";
 import { screenPatient } from "../../../../src/tasks/screening/screen-patient.js";

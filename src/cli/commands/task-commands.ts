@@ -1,0 +1,77 @@
+import type { Command } from "commander";
+import { CHOICES, DEFAULT_SETTINGS } from "../../engine/prompting/prompt-settings.js";
+import { printable } from "../../platform/tables/format-table.js";
+import { BUILT_IN_TASKS, type TaskEntry } from "../../tasks/built-in-tasks.js";
+import { addEmbeddingOptions } from "../options/embedding-options.js";
+import { addModelOptions, EXAMPLE_MODEL } from "../options/model-options.js";
+import { parseCount } from "../options/option-values.js";
+import { choiceOption, indexOption, rulesOption } from "../options/shared-options.js";
+
+interface TaskCommand extends Partial<TaskEntry> {
+  command: Command;
+  /** The task's name or file, once the command line is parsed. */
+  taskOf(): string;
+  /** The parts of a command line that works. */
+  example: { task: string; input: string; flags: string };
+}
+
+const WITH_MODEL = { flags: ` ${EXAMPLE_MODEL}` };
+
+const EXAMPLES: Record<string, Partial<TaskCommand["example"]>> = {
+  arms: { input: "abstracts/", ...WITH_MODEL },
+  coreference: WITH_MODEL,
+  inference: { input: "pairs.csv" },
+  custom: { task: "smoking.yaml", ...WITH_MODEL },
+};
+
+const exampleOf = (task: string): TaskCommand["example"] => ({
+  task,
+  input: "notes.csv",
+  flags: "",
+  ...EXAMPLES[task],
+});
+
+/** A subcommand for each built-in task, and `custom`, which a YAML task's path leads to as well. */
+export function taskCommands(parent: Command): TaskCommand[] {
+  const builtIn = Object.entries(BUILT_IN_TASKS).map(([name, entry]) => ({
+    ...entry,
+    command: parent.command(name).description(entry.help),
+    taskOf: () => name,
+    example: exampleOf(name),
+  }));
+  const command = parent
+    .command("custom", { isDefault: true })
+    .description("a task of your own; the word `custom` may be left out")
+    .argument("<task>", "a YAML file, or `pico`");
+  parent.hook("preSubcommand", (_, chosen) => {
+    const [word] = parent.args;
+    if (chosen !== command || /^(custom|pico)$|[./\\]/.test(word ?? "")) return;
+    if (word) console.error(`error: unknown task '${printable(word)}'\n`);
+    parent.help({ error: true });
+  });
+  return [...builtIn, { command, taskOf: () => command.args[0], example: exampleOf("custom") }];
+}
+
+/** The options that decide how a task reads notes. */
+export function addTaskOptions(command: Command, settings: TaskEntry["settings"] = []): Command {
+  command.addOption(indexOption()).addOption(rulesOption());
+  if (settings.includes("inventory")) command.option("--inventory <file>", "a table of short forms and their senses");
+  if (settings.includes("fallback"))
+    command.option("--no-fallback", "ask no second question when the first gives nothing");
+  command
+    .optionsGroup("Prompt:")
+    .addOption(
+      choiceOption(
+        "--knowledge <kind>",
+        "what is added to the prompt (default: concepts, where the task has any)",
+        CHOICES.knowledge,
+      ),
+    )
+    .option(
+      "--chunk-characters <count>",
+      `the most note text in a prompt (default: ${DEFAULT_SETTINGS.chunkCharacters})`,
+      parseCount,
+    )
+    .option("--rag-depth <count>", `the entries in a prompt (default: ${DEFAULT_SETTINGS.ragDepth})`, parseCount);
+  return addModelOptions(addEmbeddingOptions(command));
+}

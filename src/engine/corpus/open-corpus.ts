@@ -1,0 +1,96 @@
+import { closeSync, existsSync, openSync } from "node:fs";
+import Database from "better-sqlite3";
+import { explainError } from "../../platform/explain-error.js";
+import { makePrivateFolder } from "../../platform/files/private-file.js";
+import { RefusedError } from "../../platform/refused-error.js";
+import { PURGED_TABLE } from "../purged-patients.js";
+import { corpusPath } from "./corpus-path.js";
+
+const FORMAT = 3;
+const WAIT_MILLISECONDS = 2000;
+
+// Tags can always be made again from the rest, so only the rest is bound by the format.
+const FORMAT_1 = `
+  CREATE TABLE patients (key INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, demographics TEXT, facts TEXT);
+  CREATE TABLE notes (
+    key INTEGER PRIMARY KEY, patient INTEGER NOT NULL REFERENCES patients ON DELETE CASCADE,
+    id TEXT NOT NULL, date TEXT, text TEXT NOT NULL
+  );
+  CREATE INDEX notes_of ON notes (patient, date);
+  CREATE TABLE tags (note INTEGER PRIMARY KEY REFERENCES notes ON DELETE CASCADE, stamp TEXT NOT NULL, packed BLOB NOT NULL);
+  CREATE TABLE failures (path TEXT NOT NULL, file TEXT NOT NULL, line INTEGER, patient TEXT, reason TEXT NOT NULL);`;
+
+/** Each makes the next format of the last. */
+const STEPS = [
+  FORMAT_1,
+  "ALTER TABLE notes ADD COLUMN dayFirst INTEGER;",
+  `ALTER TABLE notes ADD COLUMN superseded INTEGER;
+  CREATE TABLE other_ids (hash TEXT, patient_hash TEXT, PRIMARY KEY (hash, patient_hash)) WITHOUT ROWID;
+  CREATE TABLE withdrawn (hash TEXT PRIMARY KEY) WITHOUT ROWID;
+  CREATE TABLE made_with (json TEXT NOT NULL);
+  ${PURGED_TABLE}`,
+];
+
+export type Corpus = Database.Database;
+
+const formatOf = (corpus: Corpus) => Number(corpus.pragma("user_version", { simple: true }));
+
+/** A corpus is brought up to date only when it is changed, so a reader may find an older one. */
+export const isCurrentFormat = (corpus: Corpus): boolean => formatOf(corpus) === FORMAT;
+
+/** Says what a database's error means for the user. */
+export function explainCorpusError(error: unknown, folder: string): unknown {
+  if (!(error instanceof Database.SqliteError)) return error;
+  const { message } = explainError(error) as Error;
+  return new RefusedError(
+    error.code === "SQLITE_BUSY"
+      ? `Another command is using the corpus in ${folder}. Wait for it to end.`
+      : `${corpusPath(folder)} cannot be used: ${message}`,
+  );
+}
+
+/** A reader sees one state of the corpus throughout. A writer has it alone. */
+export function openCorpus(folder: string, use: "read" | "change" | "create"): Corpus {
+  const path = corpusPath(folder);
+  if (use === "create") {
+    makePrivateFolder(folder);
+    // SQLite gives its journal the database's mode.
+    closeSync(openSync(path, "a", 0o600));
+  }
+  if (!existsSync(path)) throw new RefusedError(`${folder} holds no corpus. Make one with "chartsift corpus add".`);
+  const corpus = new Database(path, { timeout: WAIT_MILLISECONDS });
+  try {
+    if (use === "read") corpus.exec("BEGIN");
+    else corpus.exec("PRAGMA page_size = 32768; PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE");
+    const format = formatOf(corpus);
+    if (format > FORMAT || (format === 0 && use !== "create")) {
+      throw new RefusedError(`${path} has format ${format}, and this Chartsift reads formats up to ${FORMAT}.`);
+    }
+    if (use !== "read" && format < FORMAT)
+      corpus.exec(`${STEPS.slice(format).join("")} PRAGMA user_version = ${FORMAT}`);
+    return use === "read" ? corpus : corpus.exec("COMMIT");
+  } catch (error) {
+    corpus.close();
+    throw explainCorpusError(error, folder);
+  }
+}
+
+export function countCorpus(corpus: Corpus): { patients: number; notes: number } {
+  const count = (table: string) => corpus.prepare(`SELECT count(*) FROM ${table}`).pluck().get() as number;
+  return { patients: count("patients"), notes: count("notes") };
+}
+
+export async function withCorpus<Result>(
+  folder: string,
+  use: "change" | "create",
+  job: (corpus: Corpus) => Result | Promise<Result>,
+): Promise<Result> {
+  const corpus = openCorpus(folder, use);
+  try {
+    return await job(corpus);
+  } catch (error) {
+    throw explainCorpusError(error, folder);
+  } finally {
+    corpus.close();
+  }
+}

@@ -1,0 +1,114 @@
+import { existsSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { type Erased, eraseRows } from "../../platform/files/erase-rows.js";
+import { writePrivateFile } from "../../platform/files/private-file.js";
+import { jsonFile } from "../../platform/format-json.js";
+import { parseObject } from "../../platform/parse-json.js";
+import { RefusedError } from "../../platform/refused-error.js";
+import { DRUGS_FILE, RELATIONS_FILE } from "../../tasks/drugs/results/relation-rows.js";
+import { eraseDecisions, openDecisionLog } from "../../tasks/screening/decisions/decision-log.js";
+import { STORE_FILE } from "../../tasks/screening/decisions/review-store.js";
+import { eraseFromReview } from "../../tasks/screening/erase-from-review.js";
+import { VERDICTS_FILE } from "../../tasks/screening/verdict-rows.js";
+import { html } from "../pages/html.js";
+import { RUN_PREFIX } from "../queue/queue-files.js";
+import { TASK_MARKER } from "./adopt-results.js";
+import { dropCsvRows, dropJsonLines } from "./drop-lines.js";
+import { LEDGER_FILE } from "./open-ledger.js";
+import type { ResultFolder } from "./result-folder.js";
+
+export interface Purged {
+  /** The patients of whom something was there. */
+  found: string[];
+  /** Files that went whole, and that a new run makes again. */
+  deleted: string[];
+}
+
+interface Row {
+  patient?: string;
+  note?: string;
+  subject?: { reference?: string; identifier?: { value: string } };
+}
+
+const RUN_STORE = "run.sqlite";
+const MISSES_FILE = "misses.jsonl";
+const TABLES = ["cohort.csv", "relations.csv", "medications.csv"];
+const SIGNS = [LEDGER_FILE, RUN_STORE, STORE_FILE, VERDICTS_FILE, DRUGS_FILE, RELATIONS_FILE, MISSES_FILE];
+
+/** What a killed run leaves, which may be anybody's. */
+export const isLeftOver = (name: string): boolean =>
+  name.startsWith(RUN_PREFIX) ||
+  /^(?:files|(?:verdicts|decisions|drugs|relations|misses)\.jsonl|MedicationStatement\.ndjson|review\.sqlite|(?:cohort|relations|medications)\.csv|report\.html|manifest\.json)\.partial$/.test(
+    name,
+  );
+
+export const isOfRun = (name: string): boolean =>
+  SIGNS.includes(name) || name.startsWith(TASK_MARKER) || isLeftOver(name);
+
+function eraseFromManifest(path: string, isTheirs: (row: Row) => boolean, othersNotes: ReadonlySet<string>): void {
+  const manifest = parseObject(readFileSync(path, "utf8")) as Record<string, Row[] | undefined> | undefined;
+  if (!manifest) throw new RefusedError(`${path} is damaged, and may name a patient. Delete it, and purge again.`);
+  for (const list of ["deceased", "failures"]) manifest[list] &&= manifest[list].filter((row) => !isTheirs(row));
+  manifest.failedNotes &&= manifest.failedNotes.filter((row) =>
+    row.patient === undefined ? othersNotes.has(row.note ?? "") : !isTheirs(row),
+  );
+  // The name of a file of notes may be a patient's id, and nothing says whose the commonest facts are.
+  const facts = manifest.facts && { ...manifest.facts, commonest: [] };
+  writePrivateFile(path, jsonFile({ ...manifest, input: undefined, facts }));
+}
+
+/**
+ * Erases patients from the files of one run, but for those that the folder's holder has just written without them.
+ * A purge gives the ids that it was `named`, and is thorough even where it finds none of them.
+ */
+export async function purgeRun(
+  folder: ResultFolder,
+  patients: Erased,
+  { named, isAnyListed }: { named?: ReadonlySet<string>; isAnyListed?: boolean },
+): Promise<Purged> {
+  const { ledger, written } = folder;
+  // Through a link, it is the file itself that must change.
+  const pathOf = (name: string) => realpathSync(join(folder.path, name));
+  const isThere = (name: string) => existsSync(join(folder.path, name));
+  const files = ledger.files().filter(({ name }) => !written.has(name));
+  const names = [...new Set(files.map(({ name }) => name))];
+  const unchanged = names.filter((name) => !/\.(txt|ann)$/.test(name) && ledger.stateOf(name) === "unchanged");
+
+  const found = new Set(isThere(RUN_STORE) ? eraseRows(pathOf(RUN_STORE), { calls: "item" }, patients, !!named) : []);
+  const isErased = (id = ""): boolean => patients.has(id) && Boolean(found.add(id));
+  const othersNotes = new Set<string>();
+  function isTheirs({ patient, note, subject }: Row): boolean {
+    if (isErased(patient ?? subject?.identifier?.value ?? subject?.reference?.replace("Patient/", "") ?? note))
+      return true;
+    if (note !== undefined) othersNotes.add(note);
+    return false;
+  }
+  const jsonLines = [MISSES_FILE, ...names.filter((name) => /\.(jsonl|ndjson)$/.test(name))];
+  for (const name of new Set(jsonLines.filter(isThere))) await dropJsonLines(pathOf(name), isTheirs);
+  for (const name of TABLES.filter((table) => names.includes(table))) {
+    // A spreadsheet drops an id's zeros, and a cell that could start a formula was written behind an apostrophe.
+    const resaved = new Set(unchanged.includes(name) ? [] : Array.from(found, (id) => id.replace(/^0+(?=\d+$)/, "")));
+    await dropCsvRows(pathOf(name), (cell) => resaved.has(cell) || isErased(cell) || isErased(cell.replace(/^'/, "")));
+  }
+  if (names.includes("manifest.json")) eraseFromManifest(pathOf("manifest.json"), isTheirs, othersNotes);
+  const decided = [...openDecisionLog(folder.path).byPatient.keys()].filter(isErased);
+  eraseDecisions(folder.path, new Set([...found, ...decided, ...(named ?? [])]));
+  ledger.record(unchanged.map((name) => ({ name, from: pathOf(name) })));
+
+  const deleted = readdirSync(folder.path).filter((name) => isLeftOver(name) || name.endsWith(".jsonl.partial"));
+  for (const { name, patient } of files) if (patient !== undefined && isErased(patient)) deleted.push(name);
+  const ids = new Set([...found, ...(named ?? [])]);
+  if (names.includes(STORE_FILE)) await eraseFromReview(folder, ids);
+  else if (names.includes("report.html")) {
+    const report = readFileSync(pathOf("report.html"), "utf8");
+    if ([...ids].some((id) => report.includes(html`${id}`.markup))) deleted.push("report.html");
+  }
+  // Release 0.2.0 did not record whose a note without drugs is. Only a purge takes one that someone has annotated.
+  const unowned = files.filter(({ name, patient }) => /\.(txt|ann)$/.test(name) && patient === undefined);
+  for (const { name } of named || isAnyListed || found.size > 0 ? unowned : [])
+    if (named || ledger.stateOf(`${name.slice(0, -4)}.ann`) !== "changed") deleted.push(name);
+  for (const name of deleted) rmSync(join(folder.path, name), { recursive: true, force: true });
+  ledger.forgetOldVersions();
+  ledger.forgetMissing();
+  return { found: [...found], deleted };
+}

@@ -1,0 +1,59 @@
+import { flagOf } from "../../platform/flag-of.js";
+import { RefusedError } from "../../platform/refused-error.js";
+import { RELATION_TYPES, type RelationType } from "../../tasks/drugs/relation.js";
+
+export const CHOICES = {
+  knowledge: ["none", "concepts", "rag"],
+  calls: ["all-types", "per-type"],
+  rag: ["entries", "chunks"],
+} as const;
+
+export interface PromptSettings {
+  /** What is added to the prompt: nothing, the medications that the mapper found, or the nearest ontology entries. */
+  knowledge: (typeof CHOICES.knowledge)[number];
+  /** Whether relations are asked for together, or a type at a time. */
+  calls: (typeof CHOICES.calls)[number];
+  /** The relation types that the model is asked for. */
+  types: readonly RelationType[];
+  /** The most note text in a prompt. */
+  chunkCharacters: number;
+  /** Entries for each sentence and concept, or chunks of the concept file for the whole prompt. */
+  rag: (typeof CHOICES.rag)[number];
+  /** The entries or chunks in a prompt. */
+  ragDepth: number;
+  ragChunkTokens: number;
+}
+
+export const DEFAULT_SETTINGS: PromptSettings = {
+  knowledge: "concepts",
+  calls: "all-types",
+  types: RELATION_TYPES,
+  chunkCharacters: 2000,
+  rag: "entries",
+  ragDepth: 30,
+  ragChunkTokens: 64,
+};
+
+function problemWith(name: string, value: unknown): string | undefined {
+  if (name === "types") {
+    const isValid = Array.isArray(value) && value.length > 0 && value.every((type) => RELATION_TYPES.includes(type));
+    return isValid ? undefined : `some of ${RELATION_TYPES.join(", ")}`;
+  }
+  const choices: readonly unknown[] | undefined = CHOICES[name as keyof typeof CHOICES];
+  if (choices) return choices.includes(value) ? undefined : `one of ${choices.join(", ")}`;
+  return Number.isInteger(value) && Number(value) > 0 ? undefined : "a whole number above 0";
+}
+
+/** The given settings, checked, over the defaults. */
+export function promptSettings(given: Partial<PromptSettings>): PromptSettings {
+  const settings = { ...DEFAULT_SETTINGS };
+  for (const name of Object.keys(settings) as (keyof PromptSettings)[]) {
+    if (given[name] === undefined) continue;
+    const flag = flagOf(name);
+    const problem = problemWith(name, given[name]);
+    if (problem) throw new RefusedError(`${flag} must be ${problem}.`);
+    if (name.startsWith("rag") && given.knowledge !== "rag") throw new RefusedError(`${flag} needs --knowledge rag.`);
+    Object.assign(settings, { [name]: given[name] });
+  }
+  return settings;
+}

@@ -1,0 +1,47 @@
+import { randomUUID } from "node:crypto";
+import { readFile, rename, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { deserialize, serialize } from "node:v8";
+import { RefusedError } from "../../platform/refused-error.js";
+
+export const RUN_PREFIX = "chartsift-run-";
+
+/** All that Redis sees of a batch. Its notes and its results are files in the run's folder. */
+export interface BatchReference {
+  run: string;
+  batch: number;
+}
+
+export interface RunSetup {
+  /** The name of the module that does the work. */
+  task: string;
+  setup: unknown;
+  /** A hash of Chartsift's code. */
+  release: string;
+}
+
+/** An error's message may name a patient, so it stays out of Redis too. */
+export type BatchOutcome<Result> = { result: Result } | { error: unknown; refused: boolean };
+
+/** Whoever can write to Redis can send any reference, so none may lead out of the shared folder. */
+export function filesOf(shared: string, { run, batch }: BatchReference) {
+  if (!/^[\da-f-]{36}$/.test(run) || !Number.isInteger(batch)) throw new RefusedError("This is no job of Chartsift's.");
+  const folder = join(shared, RUN_PREFIX + run);
+  return {
+    folder,
+    setup: join(folder, "setup"),
+    input: join(folder, `${batch}.in`),
+    output: join(folder, `${batch}.out`),
+  };
+}
+
+export async function readValue<Value>(path: string): Promise<Value> {
+  return deserialize(await readFile(path));
+}
+
+/** Two workers may do one batch, so each writes apart. It makes no folder, so a run that has ended gets no late file. */
+export async function writeValue(path: string, value: unknown): Promise<void> {
+  const partial = `${path}.${randomUUID()}`;
+  await writeFile(partial, serialize(value), { mode: 0o600 });
+  await rename(partial, path);
+}

@@ -1,0 +1,19 @@
+import { on } from "node:events";
+import { parentPort, workerData } from "node:worker_threads";
+import { explainError } from "../../platform/explain-error.js";
+import { RefusedError } from "../../platform/refused-error.js";
+import type { ThreadReply } from "./start-thread.js";
+
+if (!parentPort) throw new Error("This module runs only in a worker thread.");
+const reply: (message: ThreadReply<unknown>) => void = parentPort.postMessage.bind(parentPort);
+
+try {
+  const { prepare } = await import(workerData.module);
+  const run = await prepare(workerData.setup);
+  reply("ready");
+  for await (const [batch] of on(parentPort, "message")) reply({ result: await run(batch) });
+} catch (caught) {
+  // An error loses its code on the way to another thread.
+  const error = explainError(caught);
+  reply({ error, refused: error instanceof RefusedError });
+}

@@ -1,0 +1,78 @@
+import { setMaxListeners } from "node:events";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { chooseModel } from "../models/choose-model.js";
+import { checkModelOptions } from "../models/model-options.js";
+import { dryRunModel } from "../models/replies/dry-run-model.js";
+import { emptySummary } from "../models/replies/model-summary.js";
+import { openRunStore, type RunStore } from "../models/replies/run-store.js";
+import { offlineModel, withReplay } from "../models/replies/with-replay.js";
+import { wrapModel } from "../models/replies/wrap-model.js";
+import { withWindow } from "../models/wrappers/with-window.js";
+import { RefusedError } from "../platform/refused-error.js";
+import { dayFromIso } from "../text/day.js";
+import { mapWithModel } from "./map-with-model.js";
+import type { CommonReader, Run, RunOptions } from "./run.js";
+
+const DEFAULT_CONCURRENCY = 4;
+const DEFAULT_TIMEOUT_SECONDS = 300;
+/** After this, an unfinished run's date is too stale to pass for today. */
+const RESUME_DAYS = 7;
+
+function dateToKeep(store: RunStore, today: string, offline: boolean | undefined): string {
+  const last = store.lastRun();
+  if (!last) return today;
+  return offline || (!last.complete && dayFromIso(today) - dayFromIso(last.today) <= RESUME_DAYS) ? last.today : today;
+}
+
+export async function withModelRun<Result>(
+  options: RunOptions & Required<Pick<RunOptions, "model">> & { reader: CommonReader },
+  today: string,
+  job: (run: Run) => Promise<Result>,
+): Promise<Result> {
+  checkModelOptions(options);
+  const { offline, dryRun, price, contextWindow } = options;
+  const chosen = chooseModel(options.model, options);
+  const concurrency = chosen.inProcess ? 1 : (options.concurrency ?? DEFAULT_CONCURRENCY);
+  const timeout = options.timeout ?? (chosen.inProcess ? Number.POSITIVE_INFINITY : DEFAULT_TIMEOUT_SECONDS);
+  const summary = emptySummary(chosen, dryRun ? "dry run" : offline ? "offline" : "live");
+  const path = join(options.out, "run.sqlite");
+  if (offline && !existsSync(path))
+    throw new RefusedError(`--offline replays an earlier run, and there is no ${path}.`);
+
+  const controller = new AbortController();
+  setMaxListeners(0, controller.signal);
+  const cancel = () => controller.abort(options.signal?.reason);
+  const opened = summary.mode === "live" ? await chosen.open() : undefined;
+  let store: RunStore | undefined;
+  try {
+    options.signal?.throwIfAborted();
+    options.signal?.addEventListener("abort", cancel);
+    store = openRunStore(dryRun && !existsSync(path) ? ":memory:" : path, chosen);
+    const runDate = dateToKeep(store, today, offline);
+    if (opened) store.begin(runDate);
+
+    let samplePrompt: string | undefined;
+    let model = offlineModel(chosen.name, store);
+    if (opened) model = wrapModel(opened, store, summary, { ...options, concurrency, timeout });
+    if (dryRun) model = dryRunModel(summary, ({ system, user }) => (samplePrompt ??= `${system}\n\n${user}`));
+    // In process the prompt is counted exactly, and needs no estimate.
+    if (contextWindow && (dryRun || !chosen.inProcess)) model = withWindow(model, contextWindow);
+
+    const result = await job({
+      reader: options.reader,
+      today: runDate,
+      map: mapWithModel(withReplay(model, store, summary), summary, controller, { ...options, concurrency }),
+      result() {
+        const cost = price && (summary.promptTokens * price.prompt + summary.replyTokens * price.reply) / 1e6;
+        return { model: { ...summary, cost }, samplePrompt };
+      },
+    });
+    if (opened && Object.keys(summary.failures).length === 0) store.complete();
+    return result;
+  } finally {
+    options.signal?.removeEventListener("abort", cancel);
+    store?.close();
+    await opened?.close?.();
+  }
+}

@@ -1,0 +1,82 @@
+import { mean } from "../../platform/sum.js";
+import type { PrecisionRecall } from "../precision-recall.js";
+import type { Confusion } from "../score-criterion.js";
+import { seededRandom } from "./seeded-random.js";
+import { type Measure, sumRows } from "./tally.js";
+
+/** A value with its 95% interval. */
+export interface Estimate {
+  value: number;
+  low: number;
+  high: number;
+}
+
+export type EstimatedScore = Record<keyof PrecisionRecall, Estimate>;
+
+export interface Resampling {
+  measure: Measure;
+  resamples: number;
+  seed: string;
+}
+
+export interface Bootstrapped {
+  overall: EstimatedScore;
+  /** The mean over the groups. */
+  macroF1: Estimate;
+  /** Undefined for a group in which there was nothing to score. */
+  groups: (EstimatedScore | undefined)[];
+  /** The overall F1 of each resample. Arms with one seed share their resamples, so these can be paired. */
+  draws: number[];
+}
+
+const TAIL = 0.025;
+
+/** The percentile interval. */
+export function estimate(value: number, draws: readonly number[]): Estimate {
+  const sorted = Float64Array.from(draws).sort();
+  const outside = Math.max(Math.floor((sorted.length + 1) * TAIL) - 1, 0);
+  return { value, low: sorted[outside], high: sorted[sorted.length - 1 - outside] };
+}
+
+const isScored = (counts: Confusion): boolean =>
+  counts.truePositives + counts.falsePositives + counts.falseNegatives + counts.trueNegatives > 0;
+
+/** Scores one arm's packed rows. Whole rows are resampled, since the errors within a patient or document go together. */
+export function bootstrap(rows: readonly Int32Array[], { measure, resamples, seed }: Resampling): Bootstrapped {
+  const scoreWith = (weights: Int32Array) => {
+    const counts = sumRows(rows, weights);
+    const groups = counts.slice(0, -1).map((group) => (isScored(group) ? measure(group) : undefined));
+    const scored = groups.filter((score) => score !== undefined);
+
+    return { groups, overall: measure(counts[counts.length - 1]), macroF1: mean(scored.map(({ f1 }) => f1)) };
+  };
+  const random = seededRandom(seed, "bootstrap");
+  const weights = new Int32Array(rows.length);
+  const observed = scoreWith(weights.fill(1));
+  const draws = Array.from({ length: resamples }, () => {
+    weights.fill(0);
+    for (const _ of rows) weights[Math.floor(random() * rows.length)]++;
+    return scoreWith(weights);
+  });
+
+  function estimateScore(score: PrecisionRecall, pick: (draw: typeof observed) => PrecisionRecall | undefined) {
+    const scores = draws.map(pick).filter((drawn) => drawn !== undefined);
+    const [precision, recall, f1] = (["precision", "recall", "f1"] as const).map((key) =>
+      estimate(
+        score[key],
+        scores.map((drawn) => drawn[key]),
+      ),
+    );
+    return { precision, recall, f1 };
+  }
+
+  return {
+    overall: estimateScore(observed.overall, ({ overall }) => overall),
+    macroF1: estimate(
+      observed.macroF1,
+      draws.map(({ macroF1 }) => macroF1),
+    ),
+    groups: observed.groups.map((score, at) => score && estimateScore(score, ({ groups }) => groups[at])),
+    draws: draws.map(({ overall }) => overall.f1),
+  };
+}

@@ -1,0 +1,49 @@
+import type { Target } from "../engine/task.js";
+import type { Note } from "../input/note.js";
+import { append } from "../platform/group-by.js";
+import { RefusedError } from "../platform/refused-error.js";
+import { asUnreadable } from "../platform/unreadable-error.js";
+import type { Benchmark, GoldCase, GoldContext } from "./benchmark.js";
+import { idsInSplit, seededOrder } from "./split.js";
+
+const idOf = ({ note, target }: GoldCase): string => (target ? `${note.id} ${target.start}` : note.id);
+
+/** A note that an earlier path has is left out, and one that has only its id is called by its own path too. */
+async function readAll<Case extends GoldCase>(benchmark: Benchmark<Case>, paths: string[], context: GoldContext) {
+  const all: Case[] = [];
+  for (const path of paths) {
+    const taken = new Map(all.map(({ note }): [string, Note] => [note.id, note]));
+    const cases = await (async () => benchmark.read(path, context))().catch((error) => {
+      throw asUnreadable(error, path);
+    });
+    for (const each of cases) {
+      const earlier = taken.get(each.note.id);
+      if (!earlier) all.push(each);
+      else if (earlier.text !== each.note.text)
+        all.push({ ...each, note: { ...each.note, id: `${path}:${earlier.id}` } });
+    }
+  }
+  return benchmark.settle?.(all, context) ?? all;
+}
+
+/** The cases of a split, with their notes and each note's targets. A `limit` keeps the same cases on every run. */
+export async function readCases<Case extends GoldCase>(
+  benchmark: Benchmark<Case>,
+  gold: string | readonly string[],
+  context: GoldContext & { limit?: number },
+) {
+  const { split, limit } = context;
+  const paths = [...new Set([gold].flat())];
+  const all = await readAll(benchmark, paths, context);
+  const patients = idsInSplit(
+    all.map(({ note }) => note.patient),
+    split,
+  );
+  const inSplit = all.filter(({ note }) => patients.has(note.patient));
+  const kept = new Set(seededOrder(inSplit.map(idOf), "limit").slice(0, limit));
+  const cases = inSplit.filter((each) => kept.has(idOf(each)));
+  if (cases.length === 0) throw new RefusedError(`${paths.join(", ")} has no labelled cases in the split "${split}".`);
+  const targets = new Map<string, Target[]>();
+  for (const { note, target } of cases) if (target) append(targets, note.id, target);
+  return { all, cases, targets, notes: [...new Map(cases.map(({ note }) => [note.id, note])).values()] };
+}

@@ -1,0 +1,40 @@
+import { chooseEmbeddingModel } from "../../models/embedding/choose-embedding-model.js";
+import { checkGroups } from "../../ontology/check-groups.js";
+import { RefusedError } from "../../platform/refused-error.js";
+import { buildVectors } from "../build-vectors.js";
+import { openOntology } from "../open-ontology.js";
+import type { VectorOptions } from "../open-vectors.js";
+import type { VectorCounts } from "../vectors/build-vector-index.js";
+import { fillVectorStore } from "../vectors/fill-vector-store.js";
+import { type VectorSelection, vectorEntries } from "../vectors/vector-entries.js";
+
+export interface EmbedOptions extends VectorOptions, VectorSelection {
+  index?: string;
+  /** Discards the vectors that are there, whatever model made them. */
+  replace?: boolean;
+}
+
+/** `model` and `folder` are absent for a LangChain store. */
+export type EmbedSummary = VectorCounts & { model?: string; folder?: string };
+
+/** Builds the vector index over the ontology's terms, or adds them to a LangChain store. */
+export async function embedOntology(options: EmbedOptions = {}): Promise<EmbedSummary> {
+  const { vectorStore, chunkTokens, onVectorProgress: onProgress, signal } = options;
+  if (vectorStore && chunkTokens) throw new RefusedError("A LangChain store holds terms, not chunks.");
+  if (chunkTokens !== undefined && !(Number.isInteger(chunkTokens) && chunkTokens > 0)) {
+    throw new RefusedError("--chunk-tokens must be a whole number above 0.");
+  }
+  checkGroups(options.groups);
+  const { folder, store: ontology, manifest } = await openOntology(options.index);
+  try {
+    if (vectorStore) {
+      const entries = await fillVectorStore(vectorStore, vectorEntries(ontology, options), signal);
+      return { entries, embedded: entries };
+    }
+    const model = await chooseEmbeddingModel(options);
+    const built = await buildVectors({ folder, ontology, manifest }, { ...options, model, onProgress });
+    return { ...built, model: model.name };
+  } finally {
+    ontology.close();
+  }
+}

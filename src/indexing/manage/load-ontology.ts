@@ -1,0 +1,87 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { checkGroups } from "../../ontology/check-groups.js";
+import type { KnownFile, LoadFilters } from "../../ontology/loaders/loader.js";
+import { planLoad } from "../../ontology/loaders/plan-load.js";
+import { FILE_KINDS } from "../../ontology/loaders/recognise-file.js";
+import { RefusedError } from "../../platform/refused-error.js";
+import { changeIndex } from "../change-index.js";
+import { DEFAULT_INDEX, type IndexManifest, type LoadedSource } from "../manifest.js";
+import { writeSource } from "../write-source.js";
+
+export interface LoadProgress {
+  /** The kind of file being read, or "lexicon". */
+  stage: string;
+  /** An estimate, from 0 to 1, over the whole load. */
+  fraction: number;
+}
+
+export interface LoadOptions extends LoadFilters {
+  /** By default ./index. It is made if need be. */
+  index?: string;
+  onProgress?(progress: LoadProgress): void;
+}
+
+export interface LoadResult {
+  loaded: LoadedSource[];
+  /** Earlier loads of the same sources, which are gone. */
+  replaced: LoadedSource[];
+  manifest: IndexManifest;
+  /** The index has vectors, which lack the new terms until `embedOntology` runs again. */
+  hasStaleVectors: boolean;
+}
+
+/** The share of a large load's time that passes before the lexicon is compiled. */
+const READING = 0.75;
+
+/** Adds releases and tables of terms to an index, all of them or none. Each path is a zip, folder or file. */
+export async function loadOntology(paths: readonly string[], options: LoadOptions = {}): Promise<LoadResult> {
+  const { index = DEFAULT_INDEX, onProgress, sources, languages, groups, defaultGroup, dialect } = options;
+  checkGroups([...(groups ?? []), defaultGroup ?? "other"]);
+  const folder = resolve(index);
+  const loaded: LoadedSource[] = [];
+  let replaced: LoadedSource[] = [];
+  const manifest = await changeIndex(
+    folder,
+    async (earlier, newPath) => {
+      const plan = await planLoad(paths, () => newPath("zip"));
+      const watch = watchReading(
+        plan.flatMap(({ files }) => files),
+        onProgress,
+      );
+      for (const planned of plan) {
+        const filters = { sources, languages, groups, defaultGroup, dialect };
+        const source = await writeSource({ ...planned, files: planned.files.map(watch) }, newPath("sqlite"), filters);
+        const rival = loaded.find(({ name }) => name === source.name);
+        if (rival)
+          throw new RefusedError(`${rival.inputs[0]} and ${source.inputs[0]} are both ${source.name}. Name only one.`);
+        loaded.push(source);
+      }
+      replaced = earlier.filter((old) => loaded.some(({ name }) => name === old.name));
+      // A newer release takes the place of the older, since the first source to have a concept gives it its id.
+      const all = [...new Map([...earlier, ...loaded].map((source) => [source.name, source])).values()];
+      return [...all.filter(({ role }) => role === "release"), ...all.filter(({ role }) => role === "table")];
+    },
+    (fraction) => onProgress?.({ stage: "lexicon", fraction: READING + fraction * (1 - READING) }),
+  );
+  return { loaded, replaced, manifest, hasStaleVectors: existsSync(join(folder, "vectors")) };
+}
+
+/** Returns a wrapper that makes a file report as it is read. */
+function watchReading(files: readonly KnownFile[], onProgress: LoadOptions["onProgress"]) {
+  const costOf = ({ kind }: KnownFile) => FILE_KINDS[kind][2];
+  const total = files.reduce((sum, file) => sum + file.size * costOf(file), 1);
+  let done = 0;
+  return (file: KnownFile): KnownFile => {
+    let left = file.size;
+    async function* read() {
+      for await (const chunk of file.read()) {
+        done += Math.min(left, chunk.length) * costOf(file);
+        left = Math.max(0, left - chunk.length);
+        onProgress?.({ stage: file.kind, fraction: (READING * done) / total });
+        yield chunk;
+      }
+    }
+    return { ...file, read };
+  };
+}

@@ -1,0 +1,56 @@
+import Sqlite, { type Database } from "better-sqlite3";
+import { RefusedError } from "../../platform/refused-error.js";
+
+const VECTOR_FORMAT = 1;
+
+export const DATABASE_FILE = "vectors.sqlite";
+export const GRAPH_FILE = "vectors.hnsw";
+
+/** A text to be found, and what it stands for. */
+export interface VectorEntry {
+  text: string;
+  key: string;
+}
+
+export interface VectorSettings {
+  model: string;
+  dimensions: number;
+  /** What the entries were taken from. Null until the graph holds them all. */
+  source: string | null;
+  graphBytes: number | null;
+}
+
+// `vectors` is the record: little-endian 32-bit floats of length 1. The graph is built from it, under the same labels.
+const SCHEMA = `
+  CREATE TABLE IF NOT EXISTS settings (model TEXT NOT NULL, dimensions INTEGER NOT NULL, source TEXT, graphBytes INTEGER);
+  CREATE TABLE IF NOT EXISTS vectors (label INTEGER PRIMARY KEY, text TEXT NOT NULL UNIQUE, vector BLOB NOT NULL);
+  CREATE TABLE IF NOT EXISTS entries (label INTEGER, key TEXT, PRIMARY KEY (label, key)) WITHOUT ROWID;
+  PRAGMA user_version = ${VECTOR_FORMAT};`;
+
+export function openVectorDatabase(path: string, { readonly }: { readonly: boolean }): Database {
+  const database = new Sqlite(path, { readonly });
+  try {
+    const format = database.pragma("user_version", { simple: true });
+    // A larger page holds ten vectors, where the usual one would hold two and waste a quarter.
+    if (format === 0 && !readonly) database.exec(`PRAGMA page_size = 16384; BEGIN; ${SCHEMA} COMMIT;`);
+    else if (format !== VECTOR_FORMAT) throw new Error(`it has format ${format}, not ${VECTOR_FORMAT}`);
+    return database;
+  } catch (cause) {
+    database.close();
+    throw new RefusedError(
+      `${path} cannot be read: ${(cause as Error).message}. Delete its folder and run "chartsift ontology embed".`,
+    );
+  }
+}
+
+/** Undefined until a first vector is stored. */
+export function readVectorSettings(database: Database): VectorSettings | undefined {
+  return database.prepare<[], VectorSettings>("SELECT * FROM settings").get();
+}
+
+export function checkSameModel(settings: VectorSettings, model: string): void {
+  if (settings.model === model) return;
+  throw new RefusedError(
+    `The vectors were made by ${settings.model}, and cannot be compared with those of ${model}. Name that model with --embedding-model (and --embedding-url), or start again with "chartsift ontology embed --replace".`,
+  );
+}

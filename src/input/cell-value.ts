@@ -1,0 +1,28 @@
+import { LIMITS, over } from "../platform/limits.js";
+import { isRoundedNumber, rounded } from "../platform/tables/rounded-number.js";
+
+// Taken as an id, any of these would make one patient of everyone who lacks one.
+const NO_VALUE = /^(?:null|\(null\)|<na>|n\/?a|nan|nat|none|unknown|\\n|[-.?]+|#n\/a|#[a-z/0]+[!?]|)$/i;
+
+/** A value from a table, or undefined however its absence is written. */
+export function cellValue(cell = ""): string | undefined {
+  const value = cell.trim();
+  // pandas writes whole numbers as 101.0 in a column that has a gap.
+  return NO_VALUE.test(value) ? undefined : value.replace(/^(\d+)\.0$/, "$1");
+}
+
+/** As `cellValue`, for a patient's or note's id, whose digits a spreadsheet may have grouped: "10,345". */
+export function idValue(cell?: string): string | undefined {
+  return cellValue(cell)?.replace(/^[1-9]\d{0,2}(?:[,\u00a0\u202f]\d{3})+$/, (number) => number.replace(/\D/g, ""));
+}
+
+export function idFault(id: string | undefined): string | undefined {
+  if (id === undefined) return undefined;
+  if (isRoundedNumber(id)) return rounded("id");
+  if (id.length > LIMITS.id.most || /[\r\n]/.test(id)) return `the id has a line break, or is ${over(LIMITS.id)}`;
+  return undefined;
+}
+
+export function isYes(cell = ""): boolean {
+  return /^\s*(?:1(?:\.0)?|t|true|y|yes)\s*$/i.test(cell);
+}

@@ -1,0 +1,48 @@
+import { holdsManyPatients } from "../list-note-files.js";
+import type { DateOrder } from "../note-options.js";
+import type { SourcedNote } from "../note-source.js";
+import { showsDayFirst } from "./shows-day-first.js";
+
+const SAMPLE_NOTES = 500;
+const SAMPLE_CHARACTERS = 2_000_000;
+const AGREEMENT = 0.9;
+
+/** Gives the order of a note's day and month by what a sample of its neighbours shows, or else by its own date's. */
+function judge(sample: readonly SourcedNote[]): (sourced: SourcedNote) => boolean | undefined {
+  const shown = sample.flatMap(({ note }) => showsDayFirst(note) ?? []);
+  if (shown.length === 0) return ({ hasDayFirstDate }) => hasDayFirstDate;
+  const share = shown.filter(Boolean).length / shown.length;
+  const dayFirst = Math.max(share, 1 - share) >= AGREEMENT ? share >= AGREEMENT : undefined;
+  return () => dayFirst;
+}
+
+/** Sets `dayFirst` on notes. A site writes dates one way, so the first notes of a table, or of loose files, speak for the rest. */
+export async function* withDateOrder(
+  notes: AsyncIterable<SourcedNote>,
+  given?: DateOrder,
+): AsyncGenerator<SourcedNote> {
+  const stated = given === "dmy" || given === "mdy" ? () => given === "dmy" : undefined;
+  let orderOf: ReturnType<typeof judge> | undefined = stated;
+  let source: string | undefined;
+  let size = 0;
+  const held: SourcedNote[] = [];
+  function release(): SourcedNote[] {
+    orderOf ??= judge(held);
+    for (const sourced of held) {
+      const dayFirst = orderOf(sourced);
+      if (dayFirst !== undefined) sourced.note.dayFirst = dayFirst;
+    }
+    return held.splice(0);
+  }
+
+  for await (const sourced of notes) {
+    const next = holdsManyPatients(sourced.file) ? sourced.file.path : undefined;
+    if (next !== source) {
+      yield* release();
+      [source, orderOf, size] = [next, stated, 0];
+    }
+    size += sourced.note.text.length;
+    if (held.push(sourced) >= SAMPLE_NOTES || size >= SAMPLE_CHARACTERS || orderOf) yield* release();
+  }
+  yield* release();
+}

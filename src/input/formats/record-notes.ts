@@ -1,0 +1,29 @@
+import { UnreadableError } from "../../platform/unreadable-error.js";
+import { DATE_FAULTS, DateColumn } from "../dates/date-column.js";
+import type { NoteFile } from "../list-note-files.js";
+import { patientOfFile, type SourcedNote, type SourceOptions } from "../note-source.js";
+import { recordDate } from "./split-records.js";
+
+/** One patient's records as the notes NAME-1, NAME-2 and so on. */
+export function* recordNotes(records: string[], file: NoteFile, options: SourceOptions): Generator<SourcedNote> {
+  if (records.length === 0) throw new UnreadableError(file.path, "there is no text in it");
+  const patient = patientOfFile(file, options) ?? file.name;
+  const dates = new DateColumn(options.dateOrder);
+  const written = records.map(recordDate);
+  // Any record's date may settle the order of day and month for those before it.
+  const isMixed = written
+    .map((date) => date && dates.read(date))
+    .some((reading) => reading && "fault" in reading && reading.fault === "mixed");
+  if (isMixed) throw new UnreadableError(file.path, DATE_FAULTS.mixed);
+  for (const [at, text] of records.entries()) {
+    const reading = written[at] ? dates.read(written[at]) : { date: undefined };
+    if ("fault" in reading) {
+      options.onFailure({ file: file.path, patient, reason: `record ${at + 1}: ${DATE_FAULTS[reading.fault]}` });
+    } else {
+      const note = { id: `${file.name}-${at + 1}`, patient, date: reading.date, text };
+      // The n2c2 corpus is American.
+      const hasDayFirstDate = dates.isDayFirst ?? (file.format === "xml" ? false : undefined);
+      yield { note, file, isOwnPatient: false, hasDayFirstDate };
+    }
+  }
+}

@@ -1,0 +1,52 @@
+import type { Fact } from "./fact.js";
+
+export interface Note {
+  id: string;
+  patient: string;
+  /** As YYYY-MM-DD. */
+  date?: string;
+  /** Whether 3/4/91 in the text is 3 April, where the text does not show. Without it, such a date may be either. */
+  dayFirst?: boolean;
+  /** A later version has taken its place, and may have corrected it. It rules nobody out. */
+  superseded?: boolean;
+  /** Exactly as it was read. */
+  text: string;
+}
+
+/** The row of an export that gave a value. In Parquet and xlsx, `line` is the row's number. */
+export interface RowPlace {
+  file: string;
+  line: number;
+}
+
+/** The days that a date such as "1961" or "1961-03" may stand for, as YYYY-MM-DD. Equal for a whole date. */
+export interface DateBounds {
+  earliest: string;
+  latest: string;
+}
+
+/** What an export's own tables say of a patient. A value on which rows disagree is left out. */
+export interface Demographics {
+  birth?: RowPlace & DateBounds;
+  sex?: RowPlace & { value: "female" | "male" };
+  /** Without bounds where the export says only that the patient has died. */
+  death?: RowPlace & Partial<DateBounds>;
+}
+
+export interface Patient {
+  id: string;
+  /** Oldest first; undated notes come first, in the order read. */
+  notes: Note[];
+  demographics?: Demographics;
+  /** Rows of results, drugs and diagnoses, in the order read. */
+  facts?: Fact[];
+}
+
+/** A file or row that could not be read. It never holds note text. */
+export interface InputFailure {
+  file: string;
+  line?: number;
+  /** Whose record is now incomplete. Where the input does not say, anyone's may be. */
+  patient?: string;
+  reason: string;
+}

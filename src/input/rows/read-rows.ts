@@ -1,0 +1,38 @@
+import { readJsonLines } from "../../platform/files/read-json-lines.js";
+import type { Header, HeaderOptions } from "../../platform/tables/find-header.js";
+import { matchColumns } from "../../platform/tables/match-columns.js";
+import { readTable } from "../../platform/tables/read-table.js";
+import { type TableRow, toTableRow } from "../../platform/tables/table-row.js";
+import type { NoteFile } from "../list-note-files.js";
+import { type CheckedRow, markWrappedLines } from "./wrapped-lines.js";
+
+type Options<Column extends string> = HeaderOptions<Column> & { accepts?: (header: Header<Column>) => boolean };
+
+/** Objects have no header, so a file is given up if this many at its start lack the fields. */
+export const ROWS_TO_FIND_FIELDS = 100;
+
+async function* objectRows<Column extends string>(path: string, options: Options<Column>) {
+  let [count, isWanted] = [0, false];
+  let header: Header<Column> = { names: [], line: 0, positions: {} };
+  for await (const { line, value } of readJsonLines(path, { keepBadLines: true })) {
+    const names = Object.keys(value);
+    if (names.join() !== header.names.join()) header = { names, line, positions: matchColumns(names, options.columns) };
+    const { positions } = header;
+    if (options.required.every((column) => positions[column] !== undefined) && options.accepts?.(header) !== false) {
+      isWanted = true;
+      const cells = Object.values(value).map((field) => (typeof field === "object" ? "" : String(field)));
+      const row: TableRow<Column> | undefined = toTableRow({ line, cells, header }, path, options);
+      if (row) yield row;
+    } else if (!isWanted && ++count === ROWS_TO_FIND_FIELDS) return;
+  }
+}
+
+/** The rows of a table, faulty ones too, or the objects of JSON Lines as rows. */
+export function readRows<Column extends string>(
+  { path, format }: NoteFile,
+  options: Options<Column>,
+): AsyncGenerator<CheckedRow<Column>> {
+  return format === "json lines"
+    ? objectRows(path, options)
+    : markWrappedLines(readTable(path, { ...options, keepBadRows: true }));
+}

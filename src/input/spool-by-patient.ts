@@ -1,0 +1,94 @@
+import Database from "better-sqlite3";
+import { groupBy } from "../platform/group-by.js";
+import type { PatientItem } from "./exports/read-patient-items.js";
+import { reportLookalikes } from "./exports/report-lookalikes.js";
+import type { Fact } from "./fact.js";
+import type { NoteFile } from "./list-note-files.js";
+import type { Note } from "./note.js";
+import type { SourcedNote, SourceOptions } from "./note-source.js";
+import type { Input } from "./open-input.js";
+import { fateOf, writtenIdOf } from "./withdrawn.js";
+
+type Row = [
+  patient: string,
+  own: number,
+  id: string,
+  date: string | null,
+  file: number,
+  line: number | null,
+  text: string,
+  dayFirst: number | null,
+  superseded: number,
+];
+
+/** Gives the notes and facts back with each patient's together, and patients in the order in which they first came. */
+export async function* spoolByPatient(
+  { notes, facts, people, withdrawals }: Pick<Input, "notes" | "facts" | "people" | "withdrawals">,
+  { onTotal, onFailure }: SourceOptions,
+): AsyncGenerator<SourcedNote | PatientItem<Fact>> {
+  // A database with no name spills into a file that SQLite unlinks on opening, so even a kill leaves no text behind.
+  const spool = new Database("");
+  try {
+    spool.exec(`
+      PRAGMA page_size = 16384;
+      CREATE TABLE note (patient, own, id, date, file, line, text, dayFirst, superseded);
+      CREATE TABLE fact (patient, json);
+      BEGIN`);
+    const insert = spool.prepare("INSERT INTO note VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)");
+    const files: NoteFile[] = [];
+    for await (const { note, file, line, isOwnPatient } of notes) {
+      if (files.at(-1) !== file) files.push(file);
+      const dayFirst = note.dayFirst === undefined ? null : Number(note.dayFirst);
+      const { patient, id, date, text, superseded = false } = note;
+      insert.run(patient, Number(isOwnPatient), id, date, files.length - 1, line, text, dayFirst, Number(superseded));
+    }
+    const insertFact = spool.prepare("INSERT INTO fact VALUES (?, ?)");
+    for await (const { patient, item } of facts ?? []) insertFact.run(patient, JSON.stringify(item));
+    spool.exec("CREATE INDEX notes_of ON note (patient, own); CREATE INDEX facts_of ON fact (patient); COMMIT");
+    const notesOf = spool.prepare<[string, number], Row>("SELECT * FROM note WHERE patient = ? AND own = ?").raw();
+    const byPatient = groupBy(withdrawals, ({ patient }) => patient);
+    const byId = groupBy(byPatient.get(undefined) ?? [], ({ id }) => id);
+    // A table may list a note's deleted draft beside its signed text, under one id and date.
+    const withdrawalsOf = (note: Note, { path }: NoteFile) =>
+      [...(byPatient.get(note.patient) ?? []), ...(byId.get(writtenIdOf(note.id)) ?? [])].filter(
+        ({ file }) => file !== path,
+      );
+    const count = (query: string) => spool.prepare<[], number>(query).pluck().get() ?? 0;
+    onTotal?.({
+      notes: count("SELECT max(rowid) FROM note"),
+      patients: count("SELECT count(*) FROM (SELECT patient FROM note UNION SELECT patient FROM fact)"),
+    });
+    const factRows = spool.prepare<[string], string>("SELECT json FROM fact WHERE patient = ?").pluck();
+    function* factsOf(patient: string): Generator<PatientItem<Fact>> {
+      for (const json of factRows.iterate(patient)) yield { patient, item: JSON.parse(json) };
+    }
+    const ids = (query: string) => spool.prepare<[], string>(query).pluck().all();
+    const noteless = ids(
+      "SELECT patient FROM fact GROUP BY patient HAVING patient NOT IN (SELECT patient FROM note) ORDER BY min(rowid)",
+    );
+    if (noteless.length > 0 || people?.size) {
+      const strays = noteless.map((patient): [string, Fact] => [patient, JSON.parse(factRows.get(patient) ?? "")]);
+      reportLookalikes(ids("SELECT DISTINCT patient FROM note"), strays, people, onFailure);
+    }
+    const patients = spool.prepare<[], [patient: string, own: number, namesakes: number]>(`
+      SELECT patient, own, count(*) OVER (PARTITION BY patient) - 1 FROM note GROUP BY patient, own ORDER BY min(rowid)`);
+    for (const [name, own, namesakes] of patients.raw().iterate()) {
+      const patient = own && namesakes ? `${name} (no patient)` : name;
+      let takesFacts = patient === name;
+      for (const [, , id, date, file, line, text, dayFirst, superseded] of notesOf.iterate(name, own)) {
+        // The id of a row that names no patient may by chance be a patient's. A text file's name is meant as one.
+        takesFacts &&= !own || files[file].format === "text";
+        const note: Note = { id, patient, date: date ?? undefined, text };
+        if (dayFirst !== null) note.dayFirst = dayFirst === 1;
+        const fate = withdrawals.length > 0 && fateOf(note, withdrawalsOf(note, files[file]));
+        if (fate === "withdrawn") continue;
+        if (superseded || fate) note.superseded = true;
+        yield { note, file: files[file], line: line ?? undefined, isOwnPatient: own === 1 };
+      }
+      if (facts && takesFacts) yield* factsOf(name);
+    }
+    for (const patient of noteless) yield* factsOf(patient);
+  } finally {
+    spool.close();
+  }
+}

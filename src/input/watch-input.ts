@@ -1,0 +1,48 @@
+import { statSync } from "node:fs";
+import { setImmediate } from "node:timers/promises";
+import { readPosition } from "../platform/files/read-position.js";
+import type { NoteFile } from "./list-note-files.js";
+import type { NoteOptions, ReadProgress } from "./note-options.js";
+
+/** Stands for the size of one patient's file. There may be a million, too many to ask about. */
+const SMALL_FILE_BYTES = 8192;
+const ITEMS_BETWEEN_PAUSES = 64;
+
+function sizeOf({ path, format }: NoteFile): number {
+  if (format === "companion" || format === "document") return 0;
+  return format === "text" || format === "xml"
+    ? SMALL_FILE_BYTES
+    : (statSync(path, { throwIfNoEntry: false })?.size ?? 0);
+}
+
+/** Gives the share of the files, read in this order, that is behind a reader who is now in `path`. */
+function createMeter(files: readonly NoteFile[]): (path: string) => number {
+  const places = new Map<string, { start: number; size: number }>();
+  let total = 0;
+  for (const file of files) {
+    const size = sizeOf(file);
+    places.set(file.path, { start: total, size });
+    total += size;
+  }
+  return (path) => {
+    const { start = 0, size = 0 } = places.get(path) ?? {};
+    return (start + Math.min(size, readPosition(path))) / total;
+  };
+}
+
+/** Passes on the notes or facts of `files`, reporting how far they have been read and stopping at the signal. */
+export async function* watchInput<Item>(
+  items: AsyncIterable<Item>,
+  { kind, files, pathOf }: { kind: ReadProgress["kind"]; files: readonly NoteFile[]; pathOf(item: Item): string },
+  { onRead, signal }: NoteOptions,
+): AsyncGenerator<Item> {
+  const shareAt = createMeter(files);
+  let count = 0;
+  for await (const item of items) {
+    // Files may be read without ever returning to the event loop, where Ctrl-C is heard.
+    if (++count % ITEMS_BETWEEN_PAUSES === 0) await setImmediate();
+    signal?.throwIfAborted();
+    onRead?.({ kind, count, share: shareAt(pathOf(item)) });
+    yield item;
+  }
+}

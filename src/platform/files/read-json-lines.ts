@@ -1,0 +1,77 @@
+import { isUtf8 } from "node:buffer";
+import { LIMITS, over } from "../limits.js";
+import { parseJson } from "../parse-json.js";
+import { asUnreadable, NOT_UTF8, UnreadableError } from "../unreadable-error.js";
+import { openBytes } from "./open-bytes.js";
+import { readText } from "./read-text.js";
+import { splitLines } from "./split-lines.js";
+
+export interface JsonLine {
+  /** In a JSON array, the object's number. */
+  line: number;
+  value: Record<string, unknown>;
+  /** Why the line could not be read. Its `value` is then empty. */
+  fault?: string;
+  /** A faulty line as it is written, which may still tell whose it was. */
+  text?: string;
+}
+
+const NOT_OBJECT = "the line is not one whole JSON object, as each must be in JSON Lines";
+const STARTS_DOCUMENT = /^\ufeff?\s*(?:\[\s*(?:[{\]]|$)|\{\s*$)/;
+const HEAD_BYTES = 64;
+// Blank, or the fence of text that was copied from Markdown.
+const NOTHING = /^(?:```\w*)?$/;
+
+const isObject = (value: unknown): value is JsonLine["value"] =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+function readLine(bytes: Buffer, path: string, line: number): JsonLine | undefined {
+  // Trimming also takes off a byte order mark.
+  const text = bytes.toString().trim();
+  if (NOTHING.test(text)) return undefined;
+  let fault = isUtf8(bytes) ? NOT_OBJECT : NOT_UTF8;
+  try {
+    const value = fault === NOT_OBJECT && parseJson(text.endsWith(",") ? text.slice(0, -1) : text, path, NOT_OBJECT);
+    if (isObject(value)) return { line, value };
+  } catch (error) {
+    fault = (error as UnreadableError).reason;
+  }
+  return { line, value: {}, fault, text };
+}
+
+function readDocument(path: string): JsonLine[] {
+  return [parseJson(readText(path, LIMITS.json), path)]
+    .flat()
+    .map((value, at) =>
+      isObject(value) ? { line: at + 1, value } : { line: at + 1, value: {}, fault: "the entry is no JSON object" },
+    );
+}
+
+/**
+ * Streams the objects of a JSON Lines file, gzipped or not. A JSON array, or one indented object, is read whole.
+ * A bad line refuses the file, unless such lines are kept.
+ */
+export async function* readJsonLines(
+  path: string,
+  { keepBadLines = false, limit = LIMITS.text } = {},
+): AsyncGenerator<JsonLine> {
+  let line = 1;
+  let isFirst = true;
+  const checked = (row: JsonLine): JsonLine => {
+    if (row.fault && !keepBadLines) throw new UnreadableError(path, row.fault, row.line);
+    return row;
+  };
+  try {
+    for await (const bytes of splitLines(openBytes(path), limit.most)) {
+      if (isFirst && STARTS_DOCUMENT.test(bytes.toString(undefined, 0, HEAD_BYTES)))
+        return yield* readDocument(path).map(checked);
+      if (bytes.length > limit.most) throw new UnreadableError(path, `the line is ${over(limit)}`, line);
+      const row = readLine(bytes, path, line);
+      if (row) yield checked(row);
+      isFirst &&= !row;
+      line++;
+    }
+  } catch (error) {
+    throw asUnreadable(error, path, line > 1 ? line : undefined);
+  }
+}

@@ -1,0 +1,72 @@
+import { isUtf8 } from "node:buffer";
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
+import { BOMB, LIMITS, type Limit, mostUnpacked, over } from "../limits.js";
+import { asUnreadable, NOT_UTF8, UnreadableError } from "../unreadable-error.js";
+import { isGzipped } from "./open-bytes.js";
+
+const tooLarge = (path: string, limit: Limit) => new UnreadableError(path, `the file is ${over(limit)}`);
+
+// Synchronous calls are several times faster than promises over thousands of small files.
+function readUpTo(path: string, limit: Limit): Buffer {
+  const descriptor = openSync(path, "r");
+  try {
+    // A pipe or device has no size, and may have no end.
+    const status = fstatSync(descriptor);
+    if (status.size > limit.most) throw tooLarge(path, limit);
+    const bytes = Buffer.allocUnsafe(status.isFile() ? status.size : limit.most + 1);
+    let [size, added] = [0, 1];
+    for (; added > 0 && size < bytes.length; size += added) added = readSync(descriptor, bytes, { offset: size });
+    if (size > limit.most) throw tooLarge(path, limit);
+    return bytes.subarray(0, size);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function gunzip(bytes: Buffer, path: string, limit: Limit): Buffer {
+  const maxOutputLength = Math.min(limit.most, mostUnpacked(bytes.length));
+  try {
+    return gunzipSync(bytes, { maxOutputLength });
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw maxOutputLength < limit.most ? new UnreadableError(path, BOMB) : tooLarge(path, limit);
+  }
+}
+
+/** A whole file, gunzipped for `.gz`. */
+export function readBytes(path: string, limit = LIMITS.text): Buffer {
+  try {
+    const bytes = readUpTo(path, limit);
+    return isGzipped(path) ? gunzip(bytes, path, limit) : bytes;
+  } catch (error) {
+    throw asUnreadable(error, path);
+  }
+}
+
+function decode(bytes: Buffer, name: string): string {
+  if (!isUtf8(bytes)) throw new UnreadableError(name, NOT_UTF8);
+  return bytes.toString();
+}
+
+/** A whole UTF-8 file, gunzipped for `.gz`. A byte order mark is kept, as offsets may count it. */
+export function readText(path: string, limit = LIMITS.text): string {
+  return decode(readBytes(path, limit), path);
+}
+
+/** The whole of a UTF-8 stream. */
+export async function readPiped(chunks: AsyncIterable<Buffer>, name = "standard input", limit = LIMITS.text) {
+  const held: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of chunks) {
+    size += chunk.length;
+    if (size > limit.most) throw tooLarge(name, limit);
+    held.push(chunk);
+  }
+  return decode(Buffer.concat(held), name);
+}
+
+/** The lines of a text, whichever system ended them, without a byte order mark. */
+export function linesOf(text: string): string[] {
+  return text.replace(/^\ufeff/, "").split(/\r\n?|\n/);
+}

@@ -1,0 +1,76 @@
+import { isUtf8 } from "node:buffer";
+import { closeSync, fstatSync, openSync } from "node:fs";
+import { asyncBufferFromFile, parquetMetadataAsync, parquetSchema } from "hyparquet";
+import { trackPosition } from "../../files/read-position.js";
+import { BOMB, LIMITS, mostUnpacked, over } from "../../limits.js";
+import { sum } from "../../sum.js";
+import { asUnreadable, NOT_UTF8, UnreadableError } from "../../unreadable-error.js";
+import { chooseHeader } from "../find-header.js";
+import type { RawRow, TableOptions } from "../table-row.js";
+import { columnValues } from "./column-values.js";
+
+const DAMAGED = "it is not Parquet, or is damaged, cut short or encrypted";
+
+function setCell(row: Pick<RawRow<string>, "cells" | "fault">, position: number, value: unknown): void {
+  if (value instanceof Uint8Array) {
+    if (value.length > LIMITS.text.most) row.fault = `a cell is ${over(LIMITS.text)}`;
+    else if (!isUtf8(value)) row.fault = NOT_UTF8;
+    else row.cells[position] = Buffer.from(value.buffer, value.byteOffset, value.length).toString();
+  } else if (value instanceof Date) row.cells[position] = value.toJSON() ?? "invalid date";
+  // Past 2^53, different ids are the same number.
+  else if (Number.isInteger(value) && !Number.isSafeInteger(value))
+    row.fault = "a number has lost digits; store it as text";
+  else row.cells[position] = String(value ?? "");
+}
+
+/** Streams the rows of a Parquet file. Only the columns that are known by name are read. */
+export async function* readParquet<Column extends string>(
+  path: string,
+  options: TableOptions<Column>,
+): AsyncGenerator<RawRow<Column>> {
+  let descriptor: number | undefined;
+  let line = 0;
+  let rowBytes = 0;
+  const untrack = trackPosition(path, () => line * rowBytes);
+  try {
+    descriptor = openSync(path, "r");
+    const file = { path, descriptor };
+    const metadata = await parquetMetadataAsync(await asyncBufferFromFile(path));
+    const { size } = fstatSync(descriptor);
+    const rows = sum(metadata.row_groups.map(({ num_rows }) => Number(num_rows)));
+    // A few bytes can stand for a run of any length, and each row is at least a byte to read.
+    if (rows > mostUnpacked(size)) throw new UnreadableError(path, BOMB);
+    rowBytes = size / rows;
+    const root = parquetSchema(metadata);
+    const fields = root.children.filter(
+      ({ children, element }) => !children.length && element.repetition_type !== "REPEATED",
+    );
+    const names = fields.map(({ element }) => element.name);
+    const header = chooseHeader(path, [[{ names, line: 1 }]], options);
+    if (options.accepts?.(header) === false) return;
+    const positions = [...new Set(Object.values(header.positions) as number[])];
+    for (const group of metadata.row_groups) {
+      const columns = positions.map((position) => {
+        const chunk = group.columns.find(({ meta_data }) => meta_data?.path_in_schema[0] === names[position]);
+        if (!chunk?.meta_data) throw new Error(DAMAGED);
+        return columnValues(file, chunk.meta_data, [root, fields[position]]);
+      });
+      for (let left = Number(group.num_rows); left > 0; left--) {
+        const row = { line: ++line, cells: names.map(() => ""), header };
+        for (const [at, column] of columns.entries()) {
+          const { done, value } = column.next();
+          if (done) throw new Error(DAMAGED);
+          setCell(row, positions[at], value);
+        }
+        yield row;
+      }
+    }
+  } catch (error) {
+    // The library's messages may quote the data.
+    const named = descriptor === undefined ? asUnreadable(error, path) : error;
+    throw named instanceof UnreadableError ? named : new UnreadableError(path, DAMAGED, line || undefined);
+  } finally {
+    untrack();
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}

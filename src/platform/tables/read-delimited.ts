@@ -1,0 +1,55 @@
+import { isUtf8 } from "node:buffer";
+import { CsvError } from "csv-parse";
+import { openBytes } from "../files/open-bytes.js";
+import { asUnreadable, NOT_UTF8, UnreadableError } from "../unreadable-error.js";
+import { CsvRows, UNPAIRED_QUOTE, unparsedReason } from "./csv-rows.js";
+import { findHeader } from "./find-header.js";
+import { parseRecords } from "./parse-records.js";
+import type { RawRow, TableOptions } from "./table-row.js";
+
+const HEAD_BYTES = 64 * 1024;
+
+/** Streams the rows below the header of a CSV or TSV table, gzipped or not. */
+export async function* readDelimited<Column extends string>(
+  path: string,
+  options: TableOptions<Column>,
+): AsyncGenerator<RawRow<Column>> {
+  const stream = openBytes(path);
+  let rows: CsvRows<Column> | undefined;
+  try {
+    const head = await readHead(stream.iterator({ destroyOnReturn: false }));
+    const header = findHeader(path, head, options);
+    if (options.accepts?.(header) === false) return;
+    rows = new CsvRows(header);
+    for await (const records of parseRecords(head.subarray(header.end), stream, header.delimiter)) {
+      for (const { cells, bytes } of records)
+        for (const row of checkEncoding(rows.next(cells, bytes), bytes)) yield row;
+    }
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw asUnreadable(error, path, rows?.line);
+    const unparsed = error.unparsed as Buffer;
+    const rest = error.code === "CSV_QUOTE_NOT_CLOSED" && rows?.rest(unparsed);
+    if (!rest) throw new UnreadableError(path, unparsedReason(error), rows?.line);
+    yield* checkEncoding(rest, unparsed);
+  } finally {
+    stream.destroy();
+  }
+}
+
+function checkEncoding<Column extends string>(rows: RawRow<Column>[], written: Buffer): RawRow<Column>[] {
+  if (isUtf8(written)) return rows;
+  return rows.map((row) =>
+    row.fault !== UNPAIRED_QUOTE && row.cells.some((cell) => cell.includes("\ufffd"))
+      ? { ...row, fault: NOT_UTF8 }
+      : row,
+  );
+}
+
+async function readHead(chunks: AsyncIterable<Buffer>): Promise<Buffer> {
+  let head = Buffer.alloc(0);
+  for await (const chunk of chunks) {
+    head = Buffer.concat([head, chunk]);
+    if (head.length >= HEAD_BYTES) break;
+  }
+  return head;
+}

@@ -1,0 +1,128 @@
+import { LIMITS } from "../../limits.js";
+import { UnreadableError } from "../../unreadable-error.js";
+import { builtInFormat, numberText } from "./number-text.js";
+import { NOT_XLSX, openWorkbook, type PartReader, TOO_LARGE_WORKBOOK, type Workbook } from "./open-workbook.js";
+
+export interface SheetRow {
+  line: number;
+  /** Dates are ISO, and formulas are their last result. */
+  cells: string[];
+}
+
+/** `styles` holds the number format of each style, without its literal text. */
+type Formats = { strings: string[]; styles: string[]; epoch: number };
+
+const MAX_COLUMNS = 16_384;
+const CELL_BYTES = 8;
+
+/** Gathers a string from its runs, leaving out their phonetic guides. */
+function stringReader(): Required<PartReader> & { take(): string } {
+  let runs: string[] = [];
+  let isGuide = false;
+  return {
+    open(name) {
+      isGuide ||= name === "rPh";
+    },
+    close(name, text) {
+      if (name === "t" && !isGuide) runs.push(text);
+      isGuide &&= name !== "rPh";
+    },
+    take() {
+      // XML reads a raw CRLF as a line feed. A carriage return that is meant is written _x000D_.
+      const text = runs.join("").replaceAll("_x000D_\r\n", "_x000D_\n");
+      runs = [];
+      return text.replace(/_x([\da-f]{4})_/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16)));
+    },
+  };
+}
+
+async function readOutline(book: Workbook): Promise<Formats & { sheets: { name: string; part: string }[] }> {
+  const read = async (part: string, reader: PartReader) => {
+    for await (const _ of book.scan(part, reader));
+  };
+  const parts = new Map<string | undefined, string>();
+  await read("xl/_rels/workbook.xml.rels", {
+    open(_, { Id, Type = "", Target = "" }) {
+      const part = Target.startsWith("/") ? Target.slice(1) : `xl/${Target}`;
+      parts.set(Id, part).set(Type.split("/").at(-1), part);
+    },
+  });
+  const outline = { sheets: [], strings: [], styles: [], epoch: Date.UTC(1899, 11, 30) } as Awaited<
+    ReturnType<typeof readOutline>
+  >;
+  await read("xl/workbook.xml", {
+    open(tag, { name = "", date1904, ...rest }) {
+      const id = Object.entries(rest).find(([key]) => key.endsWith(":id"))?.[1];
+      if (tag === "sheet") outline.sheets.push({ name, part: parts.get(id) ?? "" });
+      if (date1904 === "1" || date1904 === "true") outline.epoch = Date.UTC(1904, 0, 1);
+    },
+  });
+  const codes = new Map<string, string>();
+  await read(parts.get("styles") ?? "", {
+    open(tag, { numFmtId = "", formatCode = "" }) {
+      if (tag === "numFmt") codes.set(numFmtId, formatCode.replace(/"[^"]*"|\[[^[\]]*\]|\\./g, ""));
+      if (tag === "cellXfs") outline.styles = [];
+      if (tag === "xf") outline.styles.push(codes.get(numFmtId) ?? builtInFormat(numFmtId));
+    },
+  });
+  const string = stringReader();
+  await read(parts.get("sharedStrings") ?? "", {
+    open: string.open,
+    close: (name, text) => (name === "si" ? outline.strings.push(string.take()) : string.close(name, text)),
+  });
+  return outline;
+}
+
+function cellText(value: string, { t = "n", s = "0" }: Record<string, string | undefined>, formats: Formats): string {
+  if (t === "s") return formats.strings[Number(value)];
+  if (t === "b") return String(value === "1");
+  if (t !== "n" || value === "") return value;
+  return numberText(Number(value), formats.styles[Number(s)] ?? "", formats.epoch);
+}
+
+async function* readRows(book: Workbook, path: string, part: string, formats: Formats): AsyncGenerator<SheetRow> {
+  const rows: SheetRow[] = [];
+  const string = stringReader();
+  let row: SheetRow = { line: 0, cells: [] };
+  let cell: Record<string, string | undefined> = {};
+  let [column, size] = [0, 0];
+  const put = (text: string | undefined) => {
+    if (text === undefined || column > MAX_COLUMNS) throw new Error(NOT_XLSX);
+    // A few bytes can stand for a long shared string, or for thousands of empty cells.
+    size += text.length + Math.max(0, column - row.cells.length) * CELL_BYTES;
+    if (size > LIMITS.workbook.most) throw new UnreadableError(path, TOO_LARGE_WORKBOOK);
+    while (row.cells.length < column) row.cells.push("");
+    row.cells[column - 1] = text;
+  };
+  const chunks = book.scan(part, {
+    open(name, attributes) {
+      if (name === "row") [row, column] = [{ line: Number(attributes.r ?? row.line + 1), cells: [] }, 0];
+      else if (name === "c") {
+        cell = attributes;
+        const letters = [...(/^[A-Z]*/.exec(cell.r ?? "")?.[0] ?? "")];
+        column = letters.reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0) || column + 1;
+      } else string.open(name, attributes);
+    },
+    close(name, text) {
+      if (name === "v") put(cellText(text, cell, formats));
+      else if (name === "is") put(string.take());
+      else if (name === "row" && row.cells.length > 0) rows.push(row);
+      else string.close(name, text);
+    },
+  });
+  for await (const _ of chunks) yield* rows.splice(0);
+}
+
+/** Each sheet of a workbook with its rows, which are streamed. Only the workbook's shared strings are held. */
+export async function* readSheets(
+  path: string,
+): AsyncGenerator<{ name: string; rows: () => AsyncGenerator<SheetRow> }> {
+  const book = await openWorkbook(path);
+  try {
+    const { sheets, ...formats } = await readOutline(book);
+    if (sheets.length === 0) throw new UnreadableError(path, NOT_XLSX);
+    for (const { name, part } of sheets) yield { name, rows: () => readRows(book, path, part, formats) };
+  } finally {
+    book.close();
+  }
+}

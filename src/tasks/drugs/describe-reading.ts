@@ -1,0 +1,96 @@
+import type { Note } from "../../input/note.js";
+import { isForeign } from "../../mapper/foreign-text.js";
+import type { Mention, TaggedNote } from "../../mapper/mention.js";
+import type { Concept } from "../../ontology/concept.js";
+import { isProblem } from "../../ontology/concept.js";
+import type { Ontology } from "../../ontology/ontology.js";
+import { cached } from "../../platform/cached.js";
+import { byStart } from "../../text/by-start.js";
+import { firstWhere } from "../../text/first-where.js";
+import { overlaps } from "../../text/overlaps.js";
+import { sentenceAt } from "../../text/sentence-at.js";
+import type { Span } from "../../text/span.js";
+import { tokenSpanOf } from "../../text/token-span-of.js";
+import { type DrugStatus, drugStatus } from "./drug-status.js";
+import { ingredientsOf } from "./ingredients-of.js";
+import { type Normalised, normaliseValue } from "./normalise-value.js";
+import type { GradedSpan, Reading, Relation } from "./relation.js";
+import { type EndStatus, statusesAtEnd } from "./statuses-at-end.js";
+
+export interface DrugValue extends GradedSpan, Pick<Relation, "type" | "decidedBy"> {
+  /** For the six signature types. */
+  normalised?: Normalised;
+  /** For a reason or a harm that the ontology knows. */
+  concept?: Concept;
+}
+
+/** One mention of a drug, with all that the note ties to it. */
+export interface ExtractedDrug extends GradedSpan {
+  concept?: Concept;
+  ingredients: Concept[];
+  status: DrugStatus;
+  /** Of the drug, and the same for all its mentions in the note. Absent where it is someone else's. */
+  atEnd?: EndStatus;
+  /** In the note's order. */
+  values: DrugValue[];
+}
+
+export interface ExtractedNote extends Omit<Reading, "drugs" | "relations"> {
+  note: Note;
+  /** In the note's order. */
+  drugs: ExtractedDrug[];
+}
+
+/** A term may start this many characters before the span, as "intravenous steroids" does. */
+const LONGEST_LEAD = 20;
+
+/** Adds concepts, ingredients, statuses and normalised values to what either reader found. */
+export function describeReading(
+  { drugs, relations, ...rest }: Reading,
+  tagged: TaggedNote,
+  ontology: Ontology,
+): ExtractedNote {
+  const { note, tokens, sentences, mentions } = tagged;
+
+  /** The longest mention of the wanted kind that overlaps the span. */
+  const mentionIn = (span: Span, isWanted: (concept: Concept) => boolean): Mention | undefined => {
+    const from = firstWhere(mentions.length, (at) => mentions[at].start >= span.start - LONGEST_LEAD);
+    const to = firstWhere(mentions.length, (at) => mentions[at].start >= span.end);
+    return mentions
+      .slice(from, to)
+      .filter((mention) => mention.concept && isWanted(mention.concept) && overlaps(mention, span))
+      .sort((a, b) => b.end - b.start - (a.end - a.start))[0];
+  };
+
+  const scheduled = new Set(relations.flatMap(({ type, drug }) => (type === "Frequency" ? drug.start : [])));
+  const described = new Map<string, ExtractedDrug>();
+  const drugAt = (span: GradedSpan): ExtractedDrug => {
+    const { start, end, match } = span;
+    return cached(described, `${start} ${end}`, () => {
+      const mention = mentionIn(span, ({ group }) => group === "drug");
+      const concept = mention?.concept ?? undefined;
+      const { section } = sentences[sentenceAt(sentences, start)];
+      const ingredients = concept ? ingredientsOf(concept, ontology) : [];
+      const status = isForeign(tagged, span) ? "unknown" : drugStatus(mention, section, scheduled.has(start));
+      return { start, end, match, concept, ingredients, status, values: [] };
+    });
+  };
+
+  for (const drug of drugs) drugAt(drug);
+  for (const { type, drug, value, decidedBy } of relations) {
+    const { start, end, match } = value;
+    const owner = drugAt(drug);
+    const found: DrugValue = { type, start, end, match, decidedBy };
+    if (type === "Reason" || type === "ADE") {
+      found.concept = mentionIn(value, isProblem)?.concept ?? undefined;
+    } else {
+      const isCombination = owner.ingredients.length > 1;
+      found.normalised = normaliseValue(type, tokens, tokenSpanOf(tokens, value), { isCombination });
+    }
+    owner.values.push(found);
+  }
+  for (const { values } of described.values()) values.sort(byStart);
+  const inOrder = [...described.values()].sort(byStart);
+  for (const [drug, atEnd] of statusesAtEnd(inOrder, tagged)) drug.atEnd = atEnd;
+  return { ...rest, note, drugs: inOrder };
+}

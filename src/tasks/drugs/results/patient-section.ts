@@ -1,0 +1,73 @@
+import { type Html, html } from "../../../engine/pages/html.js";
+import { markedText } from "../../../engine/pages/marked-text.js";
+import type { ExtractedNote } from "../describe-reading.js";
+import type { Medication } from "../list-medications.js";
+import { SIGNATURE_TYPES } from "../relation.js";
+import { valuesOf } from "./medications-csv.js";
+
+const MEDICATIONS_SHOWN = 200;
+
+export const PATIENT_STYLE = `
+.card { content-visibility: auto; contain-intrinsic-size: auto 30rem; }
+.beside { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(26rem, 100%), 1fr)); gap: 18px; align-items: start; }
+.beside > * { max-height: 34rem; overflow: auto; }
+.beside thead th { position: sticky; top: 0; background: #fff; }
+.value { display: inline-block; margin-right: 12px; vertical-align: top; }
+details { margin-bottom: 6px; border: 1px solid var(--line); border-radius: 6px; }
+summary { padding: 6px 12px; background: var(--wash); font-size: 13px; font-weight: 600; cursor: pointer; }
+.note { padding: 10px 12px; }
+mark { background: #e1eaf2; }
+mark.Drug { background: #fbdc74; font-weight: 700; }
+mark.Reason { background: #d9f0df; }
+mark.ADE { background: #fbdcd8; }
+mark small { display: inline; margin: 0 2px 0 4px; font-size: 9px; text-transform: uppercase; }
+`;
+
+function quotedCells(medication: Medication): Html {
+  const { name, concept, status } = medication;
+  const isRenamed = concept !== undefined && concept.name.toLowerCase() !== name.toLowerCase();
+  const signature = SIGNATURE_TYPES.map((type) => {
+    const values = valuesOf(medication, type);
+    return values && html`<span class="value">${values}<small>${type}</small></span>`;
+  });
+  return html`<th scope="row">${name}${isRenamed && html`<small>${concept.name}</small>`}</th><td>${status}</td>
+<td>${signature}</td><td>${valuesOf(medication, "Reason")}</td><td>${valuesOf(medication, "ADE")}</td>`;
+}
+
+/** Every value is a quote, so only the vocabulary's name and what was found can be told. */
+function unquotedCells({ concept, status, signature, reasons, harms }: Medication): Html {
+  const found = SIGNATURE_TYPES.filter((type) => signature.some((value) => value.type === type));
+  return html`<th scope="row">${concept?.name ?? "not in the vocabulary"}</th><td>${status}</td><td>${found.join(", ")}</td>
+${[reasons, harms].map(({ size }) => html`<td>${size > 0 && `${size} found`}</td>`)}`;
+}
+
+/** A patient's medication table, beside the notes that it was read from. */
+export function patientSection(
+  notes: readonly ExtractedNote[],
+  medications: readonly Medication[],
+  withoutText: boolean,
+): Html {
+  const rows = medications
+    .slice(0, MEDICATIONS_SHOWN)
+    .map((medication) => html`<tr>${(withoutText ? unquotedCells : quotedCells)(medication)}</tr>`);
+  const shown = withoutText ? [] : notes.filter(({ drugs }) => drugs.length > 0);
+  const marked = shown.toReversed().map(
+    (extracted, at) =>
+      html`<details ${at === 0 && "open"}><summary>Note ${extracted.note.id}, ${extracted.note.date ?? "undated"}</summary>
+<div class="note">${markedNote(extracted)}</div></details>`,
+  );
+  return html`<section class="card"><h3>Patient ${notes[0].note.patient}</h3>
+<div class="beside"><div tabindex="0"><table>
+<thead><tr><th>Drug</th><th>Status</th><th>How taken</th><th>Reason</th><th>Adverse event</th></tr></thead>
+<tbody>${rows}</tbody></table>
+${medications.length > rows.length && html`<p class="quiet">The first ${rows.length} of ${medications.length} drugs.</p>`}</div>
+${marked.length > 0 && html`<div>${marked}</div>`}</div></section>`;
+}
+
+function markedNote({ note, drugs }: ExtractedNote): Html[] {
+  const marks = drugs.flatMap(({ start, end, values }) => [
+    { start, end, kind: "Drug" },
+    ...values.map((value) => ({ ...value, kind: value.type, label: value.type })),
+  ]);
+  return markedText(note.text, marks);
+}

@@ -1,0 +1,100 @@
+import { existsSync, readdirSync, realpathSync } from "node:fs";
+import { join } from "node:path";
+import { isCorpus } from "../engine/corpus/corpus-path.js";
+import { erasePatients } from "../engine/corpus/left-out-of-corpus.js";
+import { openCorpus, withCorpus } from "../engine/corpus/open-corpus.js";
+import { isLeftOver, isOfRun, type Purged, purgeRun } from "../engine/folder/purge-run.js";
+import { withResultFolder } from "../engine/folder/result-folder.js";
+import { openPurged } from "../engine/purged-patients.js";
+import { RefusedError } from "../platform/refused-error.js";
+
+export interface PurgeOptions {
+  corpora?: readonly string[];
+  /** The folders of runs and corpora, or folders that hold them at any depth. */
+  runs?: readonly string[];
+  /** Lets later exports bring these patients back. It restores nothing. */
+  undo?: boolean;
+  /** Called as each corpus or run is begun. */
+  onProgress?: (done: number, total: number) => void;
+}
+
+export interface PurgeResult {
+  places: (Purged & { folder: string })[];
+  notFound: string[];
+}
+
+interface Place {
+  folder: string;
+  kind: "corpus" | "run";
+}
+
+/** Links are followed, and no folder is entered twice. */
+function placesUnder(folder: string, seen = new Set<string>()): Place[] {
+  if (seen.size === seen.add(realpathSync(folder)).size) return [];
+  const entries = readdirSync(folder, { withFileTypes: true });
+  const below = entries.filter(
+    (entry) =>
+      !isLeftOver(entry.name) &&
+      (entry.isDirectory() || (entry.isSymbolicLink() && existsSync(join(folder, entry.name, "/")))),
+  );
+  return [
+    ...(isCorpus(folder) ? [{ folder, kind: "corpus" } as const] : []),
+    ...(entries.some(({ name }) => isOfRun(name)) ? [{ folder, kind: "run" } as const] : []),
+    ...below.flatMap(({ name }) => placesUnder(join(folder, name), seen)),
+  ];
+}
+
+function findPlaces({ corpora = [], runs = [] }: PurgeOptions): Place[] {
+  if (corpora.length + runs.length === 0) throw new RefusedError("Say where to purge, with --corpus, --run or both.");
+  const places = corpora.map((folder): Place => ({ folder, kind: "corpus" }));
+  for (const folder of runs) {
+    const found = placesUnder(folder);
+    if (found.length === 0) throw new RefusedError(`${folder} holds no run. Nothing was purged.`);
+    places.push(...found);
+  }
+  for (const { folder, kind } of places) if (kind === "corpus") openCorpus(folder, "change").close();
+  const seen = new Set<string>();
+  return places.filter(({ folder, kind }) => seen.size < seen.add(`${kind} ${realpathSync(folder)}`).size);
+}
+
+function erase({ folder, kind }: Place, patients: ReadonlySet<string>): Promise<Purged> {
+  return kind === "corpus"
+    ? withCorpus(folder, "change", (corpus) => ({ found: erasePatients(corpus, patients, true), deleted: [] }))
+    : withResultFolder(folder, undefined, (results) => purgeRun(results, patients, { named: patients }));
+}
+
+/** Gives `work` the place's memory of whom to keep out. */
+function withPurged<Result>(
+  { folder, kind }: Place,
+  work: (purged: ReturnType<typeof openPurged>) => Result,
+): Promise<Result> {
+  return kind === "corpus"
+    ? withCorpus(folder, "change", (corpus) => work(openPurged(corpus)))
+    : withResultFolder(folder, undefined, async ({ ledger }) => work(ledger));
+}
+
+/** Erases patients from corpora and run folders, which then keep them out. Every folder is checked before any is changed. */
+export async function purge(ids: readonly string[], options: PurgeOptions): Promise<PurgeResult> {
+  const patients = new Set(ids.map((id) => id.trim()));
+  if (patients.has("")) throw new RefusedError("A patient's id cannot be empty.");
+  const all = findPlaces(options);
+  const places: PurgeResult["places"] = [];
+  const known = new Set<string>();
+  for (const place of all) {
+    options.onProgress?.(places.length, all.length);
+    const earlier = await withPurged(place, ({ wasPurged, setPurged }) => {
+      const purged = [...patients].filter(wasPurged);
+      // Before the erasure, since a purge that is cut short and run again would find nobody to remember.
+      setPurged(patients, !options.undo);
+      return purged;
+    });
+    const purged = options.undo ? { found: earlier, deleted: [] } : await erase(place, patients);
+    for (const id of [...earlier, ...purged.found]) known.add(id);
+    places.push({ folder: place.folder, ...purged });
+  }
+  const notFound = [...patients].filter((id) => !known.has(id));
+  // A mistyped id may be a later patient's.
+  for (const place of notFound.length > 0 ? all : [])
+    await withPurged(place, ({ setPurged }) => setPurged(notFound, false));
+  return { places, notFound };
+}

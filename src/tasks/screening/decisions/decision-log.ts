@@ -1,0 +1,89 @@
+import { appendFileSync, existsSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { z } from "zod";
+import { writePrivateFile } from "../../../platform/files/private-file.js";
+import { append } from "../../../platform/group-by.js";
+import { parseObject } from "../../../platform/parse-json.js";
+import { sha256 } from "../../../platform/sha256.js";
+import { ANSWERS, type Decision, LONGEST_COMMENT } from "../ranking/decision.js";
+import { lockDecisions } from "./lock-decisions.js";
+
+export const DECISIONS_FILE = "decisions.jsonl";
+
+const FORMAT_VERSION = 1;
+
+export const choiceSchema = z.object({
+  patient: z.string(),
+  criterion: z.string(),
+  verdict: z.enum(ANSWERS).nullable(),
+  comment: z.string().max(LONGEST_COMMENT),
+  seen: z.string().nullish(),
+});
+
+const lineSchema = choiceSchema.omit({ seen: true }).extend({
+  formatVersion: z.literal(FORMAT_VERSION),
+  action: z.enum(["confirm", "override", "withdraw"]),
+  was: z.string(),
+  by: z.string(),
+  at: z.iso.datetime(),
+  protocolHash: z.string(),
+  evidenceHash: z.string(),
+  kind: z.enum(["inclusion", "exclusion"]).optional(),
+  question: z.string().optional(),
+  replaces: z.string().optional(),
+});
+
+/** Tells a decision from the same patient's others. */
+export function decisionId({ criterion, verdict, by, at }: Decision): string {
+  return sha256(JSON.stringify([criterion, verdict, by, at])).slice(0, 16);
+}
+
+const readLog = (path: string): Buffer => (existsSync(path) ? readFileSync(path) : Buffer.alloc(0));
+
+const parseLine = (line: string): Decision | undefined => lineSchema.safeParse(parseObject(line.trim())).data;
+
+/** A folder's log, oldest first by patient. A damaged line must not cost the others, so it is only counted. */
+export function openDecisionLog(folder: string) {
+  const byPatient = new Map<string, Decision[]>();
+  const add = (decision: Decision) => append(byPatient, decision.patient, decision);
+  const path = join(folder, DECISIONS_FILE);
+  const bytes = readLog(path);
+  const lines = bytes.toString().split("\n");
+  // Counted, since the file's own size may take in a line that someone else has just added.
+  let size = bytes.length;
+  let unreadable = 0;
+  for (const line of lines) {
+    const decision = parseLine(line);
+    if (decision) add(decision);
+    else if (line.trim() !== "") unreadable++;
+  }
+  // A crash may have cut the last line short.
+  let lead = lines.at(-1) === "" ? "" : "\n";
+  return {
+    byPatient,
+    unreadable,
+    /** Whether someone else has changed the file. */
+    isBehind: (): boolean => (statSync(path, { throwIfNoEntry: false })?.size ?? 0) !== size,
+    append(decision: Decision): void {
+      const line = `${lead}${JSON.stringify({ formatVersion: FORMAT_VERSION, ...decision })}\n`;
+      appendFileSync(path, line, { mode: 0o600, flush: true });
+      size += Buffer.byteLength(line);
+      lead = "";
+      add(decision);
+    },
+  };
+}
+
+export function eraseDecisions(folder: string, patients: ReadonlySet<string>): void {
+  const path = join(folder, DECISIONS_FILE);
+  lockDecisions(folder, () => {
+    const lines = readLog(path).toString().split("\n");
+    const kept = lines.filter((line) => {
+      const patient = parseLine(line)?.patient;
+      return patient === undefined
+        ? ![...patients].some((id) => line.includes(JSON.stringify(id)))
+        : !patients.has(patient);
+    });
+    if (kept.length < lines.length) writePrivateFile(path, kept.join("\n"));
+  });
+}

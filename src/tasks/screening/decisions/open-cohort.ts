@@ -1,0 +1,138 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { RefusedError } from "../../../platform/refused-error.js";
+import { firstWhere } from "../../../text/first-where.js";
+import { createTally } from "../ranking/create-tally.js";
+import type { AppliedDecision, Choice } from "../ranking/decision.js";
+import type { ScreeningSummary } from "../ranking/screening-summary.js";
+import { byRank, type Standing, standingOf } from "../ranking/standing.js";
+import { applyDecisions } from "./apply-decisions.js";
+import { openDecisionLog } from "./decision-log.js";
+import { evidenceHash } from "./evidence-hash.js";
+import { inheritProtocols } from "./inherit-protocols.js";
+import { lockDecisions } from "./lock-decisions.js";
+import { placeDecisions } from "./place-decisions.js";
+import { openReviewStore, STORE_FILE, type StoredPatient } from "./review-store.js";
+
+export type Cohort = ReturnType<typeof openCohort>;
+
+interface Entry {
+  found: StoredPatient;
+  standing: Standing;
+}
+
+const inOrder = (a: Entry, b: Entry): number => byRank(a.standing, b.standing) || a.found.id - b.found.id;
+
+function refuseIfUnseen(standing: AppliedDecision | undefined, seen: Choice["seen"], by: string): void {
+  if (seen === undefined ? !standing || standing.by === by : seen === (standing?.id ?? null)) return;
+  const change = standing ? `${standing.by} has decided this as ${standing.verdict}` : "The decision was withdrawn";
+  throw new RefusedError(`${change} in the meantime, and nothing was saved. Look again before you decide.`);
+}
+
+/**
+ * A screening run as its reviewers have left it. Everyone's standing is in memory; records are read when asked for.
+ * Another `storePath` is a new run that is about to replace the folder's, and learns what its decisions were about.
+ */
+export function openCohort(folder: string, storePath = join(folder, STORE_FILE)) {
+  if (!existsSync(storePath))
+    throw new RefusedError(`${folder} has no ${STORE_FILE}. Name the --out folder of a finished \`chartsift screen\`.`);
+  let log = openDecisionLog(folder);
+  const ownStore = join(folder, STORE_FILE);
+  if (storePath !== ownStore) inheritProtocols({ from: ownStore, to: storePath }, log.byPatient);
+  const store = openReviewStore(storePath);
+  const { protocol, deceased, failures } = store.run;
+  const { criteria } = protocol;
+  const entries = store.patients().map((found) => ({ found, standing: standingOf(found, criteria) }));
+  const byPatient = new Map(entries.map((entry) => [entry.found.patient, entry]));
+  const rejected = entries.filter(({ standing }) => standing.status === "ineligible").map(({ found }) => found.patient);
+  const standings = () => entries.map(({ standing }) => standing);
+
+  function entryOf(patient: string) {
+    const entry = byPatient.get(patient);
+    if (!entry) throw new RefusedError("That patient is not in this run. Reload the page.");
+    return entry;
+  }
+
+  const placeOf = (patient: string) => firstWhere(entries.length, (at) => inOrder(entries[at], entryOf(patient)) >= 0);
+
+  /** Gives the number of the patient's decisions whose criterion is gone. */
+  function revise(patient: string): number {
+    const entry = entryOf(patient);
+    const record = store.record(entry.found.id);
+    const { placed, orphaned } = placeDecisions(log.byPatient.get(patient) ?? [], record, store.run);
+    entry.standing = applyDecisions(entry.found, { record, placed, criteria });
+    return orphaned;
+  }
+
+  let orphanedDecisions = 0;
+  for (const patient of log.byPatient.keys()) if (byPatient.has(patient)) orphanedDecisions += revise(patient);
+  const tally = createTally(criteria, { unreadableDecisions: log.unreadable, orphanedDecisions });
+  for (const { standing } of entries) tally.count(standing, 1);
+  entries.sort(inOrder);
+
+  function rerank(patient: string): void {
+    const [entry] = entries.splice(placeOf(patient), 1);
+    tally.count(entry.standing, -1);
+    revise(patient);
+    tally.count(entry.standing, 1);
+    entries.splice(placeOf(patient), 0, entry);
+  }
+
+  function catchUp(): void {
+    const known = log.byPatient;
+    log = openDecisionLog(folder);
+    for (const patient of byPatient.keys())
+      if (log.byPatient.get(patient)?.length !== known.get(patient)?.length) rerank(patient);
+  }
+
+  function decide({ patient, criterion, verdict, comment, seen }: Choice, by: string): void {
+    const at = criteria.findIndex(({ id }) => id === criterion);
+    if (at < 0) throw new RefusedError("That criterion is not in this run. Reload the page.");
+    if (log.isBehind()) catchUp();
+    const { found, standing } = entryOf(patient);
+    const replaced = standing.decisions.find((each) => each.criterion === criterion);
+    refuseIfUnseen(replaced, seen, by);
+    const record = store.record(found.id);
+    const was = record.verdicts[at].verdict;
+    log.append({
+      patient,
+      criterion,
+      action: verdict === null ? "withdraw" : verdict === was ? "confirm" : "override",
+      verdict,
+      was,
+      comment,
+      by,
+      at: new Date().toISOString(),
+      protocolHash: protocol.hash,
+      evidenceHash: evidenceHash(criteria[at], record.verdicts[at], record),
+      kind: criteria[at].kind,
+      question: criteria[at].question,
+      replaces: replaced?.id,
+    });
+    rerank(patient);
+  }
+
+  return {
+    run: store.run,
+    /** Whom the run ruled out, before any decision. */
+    rejected,
+    /** Best first. */
+    standings,
+    standing: (patient: string): Standing => entryOf(patient).standing,
+    rank: (patient: string): number => placeOf(patient) + 1,
+    record: (patient: string) => store.record(entryOf(patient).found.id),
+    summary: (): ScreeningSummary => ({
+      protocol,
+      cohort: standings(),
+      ...tally.totals(),
+      deceased,
+      failures,
+      report: join(folder, "report.html"),
+    }),
+    /** The decision is on disk when this returns. It never replaces one that the reviewer has not seen. */
+    decide: (choice: Choice, by: string): void => lockDecisions(folder, () => decide(choice, by)),
+    /** Whether someone else has changed the log since it was read. */
+    isBehind: (): boolean => log.isBehind(),
+    close: store.close,
+  };
+}

@@ -1,0 +1,139 @@
+import type { Mapper } from "../../../../mapper/create-mapper.js";
+import type { Mention } from "../../../../mapper/mention.js";
+import { allLabs, labOf } from "../../../../ontology/labs.js";
+import { TIME_UNITS } from "../../../../text/duration.js";
+import { loadPhraseTable } from "../../../../text/load-phrase-table.js";
+import { readNumber } from "../../../../text/read-number.js";
+import { type Tokens, tokenText } from "../../../../text/tokenize.js";
+import { levelRule } from "./level-rule.js";
+import type { Piece } from "./piece.js";
+import { looseUnitKey } from "./units.js";
+import type { Vocabulary } from "./vocabulary.js";
+
+/** Pieces that run to a token. Of those that start together the longest wins, and then the first. */
+interface Reading {
+  lastToken: number;
+  pieces: Omit<Piece, "start" | "end">[];
+}
+
+const LONGEST_UNIT = 14;
+const ROLE_OF_GROUP: Record<string, string> = { lab: "test", anatomy: "unknown", organism: "unknown" };
+const SHORT_FORM = /^\p{Lu}[\p{L}\d-]*\p{Lu}[\p{L}\d-]*(?=[)\]])/u;
+
+const LEVEL_WORD = /^(?:class|stage|grade|worse|better|[ivx]*[a-e]?|\P{L}+)$/iu;
+
+/** Cuts a criterion into pieces that cover every token. What is not understood has the role `unknown`. */
+export function createLexer(mapper: Mapper, vocabulary: Vocabulary): (text: string) => Piece[] {
+  const phrases = loadPhraseTable("criteria.tsv", ({ role }) => role);
+  const units = new Set([...allLabs().values()].flatMap((lab) => lab.units.map(({ name }) => looseUnitKey(name))));
+  units.delete("in");
+
+  function readUnit(tokens: Tokens, at: number): Reading | undefined {
+    for (let lastToken = Math.min(at + LONGEST_UNIT, tokens.count - 1); lastToken >= at; lastToken--) {
+      const unit = looseUnitKey(tokenText(tokens, at, lastToken));
+      if (unit && units.has(unit)) return { lastToken, pieces: [{ role: "unit", amount: { value: 1, unit } }] };
+    }
+    return undefined;
+  }
+
+  function readLevels(tokens: Tokens, mentions: readonly Mention[], at: number): Reading | undefined {
+    const [mention, other] = mentions.filter(
+      ({ firstToken, measurements }) => firstToken === at && measurements?.[0]?.levels,
+    );
+    const scale = mention?.concept && labOf(mention.concept)?.scale;
+    if (!scale || !mention.concept || other || mention.measurements?.length !== 1) return undefined;
+    const [measurement] = mention.measurements;
+    const lastToken = tokens.ends.indexOf(measurement.end);
+    for (let token = mention.lastToken + 1; token <= lastToken; token++) {
+      const phrase = phrases.longestAt(tokens, token);
+      if (phrase ? phrase.values[0] === "limiter" : !LEVEL_WORD.test(tokenText(tokens, token))) return undefined;
+      token = phrase?.lastToken ?? token;
+    }
+    const rule = levelRule(
+      { test: mention.concept, scale, written: tokenText(tokens, at, lastToken) },
+      measurement,
+      vocabulary,
+    );
+    return rule && { lastToken, pieces: [{ role: "level", rule, concepts: [mention.concept] }] };
+  }
+
+  function readMentions(tokens: Tokens, mentions: readonly Mention[], at: number): Reading | undefined {
+    const first = mentions.find(({ firstToken }) => firstToken === at);
+    if (!first) return undefined;
+    // An undecided "potassium" is the test if a limit follows.
+    const measurable = first.candidates?.filter(labOf);
+    if (!first.concept && measurable?.length === 1)
+      return { lastToken: first.lastToken, pieces: [{ role: "undecided", concepts: measurable }] };
+    // Terms that share words, as in "breast or ovarian cancer", overlap.
+    const shared = [first];
+    let { lastToken } = first;
+    for (const other of mentions) {
+      if (other === first || other.firstToken < at || other.firstToken > lastToken) continue;
+      // "Alcohol" alone is no part of "alcohol or drug abuse".
+      if (other.lastToken < lastToken && other.concept?.group !== first.concept?.group) continue;
+      shared.push(other);
+      lastToken = Math.max(lastToken, other.lastToken);
+    }
+    const concepts = [...new Set(shared.flatMap(({ concept }) => concept ?? []))];
+    const names = concepts.map(({ name }) => name.toLowerCase()).join(" ");
+    let joint: string | undefined;
+    let isSure = shared.every(({ concept, inexact }) => concept && !inexact);
+    for (let token = at; token <= lastToken; token++) {
+      const role = phrases.longestAt(tokens, token, lastToken + 1)?.values[0];
+      if (role === "or" || role === "and" || role === "slash") joint ??= role;
+      if (role === "visit") return undefined;
+      // The mapper reads past "left" and the like, which a criterion may turn on.
+      if (
+        role === "limiter" &&
+        first.concept?.group !== "lab" &&
+        !names.includes(tokenText(tokens, token).toLowerCase())
+      )
+        isSure = false;
+    }
+    const isOneSpan = shared.every((other) => other.start === first.start && other.end === first.end);
+    if (!isSure || !(isOneSpan || joint)) return { lastToken, pieces: [{ role: "unknown", concepts }] };
+    const pieces = (isOneSpan ? [concepts] : concepts.map((concept) => [concept])).flatMap((concepts, position) => [
+      ...(position > 0 && joint ? [{ role: joint }] : []),
+      { role: ROLE_OF_GROUP[concepts[0].group] ?? "concept", concepts },
+    ]);
+    const isAfterNon = first.cues?.some(({ start, attribute }) => attribute === "negated" && start === first.start);
+    return { lastToken, pieces: isAfterNon ? [{ role: "not" }, ...pieces] : pieces };
+  }
+
+  /** "(PSQI)" after the name that it shortens. */
+  function readShortForm(tokens: Tokens, at: number, [name, open]: Piece[]): Reading | undefined {
+    const short = open?.role === "open" && name.concepts && SHORT_FORM.exec(tokens.text.slice(tokens.starts[at]))?.[0];
+    if (!short || short[0] !== tokens.text[name.start].toUpperCase()) return undefined;
+    return { lastToken: tokens.ends.indexOf(tokens.starts[at] + short.length), pieces: [{ role: "filler" }] };
+  }
+
+  return (text) => {
+    // Full-width marks become plain ones, which keeps every offset.
+    const plain = text.replace(/[\uff01-\uff5e]/g, (mark) => mark.normalize("NFKC"));
+    const { tokens, mentions } = mapper.tag({ id: "criterion", patient: "", text: plain });
+    const outermost = mentions.filter(({ nested }) => !nested);
+    const pieces: Piece[] = [];
+    for (let at = 0; at < tokens.count; at++) {
+      const phrase = phrases.longestAt(tokens, at);
+      const number = readNumber(tokens, at);
+      const time = TIME_UNITS.get(tokens.hashes[at]);
+      const readings: (Reading | undefined)[] = [
+        pieces.at(-1)?.role === "number" ? readUnit(tokens, at) : undefined,
+        time && { lastToken: at, pieces: [{ role: "time", amount: { value: 1, time } }] },
+        phrase && { lastToken: phrase.lastToken, pieces: [{ role: phrase.values[0] }] },
+        number && { lastToken: number.lastToken, pieces: [{ role: "number", amount: { value: number.value } }] },
+        readLevels(tokens, mentions, at),
+        readMentions(tokens, outermost, at),
+        readShortForm(tokens, at, pieces.slice(-2)),
+      ];
+      const [best = { lastToken: at, pieces: [{ role: "unknown" }] }] = readings
+        .filter((reading) => reading !== undefined)
+        .sort((a, b) => b.lastToken - a.lastToken);
+      const [start, end] = [tokens.starts[at], tokens.ends[best.lastToken]];
+      for (const { role, concepts, amount, rule } of best.pieces)
+        pieces.push({ role, start, end, concepts, amount, rule });
+      at = best.lastToken;
+    }
+    return pieces;
+  };
+}

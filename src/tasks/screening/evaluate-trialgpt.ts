@@ -1,0 +1,65 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { RunResult } from "../../engine/run.js";
+import { withRun } from "../../engine/with-run.js";
+import { idsInSplit } from "../../evaluation/split.js";
+import { openIndex } from "../../indexing/open-index.js";
+import { withFolder } from "../../platform/files/with-folder.js";
+import { RefusedError } from "../../platform/refused-error.js";
+import { draftLine } from "./drafting/draft-criteria.js";
+import { createGrammar } from "./drafting/grammar/create-grammar.js";
+import { writeProtocol } from "./drafting/write-protocol.js";
+import type { EvaluateScreeningOptions } from "./evaluate-screening.js";
+import { openSelector } from "./open-selector.js";
+import { loadProtocol } from "./protocol/load-protocol.js";
+import { findTrialGpt, readTrialGpt } from "./scoring/read-trialgpt.js";
+import { type JudgedPair, type PairScores, scorePairs } from "./scoring/score-pairs.js";
+import { screenPatient } from "./screen-patient.js";
+
+/** Drafts each criterion of the TrialGPT annotations with no model, screens its patient by it, and scores the verdicts. */
+export async function evaluateTrialGpt(options: EvaluateScreeningOptions): Promise<PairScores & RunResult> {
+  const { gold, split = "all" } = options;
+  if (options.run || options.notes)
+    throw new RefusedError("TrialGPT's pairs bring their own notes and criteria: drop --run and --notes.");
+  const all = readTrialGpt(findTrialGpt(gold) ?? gold);
+  const wanted = idsInSplit(
+    all.map(({ patient }) => patient),
+    split,
+  );
+  if (wanted.size === 0) throw new RefusedError(`the gold has too few patients for a ${split} split`);
+  const index = await openIndex(options.index, { rules: options.rules });
+  try {
+    const grammar = createGrammar(index);
+    const { select } = await openSelector(options);
+    const patients = await withFolder(undefined, async (scratch) =>
+      [...wanted].map((id) => {
+        const pairs = all.filter(({ patient }) => patient === id);
+        const criteria = pairs.map(({ text, kind }, at) => draftLine(`C${at}`, text || "(no wording)", kind, grammar));
+        const file = join(scratch, "protocol.yaml");
+        writeFileSync(file, writeProtocol({ name: id }, criteria));
+        return {
+          id,
+          notes: [{ id, patient: id, text: pairs[0].note }],
+          pairs,
+          protocol: loadProtocol(file, index.ontology),
+        };
+      }),
+    );
+    options.onTotal?.({ notes: patients.length, patients: patients.length });
+    return await withFolder(options.out, (out) =>
+      withRun({ ...options, out }, async (run) => {
+        const screening = { mapper: index.mapper, reader: run.reader, select, asOf: run.today, asOfIsDefault: true };
+        const judged: JudgedPair[] = [];
+        const results = run.map(patients, async ({ pairs, protocol, ...patient }, context) => {
+          const { verdicts } = await screenPatient(patient, { ...screening, protocol, ...context });
+          return pairs.map((pair, at) => ({ ...pair, verdict: verdicts[at] }));
+        });
+        for await (const pairs of results) judged.push(...pairs);
+        const scores = scorePairs(judged);
+        return { ...run.result(), ...scores, ...(split === "held-out" && { misses: [] }) };
+      }),
+    );
+  } finally {
+    index.close();
+  }
+}

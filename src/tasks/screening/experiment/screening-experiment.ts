@@ -1,0 +1,76 @@
+import { existsSync } from "node:fs";
+import { z } from "zod";
+import { chooseIndex } from "../../../engine/choose-index.js";
+import type { Scoring } from "../../../evaluation/compare/comparison.js";
+import { expandArms } from "../../../evaluation/compare/expand-arms.js";
+import type { ArmOptions, ExperimentTask } from "../../../evaluation/compare/experiment-task.js";
+import { scoreCriterion } from "../../../evaluation/score-criterion.js";
+import { idsInSplit } from "../../../evaluation/split.js";
+import { choice, listOf, text } from "../../../platform/yaml/yaml-values.js";
+import { openSelector } from "../open-selector.js";
+import { readGold } from "../scoring/read-gold.js";
+import { readVerdicts } from "../scoring/read-verdicts.js";
+import { scoreScreening } from "../scoring/score-screening.js";
+import { screen } from "../screen.js";
+import { cutSelection, goldSentences, randomConcepts } from "./controls.js";
+import { readGoldEvidence } from "./gold-evidence.js";
+import { tallyPatients } from "./tally-patients.js";
+import { traceMisses } from "./trace-misses.js";
+
+const SCORING: Scoring = {
+  units: "patients",
+  group: "Criterion",
+  description: "Precision, recall and F1 are the means over met and not met, as in n2c2 2018 track 1's overall F1.",
+  hasMacro: true,
+  measure(counts) {
+    const { met, notMet, overallF1: f1 } = scoreCriterion(counts);
+    return { precision: (met.precision + notMet.precision) / 2, recall: (met.recall + notMet.recall) / 2, f1 };
+  },
+};
+
+const COLUMNS = { textColumn: text, idColumn: text, patientColumn: text, dateColumn: text };
+
+export const screeningTask: ExperimentTask = async (experiment, onWarning) => {
+  const { source, locate, seed, split } = experiment;
+  const path = text.transform(locate);
+  const keys = { notes: listOf(path), evidence: path, asOf: z.iso.date("must be a date, as YYYY-MM-DD"), ...COLUMNS };
+  const { notes: paths, evidence: table, ...corpus } = experiment.ownKeys(z.object(keys).partial().shape);
+  const arms = expandArms(experiment, { protocol: text, keep: choice(["newest", "oldest"]) });
+  const needsTable = arms.find(({ settings }) => settings.knowledge === "gold" && !table);
+  if (needsTable) source.refuse(needsTable.path, "knowledge: gold needs evidence, a table of the gold's quotes.");
+
+  const gold = await readGold(experiment.gold, onWarning);
+  const notes = paths ?? gold.notes;
+  if (notes.length === 0) source.refuse(["gold"], "a table of labels holds no notes. Add notes.");
+  const patients = idsInSplit(gold.labels.patients.keys(), split);
+  if (patients.size === 0) source.refuse(["split"], `the gold has too few patients for a ${split} split.`);
+  const evidence = table ? await readGoldEvidence(table, gold.labels, onWarning) : () => [];
+
+  async function run({ settings }: (typeof arms)[number], options: ArmOptions) {
+    const { knowledge, ragDepth, tokenLimit, keep, reader = "model", protocol: named = "n2c2-2018" } = settings;
+    const chosen =
+      knowledge === "random" ? randomConcepts(seed) : knowledge === "gold" ? goldSentences(evidence) : knowledge;
+    const { select: uncut } = await openSelector({ ...options, knowledge: chosen, ragDepth });
+    const select = tokenLimit ? cutSelection(uncut, tokenLimit, keep) : uncut;
+    const protocol = existsSync(locate(named)) ? locate(named) : named;
+    const everyone = { patients, askAll: true, includeDeceased: true };
+    const index = await chooseIndex({ ...options, protocol, out: undefined });
+    const result = await screen(notes, { ...options, ...corpus, ...everyone, index, protocol, knowledge: select });
+    options.onRun();
+    if (options.dryRun) return result;
+
+    const { misses } = await scoreScreening(gold.labels, readVerdicts(options.out), patients);
+    const how = { reader, select, selectsByConcept: knowledge === "concepts", evidence };
+    const traced = await traceMisses(misses, {
+      ...corpus,
+      ...how,
+      notes,
+      protocol,
+      out: options.out,
+      index,
+    });
+    return { ...result, scored: { tallies: tallyPatients(gold.labels, patients, misses), misses: traced } };
+  }
+
+  return { scoring: SCORING, arms: arms.map((arm) => ({ ...arm, run: (options) => run(arm, options) })) };
+};

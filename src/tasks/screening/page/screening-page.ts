@@ -1,0 +1,80 @@
+import { readFileSync } from "node:fs";
+import { failuresSection } from "../../../engine/pages/failures-section.js";
+import { type Html, html } from "../../../engine/pages/html.js";
+import { htmlPage } from "../../../engine/pages/html-page.js";
+import { packagePath } from "../../../platform/package-path.js";
+import type { StoredRun } from "../decisions/review-store.js";
+import { STATUSES } from "../ranking/standing.js";
+import { deceasedSection } from "./deceased-section.js";
+import { SCREENING_STYLE } from "./screening-style.js";
+import { decisionFormView } from "./views/decision-form-view.js";
+import { OUTCOMES, REVIEW_STATES } from "./views/filter.js";
+import { funnelView } from "./views/funnel-view.js";
+import { gridView } from "./views/grid-view.js";
+import { legend } from "./views/marks.js";
+import { overviewView } from "./views/overview-view.js";
+import { PAGE_SIZE, type PageData } from "./views/page-data.js";
+
+const KEYS = {
+  "↑ ↓ ← →": "move",
+  "j k": "next or previous patient",
+  e: "next quote",
+  "/": "search",
+  Esc: "back to the grid",
+};
+const REVIEW_KEYS = { c: "confirm", "m n u": "met, not met or unknown, then a comment and Enter" };
+
+function filterForm({ protocol, overview }: PageData): Html {
+  const options = (names: readonly string[]) => names.map((name) => html`<option>${name}</option>`);
+  const outcomes = protocol.criteria.map(
+    ({ id }, at) =>
+      html`<optgroup label="${id}">${Object.keys(OUTCOMES).map((name) => html`<option value="${at} ${name}">${id}: ${name}</option>`)}</optgroup>`,
+  );
+  return html`<form id="filter" role="search" autocomplete="off">
+<input name="search" type="search" placeholder="Search patients and comments" aria-label="Search patients and comments">
+<select name="status" aria-label="Status"><option value="">Any status</option>${options(STATUSES)}</select>
+<select name="criterion" aria-label="Criterion"><option value="">Any criterion</option>${outcomes}</select>
+<select name="review" aria-label="Show"><option value="">All patients</option>
+${overview.audit && html`<option value="audit" selected>Audit sample</option>`}${options(Object.keys(REVIEW_STATES))}</select></form>`;
+}
+
+/** The page of both report.html and `chartsift review`. Totals and the first patients show even where scripts do not run. */
+export function screeningPage(data: PageData, run: StoredRun, limits?: string): string {
+  const { protocol, overview, report, review } = data;
+  const facts = { ...run.about, Protocol: protocol.hash.slice(0, 12), ...(review && { Reviewer: review.reviewer }) };
+  const keys = Object.entries({ ...KEYS, ...(review && REVIEW_KEYS) }).map(
+    ([key, does]) => html`<li><kbd>${key}</kbd> ${does}</li>`,
+  );
+  const body = html`<div class="facts quiet"><span>${Object.entries(facts)
+    .map((fact) => fact.join(": "))
+    .join(" · ")}</span>
+<nav><a href="#funnel">Funnel</a>${run.deceased.length > 0 && html`<a href="#deceased">Deceased</a>`}
+${run.failures.length > 0 && html`<a href="#set-aside">Set aside</a>`}${review && html`<a href="gold.csv" download>Export gold labels</a>`}</nav></div>
+<div id="overview">${overviewView(overview)}</div>
+${limits && html`<p class="notice">${limits}</p>`}
+<noscript><p class="notice">Reasons, evidence and further patients need JavaScript. The page fetches nothing from the internet.</p></noscript>
+<h2 class="unseen">Cohort, best first</h2>
+<div id="bench" class="card" aria-busy="true"><div>${filterForm(data)}
+<div id="grid">${report && gridView(report.rows.slice(0, PAGE_SIZE), protocol.criteria)}</div>
+<div class="pager quiet"><span id="saved" role="status"></span><span id="range" role="status"></span>
+<button id="previous" type="button">Previous</button><button id="next" type="button">Next</button></div></div>
+<aside aria-label="Reason and evidence"><div id="verdict"><div id="finding"></div>${review && decisionFormView()}</div><div id="evidence"></div></aside></div>
+<p id="problem" role="alert"></p>
+<ul class="legend quiet keys">${keys}</ul>${legend()}
+<h2 id="funnel">Funnel</h2>
+<p class="quiet">A patient is <b>removed</b> by the first criterion that rules them out. <b>Only reason</b> counts those whom nothing else
+rules out, and <b>to check</b> those still in the running who wait on it.</p>
+<div id="steps" class="card scroll" tabindex="0">${funnelView(overview, protocol.criteria)}</div>
+${deceasedSection(run.deceased)}
+${failuresSection(run.failures)}
+<script type="application/json" id="data">${{ markup: JSON.stringify(data).replaceAll("<", "\\u003c") }}</script>`;
+  return htmlPage({
+    title: `${review ? "Review" : "Screening"}: ${protocol.name}`,
+    body,
+    style: SCREENING_STYLE,
+    withoutText: run.reportWithoutText && !review,
+    // The build bundles it from ../client.
+    script: readFileSync(packagePath("dist/tasks/screening/page/client.js"), "utf8"),
+    isServed: review !== undefined,
+  });
+}

@@ -1,0 +1,80 @@
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { hashFiles } from "../engine/hash-files.js";
+import { connectQueue, QUEUE_NAME } from "../engine/queue/connect-queue.js";
+import { createThreadPool } from "../engine/queue/create-thread-pool.js";
+import {
+  type BatchOutcome,
+  type BatchReference,
+  filesOf,
+  type RunSetup,
+  readValue,
+  writeValue,
+} from "../engine/queue/queue-files.js";
+import { threadCount } from "../engine/threads/thread-count.js";
+import { RefusedError } from "../platform/refused-error.js";
+
+export interface ServeQueueOptions {
+  /** The address of Redis. */
+  queue: string;
+  /** The folder that the runs were given as theirs, as this machine sees it. */
+  shared: string;
+  threads?: number;
+  /** Ends the worker, once the batches in hand are done. */
+  signal: AbortSignal;
+  onReady?: () => void;
+  onWarning?: (message: string) => void;
+}
+
+const PROGRAMS = [
+  new URL("./screening/screen-thread.js", import.meta.url),
+  new URL("./drugs/relations-thread.js", import.meta.url),
+  new URL("./tagging/tag-thread.js", import.meta.url),
+  new URL("../engine/corpus-thread.js", import.meta.url),
+  new URL("./task-thread.js", import.meta.url),
+];
+
+/** Tasks run on threads, which leaves this one free to renew its locks. So they can be short, and a death is soon seen. */
+const LOCKS = { lockDuration: 4000, stalledInterval: 2000, maxStalledCount: 5 };
+
+/** Does the batches of any run on the queue, with the same code as that run's own threads would. */
+export async function serveQueue({
+  queue,
+  shared,
+  threads,
+  signal,
+  onReady,
+  onWarning,
+}: ServeQueueOptions): Promise<void> {
+  const concurrency = threadCount(threads);
+  if (!existsSync(shared)) throw new RefusedError(`There is no folder ${shared}.`);
+  const release = hashFiles("dist");
+  const pool = createThreadPool();
+
+  async function doBatch({ data: reference }: { data: BatchReference }): Promise<void> {
+    const files = filesOf(shared, reference);
+    if (!existsSync(files.input)) throw new RefusedError("its --shared folder does not show the run's files.");
+    const run = await readValue<RunSetup>(files.setup);
+    const module = PROGRAMS.find(({ pathname }) => pathname.endsWith(`/${run.task}.js`));
+    if (run.release !== release || !module) throw new RefusedError("it is another release of Chartsift.");
+    const program = { module, setup: run.setup };
+    const outcome: BatchOutcome<unknown> = await pool.run(reference.run, program, await readValue(files.input)).then(
+      (result) => ({ result }),
+      (error) => ({ error, refused: error instanceof RefusedError }),
+    );
+    await writeValue(files.output, outcome);
+  }
+
+  const { bullmq, connection } = await connectQueue(queue);
+  const worker = new bullmq.Worker<BatchReference>(QUEUE_NAME, doBatch, { connection, concurrency, ...LOCKS });
+  worker.on("error", (error) => onWarning?.(`Redis: ${error.message}`));
+  try {
+    await worker.waitUntilReady();
+    onReady?.();
+    if (!signal.aborted) await once(signal, "abort");
+  } finally {
+    await worker.close(connection.status !== "ready");
+    await pool.stop();
+    connection.disconnect();
+  }
+}

@@ -1,0 +1,56 @@
+import { join } from "node:path";
+import type { NoteInput } from "../engine/open-notes.js";
+import type { NoteOptions } from "../input/note-options.js";
+import { writePrivateFile } from "../platform/files/private-file.js";
+import { RefusedError } from "../platform/refused-error.js";
+import { mean } from "../platform/sum.js";
+import { createWordCounter } from "./create-word-counter.js";
+import { formatVocabulary, type TrainedVocabulary } from "./format-results.js";
+import { learnFromNotes } from "./learn-from-notes.js";
+import { shortName } from "./model-card.js";
+import { DEFAULTS } from "./presets.js";
+import { median } from "./statistics.js";
+import { checkLeast, type TrainingOptions } from "./training-options.js";
+import { writeModelFolder } from "./write-model-folder.js";
+
+export interface TrainVocabularyOptions extends TrainingOptions, NoteOptions {
+  /** The most tokens in the vocabulary. */
+  size?: number;
+  /** The vocabularies to compare with: names on the hub, or folders. */
+  against?: readonly string[];
+}
+
+/** Learns a cased WordPiece vocabulary from notes, and measures how short it makes those of other patients. */
+export async function trainVocabulary(input: NoteInput, options: TrainVocabularyOptions): Promise<TrainedVocabulary> {
+  const { size: most = DEFAULTS.vocabularySize, against = [DEFAULTS.against] } = options;
+  checkLeast(options, { size: 200 });
+  return writeModelFolder("vocabulary", options, async (trainer) => {
+    const [counts, folder] = ["counts.tsv", "vocabulary"].map((name) => join(trainer.work, name));
+    const counter = createWordCounter();
+    const { learnt, heldOut } = await learnFromNotes(input, counter.add, options);
+    writePrivateFile(counts, counter.table());
+    const size = await trainer.run<number>(
+      "vocabulary",
+      { counts, size: most, out: folder },
+      "Learning the vocabulary",
+    );
+
+    async function measure(model: string, vocabulary = shortName(model)) {
+      const pieces = await trainer.piecesOf(model);
+      const lengths = heldOut.map((text) => pieces.split(text).ids.length);
+      return { vocabulary, mean: mean(lengths), median: median(lengths) };
+    }
+    const lengths = [await measure(folder, "new")];
+    for (const model of against) {
+      try {
+        lengths.push(await measure(model));
+      } catch (error) {
+        // A hospital's machine may not reach the hub, and that should not cost it the vocabulary.
+        if (options.signal?.aborted || !(error instanceof RefusedError)) throw error;
+        options.onWarning?.(`Not compared with ${model}. ${error.message}`);
+      }
+    }
+    const result = { size, notes: { training: learnt, heldOut: heldOut.length }, lengths };
+    return { folder, result, card: { title: "A clinical WordPiece vocabulary", summary: formatVocabulary(result) } };
+  });
+}

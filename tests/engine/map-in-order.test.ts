@@ -1,0 +1,36 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, test } from "vitest";
+import { mapInOrder } from "../../src/engine/map-in-order.js";
+import { collect } from "../write-files.js";
+
+const numbers = (count) => Array.from({ length: count }, (_, number) => number);
+
+test("results keep the items' order, and a slow item holds back only so many", async () => {
+  let started = 0;
+  let startedMeanwhile = 0;
+  async function task(number) {
+    started++;
+    if (number > 0) return number;
+    while (started < 128) await sleep(1);
+    await sleep(20);
+    startedMeanwhile = started;
+    return number;
+  }
+  const results = await collect(mapInOrder(numbers(500), task, 2, new AbortController()));
+  expect([results, startedMeanwhile]).toEqual([numbers(500), 128]);
+});
+
+test.each(["a task fails", "the consumer leaves"])("nothing is left running when %s", async (ending) => {
+  const controller = new AbortController();
+  let running = 0;
+  async function task(number) {
+    running++;
+    await sleep(number === 0 ? 20 : 60_000, undefined, { signal: controller.signal }).finally(() => running--);
+    if (ending === "a task fails") throw new Error(ending);
+  }
+  const consume = async () => {
+    for await (const _ of mapInOrder(numbers(100), task, 4, controller)) throw new Error(ending);
+  };
+  await expect(consume()).rejects.toThrow(ending);
+  expect(running).toBe(0);
+});

@@ -1,0 +1,87 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { createGrammar } from "../../../../src/tasks/screening/drafting/grammar/create-grammar.js";
+import { index } from "../../../mapper/tag-text.js";
+
+const grammar = createGrammar(index);
+
+/** A criterion that starts with "-" is an exclusion. */
+function compile(written) {
+  const rule = grammar.compile(
+    grammar.read(written.replace(/^- /, "")),
+    written[0] === "-" ? "exclusion" : "inclusion",
+  );
+  return rule && JSON.stringify(rule).replaceAll('"', "");
+}
+
+test.each([
+  ["Patients with a known history of hypertension", "{mention:hypertension}"],
+  ["Asthma", "{mention:asthma,status:active}"],
+  ["Current smoker", "{mention:smoking,current:true}"],
+  ["- Active tuberculosis", "{mention:{include:tuberculosis,except:[latent tuberculosis]},current:true}"],
+  ["Never smoked", "{not:{mention:smoking}}"],
+  ["Currently taking a statin", "{medication:statin}"],
+  ["No known allergy to penicillin", "{not:{allergy:penicillin}}"],
+  ["Family history of breast cancer", "{mention:breast cancer,subject:family}"],
+  ["Women aged 18 to 64", "{all:[{sex:female},{age:{min:18,max:64}}]}"],
+  ["18 years of age or older at screening", "{age:{min:18}}"],
+  ["Age 6 to 23 months", "{age:{min:0.5,below:2}}"],
+  ["- Age < 18 or > 75 years", "{any:[{age:{below:18}},{age:{above:75}}]}"],
+  ["HbA1c ≥7% and <11%", "{measurement:hemoglobin A1c,min:7,below:11,unit:%}"],
+  ["Platelets ≥ 100 × 109/L", "{measurement:platelet count,min:100,unit:10^9/L}"],
+  ["WBC > 11,000", "{measurement:white blood cell count,above:11000,unit:/uL}"],
+  ["ECOG performance status of 0, 1 or 2", "{measurement:ECOG performance status,min:0,max:2}"],
+  ["- ALT > 3 times the upper limit of normal (ULN)", "{measurement:alanine aminotransferase,above:3,unit:ULN}"],
+  ["- NYHA class III or IV", "{measurement:NYHA class,min:III,max:IV}"],
+  ["HER2-positive breast cancer", "{all:[{mention:breast cancer,status:active},{result:HER2,is:positive}]}"],
+  ["- Anemia (hemoglobin < 10 g/dL)", "{measurement:hemoglobin,below:10,unit:g/dL}"],
+  [
+    "- Myocardial infarction (MI) or stroke within 6 months prior to enrollment",
+    "{any:[{mention:myocardial infarction,happenedWithin:6 months},{mention:stroke,happenedWithin:6 months}]}",
+  ],
+  ["No history of gout or asthma", "{not:{any:[{mention:gout},{mention:asthma}]}}"],
+  ["Patients with gout are not eligible", "{not:{mention:gout,status:active}}"],
+  [
+    "- History of cancer except basal cell carcinoma",
+    "{mention:{include:malignant neoplasm,except:[basal cell carcinoma]}}",
+  ],
+  ["- Use of statins (e.g. atorvastatin) in the past 2 weeks", "{medication:statin,within:2 weeks}"],
+])("%s", (text, rule) => {
+  expect(compile(text)).toBe(rule);
+});
+
+test.each([
+  "- Uncontrolled hypertension",
+  "- Asthma requiring steroids",
+  "- Another malignancy",
+  "- Treatment of hypertension",
+  "- Asthma and gout",
+  "Gout and asthma or migraine",
+  "- Heart failure or stroke within 6 months",
+  "- Stroke within 2 weeks of surgery",
+  "- No prior chemotherapy",
+  "- Must have hemoglobin > 9 g/dL",
+  "Women must have a negative pregnancy test",
+  "Female patients must not be pregnant",
+  "At least 20 years of diabetes",
+  "Taking warfarin for at least 3 months",
+  "Age = 18 years",
+  "Hemoglobin > 9 mmHg",
+  "Creatinine < 1,5 mg/dL",
+  "Bilirubin < 1.5 x ULN unless Gilbert syndrome",
+  "- Amputation of the left leg",
+])("stays a question: %s", (text) => {
+  expect(compile(text)).toBeUndefined();
+});
+
+test("a word that the grammar does not know stops any criterion from compiling, and no wording throws", () => {
+  const words =
+    "no history of or and with gout stroke aspirin taking age BMI > 18 65 - years within ( ) , except women ULN".split(
+      " ",
+    );
+  const property = fc.property(fc.array(fc.constantFrom(...words), { maxLength: 10 }), fc.nat(), (chosen, place) => {
+    compile(chosen.join(" "));
+    expect(compile(chosen.toSpliced(place % (chosen.length + 1), 0, "zorbly").join(" "))).toBeUndefined();
+  });
+  fc.assert(property, { seed: 8, numRuns: 400 });
+});
