@@ -21,7 +21,7 @@ export {
 } from "./models/chat-model.js";
 export type { EmbeddingModel } from "./models/embedding/embedding-model.js";
 export type { Concept } from "./ontology/concept.js";
-export { RefusedError } from "./platform/refused-error.js";
+export { RefusedError } from "./platform/errors.js";
 export type { CompareOptions } from "./tasks/compare.js";
 export type { ExtractRelationsOptions } from "./tasks/drugs/extract-relations.js";
 export type { EvaluateTaskOptions } from "./tasks/evaluate-task.js";

@@ -13,7 +13,7 @@ import { idsInSplit } from "../../dist/evaluation/split.js";
 import { openIndex } from "../../dist/indexing/open-index.js";
 import { readText } from "../../dist/platform/files/read-text.js";
 import { withFolder } from "../../dist/platform/files/with-folder.js";
-import { packagePath } from "../../dist/platform/package-path.js";
+import { packagePath } from "../../dist/platform/package.js";
 import { parseBrat } from "../../dist/tasks/drugs/scoring/parse-brat.js";
 import { draftProtocols } from "../../dist/tasks/screening/drafting/draft-protocols.js";
 import { createGrammar } from "../../dist/tasks/screening/drafting/grammar/create-grammar.js";
@@ -21,7 +21,7 @@ import { readTrials } from "../../dist/tasks/screening/drafting/sources/read-tri
 import { evaluateScreening } from "../../dist/tasks/screening/evaluate-screening.js";
 import { loadProtocol } from "../../dist/tasks/screening/protocol/load-protocol.js";
 import { formatScreeningScores } from "../../dist/tasks/screening/scoring/format-screening-scores.js";
-import { overlaps } from "../../dist/text/overlaps.js";
+import { overlaps } from "../../dist/text/span.js";
 
 const names = ["records", "draw", "chia", "mtsamples", "index", "split"];
 const { values } = parseArgs({ options: Object.fromEntries(names.map((name) => [name, { type: "string" }])) });

@@ -1,7 +1,7 @@
 // Turns EBM-NLP into gold for the `pico` task: one case a sentence, of those with 60 to 200 characters.
 // Usage: node scripts/measure/pico-cases.mjs EBM_NLP_FILE OUT.jsonl
 import { writeFileSync } from "node:fs";
-import { readAbstracts } from "../../dist/tasks/arms/read-abstracts.js";
+import { readAbstracts } from "../../dist/tasks/arms/arms-benchmark.js";
 
 const LABELS = { PAR: "participants", INT: "interventions", OUT: "outcomes" };
 

@@ -4,7 +4,7 @@ import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { idsInSplit } from "../../dist/evaluation/split.js";
 import { readText } from "../../dist/platform/files/read-text.js";
-import { readAbstracts } from "../../dist/tasks/arms/read-abstracts.js";
+import { readAbstracts } from "../../dist/tasks/arms/arms-benchmark.js";
 
 const [gold, split, count, out] = process.argv.slice(2);
 const abstracts = await readAbstracts(gold);

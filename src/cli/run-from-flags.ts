@@ -2,8 +2,8 @@ import type { RunOptions, RunResult } from "../engine/run.js";
 import type { ModelSummary } from "../models/replies/model-summary.js";
 import { formatCount } from "../platform/format-count.js";
 import type { ModelFlags } from "./options/model-options.js";
-import { jobProgress, PREPARATION_PROGRESS, type ProgressHooks } from "./terminal/job-progress.js";
 import { printResult } from "./terminal/print-result.js";
+import { jobProgress, PREPARATION_PROGRESS, type ProgressHooks } from "./terminal/show-progress.js";
 import { markFailedItems, warn } from "./terminal/warn.js";
 import { withCancel } from "./terminal/with-cancel.js";
 

@@ -1,4 +1,4 @@
-import { RefusedError } from "../platform/refused-error.js";
+import { RefusedError } from "../platform/errors.js";
 import type { RunOptions } from "./run.js";
 
 export function checkRunAlone({ run, out, model, reader, dryRun }: Partial<RunOptions> & { run?: string }): void {

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { DEFAULT_INDEX, readLoadedSources, STARTER } from "../indexing/manifest.js";
-import { RefusedError } from "../platform/refused-error.js";
+import { RefusedError } from "../platform/errors.js";
 import { isCorpus } from "./corpus/corpus-path.js";
 import { earlierManifest } from "./expansions.js";
 

@@ -1,6 +1,5 @@
 import type { TaggedNote } from "../mapper/mention.js";
-import { askInParts } from "../models/asking/ask-in-parts.js";
-import { askInTurn } from "../models/asking/ask-in-turn.js";
+import { askInParts, askInTurn } from "../models/asking/ask.js";
 import { createGrounder, type Grounder } from "../models/asking/create-grounder.js";
 import { addDropped, type Dropped } from "../models/asking/dropped.js";
 import { type ChatModel, type ChatRequest, ModelError, TooLongError } from "../models/chat-model.js";

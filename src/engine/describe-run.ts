@@ -3,8 +3,7 @@ import { resolve } from "node:path";
 import type { Index } from "../indexing/open-index.js";
 import type { Note } from "../input/note.js";
 import { type InputOptions, type NoteOptions, readingOptions } from "../input/note-options.js";
-import { packagePath } from "../platform/package-path.js";
-import { packageVersion } from "../platform/package-version.js";
+import { packagePath, packageVersion } from "../platform/package.js";
 import { sha256 } from "../platform/sha256.js";
 import type { Reader, Run } from "./run.js";
 

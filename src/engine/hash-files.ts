@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
-import { packagePath } from "../platform/package-path.js";
+import { packagePath } from "../platform/package.js";
 
 /** A hash of the code and tables under these folders of the package. Unlike a version number, it misses no change. */
 export function hashFiles(...folders: string[]): string {

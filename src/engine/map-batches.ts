@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import type { NoteOptions } from "../input/note-options.js";
-import { RefusedError } from "../platform/refused-error.js";
+import { RefusedError } from "../platform/errors.js";
 import type { RunOptions } from "./run.js";
 import { mapInThreads, type ThreadedWork } from "./threads/map-in-threads.js";
 

@@ -1,7 +1,7 @@
 import type { InputFailure, Patient } from "../input/note.js";
 import type { NoteOptions } from "../input/note-options.js";
 import { readPatients } from "../input/read-patients.js";
-import { RefusedError } from "../platform/refused-error.js";
+import { RefusedError } from "../platform/errors.js";
 import { isCorpus } from "./corpus/corpus-path.js";
 
 export interface PatientOptions extends NoteOptions {

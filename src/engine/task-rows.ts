@@ -1,11 +1,10 @@
 import { join } from "node:path";
 import { z } from "zod";
 import type { Note } from "../input/note.js";
-import { noteHash } from "../input/note-hash.js";
+import { noteHash } from "../input/note.js";
+import { RefusedError, UnreadableError } from "../platform/errors.js";
 import { readJsonLines } from "../platform/files/read-json-lines.js";
-import { jsonLines } from "../platform/format-json.js";
-import { RefusedError } from "../platform/refused-error.js";
-import { UnreadableError } from "../platform/unreadable-error.js";
+import { jsonLines } from "../platform/json.js";
 import { codePointOffsets } from "../text/code-point-offsets.js";
 import type { Span } from "../text/span.js";
 import type { ReadNote, Row } from "./task.js";

@@ -1,7 +1,7 @@
 import type { TaggedNote } from "../mapper/mention.js";
 import { openEncoder } from "../models/encoder/open-encoder.js";
+import { RefusedError } from "../platform/errors.js";
 import { flagOf } from "../platform/flag-of.js";
-import { RefusedError } from "../platform/refused-error.js";
 import type { Encoding } from "./encoding.js";
 import type { Run, RunOptions } from "./run.js";
 import type { Row, Target } from "./task.js";

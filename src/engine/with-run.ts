@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { isEncoderFolder } from "../models/encoder/encoder-file.js";
-import { RefusedError } from "../platform/refused-error.js";
+import { RefusedError } from "../platform/errors.js";
 import { today } from "../text/day.js";
 import { READERS, type Reader, type Run, type RunOptions } from "./run.js";
 

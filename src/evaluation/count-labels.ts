@@ -1,9 +1,8 @@
-import { groupBy } from "../platform/group-by.js";
-import { mean } from "../platform/sum.js";
+import { groupBy, mean } from "../platform/collections.js";
 import type { GoldCase } from "./benchmark.js";
 import type { Tally } from "./compare/tally.js";
-import { poolTallies } from "./pool-tallies.js";
 import { addCounts, precisionRecall } from "./precision-recall.js";
+import { poolTallies } from "./score-cases.js";
 import { idsInSplit } from "./split.js";
 
 /** One case's counts, by label. */

@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
 import { parseTar } from "nanotar";
 import { listNoteFiles } from "../input/list-note-files.js";
+import { asUnreadable, UnreadableError } from "../platform/errors.js";
 import { readBytes, readText } from "../platform/files/read-text.js";
 import { LIMITS } from "../platform/limits.js";
-import { asUnreadable, UnreadableError } from "../platform/unreadable-error.js";
 
 export interface FolderFile {
   /** With `/` between its parts. Of a file in an archive, the archive's path and then its own. */

@@ -1,4 +1,4 @@
-import { sum } from "../platform/sum.js";
+import { sum } from "../platform/collections.js";
 
 export interface Counts {
   truePositives: number;

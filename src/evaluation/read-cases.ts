@@ -1,8 +1,7 @@
 import type { Target } from "../engine/task.js";
 import type { Note } from "../input/note.js";
-import { append } from "../platform/group-by.js";
-import { RefusedError } from "../platform/refused-error.js";
-import { asUnreadable } from "../platform/unreadable-error.js";
+import { append } from "../platform/collections.js";
+import { asUnreadable, RefusedError } from "../platform/errors.js";
 import type { Benchmark, GoldCase, GoldContext } from "./benchmark.js";
 import { idsInSplit, seededOrder } from "./split.js";
 

@@ -1,9 +1,25 @@
 import type { Row } from "../engine/task.js";
 import type { Index } from "../indexing/open-index.js";
-import { answerCases } from "./answer-cases.js";
-import type { Benchmark, GoldCase } from "./benchmark.js";
-import { poolTallies } from "./pool-tallies.js";
-import { addCounts, precisionRecall } from "./precision-recall.js";
+import { overlaps } from "../text/span.js";
+import type { Answered, Benchmark, GoldCase } from "./benchmark.js";
+import type { Tally } from "./compare/tally.js";
+import { addCounts, type Counts, precisionRecall } from "./precision-recall.js";
+
+export function poolTallies(tallies: readonly Tally[]): Map<string, Counts> {
+  const pooled = new Map<string, Counts>();
+  for (const [group, counts] of tallies.flatMap((tally) => [...tally])) {
+    pooled.set(group, addCounts([counts, pooled.get(group) ?? {}]));
+  }
+  return pooled;
+}
+
+export function answerCases(cases: readonly GoldCase[], byNote: ReadonlyMap<string, Row[]>): Answered<GoldCase>[] {
+  return cases.map((gold) => {
+    const { note, target } = gold;
+    const rows = byNote.get(note.id) ?? [];
+    return { gold, rows: target ? rows.filter((row) => row.target && overlaps(row.target, target)) : rows };
+  });
+}
 
 /** Scores rows, given by note. The last group is "all". */
 export function scoreCases(

@@ -1,4 +1,4 @@
-import { mean } from "../platform/sum.js";
+import { mean } from "../platform/collections.js";
 import { type PrecisionRecall, precisionRecall } from "./precision-recall.js";
 
 /** With `met` as the positive class. */

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { packagePath } from "../platform/package-path.js";
+import { packagePath } from "../platform/package.js";
 import { writeWhole } from "./write-whole.js";
 
 /** Where `npm run build` leaves the starter vocabulary, compiled. */

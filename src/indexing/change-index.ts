@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
-import { RefusedError } from "../platform/refused-error.js";
+import { RefusedError } from "../platform/errors.js";
 import { openCache } from "./cache.js";
 import { INDEX_FORMAT, type IndexManifest, type LoadedSource, MANIFEST_FILE, readLoadedSources } from "./manifest.js";
 import { openLexicon } from "./open-lexicon.js";

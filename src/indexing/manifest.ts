@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { LoadFilters } from "../ontology/loaders/loader.js";
 import type { SourceSummary } from "../ontology/store/entry.js";
-import { RefusedError } from "../platform/refused-error.js";
+import { RefusedError } from "../platform/errors.js";
 
 export const INDEX_FORMAT = 1;
 export const DEFAULT_INDEX = "index";

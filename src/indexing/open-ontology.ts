@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import { RefusedError } from "../platform/refused-error.js";
+import { RefusedError } from "../platform/errors.js";
 import { type Cache, openCache, PREBUILT_STARTER } from "./cache.js";
 import { DEFAULT_INDEX, type LoadedSource, readLoadedSources, STARTER } from "./manifest.js";
 import { type OpenStore, openStore } from "./open-store.js";

@@ -5,7 +5,7 @@ import Sqlite, { type Database } from "better-sqlite3";
 import { starterTables } from "../ontology/loaders/starter-tables.js";
 import { openSources } from "../ontology/store/source.js";
 import { Store } from "../ontology/store/store.js";
-import { RefusedError } from "../platform/refused-error.js";
+import { RefusedError } from "../platform/errors.js";
 import type { Cache } from "./cache.js";
 import { INDEX_FORMAT, type IndexManifest, type LoadedSource } from "./manifest.js";
 

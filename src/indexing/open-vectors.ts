@@ -1,8 +1,8 @@
 import type { VectorStoreInterface } from "@langchain/core/vectorstores";
 import { chooseEmbeddingModel } from "../models/embedding/choose-embedding-model.js";
-import type { EmbeddingOptions } from "../models/embedding/embedding-options.js";
+import type { EmbeddingOptions } from "../models/embedding/embedding-model.js";
 import { checkLangChainClient } from "../models/network/check-langchain-client.js";
-import { RefusedError } from "../platform/refused-error.js";
+import { RefusedError } from "../platform/errors.js";
 import { buildVectors, type EmbeddableIndex, type VectorSource, vectorFolder } from "./build-vectors.js";
 import { type ConceptSearch, searchVectorIndex, searchVectorStore } from "./vectors/concept-search.js";
 import { openVectorIndex, type VectorIndex } from "./vectors/open-vector-index.js";

@@ -3,7 +3,7 @@ import Sqlite from "better-sqlite3";
 import type { LoadFilters } from "../ontology/loaders/loader.js";
 import type { PlannedSource } from "../ontology/loaders/plan-load.js";
 import { SourceWriter } from "../ontology/store/source-writer.js";
-import { RefusedError } from "../platform/refused-error.js";
+import { RefusedError } from "../platform/errors.js";
 import type { LoadedSource } from "./manifest.js";
 
 /** Reads one source's files into a new database at `path`. */

@@ -3,10 +3,10 @@ import { Socket } from "node:net";
 import { basename, extname, join } from "node:path";
 import type { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
+import { asUnreadable, UnreadableError } from "../platform/errors.js";
 import { openBytes } from "../platform/files/open-bytes.js";
 import { makeTemporaryFolder } from "../platform/files/with-folder.js";
 import { readHeaders } from "../platform/tables/read-table.js";
-import { asUnreadable, UnreadableError } from "../platform/unreadable-error.js";
 import { noteTable } from "./note-columns.js";
 import type { NoteOptions } from "./note-options.js";
 

@@ -1,3 +1,4 @@
+import { sha256 } from "../platform/sha256.js";
 import type { Fact } from "./fact.js";
 
 export interface Note {
@@ -49,4 +50,9 @@ export interface InputFailure {
   /** Whose record is now incomplete. Where the input does not say, anyone's may be. */
   patient?: string;
   reason: string;
+}
+
+/** Shows whether offsets still point into the same text: the first 16 hex digits of the SHA-256 of its UTF-8. */
+export function noteHash(note: Pick<Note, "text">): string {
+  return sha256(note.text).slice(0, 16);
 }

@@ -1,6 +1,5 @@
 import { resolve } from "node:path";
-import { RefusedError } from "../platform/refused-error.js";
-import { placeInFile } from "../platform/unreadable-error.js";
+import { placeInFile, RefusedError } from "../platform/errors.js";
 import { withDateOrder } from "./dates/with-date-order.js";
 import type { Export } from "./exports/open-export.js";
 import { openLeftOut } from "./left-out.js";

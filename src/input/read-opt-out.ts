@@ -1,9 +1,9 @@
+import { append } from "../platform/collections.js";
+import { UnreadableError } from "../platform/errors.js";
 import { linesOf, readText } from "../platform/files/read-text.js";
-import { append } from "../platform/group-by.js";
 import { plainName } from "../platform/tables/match-columns.js";
 import { isParquet, isWorkbook, readHeaders, readTable } from "../platform/tables/read-table.js";
 import { isRoundedNumber, rounded } from "../platform/tables/rounded-number.js";
-import { UnreadableError } from "../platform/unreadable-error.js";
 import { hashOfId, idKey, looseId } from "./loose-id.js";
 import { USUAL_COLUMNS } from "./note-columns.js";
 import type { OptOutAccount } from "./note-options.js";

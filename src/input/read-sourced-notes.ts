@@ -1,5 +1,4 @@
-import { RefusedError } from "../platform/refused-error.js";
-import { placeInFile, UnreadableError, WrongContentError } from "../platform/unreadable-error.js";
+import { placeInFile, RefusedError, UnreadableError, WrongContentError } from "../platform/errors.js";
 import { mayBeRecord, type NoteFile } from "./list-note-files.js";
 import type { NoteOptions } from "./note-options.js";
 import { type NoteSource, patientOfFile, type SourcedNote, type SourceOptions } from "./note-source.js";

@@ -1,5 +1,5 @@
 import Database from "better-sqlite3";
-import { groupBy } from "../platform/group-by.js";
+import { groupBy } from "../platform/collections.js";
 import type { PatientItem } from "./exports/read-patient-items.js";
 import { reportLookalikes } from "./exports/report-lookalikes.js";
 import type { Fact } from "./fact.js";

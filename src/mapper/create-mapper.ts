@@ -8,7 +8,7 @@ import { createDescriber } from "./create-describer.js";
 import { createInterpreter } from "./create-interpreter.js";
 import { findDeath } from "./find-death.js";
 import { findForeignText } from "./find-foreign-text.js";
-import { isOnlyHeading } from "./is-only-heading.js";
+import { isOnlyHeading } from "./find-heading.js";
 import { createRespeller } from "./lexicon/create-respeller.js";
 import { createWordReader } from "./lexicon/create-word-reader.js";
 import type { Lexicon } from "./lexicon/lexicon.js";

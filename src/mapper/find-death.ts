@@ -3,12 +3,12 @@ import { readPhrases } from "../text/load-phrase-table.js";
 import { PERIOD } from "../text/marks.js";
 import { PhraseTable } from "../text/phrase-table.js";
 import type { Sentence } from "../text/sentence.js";
-import { sentenceAt } from "../text/sentence-at.js";
+import { sentenceAt } from "../text/sentence.js";
 import { CAPITALISED, LINE_START, type Tokens, tokenText, UPPER_CASE, WORD } from "../text/tokenize.js";
 import { wordSet } from "../text/word-set.js";
 import { type DeathCue, deathCues, has, showsLife } from "./death-cues.js";
-import { isForeign } from "./foreign-text.js";
 import type { StatedDeath, TaggedNote } from "./mention.js";
+import { isForeign } from "./mention.js";
 import { anchorOf, type FoundDate, findDates } from "./values/find-dates.js";
 
 type Verb = "died" | "expired" | "may have died" | "passed";

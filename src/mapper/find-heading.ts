@@ -1,10 +1,11 @@
-import { packagePath } from "../platform/package-path.js";
+import { packagePath } from "../platform/package.js";
 import { readDataTable, splitCell } from "../platform/tables/read-data-table.js";
 import { COLON, COMMA, HYPHEN, PERIOD } from "../text/marks.js";
 import { PhraseTable } from "../text/phrase-table.js";
 import type { SectionKind } from "../text/sentence.js";
 import { CAPITALISED, LINE_START, SPACED, type Tokens, UPPER_CASE, WORD } from "../text/tokenize.js";
 import { wordSet } from "../text/word-set.js";
+import type { Mention, TaggedNote } from "./mention.js";
 
 export interface Heading {
   /** Undefined for a label that names no section, such as "HEENT:". */
@@ -79,4 +80,20 @@ export function findHeading(tokens: Tokens, first: number): Heading | undefined 
   }
   const colon = findColon(tokens, first);
   return colon < 0 ? undefined : readLabel(tokens, first, colon);
+}
+
+/**
+ * Whether a mention only names its section: "ALLERGIES:" and "Substance abuse history:" head every such note, whatever
+ * follows. A heading that is answered ("Allergies: none") says something, and so does a study's ("EKG: LBBB").
+ */
+export function isOnlyHeading({ tokens, sentences }: TaggedNote, mention: Mention): boolean {
+  const { firstToken, bodyToken, section } = sentences[mention.sentence];
+  if (mention.lastToken >= bodyToken || mention.negated || mention.measurements || section === "studies") return false;
+  const keyword = findHeading(tokens, firstToken)?.keyword;
+  if (!keyword) return true;
+  // "Cardiac catheterization procedure:" tells which was done.
+  if (mention.concept?.group === "procedure") {
+    return keyword.firstToken <= mention.firstToken && mention.lastToken <= keyword.lastToken;
+  }
+  return keyword.firstToken <= mention.lastToken && mention.firstToken <= keyword.lastToken;
 }

@@ -3,8 +3,8 @@ import { ByteWriter } from "../platform/files/byte-writer.js";
 import { codePointOffsets } from "../text/code-point-offsets.js";
 import { isoFromDay } from "../text/day.js";
 import type { Span } from "../text/span.js";
-import { codesOf } from "./codes-of.js";
 import type { EventDate, Mention, TaggedNote } from "./mention.js";
+import { codesOf } from "./mention.js";
 
 // A line is several times as long as its note, so the parts that repeat are encoded once.
 const [START, END, TEXT, COMMA, CLOSE, CLOSE_LIST, CUES] = [

@@ -1,6 +1,7 @@
 import type { Note } from "../input/note.js";
 import type { Concept } from "../ontology/concept.js";
 import type { Day, DayRange } from "../text/day.js";
+import { firstWhere } from "../text/first-where.js";
 import type { Sentence } from "../text/sentence.js";
 import type { Span, TokenSpan } from "../text/span.js";
 import type { Tokens } from "../text/tokenize.js";
@@ -137,3 +138,31 @@ export const byPosition = (a: Mention, b: Mention): number => a.start - b.start 
 
 /** The `types` of a concept that stands for a caller's own phrases, and is in no ontology. */
 export const OWN_PHRASE: readonly string[] = ["phrase"];
+
+/** A mention's concept or, where its sense is undecided, all that it may be. */
+export const sensesOf = ({ concept, candidates }: Mention): readonly Concept[] =>
+  concept ? [concept] : (candidates ?? []);
+
+export const mayMean = (mention: Mention, isWanted: (concept: Concept) => boolean): boolean =>
+  sensesOf(mention).some(isWanted);
+
+/** The ids that hold for a mention. One whose sense is undecided has those that all of its senses share. */
+export function codesOf({ concept, candidates = [] }: Mention): readonly string[] {
+  if (concept) return concept.codes;
+  // A lone candidate's rival is a sense that is no concept.
+  if (candidates.length < 2) return [];
+  return candidates[0].codes.filter((code) => candidates.every(({ codes }) => codes.includes(code)));
+}
+
+/** Whether any of a span is in a language other than English. */
+export function isForeign({ foreign }: TaggedNote, { start, end }: Span): boolean {
+  if (!foreign) return false;
+  const passage = foreign[firstWhere(foreign.length, (at) => foreign[at].end > start)];
+  return passage !== undefined && passage.start < end;
+}
+
+/** The note's text with its other languages blanked out, so that offsets hold. */
+export function englishText({ note: { text }, foreign = [] }: TaggedNote): string {
+  const pieces = foreign.map(({ start, end }, at) => text.slice(foreign[at - 1]?.end, start) + " ".repeat(end - start));
+  return pieces.join("") + text.slice(foreign.at(-1)?.end);
+}

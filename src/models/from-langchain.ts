@@ -1,6 +1,6 @@
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import { HumanMessage, SystemMessage } from "@langchain/core/messages";
-import { RefusedError } from "../platform/refused-error.js";
+import { RefusedError } from "../platform/errors.js";
 import { type ChatModel, EndpointError, ModelError, TooLongError } from "./chat-model.js";
 import { classifyFailure } from "./endpoint/classify-failure.js";
 import { endingOf } from "./endpoint/ending.js";

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { cached } from "../platform/cached.js";
-import { packagePath } from "../platform/package-path.js";
+import { cached } from "../platform/collections.js";
+import { packagePath } from "../platform/package.js";
 
 const templates = new Map<string, string>();
 

@@ -1,3 +1,5 @@
+import { RefusedError } from "../platform/errors.js";
+
 export const GROUPS = ["disorder", "finding", "procedure", "drug", "lab", "anatomy", "organism", "other"] as const;
 
 /** `drug` takes in supplements and other chemicals; `lab` takes in vital signs. */
@@ -31,4 +33,11 @@ export function starterId(name: string): string {
     .toLowerCase()
     .replace(/[^a-z0-9]+/g, "-")
     .replace(/^-|-$/g, "")}`;
+}
+
+/** Refuses a group that a user has misspelled, which would otherwise select nothing. */
+export function checkGroups(groups: readonly Group[] = []): void {
+  const unknown = groups.find((group) => !GROUPS.includes(group));
+  if (unknown === undefined) return;
+  throw new RefusedError(`There is no group "${unknown}". Choose from: ${GROUPS.join(", ")}.`);
 }

@@ -1,4 +1,4 @@
-import { cached } from "../platform/cached.js";
+import { cached } from "../platform/collections.js";
 import type { Concept } from "./concept.js";
 import type { Ontology } from "./ontology.js";
 

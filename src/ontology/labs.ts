@@ -1,5 +1,5 @@
 import { readdirSync } from "node:fs";
-import { packagePath } from "../platform/package-path.js";
+import { packagePath } from "../platform/package.js";
 import { readDataTable, splitCell } from "../platform/tables/read-data-table.js";
 import { type Concept, starterId } from "./concept.js";
 import { readScales, type Scale } from "./scales.js";

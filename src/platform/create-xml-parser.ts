@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import type sax from "sax";
+import { UnreadableError } from "./errors.js";
 import { LIMITS, over } from "./limits.js";
-import { UnreadableError } from "./unreadable-error.js";
 
 /** `path` names the open elements, outermost first. In `open` and `close` it ends with the element itself. */
 export interface XmlReader {

@@ -1,5 +1,5 @@
+import { RefusedError } from "./errors.js";
 import { LIMITS, over } from "./limits.js";
-import { RefusedError } from "./refused-error.js";
 
 const tooMany = () => new RefusedError(`the choices in braces come to ${over(LIMITS.phrases)}.`);
 

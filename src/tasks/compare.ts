@@ -11,7 +11,7 @@ import { chooseModel } from "../models/choose-model.js";
 import { isEncoderFolder } from "../models/encoder/encoder-file.js";
 import { checkModelOptions } from "../models/model-options.js";
 import type { ModelSummary } from "../models/replies/model-summary.js";
-import { RefusedError } from "../platform/refused-error.js";
+import { RefusedError } from "../platform/errors.js";
 import { BUILT_IN_TASKS } from "./built-in-tasks.js";
 
 const loadSmallTask = async () => (await import("./small-task.js")).smallTask;

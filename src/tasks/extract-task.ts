@@ -12,7 +12,7 @@ import { type TaskSummary, writeTask } from "../engine/write-task.js";
 import { type Index, openIndex } from "../indexing/open-index.js";
 import type { VectorOptions } from "../indexing/open-vectors.js";
 import type { NoteOptions } from "../input/note-options.js";
-import { RefusedError } from "../platform/refused-error.js";
+import { RefusedError } from "../platform/errors.js";
 import type { ExtractRelationsOptions } from "./drugs/extract-relations.js";
 import { type FoundTask, findTask } from "./find-task.js";
 import { type Targets, taskBatch, taskSetup } from "./task-thread.js";

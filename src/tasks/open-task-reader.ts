@@ -6,7 +6,7 @@ import type { ReadNote, Task } from "../engine/task.js";
 import type { Index } from "../indexing/open-index.js";
 import type { Note } from "../input/note.js";
 import { noneDropped } from "../models/asking/dropped.js";
-import { RefusedError } from "../platform/refused-error.js";
+import { RefusedError } from "../platform/errors.js";
 import { openKnowledge } from "./drugs/model/open-relation-model-reader.js";
 import type { ExtractTaskOptions } from "./extract-task.js";
 

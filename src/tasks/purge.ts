@@ -6,7 +6,7 @@ import { openCorpus, withCorpus } from "../engine/corpus/open-corpus.js";
 import { isLeftOver, isOfRun, type Purged, purgeRun } from "../engine/folder/purge-run.js";
 import { withResultFolder } from "../engine/folder/result-folder.js";
 import { openPurged } from "../engine/purged-patients.js";
-import { RefusedError } from "../platform/refused-error.js";
+import { RefusedError } from "../platform/errors.js";
 
 export interface PurgeOptions {
   corpora?: readonly string[];

@@ -11,8 +11,8 @@ import {
   readValue,
   writeValue,
 } from "../engine/queue/queue-files.js";
-import { threadCount } from "../engine/threads/thread-count.js";
-import { RefusedError } from "../platform/refused-error.js";
+import { threadCount } from "../engine/threads/map-in-threads.js";
+import { RefusedError } from "../platform/errors.js";
 
 export interface ServeQueueOptions {
   /** The address of Redis. */

@@ -1,15 +1,14 @@
 import { existsSync } from "node:fs";
 import { readRows } from "../engine/task-rows.js";
-import { answerCases } from "../evaluation/answer-cases.js";
 import { expandArms } from "../evaluation/compare/expand-arms.js";
 import type { ArmOptions, ExperimentTask } from "../evaluation/compare/experiment-task.js";
 import { type Stage, stageOfFailure } from "../evaluation/compare/stage.js";
 import type { Tally } from "../evaluation/compare/tally.js";
-import { poolTallies } from "../evaluation/pool-tallies.js";
 import { addCounts, precisionRecall } from "../evaluation/precision-recall.js";
 import { readCases } from "../evaluation/read-cases.js";
+import { answerCases, poolTallies } from "../evaluation/score-cases.js";
 import { openIndex } from "../indexing/open-index.js";
-import { count, text, yesOrNo } from "../platform/yaml/yaml-values.js";
+import { count, text, yesOrNo } from "../platform/yaml/yaml-source.js";
 import { runTask } from "./extract-task.js";
 import { findTask } from "./find-task.js";
 

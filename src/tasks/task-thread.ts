@@ -4,7 +4,7 @@ import { type IndexSetup, reopenIndex } from "../engine/index-setup.js";
 import type { ReadNote, Target, Task, TaskSettings } from "../engine/task.js";
 import type { Index } from "../indexing/open-index.js";
 import type { Note } from "../input/note.js";
-import { RefusedError } from "../platform/refused-error.js";
+import { RefusedError } from "../platform/errors.js";
 import { BUILT_IN_TASKS } from "./built-in-tasks.js";
 
 /** By note id. */

@@ -1,7 +1,5 @@
-import { calendarDate, type Day, type DayRange, dayOf } from "./day.js";
-import { TIME_UNITS } from "./duration.js";
+import { calendarDate, type Day, type DayRange, dayOf, MONTHS, TIME_UNITS } from "./day.js";
 import { APOSTROPHE, COLON, COMMA, HYPHEN, PERIOD, SLASH } from "./marks.js";
-import { MONTHS } from "./months.js";
 import { CAPITALISED, hashOf, NUMBER, SPACED, type Tokens, tokenText, WORD } from "./tokenize.js";
 import { wordSet } from "./word-set.js";
 

@@ -1,5 +1,4 @@
-import { calendarDate, type Day, type DayRange, dayOf } from "./day.js";
-import { DAYS_IN, daysBefore, TIME_UNITS } from "./duration.js";
+import { calendarDate, DAYS_IN, type Day, type DayRange, dayOf, daysBefore, TIME_UNITS } from "./day.js";
 import { HYPHEN } from "./marks.js";
 import { PhraseTable } from "./phrase-table.js";
 import type { WrittenDate } from "./read-calendar-date.js";

@@ -1,3 +1,4 @@
+import { firstWhere } from "./first-where.js";
 import type { TokenSpan } from "./span.js";
 
 /** The kinds of section that `ontology/rules/sections.tsv` sorts headings into. */
@@ -35,4 +36,9 @@ export interface Sentence extends TokenSpan {
   headingSentence: number;
   /** The first token after the heading, or `firstToken` where the sentence begins with none. */
   bodyToken: number;
+}
+
+/** The index of the sentence that holds an offset. */
+export function sentenceAt(sentences: readonly Sentence[], offset: number): number {
+  return firstWhere(sentences.length - 1, (at) => sentences[at].end > offset);
 }

@@ -9,3 +9,9 @@ export interface TokenSpan extends Span {
   firstToken: number;
   lastToken: number;
 }
+
+export const byStart = (a: Span, b: Span): number => a.start - b.start;
+
+export function overlaps(a: Span, b: Span): boolean {
+  return a.start < b.end && b.start < a.end;
+}

@@ -1,5 +1,5 @@
 import { type Index, openIndex } from "../indexing/open-index.js";
-import { RefusedError } from "../platform/refused-error.js";
+import { RefusedError } from "../platform/errors.js";
 import { type Course, checkFitOptions, type FitOptions, fitEncoder } from "./fit-encoder.js";
 import { formatEncoder, type TrainedEncoder } from "./format-results.js";
 import { openSubject, type SubjectOptions } from "./open-subject.js";

@@ -1,21 +1,76 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Encoding, Lesson } from "../engine/encoding.js";
+import type { Encoding, InputShape, Lesson } from "../engine/encoding.js";
 import type { Row } from "../engine/task.js";
 import type { Mapper } from "../mapper/create-mapper.js";
-import { ENCODER_FILE, ENCODER_FORMAT_VERSION } from "../models/encoder/encoder-file.js";
+import { ENCODER_FILE, ENCODER_FORMAT_VERSION, type WEIGHTS } from "../models/encoder/encoder-file.js";
 import { LINK_OUTPUTS } from "../models/encoder/example.js";
 import { openEncoder } from "../models/encoder/open-encoder.js";
-import { jsonFile } from "../platform/format-json.js";
-import { RefusedError } from "../platform/refused-error.js";
-import { type Agreement, checkExport } from "./check-export.js";
+import type { ModelInput } from "../models/onnx/open-session.js";
+import { cached, mean, sum } from "../platform/collections.js";
+import { RefusedError } from "../platform/errors.js";
+import { openPrivateFile } from "../platform/files/private-file.js";
+import { jsonFile, jsonLines } from "../platform/json.js";
 import type { Exam } from "./exam.js";
 import { shortName } from "./model-card.js";
 import type { Trainer } from "./open-trainer.js";
 import { DEFAULT_BASE, DEFAULTS } from "./presets.js";
 import { deviation, median } from "./statistics.js";
 import { checkLeast, type OptimiserOptions, type TrainingOptions } from "./training-options.js";
-import { writeExamples } from "./write-examples.js";
+
+const INPUTS_CHECKED = 8;
+
+/** Writes the trainer's examples as JSON Lines. `checks` are inputs on which to compare PyTorch and TypeScript. */
+async function writeExamples(path: string, lessons: readonly Lesson[], encoding: Encoding, shape: InputShape) {
+  const labels = new Map<string, number>();
+  const checks: ModelInput[] = [];
+  let [examples, tokens] = [0, 0];
+  const file = openPrivateFile(path);
+  try {
+    for (const lesson of lessons) {
+      const own = await encoding.examples(lesson, shape, (name) => cached(labels, name, () => labels.size));
+      file.write(jsonLines(own));
+      examples += own.length;
+      tokens += sum(own.flatMap(({ inputs }) => inputs.map(({ ids }) => ids.length)));
+      checks.push(...own.slice(0, INPUTS_CHECKED - checks.length).map(({ inputs }) => inputs[0]));
+    }
+    file.commit();
+  } finally {
+    file.discard();
+  }
+  if (examples === 0 || lessons.every(({ rows }) => rows.length === 0)) {
+    throw new RefusedError("The notes to train on have no labels to learn from.");
+  }
+  return { labels: [...labels.keys()], examples, tokens, checks };
+}
+
+/** How far the outputs in TypeScript lie from PyTorch's. */
+type Agreement = Record<keyof typeof WEIGHTS, { largest: number; mean: number }>;
+
+const TOLERANCE = 0.01;
+
+/** Runs both exported models on inputs for which PyTorch gave `expected`, and refuses an export that went wrong. */
+async function checkExport(
+  folder: string,
+  { task, inputs, expected }: { task: string; inputs: readonly ModelInput[]; expected: readonly number[][] },
+): Promise<Agreement> {
+  async function compare(weights: keyof typeof WEIGHTS) {
+    const encoder = await openEncoder(folder, { task, weights });
+    const outputs: Float32Array[] = [];
+    for (const input of inputs) outputs.push(...(await encoder.run(input)));
+    await encoder.close();
+    const actual = outputs.flatMap((row) => [...row]);
+    const gaps = expected.flat().map((value, at) => Math.abs(value - actual[at]));
+    return { largest: gaps.reduce((a, b) => Math.max(a, b)), mean: mean(gaps) };
+  }
+  const agreement = { full: await compare("full"), quantised: await compare("quantised") };
+  if (!(agreement.full.largest <= TOLERANCE)) {
+    throw new RefusedError(
+      "The exported model does not give PyTorch's outputs. Try a BERT or RoBERTa model as --base.",
+    );
+  }
+  return agreement;
+}
 
 export interface FitOptions extends TrainingOptions, OptimiserOptions {
   /** The encoder to start from: a name on the hub, or a folder. */

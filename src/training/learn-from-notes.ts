@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { type NoteInput, openNotes } from "../engine/open-notes.js";
 import type { NoteOptions } from "../input/note-options.js";
-import { RefusedError } from "../platform/refused-error.js";
+import { RefusedError } from "../platform/errors.js";
 import type { TrainingOptions } from "./training-options.js";
 
 const PATIENTS_FOR_EACH_HELD_OUT = 10;

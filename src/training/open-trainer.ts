@@ -1,15 +1,83 @@
-import { existsSync, writeFileSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { createInterface } from "node:readline";
 import { openWordPieces, type WordPieces } from "../models/encoder/word-pieces.js";
 import { importOnnxRuntime } from "../models/onnx/import-onnx-runtime.js";
+import { RefusedError } from "../platform/errors.js";
 import { userCachePath } from "../platform/files/user-cache-path.js";
-import { packagePath } from "../platform/package-path.js";
-import { parseObject } from "../platform/parse-json.js";
-import { RefusedError } from "../platform/refused-error.js";
+import { parseObject } from "../platform/json.js";
+import { packagePath } from "../platform/package.js";
 import { sha256 } from "../platform/sha256.js";
-import { findPython } from "./find-python.js";
-import { runProgram } from "./run-program.js";
 import type { TrainingOptions } from "./training-options.js";
+
+interface ProgramOptions {
+  env?: Record<string, string>;
+  onLine?(line: string): void;
+  signal?: AbortSignal;
+}
+
+const KEPT_CHARACTERS = 400;
+
+/** Runs a program to its end. If it failed, gives the last that it said. */
+async function runProgram(
+  program: string,
+  args: readonly string[],
+  { env, onLine, signal }: ProgramOptions,
+): Promise<string | undefined> {
+  signal?.throwIfAborted();
+  const child = spawn(program, args, { env: { ...process.env, ...env }, stdio: ["ignore", "pipe", "pipe"], signal });
+  const stop = () => child.kill();
+  process.once("exit", stop);
+  let said = "";
+  const hear = (text: unknown) => (said = `${said}${text}`.slice(-KEPT_CHARACTERS));
+  child.on("error", ({ message }) => hear(message)).stderr.on("data", hear);
+  createInterface(child.stdout).on("line", (line) => onLine?.(line));
+  await new Promise((resolve) => child.once("close", resolve));
+  process.off("exit", stop);
+  signal?.throwIfAborted();
+  if (child.signalCode) return `it was stopped by ${child.signalCode}, as happens when memory runs out.`;
+  return child.exitCode === 0 ? undefined : said.trim() || `it ended with code ${child.exitCode}.`;
+}
+
+const GET_UV = "Training needs uv. Install it (https://docs.astral.sh/uv/), or Python 3.11 or later with venv.";
+
+const programIn = (environment: string, name: string): string =>
+  join(environment, process.platform === "win32" ? "Scripts" : "bin", name);
+
+/** The user's uv, or else one that Python fetches for Chartsift alone. */
+async function findUv(signal?: AbortSignal): Promise<string> {
+  const runs = async (program: string, ...args: string[]) => !(await runProgram(program, args, { signal }));
+  const environment = userCachePath("training", "uv");
+  const own = programIn(environment, "uv");
+  for (const uv of ["uv", own]) if (await runs(uv, "--version")) return uv;
+  const isFetched =
+    (await runs("python3", "-m", "venv", environment)) &&
+    (await runs(programIn(environment, "python"), "-m", "pip", "install", "uv"));
+  if (!isFetched) throw new RefusedError(GET_UV);
+  return own;
+}
+
+/** A Python with the trainer's dependencies, which are installed on first use. CHARTSIFT_PYTHON names one's own. */
+export async function findPython({ signal, onWarning }: Omit<TrainingOptions, "out">): Promise<string> {
+  if (process.env.CHARTSIFT_PYTHON) return process.env.CHARTSIFT_PYTHON;
+  const project = packagePath("training", "pyproject.toml");
+  const environment = userCachePath("training", "python");
+  const [python, stamp] = [programIn(environment, "python"), join(environment, "installed")];
+  const wanted = sha256(readFileSync(project));
+  if (existsSync(stamp) && readFileSync(stamp, "utf8") === wanted) return python;
+  onWarning?.(`Installing PyTorch in ${environment}. This happens once, and takes up to 6 GB.`);
+  const uv = await findUv(signal);
+  for (const args of [
+    ["venv", "--clear", "--no-project", "--python", ">=3.11", environment],
+    ["pip", "install", "--python", python, "--requirements", project],
+  ]) {
+    const failure = await runProgram(uv, args, { signal });
+    if (failure) throw new RefusedError(`uv could not set up the trainer: ${failure}`);
+  }
+  writeFileSync(stamp, wanted);
+  return python;
+}
 
 export interface Trainer {
   /** A private folder for what passes to and from Python. */

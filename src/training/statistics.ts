@@ -1,4 +1,4 @@
-import { mean, sum } from "../platform/sum.js";
+import { mean, sum } from "../platform/collections.js";
 
 export function median(values: readonly number[]): number {
   const sorted = values.toSorted((a, b) => a - b);

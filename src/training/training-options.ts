@@ -1,5 +1,5 @@
+import { RefusedError } from "../platform/errors.js";
 import { flagOf } from "../platform/flag-of.js";
-import { RefusedError } from "../platform/refused-error.js";
 
 export interface TrainingOptions {
   /** The Hugging Face folder to write. */

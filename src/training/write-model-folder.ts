@@ -1,11 +1,10 @@
 import { existsSync, readdirSync, renameSync, rmdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { RefusedError } from "../platform/errors.js";
 import { makePrivateFolder, writePrivateFile } from "../platform/files/private-file.js";
 import { readText } from "../platform/files/read-text.js";
 import { removeAtExit } from "../platform/files/remove-at-exit.js";
-import { jsonFile } from "../platform/format-json.js";
-import { parseObject } from "../platform/parse-json.js";
-import { RefusedError } from "../platform/refused-error.js";
+import { jsonFile, parseObject } from "../platform/json.js";
 import { formatModelCard, type ModelCard } from "./model-card.js";
 import { openTrainer, type Trainer } from "./open-trainer.js";
 import type { TrainingOptions } from "./training-options.js";

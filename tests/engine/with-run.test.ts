@@ -4,8 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import Database from "better-sqlite3";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { withRun } from "../../src/engine/with-run.js";
-import { askAndResolve } from "../../src/models/asking/ask-and-resolve.js";
-import { askInParts } from "../../src/models/asking/ask-in-parts.js";
+import { askAndResolve, askInParts } from "../../src/models/asking/ask.js";
 import { completion, failure, REQUEST, serve } from "../models/serve.js";
 import { collect, writeFiles } from "../write-files.js";
 

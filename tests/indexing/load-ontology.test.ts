@@ -7,7 +7,7 @@ import { loadOntology } from "../../src/indexing/manage/load-ontology.js";
 import { listDescendants, ontologyInfo, searchOntology } from "../../src/indexing/manage/query-ontology.js";
 import { removeSource } from "../../src/indexing/manage/remove-source.js";
 import { openIndex } from "../../src/indexing/open-index.js";
-import { packagePath } from "../../src/platform/package-path.js";
+import { packagePath } from "../../src/platform/package.js";
 import { atom, descriptor, mesh, sctid, snomed } from "../ontology/releases.js";
 import { writeFiles } from "../write-files.js";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { importOptional } from "../../src/platform/import-optional.js";
+import { importOptional } from "../../src/platform/optional-packages.js";
 
 test("a missing runtime is refused with the command that installs all that is needed", async () => {
   const need = { purpose: "This", packages: ["absent-runtime", "vega"], advice: "It is large." };

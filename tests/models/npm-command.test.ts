@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { npmCommand } from "../../src/platform/npm-command.js";
+import { npmCommand } from "../../src/platform/optional-packages.js";
 import { writeFiles } from "../write-files.js";
 
 test("a project gets the versions that Chartsift asks for", () => {

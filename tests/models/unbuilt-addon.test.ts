@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import { expect, test } from "vitest";
-import { unbuiltAddon } from "../../src/platform/unbuilt-addon.js";
+import { unbuiltAddon } from "../../src/platform/optional-packages.js";
 import { writeFiles } from "../write-files.js";
 
 const bindings = createRequire(import.meta.url)("bindings");

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { splitLines } from "../../src/platform/files/split-lines.js";
+import { splitLines } from "../../src/platform/files/read-json-lines.js";
 import { collect } from "../write-files.js";
 
 test("lines are the same however a stream is cut", async () => {

@@ -1,12 +1,11 @@
 import { describe, expect, it } from "vitest";
 import { documentEncoding } from "../../src/engine/encoding/document-encoding.js";
 import { extractTask } from "../../src/tasks/extract-task.js";
-import { createWordCounter } from "../../src/training/create-word-counter.js";
-import { cutStatistic } from "../../src/training/cut-statistic.js";
+import { readLabels, readRun } from "../../src/training/distill.js";
 import { agreementExam } from "../../src/training/exam.js";
-import { readLabels, readRun } from "../../src/training/read-run.js";
-import { selectLabels } from "../../src/training/select-labels.js";
+import { cutStatistic, selectLabels } from "../../src/training/select-labels.js";
 import { deviation, median } from "../../src/training/statistics.js";
+import { createWordCounter } from "../../src/training/train-vocabulary.js";
 import { writeFiles } from "../write-files.js";
 
 const encoding = documentEncoding({ isExclusive: true });

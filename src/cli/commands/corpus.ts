@@ -3,10 +3,9 @@ import type { AddToCorpusOptions } from "../../engine/add-to-corpus.js";
 import { addExamples } from "../add-examples.js";
 import { isPipe } from "../options/copy-pipes.js";
 import { addNoteOptions, noteOptionsFrom } from "../options/note-options.js";
-import { addScaleOptions } from "../options/scale-options.js";
-import { factsOption, indexOption, jsonOption, rulesOption } from "../options/shared-options.js";
-import { jobProgress } from "../terminal/job-progress.js";
+import { addScaleOptions, factsOption, indexOption, jsonOption, rulesOption } from "../options/shared-options.js";
 import { type JsonFlag, printResult } from "../terminal/print-result.js";
+import { jobProgress } from "../terminal/show-progress.js";
 import { withCancel } from "../terminal/with-cancel.js";
 
 /** A corpus knows patients and faults by the names of their files, and would take one pipe for another. */

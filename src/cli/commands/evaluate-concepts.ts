@@ -1,8 +1,7 @@
 import type { Command } from "commander";
 import type { EvaluateConceptsOptions } from "../../tasks/tagging/evaluate-concepts.js";
 import { addExamples } from "../add-examples.js";
-import { addGoldOptions } from "../options/gold-options.js";
-import { indexOption } from "../options/shared-options.js";
+import { addGoldOptions, indexOption } from "../options/shared-options.js";
 import { type JsonFlag, printResult } from "../terminal/print-result.js";
 import { showProgress } from "../terminal/show-progress.js";
 import { formatScores } from "./format-scores.js";

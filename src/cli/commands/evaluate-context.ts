@@ -1,8 +1,7 @@
 import type { Command } from "commander";
 import type { EvaluateContextOptions } from "../../tasks/tagging/evaluate-context.js";
 import { addExamples } from "../add-examples.js";
-import { addGoldOptions } from "../options/gold-options.js";
-import { indexOption, rulesOption } from "../options/shared-options.js";
+import { addGoldOptions, indexOption, rulesOption } from "../options/shared-options.js";
 import { type JsonFlag, printResult } from "../terminal/print-result.js";
 import { formatScores } from "./format-scores.js";
 

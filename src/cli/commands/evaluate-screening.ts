@@ -1,9 +1,9 @@
 import { type Command, Option } from "commander";
-import { RefusedError } from "../../platform/refused-error.js";
+import { RefusedError } from "../../platform/errors.js";
 import type { EvaluateScreeningOptions } from "../../tasks/screening/evaluate-screening.js";
 import { addExamples } from "../add-examples.js";
-import { addGoldOptions } from "../options/gold-options.js";
 import { noteOptionsFrom } from "../options/note-options.js";
+import { addGoldOptions } from "../options/shared-options.js";
 import { runFromFlags } from "../run-from-flags.js";
 import { type JsonFlag, printResult } from "../terminal/print-result.js";
 import { addScreenOptions, type ScreenFlags, screenFromFlags } from "./screen.js";

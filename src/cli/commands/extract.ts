@@ -4,10 +4,15 @@ import { RELATION_FORMATS, type RelationFormat } from "../../tasks/drugs/results
 import { addExamples } from "../add-examples.js";
 import { addModelOptions, EXAMPLE_MODEL, type ModelFlags } from "../options/model-options.js";
 import { addNoteOptions, NOTES_HELP, noteOptionsFrom } from "../options/note-options.js";
-import { parseChoices } from "../options/option-values.js";
 import { addRelationModelOptions } from "../options/relation-model-options.js";
-import { addScaleOptions } from "../options/scale-options.js";
-import { indexOption, jsonOption, reportTextOption, rulesOption } from "../options/shared-options.js";
+import {
+  addScaleOptions,
+  indexOption,
+  jsonOption,
+  parseChoices,
+  reportTextOption,
+  rulesOption,
+} from "../options/shared-options.js";
 import { runFromFlags } from "../run-from-flags.js";
 import { printResult } from "../terminal/print-result.js";
 import { addExtractTasks } from "./extract-tasks.js";

@@ -2,10 +2,9 @@ import { Argument, type Command } from "commander";
 import type { DownloadOntologyOptions } from "../../indexing/manage/download-ontology.js";
 import { PUBLISHED, type PublishedName } from "../../ontology/published.js";
 import { addExamples } from "../add-examples.js";
-import { parseChoice } from "../options/option-values.js";
-import { indexOption, jsonOption } from "../options/shared-options.js";
-import { PREPARATION_PROGRESS } from "../terminal/job-progress.js";
+import { indexOption, jsonOption, parseChoice } from "../options/shared-options.js";
 import { type JsonFlag, printResult } from "../terminal/print-result.js";
+import { PREPARATION_PROGRESS } from "../terminal/show-progress.js";
 import { withCancel } from "../terminal/with-cancel.js";
 import { loadAndReport } from "./ontology-load.js";
 

@@ -4,8 +4,7 @@ import { DEFAULT_GROUPS } from "../../indexing/vectors/vector-entries.js";
 import { addExamples } from "../add-examples.js";
 import { addEmbeddingOptions, type EmbeddingFlags, vectorOptionsFrom } from "../options/embedding-options.js";
 import { allowHostOption } from "../options/model-options.js";
-import { parseCount } from "../options/option-values.js";
-import { groupsOption, indexOption, jsonOption } from "../options/shared-options.js";
+import { groupsOption, indexOption, jsonOption, parseCount } from "../options/shared-options.js";
 import { type JsonFlag, printResult } from "../terminal/print-result.js";
 import { withCancel } from "../terminal/with-cancel.js";
 

@@ -3,8 +3,8 @@ import type { CheckProtocolOptions } from "../../tasks/screening/check-protocol.
 import { addExamples } from "../add-examples.js";
 import { addNoteOptions, noteOptionsFrom } from "../options/note-options.js";
 import { indexOption, jsonOption, rulesOption } from "../options/shared-options.js";
-import { showReading } from "../terminal/job-progress.js";
 import { type JsonFlag, printResult } from "../terminal/print-result.js";
+import { showReading } from "../terminal/show-progress.js";
 import { markFailedItems } from "../terminal/warn.js";
 import { withCancel } from "../terminal/with-cancel.js";
 

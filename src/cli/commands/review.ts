@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { type Command, Option } from "commander";
 import type { ReviewOptions } from "../../tasks/screening/review/review.js";
 import { addExamples } from "../add-examples.js";
-import { parseCount, parseNumber } from "../options/option-values.js";
+import { parseCount, parseNumber } from "../options/shared-options.js";
 import { warn } from "../terminal/warn.js";
 import { withCancel } from "../terminal/with-cancel.js";
 

@@ -4,13 +4,13 @@ import { addExamples } from "../add-examples.js";
 import { addEmbeddingOptions } from "../options/embedding-options.js";
 import { addModelOptions, EXAMPLE_MODEL, type ModelFlags } from "../options/model-options.js";
 import { addNoteOptions, NOTES_HELP, noteOptionsFrom } from "../options/note-options.js";
-import { parseCount } from "../options/option-values.js";
-import { addScaleOptions } from "../options/scale-options.js";
 import {
+  addScaleOptions,
   choiceOption,
   factsOption,
   indexOption,
   jsonOption,
+  parseCount,
   reportTextOption,
   rulesOption,
 } from "../options/shared-options.js";

@@ -4,14 +4,13 @@ import type { Writable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import type { Command } from "commander";
+import { RefusedError } from "../../platform/errors.js";
 import { openPrivateFile, type PrivateFile } from "../../platform/files/private-file.js";
-import { RefusedError } from "../../platform/refused-error.js";
 import type { TagOptions } from "../../tasks/tagging/tag.js";
 import { addExamples } from "../add-examples.js";
 import { addNoteOptions, NOTES_HELP, noteOptionsFrom } from "../options/note-options.js";
-import { addScaleOptions } from "../options/scale-options.js";
-import { choiceOption, groupsOption, indexOption, rulesOption } from "../options/shared-options.js";
-import { showReading } from "../terminal/job-progress.js";
+import { addScaleOptions, choiceOption, groupsOption, indexOption, rulesOption } from "../options/shared-options.js";
+import { showReading } from "../terminal/show-progress.js";
 import { withCancel } from "../terminal/with-cancel.js";
 
 const EARLIER_TAGS = /^(?:$|note_nlp_id,|\{"note":"(?:[^"\\]|\\.)*","mentions":)/;

@@ -4,8 +4,7 @@ import { printable } from "../../platform/tables/format-table.js";
 import { BUILT_IN_TASKS, type TaskEntry } from "../../tasks/built-in-tasks.js";
 import { addEmbeddingOptions } from "../options/embedding-options.js";
 import { addModelOptions, EXAMPLE_MODEL } from "../options/model-options.js";
-import { parseCount } from "../options/option-values.js";
-import { choiceOption, indexOption, rulesOption } from "../options/shared-options.js";
+import { choiceOption, indexOption, parseCount, rulesOption } from "../options/shared-options.js";
 
 interface TaskCommand extends Partial<TaskEntry> {
   command: Command;

@@ -9,8 +9,7 @@ import { addExamples } from "../add-examples.js";
 import { addEmbeddingOptions, type EmbeddingFlags, vectorOptionsFrom } from "../options/embedding-options.js";
 import { allowHostOption } from "../options/model-options.js";
 import { addNoteOptions, NOTES_HELP } from "../options/note-options.js";
-import { parseCount, parseList, parseNumber } from "../options/option-values.js";
-import { choiceOption } from "../options/shared-options.js";
+import { choiceOption, parseCount, parseList, parseNumber } from "../options/shared-options.js";
 import { addEncoderOptions, addOptimiserOptions, addTrainOutput, runTraining } from "../options/train-options.js";
 
 function addVocabulary(train: Command): void {

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { ServeQueueOptions } from "../../tasks/serve-queue.js";
 import { addExamples } from "../add-examples.js";
-import { addScaleOptions } from "../options/scale-options.js";
+import { addScaleOptions } from "../options/shared-options.js";
 import { warn } from "../terminal/warn.js";
 import { withCancel } from "../terminal/with-cancel.js";
 

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import type { Command } from "commander";
-import { RefusedError } from "../../platform/refused-error.js";
+import { RefusedError } from "../../platform/errors.js";
 import { withCancel } from "../terminal/with-cancel.js";
 
 /** The arguments and options that name files to read, each with the ending of a file whose content shows no other. */

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { VectorOptions } from "../../indexing/open-vectors.js";
-import { PREPARATION_PROGRESS } from "../terminal/job-progress.js";
+import { PREPARATION_PROGRESS } from "../terminal/show-progress.js";
 
 export interface EmbeddingFlags {
   embeddingModel?: string;

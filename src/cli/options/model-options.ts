@@ -1,8 +1,7 @@
 import { type Command, Option } from "commander";
 import { READERS, type RunOptions } from "../../engine/run.js";
 import type { JsonFlag } from "../terminal/print-result.js";
-import { parseCount, parseList, parseNumber } from "./option-values.js";
-import { choiceOption } from "./shared-options.js";
+import { choiceOption, parseCount, parseList, parseNumber } from "./shared-options.js";
 
 export type ModelFlags = Omit<RunOptions, "allowHosts"> & JsonFlag & { allowHost?: string[] };
 

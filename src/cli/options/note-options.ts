@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { DATE_ORDERS, type NoteOptions, type OptOutAccount, readingOptions } from "../../input/note-options.js";
-import { placeInFile } from "../../platform/unreadable-error.js";
+import { placeInFile } from "../../platform/errors.js";
 import { markFailedItems, warn } from "../terminal/warn.js";
 import { choiceOption } from "./shared-options.js";
 

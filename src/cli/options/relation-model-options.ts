@@ -2,8 +2,7 @@ import type { Command, Option } from "commander";
 import { CHOICES, DEFAULT_SETTINGS } from "../../engine/prompting/prompt-settings.js";
 import { RELATION_TYPES } from "../../tasks/drugs/relation.js";
 import { addEmbeddingOptions } from "./embedding-options.js";
-import { parseChoices, parseCount } from "./option-values.js";
-import { choiceOption } from "./shared-options.js";
+import { choiceOption, parseChoices, parseCount } from "./shared-options.js";
 
 const withDefault = (help: string, name: keyof typeof DEFAULT_SETTINGS): string =>
   `${help} (default: ${DEFAULT_SETTINGS[name]})`;

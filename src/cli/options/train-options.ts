@@ -2,13 +2,11 @@ import type { Command } from "commander";
 import type { NoteOptions } from "../../input/note-options.js";
 import { DEFAULT_BASE, DEFAULTS } from "../../training/presets.js";
 import type { TrainingOptions } from "../../training/training-options.js";
-import { showReading } from "../terminal/job-progress.js";
 import { type JsonFlag, printResult } from "../terminal/print-result.js";
-import { showProgress } from "../terminal/show-progress.js";
+import { showProgress, showReading } from "../terminal/show-progress.js";
 import { withCancel } from "../terminal/with-cancel.js";
 import { noteOptionsFrom } from "./note-options.js";
-import { parseCount, parseNumber } from "./option-values.js";
-import { indexOption, jsonOption } from "./shared-options.js";
+import { indexOption, jsonOption, parseCount, parseNumber } from "./shared-options.js";
 
 export function addTrainOutput(command: Command): Command {
   return command.requiredOption("--out <folder>", "the Hugging Face folder to write").addOption(jsonOption());

@@ -1,7 +1,6 @@
-import { explainError } from "../../platform/explain-error.js";
-import { RefusedError } from "../../platform/refused-error.js";
+import { explainError, RefusedError } from "../../platform/errors.js";
+import { unbuiltAddon } from "../../platform/optional-packages.js";
 import { printable } from "../../platform/tables/format-table.js";
-import { unbuiltAddon } from "../../platform/unbuilt-addon.js";
 import { clearProgress } from "./show-progress.js";
 
 export const REFUSED = 2;

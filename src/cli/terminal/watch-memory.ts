@@ -1,5 +1,5 @@
 import { getHeapStatistics } from "node:v8";
-import { MEMORY_ADVICE } from "../../platform/explain-error.js";
+import { MEMORY_ADVICE } from "../../platform/errors.js";
 import { warn } from "./warn.js";
 
 const NEARLY_FULL = 0.8;

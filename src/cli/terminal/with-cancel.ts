@@ -1,4 +1,4 @@
-import { RefusedError } from "../../platform/refused-error.js";
+import { RefusedError } from "../../platform/errors.js";
 import { exitWithError } from "./report-error.js";
 import { clearProgress } from "./show-progress.js";
 

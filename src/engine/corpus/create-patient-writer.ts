@@ -1,7 +1,7 @@
 import type { Fact } from "../../input/fact.js";
 import type { Demographics, Note, Patient } from "../../input/note.js";
 import { fateOf, type Withdrawal } from "../../input/withdrawn.js";
-import { append, groupBy } from "../../platform/group-by.js";
+import { append, groupBy } from "../../platform/collections.js";
 import { sha256 } from "../../platform/sha256.js";
 import { type NoteRow, noteOfRow } from "./note-row.js";
 import type { Corpus } from "./open-corpus.js";

@@ -1,8 +1,7 @@
 import { closeSync, existsSync, openSync } from "node:fs";
 import Database from "better-sqlite3";
-import { explainError } from "../../platform/explain-error.js";
+import { explainError, RefusedError } from "../../platform/errors.js";
 import { makePrivateFolder } from "../../platform/files/private-file.js";
-import { RefusedError } from "../../platform/refused-error.js";
 import { PURGED_TABLE } from "../purged-patients.js";
 import { corpusPath } from "./corpus-path.js";
 

@@ -1,7 +1,7 @@
 import { openLeftOut } from "../../input/left-out.js";
 import type { InputFailure, Patient } from "../../input/note.js";
 import type { InputOptions } from "../../input/note-options.js";
-import { RefusedError } from "../../platform/refused-error.js";
+import { RefusedError } from "../../platform/errors.js";
 import { addListedByOtherIds } from "./left-out-of-corpus.js";
 import { type NoteRow, noteOfRow } from "./note-row.js";
 import { countCorpus, explainCorpusError, isCurrentFormat, openCorpus } from "./open-corpus.js";

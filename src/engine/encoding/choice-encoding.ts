@@ -1,6 +1,6 @@
 import type { TaggedNote } from "../../mapper/mention.js";
 import type { Example } from "../../models/encoder/example.js";
-import { mean } from "../../platform/sum.js";
+import { mean } from "../../platform/collections.js";
 import type { Span } from "../../text/span.js";
 import type { Encoding, InputShape } from "../encoding.js";
 import type { Row, Target } from "../task.js";

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { cached } from "../../platform/cached.js";
+import { cached } from "../../platform/collections.js";
 import { readJsonLines } from "../../platform/files/read-json-lines.js";
-import { parseObject } from "../../platform/parse-json.js";
+import { parseObject } from "../../platform/json.js";
 import { bratStandoff, safeFileName } from "../../tasks/drugs/results/brat-files.js";
 import { DRUGS_FILE, RELATIONS_FILE, type RelationRows } from "../../tasks/drugs/results/relation-rows.js";
 import type { Ledger } from "./open-ledger.js";

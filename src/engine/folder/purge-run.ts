@@ -1,10 +1,11 @@
-import { existsSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { createReadStream, existsSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { RefusedError } from "../../platform/errors.js";
 import { type Erased, eraseRows } from "../../platform/files/erase-rows.js";
-import { writePrivateFile } from "../../platform/files/private-file.js";
-import { jsonFile } from "../../platform/format-json.js";
-import { parseObject } from "../../platform/parse-json.js";
-import { RefusedError } from "../../platform/refused-error.js";
+import { openPrivateFile, type PrivateFile, writePrivateFile } from "../../platform/files/private-file.js";
+import { readJsonLines } from "../../platform/files/read-json-lines.js";
+import { jsonFile, parseObject } from "../../platform/json.js";
+import { parseRecords } from "../../platform/tables/parse-records.js";
 import { DRUGS_FILE, RELATIONS_FILE } from "../../tasks/drugs/results/relation-rows.js";
 import { eraseDecisions, openDecisionLog } from "../../tasks/screening/decisions/decision-log.js";
 import { STORE_FILE } from "../../tasks/screening/decisions/review-store.js";
@@ -13,9 +14,46 @@ import { VERDICTS_FILE } from "../../tasks/screening/verdict-rows.js";
 import { html } from "../pages/html.js";
 import { RUN_PREFIX } from "../queue/queue-files.js";
 import { TASK_MARKER } from "./adopt-results.js";
-import { dropCsvRows, dropJsonLines } from "./drop-lines.js";
 import { LEDGER_FILE } from "./open-ledger.js";
 import type { ResultFolder } from "./result-folder.js";
+
+async function rewrite(path: string, copy: (file: PrivateFile) => Promise<number>): Promise<void> {
+  const file = openPrivateFile(path);
+  try {
+    if ((await copy(file)) > 0) file.commit();
+  } finally {
+    file.discard();
+  }
+}
+
+export function dropJsonLines(path: string, isDropped: (row: Record<string, unknown>) => boolean): Promise<void> {
+  return rewrite(path, async (file) => {
+    let dropped = 0;
+    for await (const { value } of readJsonLines(path)) {
+      if (isDropped(value)) dropped++;
+      else file.write(`${JSON.stringify(value)}\n`);
+    }
+    return dropped;
+  });
+}
+
+/** `isDropped` takes the cell of the `patient` column. */
+export function dropCsvRows(path: string, isDropped: (cell: string) => boolean): Promise<void> {
+  return rewrite(path, async (file) => {
+    let [column, dropped] = [-1, 0];
+    for await (const records of parseRecords(Buffer.alloc(0), createReadStream(path), ",")) {
+      const kept = records.filter(({ cells }) => {
+        if (column >= 0) return !isDropped(cells[column] ?? "");
+        column = cells.indexOf("patient");
+        return true;
+      });
+      dropped += records.length - kept.length;
+      file.write(Buffer.concat(kept.map(({ bytes }) => bytes)));
+    }
+    if (column < 0) throw new RefusedError(`${path} was not purged: it is no longer as it was written. Delete it.`);
+    return dropped;
+  });
+}
 
 export interface Purged {
   /** The patients of whom something was there. */

@@ -1,5 +1,5 @@
 import type { InputFailure } from "../../input/note.js";
-import { placeInFile } from "../../platform/unreadable-error.js";
+import { placeInFile } from "../../platform/errors.js";
 import { type Html, html } from "./html.js";
 
 const FAILURES_SHOWN = 100;

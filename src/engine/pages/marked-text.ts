@@ -1,5 +1,5 @@
-import { byStart } from "../../text/by-start.js";
 import type { Span } from "../../text/span.js";
+import { byStart } from "../../text/span.js";
 import { type Html, html } from "./html.js";
 
 const CONTEXT = 600;

@@ -1,5 +1,5 @@
 import type { TaggedNote } from "../../mapper/mention.js";
-import { append } from "../../platform/group-by.js";
+import { append } from "../../platform/collections.js";
 import type { Piece } from "./passage.js";
 
 const LONGEST_PIECE = 400;

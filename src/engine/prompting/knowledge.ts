@@ -1,9 +1,9 @@
 import type { ConceptSearch } from "../../indexing/vectors/concept-search.js";
 import type { VectorIndex } from "../../indexing/vectors/open-vector-index.js";
 import type { Mention } from "../../mapper/mention.js";
-import { mayMean } from "../../mapper/senses-of.js";
+import { mayMean } from "../../mapper/mention.js";
 import type { Concept } from "../../ontology/concept.js";
-import { append } from "../../platform/group-by.js";
+import { append } from "../../platform/collections.js";
 import type { Passage } from "./passage.js";
 
 export interface Hints {

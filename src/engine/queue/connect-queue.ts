@@ -1,5 +1,5 @@
-import { importOptional } from "../../platform/import-optional.js";
-import { RefusedError } from "../../platform/refused-error.js";
+import { RefusedError } from "../../platform/errors.js";
+import { importOptional } from "../../platform/optional-packages.js";
 
 export const QUEUE_NAME = "chartsift";
 

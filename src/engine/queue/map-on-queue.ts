@@ -2,12 +2,12 @@ import { randomUUID } from "node:crypto";
 import { rm } from "node:fs/promises";
 import { basename } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import { RefusedError } from "../../platform/errors.js";
 import { makePrivateFolder } from "../../platform/files/private-file.js";
 import { removeAtExit } from "../../platform/files/remove-at-exit.js";
-import { RefusedError } from "../../platform/refused-error.js";
 import { hashFiles } from "../hash-files.js";
-import { inBatches } from "../threads/in-batches.js";
 import type { ThreadedWork } from "../threads/map-in-threads.js";
+import { inBatches } from "../threads/map-in-threads.js";
 import { connectQueue, QUEUE_NAME } from "./connect-queue.js";
 import {
   type BatchOutcome,

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { readFile, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
-import { RefusedError } from "../../platform/refused-error.js";
+import { RefusedError } from "../../platform/errors.js";
 
 export const RUN_PREFIX = "chartsift-run-";
 

@@ -1,7 +1,36 @@
+import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
-import { inBatches } from "./in-batches.js";
+import { RefusedError } from "../../platform/errors.js";
 import { startThread, type Thread, type ThreadProgram } from "./start-thread.js";
-import { threadCount } from "./thread-count.js";
+
+/** Stands for the cost of an item with no text. */
+const LEAST_ITEM_SIZE = 64;
+
+export async function* inBatches<Item>(
+  items: AsyncIterable<Item>,
+  sizeOf: (item: Item) => number,
+  batchSize: number,
+): AsyncGenerator<Item[]> {
+  let batch: Item[] = [];
+  let size = 0;
+  for await (const item of items) {
+    batch.push(item);
+    size += Math.max(sizeOf(item), LEAST_ITEM_SIZE);
+    if (size < batchSize) continue;
+    yield batch;
+    batch = [];
+    size = 0;
+  }
+  if (batch.length > 0) yield batch;
+}
+
+const MOST_BY_DEFAULT = 8;
+const MOST_THREADS = 256;
+
+export function threadCount(threads = Math.min(availableParallelism(), MOST_BY_DEFAULT)): number {
+  if (Number.isInteger(threads) && threads >= 1 && threads <= MOST_THREADS) return threads;
+  throw new RefusedError(`The number of threads must be a whole number from 1 to ${MOST_THREADS}.`);
+}
 
 export interface ThreadedWork<Item, Result> extends ThreadProgram {
   /** The same work as the module's, for the calling thread, which takes its share. */

@@ -1,5 +1,5 @@
 import { Worker } from "node:worker_threads";
-import { RefusedError } from "../../platform/refused-error.js";
+import { RefusedError } from "../../platform/errors.js";
 
 /** What a worker thread runs. Shared buffers in `setup`, such as the lexicon's, are not copied. */
 export interface ThreadProgram {

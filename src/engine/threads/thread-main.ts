@@ -1,7 +1,6 @@
 import { on } from "node:events";
 import { parentPort, workerData } from "node:worker_threads";
-import { explainError } from "../../platform/explain-error.js";
-import { RefusedError } from "../../platform/refused-error.js";
+import { explainError, RefusedError } from "../../platform/errors.js";
 import type { ThreadReply } from "./start-thread.js";
 
 if (!parentPort) throw new Error("This module runs only in a worker thread.");

@@ -1,4 +1,4 @@
-import { mean } from "../../platform/sum.js";
+import { mean } from "../../platform/collections.js";
 import type { PrecisionRecall } from "../precision-recall.js";
 import type { Confusion } from "../score-criterion.js";
 import { seededRandom } from "./seeded-random.js";

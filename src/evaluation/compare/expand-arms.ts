@@ -4,7 +4,7 @@ import { READERS } from "../../engine/run.js";
 import { sha256 } from "../../platform/sha256.js";
 import { printable } from "../../platform/tables/format-table.js";
 import type { Path } from "../../platform/yaml/yaml-source.js";
-import { choice, count, text } from "../../platform/yaml/yaml-values.js";
+import { choice, count, text } from "../../platform/yaml/yaml-source.js";
 import { type Experiment, MOST_ARMS } from "./read-experiment.js";
 
 const COMMON = {

@@ -2,8 +2,7 @@ import { basename, dirname, resolve } from "node:path";
 import { z } from "zod";
 import { readText } from "../../platform/files/read-text.js";
 import { LIMITS } from "../../platform/limits.js";
-import { parseYamlSource, type YamlSource } from "../../platform/yaml/yaml-source.js";
-import { choice, count, listOf, text } from "../../platform/yaml/yaml-values.js";
+import { choice, count, listOf, parseYamlSource, text, type YamlSource } from "../../platform/yaml/yaml-source.js";
 import { SPLITS } from "../split.js";
 
 export const MOST_ARMS = 50;

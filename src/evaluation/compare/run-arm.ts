@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { ModelSummary } from "../../models/replies/model-summary.js";
 import { writePrivateFile } from "../../platform/files/private-file.js";
 import { readText } from "../../platform/files/read-text.js";
-import { parseObject } from "../../platform/parse-json.js";
+import { parseObject } from "../../platform/json.js";
 import type { ArmOptions, RunnableArm } from "./experiment-task.js";
 
 /** A replay takes no time, so the seconds in which the model was asked are kept, and add up over resumed runs. */

@@ -1,5 +1,5 @@
 import type { Mapper } from "../../mapper/create-mapper.js";
-import { mayMean } from "../../mapper/senses-of.js";
+import { mayMean } from "../../mapper/mention.js";
 import { UnusableReplyError } from "../../models/chat-model.js";
 import type { Concept } from "../../ontology/concept.js";
 

@@ -1,4 +1,4 @@
-import { sum } from "../../platform/sum.js";
+import { sum } from "../../platform/collections.js";
 import type { PrecisionRecall } from "../precision-recall.js";
 import type { Confusion } from "../score-criterion.js";
 

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { type DownloadOptions, downloadFile } from "../../models/network/download-file.js";
 import { PUBLISHED, type PublishedName } from "../../ontology/published.js";
+import { RefusedError } from "../../platform/errors.js";
 import { userCachePath } from "../../platform/files/user-cache-path.js";
-import { RefusedError } from "../../platform/refused-error.js";
 
 export interface DownloadOntologyOptions extends Pick<DownloadOptions, "signal"> {
   /** Where the files go. By default, the user's cache. */

@@ -1,6 +1,6 @@
 import { chooseEmbeddingModel } from "../../models/embedding/choose-embedding-model.js";
-import { checkGroups } from "../../ontology/check-groups.js";
-import { RefusedError } from "../../platform/refused-error.js";
+import { checkGroups } from "../../ontology/concept.js";
+import { RefusedError } from "../../platform/errors.js";
 import { buildVectors } from "../build-vectors.js";
 import { openOntology } from "../open-ontology.js";
 import type { VectorOptions } from "../open-vectors.js";

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { checkGroups } from "../../ontology/check-groups.js";
+import { checkGroups } from "../../ontology/concept.js";
 import type { KnownFile, LoadFilters } from "../../ontology/loaders/loader.js";
 import { planLoad } from "../../ontology/loaders/plan-load.js";
 import { FILE_KINDS } from "../../ontology/loaders/recognise-file.js";
-import { RefusedError } from "../../platform/refused-error.js";
+import { RefusedError } from "../../platform/errors.js";
 import { changeIndex } from "../change-index.js";
 import { DEFAULT_INDEX, type IndexManifest, type LoadedSource } from "../manifest.js";
 import { writeSource } from "../write-source.js";

@@ -1,6 +1,6 @@
 import type { Concept } from "../../ontology/concept.js";
 import { findRows, similarRows } from "../../ontology/search-concepts.js";
-import { RefusedError } from "../../platform/refused-error.js";
+import { RefusedError } from "../../platform/errors.js";
 import type { IndexManifest } from "../manifest.js";
 import { openOntology } from "../open-ontology.js";
 import type { OpenStore } from "../open-store.js";

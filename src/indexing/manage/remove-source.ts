@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { RefusedError } from "../../platform/refused-error.js";
+import { RefusedError } from "../../platform/errors.js";
 import { changeIndex } from "../change-index.js";
 import { DEFAULT_INDEX, type IndexManifest, readLoadedSources } from "../manifest.js";
 

@@ -1,4 +1,4 @@
-import { RefusedError } from "../../platform/refused-error.js";
+import { RefusedError } from "../../platform/errors.js";
 import { openOntology } from "../open-ontology.js";
 import { openConceptSearch, type VectorOptions } from "../open-vectors.js";
 import type { ConceptSearch, NearConcept } from "../vectors/concept-search.js";

@@ -1,7 +1,7 @@
 import type { VectorStoreInterface } from "@langchain/core/vectorstores";
 import type { Concept } from "../../ontology/concept.js";
 import type { Ontology } from "../../ontology/ontology.js";
-import { RefusedError } from "../../platform/refused-error.js";
+import { RefusedError } from "../../platform/errors.js";
 import type { VectorIndex } from "./open-vector-index.js";
 
 export interface NearConcept {

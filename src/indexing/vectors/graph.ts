@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { importOptional } from "../../platform/import-optional.js";
+import { importOptional } from "../../platform/optional-packages.js";
 
 /** The part of hnswlib-node that is used, declared here so that Chartsift builds where the addon did not. */
 export interface Graph {

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { embedUnitVectors } from "../../models/embedding/embed-unit-vectors.js";
 import type { EmbeddingModel } from "../../models/embedding/embedding-model.js";
+import { embedUnitVectors } from "../../models/embedding/embedding-model.js";
 import { importGraph, isWholeGraph } from "./graph.js";
 import {
   checkSameModel,

@@ -1,6 +1,6 @@
 import type { Database } from "better-sqlite3";
-import { embedUnitVectors } from "../../models/embedding/embed-unit-vectors.js";
 import type { EmbeddingModel } from "../../models/embedding/embedding-model.js";
+import { embedUnitVectors } from "../../models/embedding/embedding-model.js";
 import { readVectorSettings } from "./vector-database.js";
 
 export interface VectorProgress {

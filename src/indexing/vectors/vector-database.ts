@@ -1,5 +1,5 @@
 import Sqlite, { type Database } from "better-sqlite3";
-import { RefusedError } from "../../platform/refused-error.js";
+import { RefusedError } from "../../platform/errors.js";
 
 const VECTOR_FORMAT = 1;
 

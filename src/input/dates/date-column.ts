@@ -1,5 +1,4 @@
-import { RefusedError } from "../../platform/refused-error.js";
-import { placeInFile } from "../../platform/unreadable-error.js";
+import { placeInFile, RefusedError } from "../../platform/errors.js";
 import type { RowPlace } from "../note.js";
 import { DATE_ORDERS, type DateOrder } from "../note-options.js";
 import { readNoteDate } from "./read-note-date.js";

@@ -1,5 +1,4 @@
-import { dayOf, isoFromDay } from "../../text/day.js";
-import { MONTHS } from "../../text/months.js";
+import { dayOf, isoFromDay, MONTHS } from "../../text/day.js";
 import { hashOf } from "../../text/tokenize.js";
 import { DATE_ORDERS, type DateOrder } from "../note-options.js";
 

@@ -1,5 +1,5 @@
+import { UnreadableError } from "../../platform/errors.js";
 import { readHeaders } from "../../platform/tables/read-table.js";
-import { UnreadableError } from "../../platform/unreadable-error.js";
 import type { Fact } from "../fact.js";
 import { patientColumnsOf } from "../note-columns.js";
 import type { SourceOptions } from "../note-source.js";

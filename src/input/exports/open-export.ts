@@ -1,4 +1,4 @@
-import { RefusedError } from "../../platform/refused-error.js";
+import { RefusedError } from "../../platform/errors.js";
 import type { Fact } from "../fact.js";
 import type { NoteFile } from "../list-note-files.js";
 import type { Demographics } from "../note.js";

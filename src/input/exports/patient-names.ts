@@ -1,8 +1,7 @@
-import { cached } from "../../platform/cached.js";
-import { RefusedError } from "../../platform/refused-error.js";
+import { cached } from "../../platform/collections.js";
+import { placeInFile, RefusedError, UnreadableError } from "../../platform/errors.js";
 import { plainName } from "../../platform/tables/match-columns.js";
 import { readHeaders } from "../../platform/tables/read-table.js";
-import { placeInFile, UnreadableError } from "../../platform/unreadable-error.js";
 import { idValue } from "../cell-value.js";
 import type { NoteFile } from "../list-note-files.js";
 import { looseId } from "../loose-id.js";

@@ -1,19 +1,42 @@
 import { basename } from "node:path";
-import { RefusedError } from "../../platform/refused-error.js";
+import { placeInFile, RefusedError, UnreadableError } from "../../platform/errors.js";
 import { plainName } from "../../platform/tables/match-columns.js";
 import { readHeaders } from "../../platform/tables/read-table.js";
-import { placeInFile, UnreadableError } from "../../platform/unreadable-error.js";
+import { dateBounds } from "../dates/date-bounds.js";
+import { listAt, textAt } from "../formats/fhir/fields.js";
+import { patientIdIn } from "../formats/fhir/read-resources.js";
 import { hashOfId } from "../loose-id.js";
-import type { Demographics, InputFailure } from "../note.js";
+import type { Demographics, InputFailure, RowPlace } from "../note.js";
 import { patientColumnsOf, USUAL_COLUMNS } from "../note-columns.js";
 import type { SourceOptions } from "../note-source.js";
 import type { OptOut } from "../read-opt-out.js";
 import { readRows } from "../rows/read-rows.js";
-import { fhirPerson } from "./fhir-person.js";
-import type { Person } from "./person.js";
+import { type Person, readSex } from "./person.js";
 import { personTable } from "./person-table.js";
 import { type PatientItem, readResourceItems, readTableItems } from "./read-patient-items.js";
 import { mayHold, type SurveyedFile } from "./survey-file.js";
+
+function fhirPerson(resource: Record<string, unknown>, place: RowPlace): Person[] {
+  if (resource.resourceType !== "Patient") return [];
+  const [born, died] = [textAt(resource, "birthDate"), textAt(resource, "deceasedDateTime")];
+  const [birth, death] = [dateBounds(born ?? ""), dateBounds(died ?? "")];
+  const birthSex = listAt(resource, "extension").find((extension) => textAt(extension, "url")?.endsWith("birthsex"));
+  const otherIds = [
+    ...listAt(resource, "identifier").map((identifier) => textAt(identifier, "value")),
+    ...listAt(resource, "link").map((link) => patientIdIn(textAt(link, "other", "reference"))),
+  ];
+  const isFaulty = (born && !birth) || (died && !death);
+  return [
+    {
+      birth: birth && { ...place, ...birth },
+      // A criterion may mean either of the two, so where they differ it is left to the notes.
+      sex: readSex(place, textAt(resource, "gender"), textAt(birthSex, "valueCode")),
+      death: death || resource.deceasedBoolean === true ? { ...place, ...death } : undefined,
+      otherIds: otherIds.filter((id) => id !== undefined),
+      fault: isFaulty ? { ...place, reason: "birthDate or deceasedDateTime is no FHIR date" } : undefined,
+    },
+  ];
+}
 
 export const isNamedForPeople = (path: string): boolean =>
   /^(?:patients?|persons?|demographics?)\b/i.test(basename(path));

@@ -1,4 +1,4 @@
-import { groupBy } from "../../platform/group-by.js";
+import { groupBy } from "../../platform/collections.js";
 import { looseId } from "../loose-id.js";
 import type { Demographics, InputFailure, RowPlace } from "../note.js";
 

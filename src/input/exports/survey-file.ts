@@ -1,7 +1,7 @@
 import { basename } from "node:path";
+import { UnreadableError } from "../../platform/errors.js";
 import type { Header } from "../../platform/tables/find-header.js";
 import { readHeaders } from "../../platform/tables/read-table.js";
-import { UnreadableError } from "../../platform/unreadable-error.js";
 import { textAt } from "../formats/fhir/fields.js";
 import { readResources } from "../formats/fhir/read-resources.js";
 import { holdsManyPatients, type NoteFile } from "../list-note-files.js";

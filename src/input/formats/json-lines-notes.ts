@@ -1,6 +1,6 @@
+import { UnreadableError, WrongContentError } from "../../platform/errors.js";
 import { readJsonLines } from "../../platform/files/read-json-lines.js";
 import { matchColumns } from "../../platform/tables/match-columns.js";
-import { UnreadableError, WrongContentError } from "../../platform/unreadable-error.js";
 import type { NoteFile } from "../list-note-files.js";
 import { COLUMN_HINT, type NoteColumn, namedColumns, noteColumns, STATUS_COLUMNS } from "../note-columns.js";
 import type { NoteOptions } from "../note-options.js";

@@ -1,6 +1,6 @@
 import { createXmlParser, NOT_XML } from "../../platform/create-xml-parser.js";
+import { UnreadableError, WrongContentError } from "../../platform/errors.js";
 import { readText } from "../../platform/files/read-text.js";
-import { UnreadableError, WrongContentError } from "../../platform/unreadable-error.js";
 
 export interface N2c2File {
   /** The content of TEXT, with its line endings as they are in the file. */

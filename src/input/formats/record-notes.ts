@@ -1,4 +1,4 @@
-import { UnreadableError } from "../../platform/unreadable-error.js";
+import { UnreadableError } from "../../platform/errors.js";
 import { DATE_FAULTS, DateColumn } from "../dates/date-column.js";
 import type { NoteFile } from "../list-note-files.js";
 import { patientOfFile, type SourcedNote, type SourceOptions } from "../note-source.js";

@@ -1,7 +1,7 @@
+import { NOT_UTF8 } from "../../platform/errors.js";
 import { UNPAIRED_QUOTE } from "../../platform/tables/csv-rows.js";
 import type { Header } from "../../platform/tables/find-header.js";
 import { readTable } from "../../platform/tables/read-table.js";
-import { NOT_UTF8 } from "../../platform/unreadable-error.js";
 import type { NoteFile } from "../list-note-files.js";
 import { type NoteColumn, noteTable } from "../note-columns.js";
 import type { NoteOptions } from "../note-options.js";

@@ -1,6 +1,6 @@
+import { NOT_UTF8, UnreadableError } from "../../platform/errors.js";
 import { readText } from "../../platform/files/read-text.js";
 import { matchColumns } from "../../platform/tables/match-columns.js";
-import { NOT_UTF8, UnreadableError } from "../../platform/unreadable-error.js";
 import { DATE_FAULTS, DateColumn } from "../dates/date-column.js";
 import { readNoteDate } from "../dates/read-note-date.js";
 import type { NoteFile } from "../list-note-files.js";

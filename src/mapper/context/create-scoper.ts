@@ -1,14 +1,127 @@
 import { listMarkerEnd } from "../../text/find-sentence-starts.js";
-import { COLON } from "../../text/marks.js";
+import { APOSTROPHE, COLON, COMMA, SEMICOLON } from "../../text/marks.js";
+import type { PhraseTable } from "../../text/phrase-table.js";
 import type { Sentence } from "../../text/sentence.js";
+import { NUMBER, type Tokens, WORD } from "../../text/tokenize.js";
+import { wordMap, wordSet } from "../../text/word-set.js";
 import type { Mention, TaggedNote } from "../mention.js";
+import { findSex } from "../values/find-demographics.js";
+import { wordsForPeople } from "../words-for-people.js";
 import { applyEffect, groupOf } from "./apply-effect.js";
-import { applySection } from "./apply-section.js";
-import { findCues } from "./find-cues.js";
-import { loadCueRules } from "./load-cue-rules.js";
-import { resolvePronouns } from "./resolve-pronouns.js";
-import { scopeBackward } from "./scope-backward.js";
+import { type FoundCue, findCues } from "./find-cues.js";
+import { type CueRule, type Effect, loadCueRules } from "./load-cue-rules.js";
 import { scopeForward } from "./scope-forward.js";
+
+const CONJUNCTIONS = wordSet("and or nor / &");
+const DETERMINERS = wordSet("the his her a an");
+const AUXILIARIES = wordSet("was were is are has have had been be also all both now since then");
+/** "Aspirin after the drip was stopped": what follows these has a subject of its own. */
+const NEW_SUBJECT = wordSet("and but he she we i they patient pt after when while until because as so with");
+
+function isNear({ hashes, flags }: Tokens, mention: Mention, cue: FoundCue): boolean {
+  let words = 0;
+  for (let at = mention.lastToken + 1; at < cue.firstToken; at++) {
+    const hash = hashes[at];
+    // A comma may lead into the cue itself ("aspirin, held today"), and nowhere else.
+    if (hash === SEMICOLON || (hash === COMMA && (at < cue.firstToken - 1 || cue.rule.reach < 3))) return false;
+    if (NEW_SUBJECT.has(hash) || (hash === COLON && at < cue.firstToken - 1 && cue.rule.direction === "answer"))
+      return false;
+    if (flags[at] & WORD && !AUXILIARIES.has(hash)) words++;
+    else if (cue.rule.reach === 0 && flags[at] & WORD) return false;
+  }
+  return words <= (cue.rule.attribute === "subject" ? 4 : cue.rule.reach);
+}
+
+/** Applies a cue that follows its mention, and the list that the mention ends: "aspirin and Plavix were held". */
+function scopeBackward(tokens: Tokens, cue: FoundCue, mentions: readonly Mention[]): void {
+  const { hashes, starts, ends } = tokens;
+  const { rule } = cue;
+  let index = mentions.length - 1;
+  while (index >= 0 && mentions[index].lastToken >= cue.firstToken) index--;
+  if (index < 0 || !isNear(tokens, mentions[index], cue)) return;
+  const takesList = rule.reach > 0;
+  let inList = false;
+  for (; index >= 0 && rule.groups.includes(groupOf(mentions[index])); index--) {
+    const mention = mentions[index];
+    applyEffect(mention, rule.effect, starts[cue.firstToken], ends[cue.lastToken]);
+    if (index === 0) return;
+    const gapStart = mentions[index - 1].lastToken + 1;
+    if (gapStart > mention.firstToken) continue;
+    // "Continue aspirin and Plavix was held": the first has its own cue.
+    if (!takesList || (rule.attribute === "status" && mentions[index - 1].status !== undefined)) return;
+    for (let at = gapStart; at < mention.firstToken; at++) {
+      if (CONJUNCTIONS.has(hashes[at])) inList = true;
+      else if (hashes[at] !== COMMA && !DETERMINERS.has(hashes[at])) return;
+    }
+    if (!inList) return;
+  }
+}
+
+const NAMES_PATIENT = wordSet("patient pt herself himself personal");
+
+function speaksOfPatient({ hashes }: Tokens, sentence: Sentence, mention: Mention): boolean {
+  for (let at = sentence.bodyToken; at < mention.firstToken; at++) {
+    if (NAMES_PATIENT.has(hashes[at]) && hashes[at + 1] !== APOSTROPHE) return true;
+  }
+  return false;
+}
+
+function defaultEffect(tokens: Tokens, sentence: Sentence, mention: Mention): Effect | undefined {
+  const group = groupOf(mention);
+  const isOpenDrug = group === "drug" && mention.status === undefined && !mention.negated;
+  switch (sentence.section) {
+    case "past history":
+    case "surgical history":
+      return group === "drug" || group === "lab" || mention.historical ? undefined : "historical";
+    case "family history":
+      return mention.subject === "patient" && !speaksOfPatient(tokens, sentence, mention) ? "family" : undefined;
+    case "allergies":
+      // "Tolerated cephalosporins" is no allergy, and a dose means that the medication list has begun with no heading.
+      return isOpenDrug && !mention.historical && !(tokens.flags[mention.lastToken + 1] & NUMBER)
+        ? "allergy"
+        : undefined;
+    case "medications":
+    case "discharge medications":
+      return isOpenDrug && !mention.hypothetical && !mention.historical ? "active" : undefined;
+    case "stopped medications":
+      return isOpenDrug ? "stopped" : undefined;
+    default:
+      return undefined;
+  }
+}
+
+/** Gives a mention what its section implies and no cue has settled. The heading is then the cue. */
+function applySection(tokens: Tokens, sentence: Sentence, heading: Sentence, mention: Mention): void {
+  const effect = mention.firstToken >= sentence.bodyToken && defaultEffect(tokens, sentence, mention);
+  if (effect) applyEffect(mention, effect, heading.start, tokens.ends[heading.bodyToken - 1]);
+}
+
+const PRONOUNS = wordMap({ she: "female", he: "male" });
+const PEOPLE = wordMap({
+  [wordsForPeople("female").join(" ")]: "female",
+  [wordsForPeople("male").join(" ")]: "male",
+});
+const SPOUSES = wordSet("wife husband");
+const FURTHEST_ANTECEDENT = 30;
+
+const sexOfPatient = new WeakMap<Tokens, string | undefined>();
+
+/** In a man's note, "his wife came too; she has dementia" is about the wife: such a pronoun becomes her cue. */
+function resolvePronouns(rules: PhraseTable<CueRule>, tokens: Tokens, cues: FoundCue[]): void {
+  for (const cue of cues) {
+    const sex = cue.rule.effect === "patient" && PRONOUNS.get(tokens.hashes[cue.firstToken]);
+    if (!sex) continue;
+    const limit = Math.max(0, cue.firstToken - FURTHEST_ANTECEDENT);
+    let person = cue.firstToken - 1;
+    while (person >= limit && PEOPLE.get(tokens.hashes[person]) !== sex) person--;
+    if (person < limit) continue;
+    if (!sexOfPatient.has(tokens)) sexOfPatient.set(tokens, findSex(tokens.text)?.sex);
+    const patientSex = sexOfPatient.get(tokens);
+    if (patientSex ? patientSex === sex : !SPOUSES.has(tokens.hashes[person])) continue;
+    cue.rule =
+      rules.longestAt(tokens, person, person + 1)?.values.find(({ attribute }) => attribute === "subject") ?? cue.rule;
+  }
+}
 
 const LONGEST_LIST = 30;
 

@@ -1,11 +1,10 @@
 import { GROUPS, type Group } from "../../ontology/concept.js";
+import { RefusedError, UnreadableError } from "../../platform/errors.js";
 import { createExpander } from "../../platform/expand-choices.js";
 import { readText } from "../../platform/files/read-text.js";
-import { packagePath } from "../../platform/package-path.js";
-import { RefusedError } from "../../platform/refused-error.js";
+import { packagePath } from "../../platform/package.js";
 import { parseTable } from "../../platform/tables/parse-table.js";
 import { readDataTable, splitCell } from "../../platform/tables/read-data-table.js";
-import { UnreadableError } from "../../platform/unreadable-error.js";
 import { PhraseTable } from "../../text/phrase-table.js";
 import type { Cue } from "../mention.js";
 import { wordsForPeople } from "../words-for-people.js";

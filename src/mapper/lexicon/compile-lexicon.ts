@@ -4,8 +4,11 @@ import { foldedText, scanTokens } from "../../text/tokenize.js";
 import { createWordReader } from "./create-word-reader.js";
 import { EMPTY_HIGH, EMPTY_LOW, extendHigh, extendLow, keyOfText } from "./key.js";
 import {
+  allocateLexicon,
+  ENTRY_SIZE,
   FORM,
   filterBits,
+  hasSameKey,
   KNOWN_WORD,
   type Lexicon,
   MAX_TERM_WORDS,
@@ -15,9 +18,104 @@ import {
   TERM_START,
 } from "./lexicon.js";
 import { normaliseWord } from "./normalise-word.js";
-import { packLexicon } from "./pack-lexicon.js";
-import { derivedForms, naturalOrder } from "./term-variants.js";
 import { spellingOf } from "./words.js";
+
+const MAX_FILTER_LENGTH = 2 ** 24;
+
+function powerOfTwoFrom(size: number): number {
+  return 2 ** Math.ceil(Math.log2(Math.max(size, 2)));
+}
+
+/** Brings the entries of each key in a bucket together, keeping their order. */
+function groupByKey(entries: Int32Array, start: number, end: number): void {
+  for (let at = start + 2 * ENTRY_SIZE; at < end; at += ENTRY_SIZE) {
+    let twin = at - ENTRY_SIZE;
+    while (twin >= start && !hasSameKey(entries, twin, at)) twin -= ENTRY_SIZE;
+    if (twin < start) continue;
+    for (let moved = at + ENTRY_SIZE - 1; moved >= twin + 2 * ENTRY_SIZE; moved--) {
+      const value = entries[moved];
+      entries[moved] = entries[moved - ENTRY_SIZE];
+      entries[moved - ENTRY_SIZE] = value;
+    }
+  }
+}
+
+/** Lays out entries by a counting sort. `marks` holds pairs: the high half of a key, and its filter bits. */
+export function packLexicon(entryList: NumberList, marks: NumberList, spellings: Uint8Array): Lexicon {
+  const bucketCount = powerOfTwoFrom(entryList.length / ENTRY_SIZE / 4);
+  const lexicon = allocateLexicon({
+    filter: Math.min(powerOfTwoFrom(marks.length / 4), MAX_FILTER_LENGTH),
+    buckets: bucketCount + 1,
+    entries: entryList.length,
+    spellings: spellings.length,
+  });
+  const { filter, buckets, entries } = lexicon;
+  lexicon.spellings.set(spellings);
+  for (const chunk of marks.chunks()) {
+    for (let at = 0; at < chunk.length; at += 2) filter[chunk[at] & (filter.length - 1)] |= chunk[at + 1];
+  }
+  const chunks = entryList.chunks();
+  for (const chunk of chunks) {
+    for (let at = 0; at < chunk.length; at += ENTRY_SIZE) buckets[(chunk[at] & (bucketCount - 1)) + 1] += ENTRY_SIZE;
+  }
+  for (let bucket = 0; bucket < bucketCount; bucket++) buckets[bucket + 1] += buckets[bucket];
+  const free = Int32Array.from(buckets);
+  for (const chunk of chunks) {
+    for (let at = 0; at < chunk.length; at += ENTRY_SIZE) {
+      const bucket = chunk[at] & (bucketCount - 1);
+      for (let field = 0; field < ENTRY_SIZE; field++) entries[free[bucket]++] = chunk[at + field];
+    }
+  }
+  for (let bucket = 0; bucket < bucketCount; bucket++) groupByKey(entries, buckets[bucket], buckets[bucket + 1]);
+  return lexicon;
+}
+
+const ADJECTIVES: Record<string, string> = {
+  toxicity: "toxic",
+  tension: "tensive",
+  emia: "emic",
+  penia: "penic",
+  uria: "uric",
+  cardia: "cardic",
+  pathy: "pathic",
+  plegia: "plegic",
+  kinesia: "kinetic",
+  algesia: "algesic",
+  thermia: "thermic",
+  tonia: "tonic",
+  oxia: "oxic",
+  axia: "axic",
+  phrenia: "phrenic",
+  lepsy: "leptic",
+  rrhage: "rrhagic",
+  trophy: "trophic",
+  osis: "otic",
+  thyroidism: "thyroid",
+};
+const KINDS_OF_DISEASE = ["disease", "disorder", "dysfunction", "damage", "impairment", "toxicity", "injury"];
+const NOUN_ENDING = new RegExp(`(?<=^[a-z]{2,})(?:${Object.keys(ADJECTIVES).join("|")})$`, "i");
+
+/** A term in the order in which people write it: a catalogue's "Pain, Chest" is "Chest Pain". */
+export function naturalOrder({ text, curated }: Term): string {
+  if (curated || !text.includes(", ")) return text;
+  const [head, ...rest] = text.split(", ");
+  // What follows these commas is no modifier: "Diabetes Mellitus, Type 2", "Cough, unspecified".
+  if (rest.length > 2 || /, (?:type|stage|grade|class|unspecified|not|nos|with|without|and|or)\b/i.test(text)) {
+    return text;
+  }
+  return [...rest.reverse(), head].join(" ");
+}
+
+/** Other ways to say a term: "hypertensive", "renal damage" for renal disease, "valproate" for valproic acid. */
+export function derivedForms(text: string): string[] {
+  if (text.includes(" ")) {
+    if (/^\S{3,}ic acid$/i.test(text)) return [text.replace(/ic acid$/i, "ate")];
+    const organ = /^(?!acute|chronic|rare)(\S+) (?:disease|disorder)s?$/i.exec(text)?.[1];
+    return organ ? KINDS_OF_DISEASE.map((kind) => `${organ} ${kind}`) : [];
+  }
+  const adjective = text.replace(NOUN_ENDING, (ending) => ADJECTIVES[ending.toLowerCase()]);
+  return adjective === text ? [] : [adjective];
+}
 
 // Releases seldom mark their abbreviations, so they are known by their shape: "ALL", "HbA1c", "Ca".
 const SHORT_FORM = /^(?:\S{1,2}|(?=\S{3,6}$)[^A-Z]*[A-Z][^A-Z]*[A-Z]\S*)$/;

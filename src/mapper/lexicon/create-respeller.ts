@@ -1,5 +1,4 @@
-import { cached } from "../../platform/cached.js";
-import { groupBy } from "../../platform/group-by.js";
+import { cached, groupBy } from "../../platform/collections.js";
 import { keyOfText } from "./key.js";
 import { KNOWN_WORD, type Lexicon, MIN_RESPELLED_LENGTH, mayHave } from "./lexicon.js";
 import { prefixOf } from "./normalise-word.js";

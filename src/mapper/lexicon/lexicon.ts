@@ -1,4 +1,4 @@
-import { RefusedError } from "../../platform/refused-error.js";
+import { RefusedError } from "../../platform/errors.js";
 
 /**
  * Every term's 64-bit key, in one buffer that threads share. No text is kept: among ten million terms, a phrase that

@@ -1,4 +1,4 @@
-import { packagePath } from "../../platform/package-path.js";
+import { packagePath } from "../../platform/package.js";
 import { readDataTable, splitCell } from "../../platform/tables/read-data-table.js";
 
 /** Bits for the parts that a word can play. ontology/rules/words.tsv and ordinary-words.tsv explain each. */

@@ -1,10 +1,134 @@
+import type { Concept } from "../../ontology/concept.js";
 import type { Ontology } from "../../ontology/ontology.js";
+import { COMMA, SLASH } from "../../text/marks.js";
+import { NUMBER } from "../../text/tokenize.js";
 import type { Lexicon } from "../lexicon/lexicon.js";
 import { ROLE } from "../lexicon/word-rules.js";
-import { createNestingTest } from "./create-nesting-test.js";
-import { findCoordinated } from "./find-coordinated.js";
+import { MARK, STARTS_WORD } from "../lexicon/words.js";
+import { findJoined } from "./find-joined.js";
+import { endsPhrase } from "./find-rearranged.js";
 import { findTerms } from "./find-terms.js";
-import { createMatch, type Found, type Interpret, inReadingOrder, type Match, type Passage } from "./match.js";
+import {
+  createMatch,
+  type Found,
+  type Interpret,
+  inReadingOrder,
+  type Match,
+  type Meaning,
+  type Passage,
+} from "./match.js";
+
+const LONGEST_CONJUNCT = 3;
+const LONGEST_LIST = 8;
+
+function isComma({ tokens, words }: Passage, word: number): boolean {
+  return word >= 0 && word < words.count && tokens.hashes[words.tokens[word]] === COMMA;
+}
+
+/** The term that the words ending at `last` make with the end of `match`. */
+function sharingHead(lexicon: Lexicon, { words }: Passage, last: number, match: Match): Found | undefined {
+  for (let first = Math.max(0, last - LONGEST_CONJUNCT + 1); first <= last; first++) {
+    if (!(words.traits[first] & STARTS_WORD)) continue;
+    for (let head = match.first + 1; head <= match.last; head++) {
+      const entry = findJoined(lexicon, words, first, last, head, match.last);
+      if (entry >= 0) return { first, last: match.last, entry, loose: true };
+    }
+  }
+  return undefined;
+}
+
+/**
+ * The terms that share words with `matches[index]`: "breast" in "breast and ovarian cancer", and "C" in "hepatitis B
+ * and C". A conjunct that is a condition by itself shares nothing, so "lung disease and cancer" is no lung cancer.
+ */
+function findCoordinated(lexicon: Lexicon, passage: Passage, matches: Match[], index: number): Found[] {
+  const { tokens, words } = passage;
+  const { traits, count } = words;
+  const match = matches[index];
+  const found: Found[] = [];
+  const standsAlone = (word: number) =>
+    matches
+      .slice(Math.max(0, index - LONGEST_LIST), index + LONGEST_LIST)
+      .some(({ first, last, meaning }) => first <= word && word <= last && meaning.concept?.group === "disorder");
+
+  let before = match.first - 1;
+  while (before >= 0 && traits[before] & ROLE.conjunction) before--;
+  if (before < match.first - 1 || tokens.hashes[words.tokens[match.first] - 1] === SLASH) {
+    if (isComma(passage, before)) before--;
+    while (before >= 0 && !standsAlone(before) && found.length < LONGEST_LIST) {
+      const term = sharingHead(lexicon, passage, before, match);
+      if (!term) break;
+      found.push(term);
+      before = isComma(passage, term.first - 1) ? term.first - 2 : -1;
+    }
+  }
+
+  for (let joint = match.last + 1; joint < count - 1 && found.length < LONGEST_LIST; ) {
+    if (isComma(passage, joint) && traits[joint + 1] & ROLE.conjunction) joint++;
+    const last = joint + 1;
+    const isLetter = last < count && tokens.ends[words.tokens[last]] - tokens.starts[words.tokens[last]] === 1;
+    if (!(traits[joint] & ROLE.conjunction || (isLetter && isComma(passage, joint)))) break;
+    if (last >= count || traits[last] & MARK || !endsPhrase(words, last) || standsAlone(last)) break;
+    const entry = findJoined(lexicon, words, match.first, match.last - 1, last, last);
+    if (entry < 0) break;
+    found.push({ first: match.first, last, entry, loose: true });
+    joint = last + 1;
+  }
+  return found;
+}
+
+const HARMLESS = ROLE.qualifier | ROLE.boundary | ROLE.conjunction | ROLE.filler | ROLE.classifier | MARK;
+const NEAR_ANCESTORS = 4;
+
+function isKindOf(ontology: Ontology, concept: Concept, ancestor: Concept, steps = NEAR_ANCESTORS): boolean {
+  return (
+    steps > 0 && ontology.parents(concept).some((up) => up === ancestor || isKindOf(ontology, up, ancestor, steps - 1))
+  );
+}
+
+/** Makes the test of whether a term inside a longer match is itself true of the text. */
+function createNestingTest(ontology: Ontology) {
+  const kinds = new Map<string, boolean>();
+  function isKnownKind(outer: Concept | null, inner: Concept): boolean {
+    if (!outer) return false;
+    const pair = `${outer.id} ${inner.id}`;
+    const answer = kinds.get(pair) ?? isKindOf(ontology, outer, inner);
+    kinds.set(pair, answer);
+    return answer;
+  }
+
+  return ({ tokens, words }: Passage, outer: Match, inner: Found, meaning: Meaning): boolean => {
+    const { concept } = meaning;
+    const { traits } = words;
+    const { concept: whole, curated } = outer.meaning;
+    if (!concept || concept === whole || !(traits[inner.first] & STARTS_WORD)) return false;
+    // A release's receptors and enzymes are named for a substance. One that is curated is left out, since it would
+    // be taken for a medicine or a test.
+    if (!meaning.curated) {
+      const leads = inner.first === outer.first && traits[inner.last + 1] & ROLE.acting;
+      return Boolean(leads) && concept.group === "drug" && whole?.group === "drug";
+    }
+    if (concept.group === "lab" && whole?.group === "drug") return false;
+    for (let word = outer.first; word <= outer.last; word++) {
+      if (traits[word] & ROLE.altering && (word < inner.first || word > inner.last)) return false;
+    }
+    const isHarmless = (word: number) => (traits[word] & HARMLESS || tokens.flags[words.tokens[word]] & NUMBER) !== 0;
+    const isHead = inner.last === outer.last || isHarmless(inner.last + 1);
+    // A release's term must not hide what the curated terms alone would have found.
+    if (!curated) return isHead || isKnownKind(whole, concept);
+    // "Repair of an inguinal hernia" still tells of the hernia.
+    if (outer.loose && concept.group === "disorder") return isHead && !isKnownKind(whole, concept);
+    // A curated term's hierarchy already gives what it is a kind of. This adds the lab of "elevated creatinine", the
+    // drug of "aspirin allergy", and the complication of "diabetes with neuropathy".
+    if (!isHead || (inner.first > outer.first && !isHarmless(inner.first - 1))) return false;
+    if (concept.group === "lab" || concept.group === "drug") return whole !== null && whole.group !== concept.group;
+    const joint = ROLE.conjunction | ROLE.accompanying;
+    const isJoined =
+      (inner.first > outer.first && traits[inner.first - 1] & joint) ||
+      (inner.last < outer.last && traits[inner.last + 1] & joint);
+    return Boolean(isJoined);
+  };
+}
 
 /** `defined` holds the note's own abbreviations where they stand in the sentence. */
 type SentenceMatcher = (passage: Passage, defined: readonly Found[]) => Match[];

@@ -1,17 +1,84 @@
 import { type Concept, starterId } from "../../ontology/concept.js";
 import { type Lab, labOf } from "../../ontology/labs.js";
 import type { Ontology } from "../../ontology/ontology.js";
-import { COLON, COMMA, SEMICOLON } from "../../text/marks.js";
+import { packagePath } from "../../platform/package.js";
+import { readDataTable, splitCell } from "../../platform/tables/read-data-table.js";
+import { COLON, COMMA, SEMICOLON, SLASH } from "../../text/marks.js";
 import type { Sentence } from "../../text/sentence.js";
-import { hashOf, type Tokens } from "../../text/tokenize.js";
-import { byPosition, copyMention, type Mention } from "../mention.js";
-import { createImplier } from "./create-implier.js";
+import { hashOf, NUMBER, type Tokens } from "../../text/tokenize.js";
+import { wordSet } from "../../text/word-set.js";
+import { byPosition, copyMention, type Measurement, type Mention, type TestResult } from "../mention.js";
+import { dateOfEvent } from "./date-of-event.js";
 import type { ResultPlace } from "./find-values.js";
 import { findHeight } from "./read-length.js";
 import { readOutcomes } from "./read-outcomes.js";
-import { areJoined, readPairedResults } from "./read-paired-results.js";
 import { readResults } from "./read-results.js";
-import { BLOOD_SPECIMENS, OTHER_SPECIMENS } from "./result-words.js";
+import { readValue } from "./read-value.js";
+import { BLOOD_SPECIMENS, GOALS, LINKS, OTHER_SPECIMENS } from "./result-words.js";
+import { toMeasurement } from "./to-measurement.js";
+
+const JOINS = wordSet("/ , and & over");
+const MOST_LINKS = 6;
+
+/** Whether two tests are named as a pair: "BUN/Cr", "BUN and creatinine". */
+function areJoined({ hashes }: Tokens, lastOfOne: number, firstOfNext: number): boolean {
+  return (
+    firstOfNext - lastOfOne <= 3 &&
+    firstOfNext - lastOfOne > 1 &&
+    hashes.subarray(lastOfOne + 1, firstOfNext).every((hash) => JOINS.has(hash))
+  );
+}
+
+/** One value for each of the tests that are named from `firstToken` to `lastToken`: "BUN/Cr 32/1.9", "BP 132/74". */
+function readPairedResults(
+  { tokens, sentence, limit, dates }: ResultPlace,
+  names: { firstToken: number; lastToken: number },
+  labs: readonly Lab[],
+): Measurement[] | undefined {
+  const { hashes, flags, starts, ends } = tokens;
+  let goal = GOALS.has(hashes[names.firstToken - 1]);
+  let at = names.lastToken + 1;
+  for (; at < limit && at <= names.lastToken + MOST_LINKS && !readValue(tokens, at, limit); at++) {
+    goal ||= GOALS.has(hashes[at]);
+    if (!LINKS.has(hashes[at]) && !GOALS.has(hashes[at])) return undefined;
+  }
+  const results: Measurement[] = [];
+  for (const lab of labs) {
+    const value = readValue(tokens, at, hashes[at + 1] === SLASH || JOINS.has(hashes[at + 1]) ? at + 1 : limit);
+    const result = value && toMeasurement(lab, value, { start: starts[names.firstToken], end: ends[value.lastToken] });
+    if (!value || !result) return undefined;
+    result.goal = goal || undefined;
+    result.date = dateOfEvent(tokens, sentence, { firstToken: names.firstToken, lastToken: value.lastToken }, dates);
+    results.push(result);
+    at = value.lastToken + 1;
+    if (results.length < labs.length && !JOINS.has(hashes[at])) return undefined;
+    while (at < limit && JOINS.has(hashes[at]) && !(flags[at] & NUMBER)) at++;
+  }
+  return results;
+}
+
+/** For the terms that also stand for tests: "triple-negative breast cancer", the "HIV" of "HIV negative". */
+function createImplier(ontology: Ontology) {
+  const named = (name: string) => ontology.conceptById(starterId(name)) ?? [];
+  const implications = new Map<Concept | null, { tests: Concept[]; result: TestResult | "" }>();
+  for (const row of readDataTable<"concept" | "tests" | "result">(packagePath("ontology/rules/implied-results.tsv"))) {
+    const implication = { tests: splitCell(row.tests).flatMap(named), result: row.result as TestResult | "" };
+    for (const concept of [row.concept].flatMap(named)) implications.set(concept, implication);
+  }
+
+  return {
+    impliesTests: ({ concept }: Mention) => implications.has(concept),
+
+    impliedTests(term: Mention): Mention[] {
+      const { tests = [], result } = implications.get(term.concept) ?? {};
+      if (result && term.negated) return [];
+      const { start, end } = term;
+      return tests.map((concept) =>
+        copyMention(term, { concept, nested: true, measurements: result ? [{ start, end, result }] : undefined }),
+      );
+    },
+  };
+}
 
 type Row = Omit<ResultPlace, "limit">;
 

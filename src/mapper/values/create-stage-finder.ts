@@ -3,17 +3,83 @@ import { createKindTest, createSiteTest } from "../../ontology/create-kind-test.
 import { allLabs } from "../../ontology/labs.js";
 import type { Ontology } from "../../ontology/ontology.js";
 import { parseLevel } from "../../ontology/scales.js";
+import { expandChoices } from "../../platform/expand-choices.js";
+import { firstWhere } from "../../text/first-where.js";
+import { COMMA } from "../../text/marks.js";
 import { type PhraseMatch, PhraseTable } from "../../text/phrase-table.js";
-import { CAPITALISED } from "../../text/tokenize.js";
+import { CAPITALISED, hashOf, SPACED, type Tokens, WORD } from "../../text/tokenize.js";
 import { wordSet } from "../../text/word-set.js";
 import { createMention, type Mention, type TaggedNote } from "../mention.js";
-import { findOwner } from "./find-owner.js";
-import { findTnm, TNM_STARTS } from "./find-tnm.js";
 import { readLevel } from "./read-level.js";
 import type { WrittenValue } from "./read-value.js";
 
+/** Letters run together into one token, so "pTxN1" starts with the word "pTxN". */
+const TNM_STARTS = expandChoices("{,c,p,yc,yp,r,rp}t{,x,is,a}{,n,nx,nxm,nxmx}");
+
+const TNM =
+  /([ycpr]{0,2})(T(?:[xX]|is|a|[0-4][a-dA-D]?))(?:mic?)?(?:[ ,]*[ycp]{0,2}(N(?:[xX]|[0-3][a-cA-C]?))(?:mi|\([a-z+-]{1,4}\))?)?(?:[ ,]*[ycp]{0,2}(M(?:[xX]|[01][a-dA-D]?)))?(?![A-Za-z\d])/y;
+const STAGE = hashOf("stage");
+
+/** The T, N and M of a tumor, as written from token `at`. A "T2" on its own is more often a vertebra or an MRI sequence. */
+function findTnm({ text, starts, ends, hashes }: Tokens, at: number) {
+  TNM.lastIndex = starts[at];
+  const [written, prefix, ...categories] = TNM.exec(text) ?? [];
+  if (!written || !(prefix || categories[1] || categories[2] || hashes[at - 1] === STAGE)) return undefined;
+  let lastToken = at;
+  while (ends[lastToken] < starts[at] + written.length) lastToken++;
+  return { categories, lastToken };
+}
+
+const MOST_WORDS_TO_LATER = 5;
+const MOST_TOKENS_FROM_EARLIER = 16;
+const MOST_SENTENCES_BACK = 2;
+const CONNECTING =
+  "and or with but who which was is has had on in at by for from to as due after since secondary status s now per";
+const ENDS_PHRASE = wordSet(`; ${CONNECTING}`);
+/** Any other word after a level names what it is the level of: "stage II reconstruction". */
+const MAY_FOLLOW = wordSet(
+  `${CONNECTING} of disease symptoms dyspnea diagnosed treated stable currently presents presenting according based grade er baseline`,
+);
+
+/** The words between two tokens, or infinity if a phrase ends there. A TNM and its commas are passed over. */
+function wordsBetween(tokens: Tokens, after: number, before: number, crossesComma: boolean): number {
+  let words = 0;
+  for (let at = after + 1; at < before; at++) {
+    const tnm = findTnm(tokens, at);
+    if (tnm) at = tnm.lastToken;
+    else if (ENDS_PHRASE.has(tokens.hashes[at]) || (tokens.hashes[at] === COMMA && !crossesComma)) return Infinity;
+    else if (tokens.flags[at] & WORD && tokens.flags[at] & SPACED) words++;
+  }
+  return words;
+}
+
+/** The disorder that the level from token `first` to `last` is said of, or else a mention of its own `scale`. */
+function findOwner(tagged: TaggedNote, sentence: number, first: number, last: number, scale: Concept) {
+  const { tokens, mentions, sentences } = tagged;
+  const position = firstWhere(mentions.length, (at) => mentions[at].firstToken > last);
+  const mayOwn = ({ concept, nested }: Mention) => !nested && (concept?.group === "disorder" || concept === scale);
+  const earlier = mentions.slice(Math.max(0, position - MOST_TOKENS_FROM_EARLIER), position).findLast(mayOwn);
+  if (earlier && earlier.lastToken >= first) return earlier;
+  const isBeside = earlier?.sentence === sentence && wordsBetween(tokens, earlier.lastToken, first, true) <= 1;
+  const later = mentions.slice(position, position + MOST_WORDS_TO_LATER).find(mayOwn);
+  if (later?.sentence === sentence && wordsBetween(tokens, last, later.firstToken, !isBeside) <= MOST_WORDS_TO_LATER) {
+    return later;
+  }
+  const namesOther =
+    last < sentences[sentence].lastToken &&
+    tokens.flags[last + 1] & WORD &&
+    !MAY_FOLLOW.has(tokens.hashes[last + 1]) &&
+    !findTnm(tokens, last + 1);
+  if (!earlier || namesOther) return undefined;
+  const isNear =
+    earlier.sentence === sentence
+      ? first - earlier.lastToken <= MOST_TOKENS_FROM_EARLIER
+      : sentence - earlier.sentence <= MOST_SENTENCES_BACK && !earlier.negated;
+  return isNear ? earlier : undefined;
+}
+
 /** A mention of a scale that the text does not name, with the disease that its level is said of. */
-export interface Stage {
+interface Stage {
   mention: Mention;
   owner: Mention | undefined;
 }

@@ -1,5 +1,5 @@
 import { expandChoices } from "../../platform/expand-choices.js";
-import { packagePath } from "../../platform/package-path.js";
+import { packagePath } from "../../platform/package.js";
 import { readDataTable, splitCell } from "../../platform/tables/read-data-table.js";
 import { SLASH } from "../../text/marks.js";
 import { PhraseTable } from "../../text/phrase-table.js";

@@ -1,6 +1,6 @@
 import { starterId } from "../../ontology/concept.js";
 import { expandChoices } from "../../platform/expand-choices.js";
-import { packagePath } from "../../platform/package-path.js";
+import { packagePath } from "../../platform/package.js";
 import { readDataTable, splitCell } from "../../platform/tables/read-data-table.js";
 import { HYPHEN } from "../../text/marks.js";
 import { PhraseTable } from "../../text/phrase-table.js";

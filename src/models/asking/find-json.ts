@@ -1,5 +1,24 @@
 import { wholeJson } from "../whole-json.js";
 
+/** The fields of a reply's object, under lower-case keys. Any other value has none. */
+export function fieldsOf(value: unknown): Record<string, unknown> {
+  if (typeof value !== "object" || value === null) return {};
+  return Object.fromEntries(Object.entries(value).map(([key, field]) => [key.toLowerCase(), field]));
+}
+
+/** The JSON Schema of an object, as strict endpoints want it: every property is required, and no other allowed. */
+export const objectSchema = (properties: object) => ({
+  type: "object",
+  properties,
+  required: Object.keys(properties),
+  additionalProperties: false,
+});
+
+/** The answer that a reply gives, however often. Of two that differ one is a draft, and nothing says which. */
+export function soleAnswer<Answer>(answers: readonly Answer[]): Answer | undefined {
+  return new Set(answers.map((answer) => JSON.stringify(answer))).size === 1 ? answers[0] : undefined;
+}
+
 /** Where the bracket at `start` is closed, or -1. */
 function closingBracket(text: string, start: number): number {
   let depth = 0;

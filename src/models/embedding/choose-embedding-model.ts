@@ -1,8 +1,7 @@
 import type { EmbeddingsInterface } from "@langchain/core/embeddings";
-import { RefusedError } from "../../platform/refused-error.js";
+import { RefusedError } from "../../platform/errors.js";
 import { checkLangChainClient } from "../network/check-langchain-client.js";
-import type { EmbeddingModel } from "./embedding-model.js";
-import type { EmbeddingOptions } from "./embedding-options.js";
+import type { EmbeddingModel, EmbeddingOptions } from "./embedding-model.js";
 import { defaultOnnxFiles, onnxFilesIn } from "./onnx-files.js";
 import { openOnnxModel } from "./open-onnx-model.js";
 

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { RefusedError } from "../../platform/refused-error.js";
+import { RefusedError } from "../../platform/errors.js";
 import { sha256 } from "../../platform/sha256.js";
 import { fetchHubFile } from "../network/fetch-hub-file.js";
-import type { EmbeddingOptions } from "./embedding-options.js";
+import type { EmbeddingOptions } from "./embedding-model.js";
 
 export interface OnnxFiles {
   name: string;

@@ -1,5 +1,5 @@
 import { OpenAIClient } from "@langchain/openai";
-import { RefusedError } from "../../platform/refused-error.js";
+import { RefusedError } from "../../platform/errors.js";
 import { classifyFailure } from "../endpoint/classify-failure.js";
 import { locateEndpoint } from "../endpoint/locate-endpoint.js";
 import { guardForwarding } from "../network/guard-forwarding.js";

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { z } from "zod";
+import { RefusedError } from "../../platform/errors.js";
 import { readText } from "../../platform/files/read-text.js";
-import { parseObject } from "../../platform/parse-json.js";
-import { RefusedError } from "../../platform/refused-error.js";
+import { parseObject } from "../../platform/json.js";
 import { sha256 } from "../../platform/sha256.js";
 import { importOnnxRuntime } from "../onnx/import-onnx-runtime.js";
 import { type ModelInput, openSession } from "../onnx/open-session.js";

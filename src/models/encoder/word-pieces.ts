@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { cached } from "../../platform/cached.js";
-import { asUnreadable } from "../../platform/unreadable-error.js";
+import { cached } from "../../platform/collections.js";
+import { asUnreadable } from "../../platform/errors.js";
 import type { Span } from "../../text/span.js";
 import type { OnnxRuntime } from "../onnx/import-onnx-runtime.js";
 

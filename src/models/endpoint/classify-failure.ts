@@ -1,4 +1,4 @@
-import { RefusedError } from "../../platform/refused-error.js";
+import { RefusedError } from "../../platform/errors.js";
 import { EndpointError, ModelError, TooLongError } from "../chat-model.js";
 import { rootCause } from "../network/root-cause.js";
 

@@ -1,4 +1,4 @@
-import { RefusedError } from "../../platform/refused-error.js";
+import { RefusedError } from "../../platform/errors.js";
 import type { ModelOptions } from "../model-options.js";
 
 export interface Endpoint {

@@ -1,5 +1,6 @@
 import { ChatOpenAICompletions, type OpenAIClient } from "@langchain/openai";
-import { RefusedError } from "../../platform/refused-error.js";
+import { z } from "zod";
+import { RefusedError } from "../../platform/errors.js";
 import {
   type ChatModel,
   type ChatRequest,
@@ -14,11 +15,78 @@ import { guardedFetch } from "../network/guarded-fetch.js";
 import { hasReasoning } from "../reasoning.js";
 import { wholeJson } from "../whole-json.js";
 import { classifyFailure } from "./classify-failure.js";
-import { guessDialect, lessonFrom, replyLimit, requestBody } from "./dialect.js";
 import { endingOf } from "./ending.js";
 import type { Endpoint } from "./locate-endpoint.js";
-import { readMessage } from "./read-message.js";
 import { looksCut, ollamaWindow } from "./silent-cut.js";
+
+/** What an endpoint accepts. A deployment's name says little, so most of this is learnt from its refusals. */
+export interface Dialect {
+  limitField: "max_tokens" | "max_completion_tokens";
+  temperature: boolean;
+  schema: boolean;
+  systemRole: boolean;
+  /** Spends reply tokens on reasoning. */
+  thinks: boolean;
+}
+
+const THINKING_TOKENS = 4096;
+
+const LESSONS: [complaint: RegExp, change: Partial<Dialect>][] = [
+  [/use .?max_completion_tokens|unsupported.{0,20}max_tokens/i, { limitField: "max_completion_tokens", thinks: true }],
+  [/(unsupported|invalid).{0,30}temperature|temperature.{0,30}(not support|deprecated)/i, { temperature: false }],
+  [/response_format|json_schema|structured output/i, { schema: false }],
+  [/system role|not support .?system|roles must alternate/i, { systemRole: false }],
+];
+
+export function guessDialect(model: string): Dialect {
+  const thinks = /^(o\d|gpt-5(?!-chat))/.test(model);
+  const limitField = thinks ? "max_completion_tokens" : "max_tokens";
+  return { limitField, temperature: !thinks, schema: true, systemRole: true, thinks };
+}
+
+/** The change that an endpoint's complaint calls for, unless the request had already made it. */
+export function lessonFrom(complaint: string, used: Dialect): Partial<Dialect> | undefined {
+  const isNew = (change: Partial<Dialect>) => JSON.stringify({ ...used, ...change }) !== JSON.stringify(used);
+  return LESSONS.find(([pattern, change]) => pattern.test(complaint) && isNew(change))?.[1];
+}
+
+export const replyLimit = ({ maxReplyTokens }: ChatRequest, { thinks }: Pick<Dialect, "thinks">): number =>
+  maxReplyTokens + (thinks ? THINKING_TOKENS : 0);
+
+export function requestBody(model: string, request: ChatRequest, dialect: Dialect) {
+  const { system, user, schema } = request;
+  return {
+    model,
+    messages: dialect.systemRole
+      ? [
+          { role: "system" as const, content: system },
+          { role: "user" as const, content: user },
+        ]
+      : [{ role: "user" as const, content: `${system}\n\n${user}` }],
+    [dialect.limitField]: replyLimit(request, dialect),
+    temperature: dialect.temperature ? 0 : undefined,
+    response_format:
+      schema && dialect.schema
+        ? { type: "json_schema" as const, json_schema: { name: "reply", strict: true, schema } }
+        : undefined,
+  };
+}
+
+type Message = OpenAIClient.ChatCompletionMessage & { reasoning?: unknown; reasoning_content?: unknown };
+
+const textOf = (field: unknown): string => (typeof field === "string" && field.trim() ? field : "");
+
+/** A message's answer and its reasoning, either of which may be empty. `schema` is the one that the server was sent. */
+export function readMessage(message: Message, schema?: Record<string, unknown>): { answer: string; thought: string } {
+  const content = textOf(message.content);
+  const thought = textOf(message.reasoning_content) || textOf(message.reasoning);
+  // Reasoning that never ended may come in both fields.
+  if (content && content.trim() !== thought.trim()) return { answer: content, thought };
+  // A model held to a schema cannot write "</think>", so LM Studio and vLLM may take its whole answer for reasoning.
+  const json = wholeJson(thought);
+  const isAnswer = json && schema && z.fromJSONSchema(schema).safeParse(json).success;
+  return isAnswer ? { answer: thought, thought: "" } : { answer: "", thought };
+}
 
 const NEVER_MS = 2 ** 31 - 1;
 

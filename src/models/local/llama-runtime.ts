@@ -1,4 +1,4 @@
-import { importOptional } from "../../platform/import-optional.js";
+import { importOptional } from "../../platform/optional-packages.js";
 
 // The little of node-llama-cpp that is used, declared here so that the build does not need the package.
 

@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import { basename } from "node:path";
-import { RefusedError } from "../../platform/refused-error.js";
+import { RefusedError } from "../../platform/errors.js";
 import { type ChatModel, type ChatRequest, TooLongError } from "../chat-model.js";
 import type { ChatTurn, Llama, LlamaRuntime } from "./llama-runtime.js";
 

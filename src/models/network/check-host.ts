@@ -1,4 +1,4 @@
-import { RefusedError } from "../../platform/refused-error.js";
+import { RefusedError } from "../../platform/errors.js";
 
 // The URL parser has already rewritten every other spelling of these addresses.
 export const THIS_MACHINE = /^(localhost|127\.\d+\.\d+\.\d+|0\.0\.0\.0|\[::1\])$/;

@@ -1,4 +1,4 @@
-import { RefusedError } from "../../platform/refused-error.js";
+import { RefusedError } from "../../platform/errors.js";
 import { checkHost } from "./check-host.js";
 import { type ForwardingGuard, guardForwarding, noForwarding, type Server } from "./guard-forwarding.js";
 

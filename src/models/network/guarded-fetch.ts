@@ -1,5 +1,5 @@
 import { Agent, type Dispatcher, ProxyAgent, request } from "undici";
-import { RefusedError } from "../../platform/refused-error.js";
+import { RefusedError } from "../../platform/errors.js";
 import { checkHost, isAllowed, THIS_MACHINE } from "./check-host.js";
 
 const MAX_REDIRECTS = 3;

@@ -1,5 +1,5 @@
 import { isMainThread } from "node:worker_threads";
-import { importOptional } from "../../platform/import-optional.js";
+import { importOptional } from "../../platform/optional-packages.js";
 
 interface Tokenizer {
   encode(text: string, options?: { add_special_tokens: boolean }): { ids: number[] };

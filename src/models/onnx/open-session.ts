@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { RefusedError } from "../../platform/refused-error.js";
+import { RefusedError } from "../../platform/errors.js";
 import type { OnnxRuntime } from "./import-onnx-runtime.js";
 
 /** One sequence. `types` tells a pair's second text from its first, and is all 0 unless given. */

@@ -1,5 +1,5 @@
 import { finishedAnswer } from "../asking/finished-answer.js";
-import { stripBoilerplate } from "../asking/strip-boilerplate.js";
+import { stripBoilerplate } from "../asking/split-list.js";
 import type { ChatReply, ChatRequest } from "../chat-model.js";
 import { hasReasoning } from "../reasoning.js";
 import { wholeJson } from "../whole-json.js";

@@ -1,8 +1,8 @@
 import { closeSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import Database from "better-sqlite3";
+import { RefusedError } from "../../platform/errors.js";
 import { makePrivateFolder } from "../../platform/files/private-file.js";
-import { RefusedError } from "../../platform/refused-error.js";
 import { sha256 } from "../../platform/sha256.js";
 import type { ChatReply, ChatRequest } from "../chat-model.js";
 

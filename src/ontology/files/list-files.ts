@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
+import { asUnreadable, UnreadableError } from "../../platform/errors.js";
 import { isGzipped, openBytes } from "../../platform/files/open-bytes.js";
 import { walkFiles } from "../../platform/files/walk-files.js";
 import { isWorkbook } from "../../platform/tables/read-table.js";
-import { asUnreadable, UnreadableError } from "../../platform/unreadable-error.js";
 import { isArchive, listZip } from "./list-zip.js";
 import { GZIP_RATIO, type ReleaseFile, readHead, releaseFile } from "./release-file.js";
 

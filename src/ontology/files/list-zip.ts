@@ -3,11 +3,11 @@ import { writeFile } from "node:fs/promises";
 import type { Readable } from "node:stream";
 import { createGunzip, createInflateRaw } from "node:zlib";
 import { type Entry, openPromise, type ZipFile } from "yauzl";
+import { UnreadableError } from "../../platform/errors.js";
 import { isGzipped } from "../../platform/files/open-bytes.js";
 import { unpack } from "../../platform/files/unpack.js";
 import { zipEntries } from "../../platform/files/zip-entries.js";
 import { BOMB, mostUnpacked } from "../../platform/limits.js";
-import { UnreadableError } from "../../platform/unreadable-error.js";
 import { GZIP_RATIO, type ReleaseFile, releaseFile } from "./release-file.js";
 
 const CHUNK_BYTES = 256 * 1024;

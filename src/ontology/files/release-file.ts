@@ -1,6 +1,6 @@
+import { asUnreadable, UnreadableError } from "../../platform/errors.js";
 import { readPiped } from "../../platform/files/read-text.js";
 import { LIMITS } from "../../platform/limits.js";
-import { asUnreadable, UnreadableError } from "../../platform/unreadable-error.js";
 
 /** One file of a release, wherever it lies: loose, gzipped, in a zip, or cut into parts. */
 export interface ReleaseFile {

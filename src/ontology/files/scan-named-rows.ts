@@ -1,8 +1,8 @@
 import { CsvError } from "csv-parse";
+import { UnreadableError } from "../../platform/errors.js";
 import { unparsedReason } from "../../platform/tables/csv-rows.js";
 import { plainName } from "../../platform/tables/match-columns.js";
 import { parseRecords } from "../../platform/tables/parse-records.js";
-import { UnreadableError } from "../../platform/unreadable-error.js";
 import { cutShort, type ReleaseFile, readHead } from "./release-file.js";
 import type { Row } from "./row.js";
 import { scanRows } from "./scan-rows.js";

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
+import { NOT_UTF8, UnreadableError } from "../../platform/errors.js";
 import { LIMITS, over } from "../../platform/limits.js";
-import { NOT_UTF8, UnreadableError } from "../../platform/unreadable-error.js";
 import { cutShort, type ReleaseFile } from "./release-file.js";
 import { Row } from "./row.js";
 

@@ -1,4 +1,4 @@
-import { RefusedError } from "../../platform/refused-error.js";
+import { RefusedError } from "../../platform/errors.js";
 import { prefixFor } from "../parse-code.js";
 import type { LoadFilters } from "./loader.js";
 

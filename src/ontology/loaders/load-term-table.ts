@@ -1,8 +1,8 @@
 import { basename } from "node:path";
+import { UnreadableError } from "../../platform/errors.js";
 import { splitCell } from "../../platform/tables/read-data-table.js";
 import { readTable } from "../../platform/tables/read-table.js";
 import { isRoundedNumber, rounded } from "../../platform/tables/rounded-number.js";
-import { UnreadableError } from "../../platform/unreadable-error.js";
 import { GROUPS, type Group, TERM_KINDS } from "../concept.js";
 import { parseCode } from "../parse-code.js";
 import { type EntryTerm, type EntryTermKind, EVERY_CONCEPT } from "../store/entry.js";

@@ -1,4 +1,4 @@
-import { RefusedError } from "../../platform/refused-error.js";
+import { RefusedError } from "../../platform/errors.js";
 import type { Group } from "../concept.js";
 import type { ReleaseFile } from "../files/release-file.js";
 import type { SourceSummary } from "../store/entry.js";

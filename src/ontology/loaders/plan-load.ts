@@ -1,6 +1,5 @@
 import { basename, resolve } from "node:path";
-import { RefusedError } from "../../platform/refused-error.js";
-import { UnreadableError } from "../../platform/unreadable-error.js";
+import { RefusedError, UnreadableError } from "../../platform/errors.js";
 import { listFiles } from "../files/list-files.js";
 import { type ReleaseFile, readHead } from "../files/release-file.js";
 import { loadDrugBank } from "./load-drugbank.js";

@@ -1,12 +1,116 @@
 import { resolve } from "node:path";
-import { RefusedError } from "../../platform/refused-error.js";
+import { createXmlParser } from "../../platform/create-xml-parser.js";
+import { placeInFile, RefusedError, UnreadableError } from "../../platform/errors.js";
+import { readText } from "../../platform/files/read-text.js";
+import { parseTable } from "../../platform/tables/parse-table.js";
+import { isWorkbook } from "../../platform/tables/read-table.js";
+import { isRoundedNumber, rounded } from "../../platform/tables/rounded-number.js";
 import type { ConceptSet, ConceptSetDefinition } from "../ontology.js";
+import { idFor, parseCode, prefixFor, prefixOf } from "../parse-code.js";
 import type { Store } from "../store/store.js";
-import { evaluateExpression, type Scope } from "./evaluate-expression.js";
-import { isStarterNamed, type Root } from "./expand.js";
+import { curatedClosure, isStarterNamed, type Root, releaseDescendants, widen, withUncoded } from "./expand.js";
 import type { Expression, Reach } from "./expression.js";
 import { isEcl, parseEcl } from "./parse-ecl.js";
-import { isCodeList, readCodeList } from "./read-code-list.js";
+import { readValueSet } from "./read-value-set.js";
+import { checkZeros, codeOf, isLoaded, resolveEntry } from "./resolve-entry.js";
+
+interface Scope {
+  store: Store;
+  /** Collects what the entries themselves name. */
+  roots?: Root[];
+  /** Passes over a code whose source is not loaded. */
+  isOptional?: boolean;
+  /** Follows links that are looser than is-a from a starter name only where the child's own name agrees. */
+  isWary: boolean;
+  /** Starter concepts that a release must not add. */
+  leavesOut?(row: number): boolean;
+}
+
+/** The rows of the concepts that an expression stands for. */
+function evaluateExpression(expression: Expression, scope: Scope): Set<number> {
+  if ("reach" in expression) {
+    if (expression.mayLackZerosAt) checkZeros(scope.store, expression.concept, expression.mayLackZerosAt);
+    return evaluateConcept(expression.concept, expression.reach, scope);
+  }
+  const [rows = new Set<number>(), ...others] = expression.operands.map((one) => evaluateExpression(one, scope));
+  for (const other of others) {
+    if (expression.operator === "OR") for (const row of other) rows.add(row);
+    else if (expression.operator === "MINUS") for (const row of other) rows.delete(row);
+    else for (const row of rows) if (!other.has(row)) rows.delete(row);
+  }
+  return rows;
+}
+
+function evaluateConcept(entry: string, reach: Reach, scope: Scope): Set<number> {
+  const { store, leavesOut } = scope;
+  const code = codeOf(entry);
+  if (scope.isOptional && code && !isLoaded(store, code)) return new Set();
+  const roots = resolveEntry(store, entry);
+  scope.roots?.push(...roots);
+  const own = roots.map(({ row }) => row);
+  const isCurated = isStarterNamed(store, roots[0]);
+  const self = isCurated ? own : own.flatMap((row) => [row, ...store.filed.get(row)]);
+  let rows: Set<number>;
+  if (reach === "self") rows = new Set(self);
+  else if (reach === "listed") rows = withUncoded(store, self, prefixOf(code ?? "STARTER:"));
+  else if (reach === "children") rows = new Set(own.flatMap((row) => childrenOf(store, row)));
+  else if (isCurated) rows = widen(store, curatedClosure(store, own), scope);
+  else rows = releaseDescendants(store, roots, leavesOut);
+  if (reach === "descendants") for (const row of self) rows.delete(row);
+  if (leavesOut && !isCurated) for (const row of rows) if (leavesOut(row)) rows.delete(row);
+  return rows;
+}
+
+function childrenOf(store: Store, row: number): number[] {
+  const links = store.links(row, "children").filter(({ hierarchy }) => ["is-a", "curated"].includes(hierarchy.kind));
+  return links.map((link) => link.row);
+}
+
+const COLUMNS = {
+  code: ["code", "concept code", "id", "concept id", "cui", "sctid", "snomed", "snomed code", "rxcui", "concept"],
+  system: ["system", "code system", "vocabulary", "vocabulary id", "sab", "code system oid"],
+};
+const HINT = 'A list of codes starts with a header, such as "code,system"';
+const NUMBER = /^\d+(?:\.\d+)?$/;
+
+const isCodeList = (entry: string) => /\.(csv|tsv|txt|json|xml)(\.gz)?$/i.test(entry) || isWorkbook(entry);
+
+/** A FHIR ValueSet in JSON, VSAC's XML, or a table with a column of codes. */
+export function readCodeList(path: string): Expression {
+  if (isWorkbook(path)) throw new UnreadableError(path, "a list of codes must be saved as CSV, with its codes as text");
+  const text = readText(path).replace(/^\ufeff/, "");
+  if (/^\s*\{/.test(text)) return readValueSet(path, text);
+  return { operator: "OR", operands: /^\s*</.test(text) ? readVsac(path, text) : readCodeTable(path, text) };
+}
+
+function readVsac(path: string, xml: string): Expression[] {
+  const members: Expression[] = [];
+  createXmlParser(path, {
+    open(name, { code, codeSystem }) {
+      if (/(^|:)Concept$/.test(name) && code && codeSystem)
+        members.push({ reach: "listed", concept: idFor(prefixFor(codeSystem), code) });
+    },
+  })
+    .write(xml)
+    .close();
+  return members;
+}
+
+function readCodeTable(path: string, text: string): Expression[] {
+  const rows = parseTable(text, path, { columns: COLUMNS, required: ["code"], hint: HINT });
+  const codes = rows.map(({ values }) => values.code.trim().replace(/^'/, ""));
+  // A spreadsheet that took the column for numbers would have left no such code.
+  const keepsZeros = codes.some((code) => NUMBER.test(code) && /^0\d|\.\d*0$/.test(code));
+  return rows.map(({ values, header, line }, at) => {
+    const code = codes[at];
+    const system = values.system.trim() || (/^rxcui$/i.test(header.names[header.positions.code ?? 0]) ? "RXNORM" : "");
+    if (code === "") throw new UnreadableError(path, "the row has no code", line);
+    if (isRoundedNumber(code)) throw new UnreadableError(path, rounded("code"), line);
+    const concept = system && !(code.includes(":") && parseCode(code)) ? idFor(prefixFor(system), code) : code;
+    const mayLackZerosAt = system && !keepsZeros && NUMBER.test(code) ? placeInFile(path, line) : undefined;
+    return { reach: "listed", concept, mayLackZerosAt };
+  });
+}
 
 export function buildConceptSet(store: Store, definition: ConceptSetDefinition, folder: string): ConceptSet {
   const { concepts, ifLoaded = [], except = [], descendants = true } = definition;

@@ -1,5 +1,5 @@
+import { RefusedError } from "../../platform/errors.js";
 import { LIMITS, over } from "../../platform/limits.js";
-import { RefusedError } from "../../platform/refused-error.js";
 import type { Expression, Reach } from "./expression.js";
 
 const REACHES: Record<string, Reach> = { "<<": "self and descendants", "<": "descendants", "<!": "children" };

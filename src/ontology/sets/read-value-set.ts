@@ -1,5 +1,5 @@
-import { parseJson } from "../../platform/parse-json.js";
-import { UnreadableError } from "../../platform/unreadable-error.js";
+import { UnreadableError } from "../../platform/errors.js";
+import { parseJson } from "../../platform/json.js";
 import { idFor, prefixFor } from "../parse-code.js";
 import type { Expression, Reach } from "./expression.js";
 import { parseEcl } from "./parse-ecl.js";

@@ -1,4 +1,4 @@
-import { RefusedError } from "../../platform/refused-error.js";
+import { RefusedError } from "../../platform/errors.js";
 import { hasCheckDigit } from "../check-digit.js";
 import { starterId } from "../concept.js";
 import { parseCode, prefixOf } from "../parse-code.js";

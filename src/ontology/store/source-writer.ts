@@ -1,5 +1,5 @@
 import type { Database, Statement } from "better-sqlite3";
-import { RefusedError } from "../../platform/refused-error.js";
+import { RefusedError } from "../../platform/errors.js";
 import type { Group } from "../concept.js";
 import { prefixOf } from "../parse-code.js";
 import { type Entry, HIERARCHY_LIMIT, type Hierarchy, packTerm, type SourceSummary } from "./entry.js";

@@ -1,5 +1,5 @@
 import Database from "better-sqlite3";
-import { RefusedError } from "../refused-error.js";
+import { RefusedError } from "../errors.js";
 
 /** The patients to erase. A set of their ids will do. */
 export interface Erased {

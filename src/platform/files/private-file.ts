@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, mkdirSync, openSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { RefusedError } from "../refused-error.js";
+import { RefusedError } from "../errors.js";
 import { removeAtExit } from "./remove-at-exit.js";
 
 export interface PrivateFile {

@@ -1,8 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
+import { asUnreadable, NOT_UTF8, UnreadableError } from "../errors.js";
 import { BOMB, LIMITS, type Limit, mostUnpacked, over } from "../limits.js";
-import { asUnreadable, NOT_UTF8, UnreadableError } from "../unreadable-error.js";
 import { isGzipped } from "./open-bytes.js";
 
 const tooLarge = (path: string, limit: Limit) => new UnreadableError(path, `the file is ${over(limit)}`);

@@ -1,7 +1,7 @@
 import { pipeline, type Readable, Transform } from "node:stream";
 import type { Gunzip, InflateRaw } from "node:zlib";
+import { UnreadableError } from "../errors.js";
 import { BOMB, LIMITS, mostUnpacked } from "../limits.js";
-import { UnreadableError } from "../unreadable-error.js";
 
 /** Sends bytes through `inflater`, and refuses the file as soon as they grow too much, or past `mostBytes`. */
 export function unpack(packed: Readable, inflater: Gunzip | InflateRaw, file: string, mostBytes = Infinity): Readable {

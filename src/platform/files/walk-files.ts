@@ -1,6 +1,6 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { asUnreadable } from "../unreadable-error.js";
+import { asUnreadable } from "../errors.js";
 
 export interface FoundFile {
   path: string;

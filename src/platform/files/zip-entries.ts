@@ -1,6 +1,6 @@
 import type { Entry, ZipFile } from "yauzl";
+import { UnreadableError } from "../errors.js";
 import { BOMB, LIMITS, mostUnpacked, over } from "../limits.js";
-import { UnreadableError } from "../unreadable-error.js";
 
 /** A zip's directory. It is refused if its entries are too many, or declare too much. */
 export async function zipEntries(zip: ZipFile, file: string): Promise<Entry[]> {

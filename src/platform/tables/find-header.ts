@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { NOT_UTF8, UnreadableError, WrongContentError } from "../unreadable-error.js";
+import { NOT_UTF8, UnreadableError, WrongContentError } from "../errors.js";
 import { csvParser } from "./csv-parser.js";
 import { type ColumnNames, matchColumns, plainName } from "./match-columns.js";
 

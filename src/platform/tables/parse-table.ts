@@ -1,5 +1,5 @@
 import type { CsvError } from "csv-parse";
-import { UnreadableError } from "../unreadable-error.js";
+import { UnreadableError } from "../errors.js";
 import { csvParser } from "./csv-parser.js";
 import { CSV_OPTIONS, CsvRows, unparsedReason } from "./csv-rows.js";
 import { findHeader } from "./find-header.js";

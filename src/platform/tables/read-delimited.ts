@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { CsvError } from "csv-parse";
+import { asUnreadable, NOT_UTF8, UnreadableError } from "../errors.js";
 import { openBytes } from "../files/open-bytes.js";
-import { asUnreadable, NOT_UTF8, UnreadableError } from "../unreadable-error.js";
 import { CsvRows, UNPAIRED_QUOTE, unparsedReason } from "./csv-rows.js";
 import { findHeader } from "./find-header.js";
 import { parseRecords } from "./parse-records.js";

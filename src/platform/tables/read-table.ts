@@ -1,4 +1,4 @@
-import { UnreadableError } from "../unreadable-error.js";
+import { UnreadableError } from "../errors.js";
 import type { Header, HeaderOptions } from "./find-header.js";
 import { type TableOptions, type TableRow, toTableRow } from "./table-row.js";
 

@@ -1,14 +1,134 @@
-import type { Answered, Benchmark } from "../../evaluation/benchmark.js";
+import { statSync } from "node:fs";
+import type { Target } from "../../engine/task.js";
+import type { Answered, Benchmark, GoldCase } from "../../evaluation/benchmark.js";
 import { precisionRecall } from "../../evaluation/precision-recall.js";
 import type { Note } from "../../input/note.js";
 import { readNotes } from "../../input/read-notes.js";
-import { groupBy } from "../../platform/group-by.js";
-import { RefusedError } from "../../platform/refused-error.js";
-import { mean, sum } from "../../platform/sum.js";
-import { readInventory } from "./inventory.js";
-import { readCasi } from "./read-casi.js";
-import { countSenses, mixedForms, type SenseCase } from "./sense-case.js";
-import { substituteShortForms } from "./substitute-short-forms.js";
+import { groupBy, mean, sum } from "../../platform/collections.js";
+import { asUnreadable, RefusedError, UnreadableError } from "../../platform/errors.js";
+import { readBytes } from "../../platform/files/read-text.js";
+import { LIMITS } from "../../platform/limits.js";
+import { PhraseTable } from "../../text/phrase-table.js";
+import { tokenize } from "../../text/tokenize.js";
+import { type Inventory, readInventory } from "./inventory.js";
+
+export interface SenseCase extends GoldCase {
+  target: Target & { choices: readonly string[] };
+  form: string;
+  sense: string;
+}
+
+const MOST_COMMON_SHARE = 0.95;
+
+/** How often each short form has each sense. */
+export function countSenses(cases: Iterable<Pick<SenseCase, "form" | "sense">>): Map<string, Map<string, number>> {
+  const counts = new Map<string, Map<string, number>>();
+  for (const { form, sense } of cases) {
+    const senses = counts.get(form) ?? new Map<string, number>();
+    counts.set(form, senses.set(sense, (senses.get(sense) ?? 0) + 1));
+  }
+  return counts;
+}
+
+/** The short forms that have two or more senses among the cases, and none at 95% or more. */
+export function mixedForms(cases: Iterable<Pick<SenseCase, "form" | "sense">>): Set<string> {
+  const isMixed = (counts: number[]) => Math.max(...counts) / sum(counts) < MOST_COMMON_SHARE;
+  return new Set([...countSenses(cases)].flatMap(([form, senses]) => (isMixed([...senses.values()]) ? form : [])));
+}
+
+const LINE = /^([^|]+)\|([^|]+)\|[^|]+\|(\d+)\|(\d+)\|[^|]*\|(.*)/;
+const NO_SENSE = /^(NAME$|GENERAL ENGLISH|UNSURED SENSE|MISTAKE:)/;
+
+function readLines(path: string): string[] {
+  try {
+    if (!/\.txt$/i.test(path) || !statSync(path).isFile()) return [];
+    return new TextDecoder("windows-1252")
+      .decode(readBytes(path, LIMITS.wholeRelease))
+      .replace(/^ï»¿/, "")
+      .split(/\r\n?|\n/);
+  } catch (error) {
+    throw asUnreadable(error, path);
+  }
+}
+
+/** Undefined for a file in another format. A short form's choices are its senses in the file and in the inventory. */
+export function readCasi(path: string, inventory?: Inventory): SenseCase[] | undefined {
+  const lines = readLines(path);
+  if (!LINE.test(lines.find((line) => line.trim()) ?? "")) return undefined;
+  const snippets = new Map<string, string>();
+  const cases = lines.flatMap((line, at) => {
+    if (!line.trim()) return [];
+    const [, form, label, from, to, text] = LINE.exec(line) ?? [];
+    if (!form) throw new UnreadableError(path, "this is not a line of CASI", at + 1);
+    if (NO_SENSE.test(label)) return [];
+    // The end is inclusive, and the span may take in punctuation.
+    const written = text.slice(Number(from), Number(to) + 1);
+    const start = Number(from) + Math.max(0, written.toUpperCase().indexOf(form.toUpperCase()));
+    const end = Math.min(text.length, start + form.length);
+    if (start >= end) throw new UnreadableError(path, "the offsets lie outside the text", at + 1);
+    const id = String(at + 1);
+    // A repeated snippet stays on one side of a split.
+    if (!snippets.has(text)) snippets.set(text, id);
+    return {
+      note: { id, patient: snippets.get(text) ?? id, text },
+      start,
+      end,
+      form: form.toUpperCase(),
+      sense: label.split(":")[0],
+    };
+  });
+  const counts = countSenses(cases);
+  return cases.map(({ start, end, ...rest }) => {
+    const listed = inventory?.get(rest.form)?.map(([name]) => name) ?? [];
+    const choices = [...new Set([...(counts.get(rest.form)?.keys() ?? []), ...listed])].sort();
+    return { ...rest, target: { start, end, choices } };
+  });
+}
+
+type Meaning = Pick<SenseCase, "form" | "sense"> & { choices: string[] };
+
+/**
+ * Reverse substitution: labelled cases from any notes. Every long form of a short form that is mixed in these notes is
+ * replaced at once, so that none is left to give the answer away.
+ */
+export function substituteShortForms(notes: readonly Note[], inventory: Inventory): SenseCase[] {
+  const longForms = new PhraseTable<Meaning>();
+  for (const [form, senses] of inventory) {
+    const choices = senses.map(([name]) => name);
+    for (const names of senses) {
+      for (const name of names) if (name.length > form.length) longForms.add(name, { form, sense: names[0], choices });
+    }
+  }
+  const found = notes.map(({ text }, number) => {
+    const tokens = tokenize(text);
+    const places = [];
+    for (let at = 0; at < tokens.count; at++) {
+      const phrase = longForms.longestAt(tokens, at);
+      if (!phrase) continue;
+      // A long form with several short forms takes them in turn, note by note.
+      places.push({
+        ...phrase.values[number % phrase.values.length],
+        start: tokens.starts[at],
+        end: tokens.ends[phrase.lastToken],
+      });
+      at = phrase.lastToken;
+    }
+    return places;
+  });
+  const mixed = mixedForms(found.flat());
+  return notes.flatMap((original, number) => {
+    const note = { ...original, text: "" };
+    let copied = 0;
+    const cases = found[number].flatMap(({ form, sense, choices, start, end }) => {
+      if (!mixed.has(form)) return [];
+      note.text += original.text.slice(copied, start) + form;
+      copied = end;
+      return { note, form, sense, target: { start: note.text.length - form.length, end: note.text.length, choices } };
+    });
+    note.text += original.text.slice(copied);
+    return cases;
+  });
+}
 
 /** The chance that a method gives a case this sense. It lets the random baseline be exact. */
 type Method = (answered: Answered<SenseCase>, sense: string) => number;

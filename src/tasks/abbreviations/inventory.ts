@@ -1,5 +1,5 @@
 import { readSenseRules, type SenseRule } from "../../mapper/senses/sense-rules.js";
-import { RefusedError } from "../../platform/refused-error.js";
+import { RefusedError } from "../../platform/errors.js";
 import { plainName } from "../../platform/tables/match-columns.js";
 import { splitCell } from "../../platform/tables/read-data-table.js";
 import { readTable } from "../../platform/tables/read-table.js";

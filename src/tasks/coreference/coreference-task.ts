@@ -1,12 +1,34 @@
 import type { Question } from "../../engine/create-asker.js";
+import { spanEncoding } from "../../engine/encoding/span-encoding.js";
 import type { OpenTask, Row } from "../../engine/task.js";
 import { defuseText } from "../../models/defuse-text.js";
 import { readPrompt } from "../../models/read-prompt.js";
-import { sentenceAt } from "../../text/sentence-at.js";
+import { sentenceAt } from "../../text/sentence.js";
 import type { Span } from "../../text/span.js";
-import { antecedentEncoding } from "./antecedent-encoding.js";
-import { findPronouns } from "./find-pronouns.js";
 import { resolveAntecedent } from "./resolve-antecedent.js";
+
+/** What follows "this" or "these" where it stands alone, and not before a noun. */
+const NO_NOUN =
+  /^(?: *(?:[.,;:!?)\r\n]|$)| +(?:is|was|are|were|has|have|had|will|would|can|could|may|might|should|must|does|do|did|seems?|appears?|shows?|suggests?|occurs?|includes?|[a-z]+[a-df-z]ed|also|then|and|or|but|to|with|in|on|at|as|for|from|by)\b)/i;
+
+/** The pronouns that stand for things. "He" and "she" are nearly always the patient, and "IT" is an abbreviation. */
+export function findPronouns(text: string): Span[] {
+  return Array.from(text.matchAll(/\b(?:[Ii]t|[Tt]hey|[Tt]hem|which|([Tt]his|[Tt]hese))\b/g)).flatMap((match) => {
+    const end = match.index + match[0].length;
+    return match[1] && !NO_NOUN.test(text.slice(end, end + 40)) ? [] : { start: match.index, end };
+  });
+}
+
+/** Each pronoun takes the nearest span that is linked to it. With none, its answer is unknown. */
+export const antecedentEncoding = spanEncoding({
+  anchor: "pronoun",
+  finish: (rows, text, targets = findPronouns(text)) =>
+    targets.map(({ start, end }) => {
+      const linked = rows.filter(({ target }) => target?.start === start);
+      const nearest = linked.findLast(({ spans }) => spans[0].start < start) ?? linked[0];
+      return nearest ?? { value: null, spans: [], target: { start, end }, source: "encoder" };
+    }),
+});
 
 const SENTENCES_BEFORE = 2;
 const MOST_CHARACTERS_BEFORE = 1000;

@@ -1,6 +1,5 @@
 import type { Grounder } from "../../models/asking/create-grounder.js";
-import { splitLines } from "../../models/asking/split-list.js";
-import { stripBoilerplate } from "../../models/asking/strip-boilerplate.js";
+import { splitLines, stripBoilerplate } from "../../models/asking/split-list.js";
 import type { Span } from "../../text/span.js";
 
 const LEAD =

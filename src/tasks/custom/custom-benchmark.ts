@@ -3,8 +3,8 @@ import type { Row } from "../../engine/task.js";
 import type { Benchmark, GoldCase } from "../../evaluation/benchmark.js";
 import { countShared } from "../../evaluation/precision-recall.js";
 import { wordsIn } from "../../models/asking/find-quote.js";
+import { UnreadableError } from "../../platform/errors.js";
 import { readJsonLines } from "../../platform/files/read-json-lines.js";
-import { UnreadableError } from "../../platform/unreadable-error.js";
 import type { Definition } from "./parse-definition.js";
 import { readAnswer } from "./read-answer.js";
 

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { GROUPS } from "../../ontology/concept.js";
-import { parseYamlSource } from "../../platform/yaml/yaml-source.js";
-import { choice, listOf, text } from "../../platform/yaml/yaml-values.js";
+import { choice, listOf, parseYamlSource, text } from "../../platform/yaml/yaml-source.js";
 import { OUTPUT_SHAPES } from "./output-shape.js";
 import { readAnswer } from "./read-answer.js";
 

@@ -1,21 +1,36 @@
 import type { Note } from "../../input/note.js";
-import { isForeign } from "../../mapper/foreign-text.js";
-import type { Mention, TaggedNote } from "../../mapper/mention.js";
-import type { Concept } from "../../ontology/concept.js";
-import { isProblem } from "../../ontology/concept.js";
+import { isForeign, type Mention, type TaggedNote } from "../../mapper/mention.js";
+import { type Concept, isProblem } from "../../ontology/concept.js";
 import type { Ontology } from "../../ontology/ontology.js";
-import { cached } from "../../platform/cached.js";
-import { byStart } from "../../text/by-start.js";
+import { cached } from "../../platform/collections.js";
 import { firstWhere } from "../../text/first-where.js";
-import { overlaps } from "../../text/overlaps.js";
-import { sentenceAt } from "../../text/sentence-at.js";
-import type { Span } from "../../text/span.js";
+import { sentenceAt } from "../../text/sentence.js";
+import { byStart, overlaps, type Span } from "../../text/span.js";
 import { tokenSpanOf } from "../../text/token-span-of.js";
 import { type DrugStatus, drugStatus } from "./drug-status.js";
-import { ingredientsOf } from "./ingredients-of.js";
 import { type Normalised, normaliseValue } from "./normalise-value.js";
 import type { GradedSpan, Reading, Relation } from "./relation.js";
 import { type EndStatus, statusesAtEnd } from "./statuses-at-end.js";
+
+/** From a branded pack down to its ingredient, RxNorm takes no more links than this. */
+const DEEPEST = 4;
+
+/** In the starter vocabulary and term tables, in RxNorm, and in OMOP. */
+const INGREDIENT_TYPES = ["ingredient", "IN", "Ingredient"];
+
+const known = new WeakMap<Concept, Concept[]>();
+
+/** One for an ingredient or its product, several for a combination, and none for a class. */
+function ingredientsOf(drug: Concept, ontology: Ontology): Concept[] {
+  const climb = (concept: Concept, depth: number): Concept[] => {
+    if (concept.types.some((type) => INGREDIENT_TYPES.includes(type))) return [concept];
+    if (concept.types.includes("class") || depth === DEEPEST) return [];
+    return ontology.parents(concept).flatMap((parent) => climb(parent, depth + 1));
+  };
+  // In the order of the name, which is that of the strengths: hydrocodone/acetaminophen 5/325.
+  const place = ({ name }: Concept) => drug.name.toLowerCase().indexOf(name.toLowerCase());
+  return cached(known, drug, () => [...new Set(climb(drug, 0))].sort((a, b) => place(a) - place(b)));
+}
 
 export interface DrugValue extends GradedSpan, Pick<Relation, "type" | "decidedBy"> {
   /** For the six signature types. */

@@ -10,7 +10,7 @@ import { type Index, openIndex } from "../../indexing/open-index.js";
 import type { Note } from "../../input/note.js";
 import type { NoteOptions } from "../../input/note-options.js";
 import type { ChatModel } from "../../models/chat-model.js";
-import { RefusedError } from "../../platform/refused-error.js";
+import { RefusedError } from "../../platform/errors.js";
 import { describeReading, type ExtractedNote } from "./describe-reading.js";
 import type { RelationModelOptions, RelationModelReader } from "./model/open-relation-model-reader.js";
 import { extractBatch } from "./relations-thread.js";

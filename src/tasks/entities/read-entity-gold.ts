@@ -1,15 +1,44 @@
 import { basename, dirname } from "node:path";
 import type { GoldCase } from "../../evaluation/benchmark.js";
 import { type FolderFile, isArchive, openFolder } from "../../evaluation/open-folder.js";
-import { groupBy } from "../../platform/group-by.js";
-import { RefusedError } from "../../platform/refused-error.js";
+import { groupBy } from "../../platform/collections.js";
+import { RefusedError, UnreadableError } from "../../platform/errors.js";
+import { linesOf } from "../../platform/files/read-text.js";
 import { plainName } from "../../platform/tables/match-columns.js";
-import { UnreadableError } from "../../platform/unreadable-error.js";
 import type { Entity } from "../drugs/scoring/corpus.js";
 import { parseBrat } from "../drugs/scoring/parse-brat.js";
 import { readPubtator } from "../tagging/read-pubtator.js";
-import { parseI2b2Concepts } from "./parse-i2b2-concepts.js";
-import { parseI2b2Events } from "./parse-i2b2-events.js";
+
+const CONCEPT = /^c=".*" (\d+):(\d+) (\d+):(\d+)\|\|t="([^"]+)"/;
+
+/** Reads an i2b2 2010 `.con` file. Lines count from 1 and words from 0, and the last word is part of the span. */
+function parseI2b2Concepts(concepts: string, { file, text }: { file: string; text: string }): Entity[] {
+  const lines = [...text.matchAll(/[^\n]*\n?/g)].map((line) =>
+    [...line[0].matchAll(/\S+/g)].map(({ 0: word, index }) => ({
+      start: line.index + index,
+      end: line.index + index + word.length,
+    })),
+  );
+  return linesOf(concepts).flatMap((line, at) => {
+    if (line.trim() === "") return [];
+    const match = CONCEPT.exec(line.trim());
+    if (!match) throw new UnreadableError(file, "this is not a concept of i2b2 2010", at + 1);
+    const [first, last] = [1, 3].map((part) => lines[Number(match[part]) - 1]?.[Number(match[part + 1])]);
+    if (!first || !last) throw new UnreadableError(file, "the text has no such line and word", at + 1);
+    return { type: match[5], start: first.start, end: last.end };
+  });
+}
+
+/** Reads an i2b2 2012 file by patterns, since its bare ampersands stop an XML parser. Untyped tags are left out. */
+function parseI2b2Events(xml: string, file: string): { text: string; entities: Entity[] } {
+  const [, text, tags] = /<TEXT><!\[CDATA\[(.*?)\]\]><\/TEXT>(.*)/s.exec(xml.replaceAll("\r\n", "\n")) ?? [];
+  if (!tags?.includes("<TAGS")) throw new UnreadableError(file, "an i2b2 2012 file has a TEXT and then its TAGS");
+  const entities = [...tags.matchAll(/<(?:EVENT|TIMEX3) .*/g)].flatMap(([tag]) => {
+    const [start, end, type] = ["start", "end", "type"].map((name) => new RegExp(` ${name}="([^"]*)"`).exec(tag)?.[1]);
+    return type ? { type, start: Number(start), end: Number(end) } : [];
+  });
+  return { text, entities };
+}
 
 export interface EntityCase extends GoldCase {
   entities: Entity[];

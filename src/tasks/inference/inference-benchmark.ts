@@ -3,8 +3,8 @@ import { basename } from "node:path";
 import type { Answered, Benchmark, GoldCase } from "../../evaluation/benchmark.js";
 import { byFrequency, countLabels, developmentCases, labelScores } from "../../evaluation/count-labels.js";
 import { ratio } from "../../evaluation/precision-recall.js";
-import { packagePath } from "../../platform/package-path.js";
-import { UnreadableError } from "../../platform/unreadable-error.js";
+import { UnreadableError } from "../../platform/errors.js";
+import { packagePath } from "../../platform/package.js";
 import { INFERENCE_LABELS, type InferenceLabel, pairNote, splitPair } from "./pair.js";
 import { readPairs } from "./read-pairs.js";
 

@@ -5,8 +5,7 @@ import { listNoteFiles } from "../../input/list-note-files.js";
 import type { InputFailure, Note } from "../../input/note.js";
 import type { InputOptions, NoteOptions } from "../../input/note-options.js";
 import { watchInput } from "../../input/watch-input.js";
-import { RefusedError } from "../../platform/refused-error.js";
-import { UnreadableError } from "../../platform/unreadable-error.js";
+import { RefusedError, UnreadableError } from "../../platform/errors.js";
 import { pairNote, splitPair } from "./pair.js";
 import { readPairs } from "./read-pairs.js";
 

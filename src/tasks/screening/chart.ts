@@ -1,12 +1,10 @@
 import type { DateBounds, Note, Patient, RowPlace } from "../../input/note.js";
 import type { Mapper } from "../../mapper/create-mapper.js";
-import { isForeign } from "../../mapper/foreign-text.js";
 import type { Mention, TaggedNote } from "../../mapper/mention.js";
-import { sensesOf } from "../../mapper/senses-of.js";
+import { isForeign, sensesOf } from "../../mapper/mention.js";
 import type { Concept } from "../../ontology/concept.js";
-import { cached } from "../../platform/cached.js";
-import { append } from "../../platform/group-by.js";
-import { RefusedError } from "../../platform/refused-error.js";
+import { append, cached } from "../../platform/collections.js";
+import { RefusedError } from "../../platform/errors.js";
 import { type Day, type DayRange, dayFromIso } from "../../text/day.js";
 import { factNote } from "./facts/fact-note.js";
 import { rowId, rowNote } from "./facts/row-note.js";

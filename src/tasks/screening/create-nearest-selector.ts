@@ -1,6 +1,6 @@
-import { embedUnitVectors } from "../../models/embedding/embed-unit-vectors.js";
 import type { EmbeddingModel } from "../../models/embedding/embedding-model.js";
-import { cached } from "../../platform/cached.js";
+import { embedUnitVectors } from "../../models/embedding/embedding-model.js";
+import { cached } from "../../platform/collections.js";
 import type { Chart } from "./chart.js";
 import type { Criterion } from "./protocol/protocol.js";
 import { type Selector, sentencesAround, wholeRecord } from "./select-sentences.js";

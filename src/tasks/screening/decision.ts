@@ -1,7 +1,7 @@
 import { showsEnglish } from "../../mapper/find-foreign-text.js";
-import { mayMean } from "../../mapper/senses-of.js";
-import { overlaps } from "../../text/overlaps.js";
-import { sentenceAt } from "../../text/sentence-at.js";
+import { mayMean } from "../../mapper/mention.js";
+import { sentenceAt } from "../../text/sentence.js";
+import { overlaps } from "../../text/span.js";
 import type { Chart } from "./chart.js";
 import type { Criterion } from "./protocol/protocol.js";
 import { type Outcome, yieldsTo } from "./rules/outcome.js";

@@ -1,7 +1,7 @@
 import type { Mention } from "../../mapper/mention.js";
-import { groupBy } from "../../platform/group-by.js";
+import { groupBy } from "../../platform/collections.js";
 import { firstWhere } from "../../text/first-where.js";
-import { sentenceAt } from "../../text/sentence-at.js";
+import { sentenceAt } from "../../text/sentence.js";
 import type { Chart, ChartNote } from "./chart.js";
 import type { Evidence } from "./verdict.js";
 

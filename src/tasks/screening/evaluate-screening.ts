@@ -1,7 +1,7 @@
 import { idsInSplit, type Split } from "../../evaluation/split.js";
 import { readOptOut } from "../../input/read-opt-out.js";
+import { RefusedError } from "../../platform/errors.js";
 import { withFolder } from "../../platform/files/with-folder.js";
-import { RefusedError } from "../../platform/refused-error.js";
 import { readGold } from "./scoring/read-gold.js";
 import { readVerdicts } from "./scoring/read-verdicts.js";
 import { type ScreeningScores, scoreScreening } from "./scoring/score-screening.js";

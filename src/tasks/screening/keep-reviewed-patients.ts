@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { RefusedError } from "../../platform/errors.js";
 import { counted } from "../../platform/format-count.js";
-import { RefusedError } from "../../platform/refused-error.js";
 import { openDecisionLog } from "./decisions/decision-log.js";
 import { openReviewStore, STORE_FILE } from "./decisions/review-store.js";
 import { patientOf, type Screened } from "./write-screening.js";

@@ -1,5 +1,5 @@
-import type { EmbeddingOptions } from "../../models/embedding/embedding-options.js";
-import { RefusedError } from "../../platform/refused-error.js";
+import type { EmbeddingOptions } from "../../models/embedding/embedding-model.js";
+import { RefusedError } from "../../platform/errors.js";
 import { byConcepts, type Selector, wholeRecord } from "./select-sentences.js";
 
 export interface SelectorOptions extends EmbeddingOptions {

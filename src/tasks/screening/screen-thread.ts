@@ -4,7 +4,7 @@ import { expand } from "../../engine/expansions.js";
 import { type IndexSetup, reopenIndex } from "../../engine/index-setup.js";
 import type { Index } from "../../indexing/open-index.js";
 import type { Patient } from "../../input/note.js";
-import { RefusedError } from "../../platform/refused-error.js";
+import { RefusedError } from "../../platform/errors.js";
 import { openChart } from "./chart.js";
 import { notedDeath, placeOfDeath, untilKnownAlive } from "./noted-death.js";
 import { loadProtocol } from "./protocol/load-protocol.js";

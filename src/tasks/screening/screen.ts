@@ -7,18 +7,103 @@ import { describeOptOut, describeRun, hashFile } from "../../engine/describe-run
 import { describeChanges, earlierManifest, expand } from "../../engine/expansions.js";
 import { indexSetup } from "../../engine/index-setup.js";
 import { mapItems, type ScaleOptions } from "../../engine/map-batches.js";
+import { openPatients, type PatientOptions } from "../../engine/open-patients.js";
 import type { Run, RunOptions, RunResult } from "../../engine/run.js";
 import { type Results, withResults } from "../../engine/with-results.js";
 import { withRun } from "../../engine/with-run.js";
 import { type Index, openIndex } from "../../indexing/open-index.js";
-import { type AdmissionOptions, admitPatients, sizeOfPatient } from "./admit-patients.js";
-import { chooseNow } from "./choose-now.js";
+import { readNoteDate } from "../../input/dates/read-note-date.js";
+import type { InputFailure, Patient } from "../../input/note.js";
+import type { NoteOptions } from "../../input/note-options.js";
+import type { Mapper } from "../../mapper/create-mapper.js";
+import { RefusedError } from "../../platform/errors.js";
+import { counted } from "../../platform/format-count.js";
+import { UP_TO_DATE_DAYS } from "./chart.js";
+import { openDecisionLog } from "./decisions/decision-log.js";
+import { createFactTally, describeUnread } from "./facts/create-fact-tally.js";
 import { keepReviewedPatients } from "./keep-reviewed-patients.js";
 import { openSelector, type SelectorOptions } from "./open-selector.js";
 import { loadProtocol } from "./protocol/load-protocol.js";
+import type { Protocol } from "./protocol/protocol.js";
 import type { ScreeningSummary } from "./ranking/screening-summary.js";
-import { protocolStamp, type ScreenSetup, screenBatch, screenOne } from "./screen-thread.js";
-import { writeScreening } from "./write-screening.js";
+import { protocolStamp, type ScreenSetup, type SentPatient, screenBatch, screenOne } from "./screen-thread.js";
+import { type Deceased, setAsideDeceased } from "./vital-status.js";
+import { CHARACTERS_KEPT_WHOLE, writeScreening } from "./write-screening.js";
+
+export interface AdmissionOptions extends PatientOptions {
+  /** Screens patients who are recorded as dead too, as a study of the past needs. */
+  includeDeceased?: boolean;
+}
+
+const FACT_SIZE = 100;
+
+export const sizeOfPatient = ({ notes, facts = [] }: Patient): number =>
+  notes.reduce((size, { text }) => size + text.length, facts.length * FACT_SIZE);
+
+/** The patients to screen, and an account of who and what was left out, which fills as they are read. */
+export function admitPatients(
+  paths: readonly string[],
+  { setup, protocol, mapper }: { setup: ScreenSetup; protocol: Protocol; mapper: Mapper },
+  options: AdmissionOptions & { out: string },
+) {
+  const account: { failures: InputFailure[]; deceased: Deceased[] } = { failures: [], deceased: [] };
+  const incomplete = new Set<string | undefined>();
+  const everyone = openPatients(paths, setup.index.stamp, {
+    ...options,
+    facts: options.facts ?? [],
+    onFailure(failure) {
+      account.failures.push(failure);
+      incomplete.add(failure.patient);
+      options.onFailure?.(failure);
+    },
+  });
+  const givenAsOf = setup.asOfIsDefault ? undefined : setup.asOf;
+  const admitted = options.includeDeceased ? everyone : setAsideDeceased(everyone, account.deceased, givenAsOf);
+  const factTally = createFactTally({ protocol, mapper });
+  async function* patients(): AsyncGenerator<SentPatient> {
+    const decided = openDecisionLog(options.out).byPatient;
+    let read = 0;
+    for await (const patient of admitted) {
+      factTally.add(patient);
+      read += sizeOfPatient(patient);
+      const brief = read > CHARACTERS_KEPT_WHOLE && !incomplete.has(patient.id);
+      yield { ...patient, brief, includeDeceased: options.includeDeceased, hasDecisions: decided.has(patient.id) };
+    }
+    const hidden = account.deceased.filter(({ patient }) => decided.has(patient)).length;
+    if (hidden > 0)
+      options.onWarning?.(
+        `the export records the death of ${counted(hidden, "patient")} with decisions, which now show only in decisions.jsonl`,
+      );
+    const facts = factTally.summary();
+    if (facts?.notUnderstood) options.onWarning?.(describeUnread(facts));
+  }
+  return { patients: patients(), account, factTally };
+}
+
+function readAsOf(written: string, dateOrder: NoteOptions["dateOrder"]): string {
+  const read = readNoteDate(written) ?? {};
+  const dates = new Set(typeof read === "string" ? [read] : dateOrder ? [read[dateOrder]] : Object.values(read));
+  const [date, other] = [...dates].filter((reading) => reading !== undefined);
+  if (date && !other) return date;
+  throw new RefusedError(
+    `--as-of ${written} ${date ? `could be ${date} or ${other}` : "is not a date"}. Write it as YYYY-MM-DD.`,
+  );
+}
+
+/** The date that a screening takes as now, and how to say so to its reader. */
+export function chooseNow(protocol: Protocol, today: string, options: NoteOptions & { asOf?: string }) {
+  if (options.asOf !== undefined) {
+    const asOf = readAsOf(options.asOf, options.dateOrder);
+    return { asOf, asOfIsDefault: false, described: asOf };
+  }
+  const described =
+    protocol.now === "as-of"
+      ? today
+      : protocol.now === "automatic"
+        ? `${today}, or the newest record where all are in the future, or both where the newest is over ${UP_TO_DATE_DAYS} days old`
+        : "each patient's newest record";
+  return { asOf: today, asOfIsDefault: true, described };
+}
 
 export interface ScreenOptions extends RunOptions, AdmissionOptions, SelectorOptions, ScaleOptions {
   /** A shipped protocol's name, or a YAML file. */

@@ -1,7 +1,7 @@
-import { groupBy } from "../../platform/group-by.js";
-import { overlaps } from "../../text/overlaps.js";
+import { groupBy } from "../../platform/collections.js";
 import type { Sentence } from "../../text/sentence.js";
-import { sentenceAt } from "../../text/sentence-at.js";
+import { sentenceAt } from "../../text/sentence.js";
+import { overlaps } from "../../text/span.js";
 import type { Chart, ChartNote } from "./chart.js";
 import type { Criterion } from "./protocol/protocol.js";
 import type { Evidence } from "./verdict.js";

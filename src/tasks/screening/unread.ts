@@ -1,6 +1,6 @@
 import type { InputFailure } from "../../input/note.js";
 import type { Group } from "../../ontology/concept.js";
-import { cached } from "../../platform/cached.js";
+import { cached } from "../../platform/collections.js";
 import { formatCount } from "../../platform/format-count.js";
 import type { DayRange } from "../../text/day.js";
 import type { Chart, ChartNote } from "./chart.js";

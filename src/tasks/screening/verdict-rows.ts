@@ -1,5 +1,5 @@
 import type { Note } from "../../input/note.js";
-import { noteHash } from "../../input/note-hash.js";
+import { noteHash } from "../../input/note.js";
 import { codePointOffsets } from "../../text/code-point-offsets.js";
 import type { Evidence, Verdict } from "./verdict.js";
 

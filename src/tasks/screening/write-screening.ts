@@ -1,6 +1,6 @@
 import type { ResultFolder } from "../../engine/folder/result-folder.js";
 import type { InputFailure } from "../../input/note.js";
-import { jsonFile } from "../../platform/format-json.js";
+import { jsonFile } from "../../platform/json.js";
 import { openCohort } from "./decisions/open-cohort.js";
 import { createReviewStore, STORE_FILE } from "./decisions/review-store.js";
 import { type PackedPatient, packPatient } from "./ranking/pack-patient.js";

@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { RefusedError } from "../../platform/errors.js";
 import { linesOf, readText } from "../../platform/files/read-text.js";
-import { RefusedError } from "../../platform/refused-error.js";
 import type { Entity } from "../drugs/scoring/corpus.js";
 import type { ConceptType } from "./mesh-type.js";
 

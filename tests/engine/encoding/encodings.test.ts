@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { findChunks } from "../../../src/engine/encoding/bio-tags.js";
+import { findChunks } from "../../../src/engine/encoding/span-encoding.js";
 import { windowsOver } from "../../../src/engine/encoding/windows.js";
 import { UNKNOWN } from "../../../src/models/encoder/example.js";
 import { BUILT_IN_TASKS } from "../../../src/tasks/built-in-tasks.js";
-import { customEncoding } from "../../../src/tasks/custom/custom-encoding.js";
+import { customEncoding } from "../../../src/tasks/custom/custom-task.js";
 import { drugRow, readingOf, relationEncoding, relationRow } from "../../../src/tasks/drugs/relation-encoding.js";
 import { pairNote } from "../../../src/tasks/inference/pair.js";
 import { index, tagText } from "../../mapper/tag-text.js";

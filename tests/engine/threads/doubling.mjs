@@ -1,5 +1,5 @@
 import { threadId } from "node:worker_threads";
-import { RefusedError } from "../../../dist/platform/refused-error.js";
+import { RefusedError } from "../../../dist/platform/errors.js";
 
 export function prepare({ fault }) {
   if (fault === "start") throw new Error("cannot start");

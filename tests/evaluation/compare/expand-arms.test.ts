@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { expandArms } from "../../../src/evaluation/compare/expand-arms.js";
 import { readExperiment } from "../../../src/evaluation/compare/read-experiment.js";
-import { listOf, text } from "../../../src/platform/yaml/yaml-values.js";
+import { listOf, text } from "../../../src/platform/yaml/yaml-source.js";
 import { writeFiles } from "../../write-files.js";
 
 function armsOf(yaml) {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { bootstrap } from "../../../src/evaluation/compare/bootstrap.js";
-import { comparePairs } from "../../../src/evaluation/compare/compare-pairs.js";
+import { comparePairs } from "../../../src/evaluation/compare/comparison.js";
 import { seededRandom } from "../../../src/evaluation/compare/seeded-random.js";
 import { packTallies } from "../../../src/evaluation/compare/tally.js";
 import { precisionRecall } from "../../../src/evaluation/precision-recall.js";

@@ -1,9 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { askInTurn } from "../../../src/models/asking/ask-in-turn.js";
+import { askInTurn } from "../../../src/models/asking/ask.js";
 import { nearestChoice } from "../../../src/models/asking/nearest-choice.js";
-import { splitList } from "../../../src/models/asking/split-list.js";
-import { stripBoilerplate } from "../../../src/models/asking/strip-boilerplate.js";
+import { splitList, stripBoilerplate } from "../../../src/models/asking/split-list.js";
 import { TooLongError, UnusableReplyError } from "../../../src/models/chat-model.js";
 
 test.each([

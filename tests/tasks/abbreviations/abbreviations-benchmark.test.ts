@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { substituteShortForms } from "../../../src/tasks/abbreviations/abbreviations-benchmark.js";
 import { readInventory } from "../../../src/tasks/abbreviations/inventory.js";
-import { substituteShortForms } from "../../../src/tasks/abbreviations/substitute-short-forms.js";
 import { evaluateTask } from "../../../src/tasks/evaluate-task.js";
 import { writeFiles } from "../../write-files.js";
 

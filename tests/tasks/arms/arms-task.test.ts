@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { openTask } from "../../../src/tasks/arms/arms-task.js";
-import { labelArm } from "../../../src/tasks/arms/label-arm.js";
+import { labelArm, openTask } from "../../../src/tasks/arms/arms-task.js";
 import { readWithReplies } from "../read-with-replies.js";
 
 test.each([

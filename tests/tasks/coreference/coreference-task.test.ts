@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { openTask } from "../../../src/tasks/coreference/coreference-task.js";
-import { findPronouns } from "../../../src/tasks/coreference/find-pronouns.js";
+import { findPronouns, openTask } from "../../../src/tasks/coreference/coreference-task.js";
 import { readWithReplies } from "../read-with-replies.js";
 
 test("finds pronouns, but not determiners, people or abbreviations", () => {

@@ -1,4 +1,4 @@
-import { packagePath } from "../../../../dist/platform/package-path.js";
+import { packagePath } from "../../../../dist/platform/package.js";
 import { extract, MEGABYTES, PATIENTS, screen } from "./note-cases.mjs";
 
 export const PICO = packagePath("tasks/pico.yaml");

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { readNotes } from "../../../../dist/input/read-notes.js";
-import { packagePath } from "../../../../dist/platform/package-path.js";
+import { packagePath } from "../../../../dist/platform/package.js";
 import { startLibraryCall } from "../time-case.mjs";
 import { drawNotes, drawPatients } from "./draw-notes.mjs";
 import { inventTexts } from "./invent-texts.mjs";

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { stringify } from "csv-stringify/sync";
 import { parquetWriteFile } from "hyparquet-writer";
+import { groupBy } from "../../../../dist/platform/collections.js";
 import { openPrivateFile, writePrivateFile } from "../../../../dist/platform/files/private-file.js";
-import { groupBy } from "../../../../dist/platform/group-by.js";
 
 function writeJsonLines(path, notes, rowOf = (note) => note) {
   const file = openPrivateFile(path);

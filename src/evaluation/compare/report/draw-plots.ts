@@ -1,5 +1,5 @@
 import type { TopLevelSpec } from "vega-lite";
-import { importOptional } from "../../../platform/import-optional.js";
+import { importOptional } from "../../../platform/optional-packages.js";
 import type { Comparison } from "../comparison.js";
 import { tokensOf } from "./comparison-tables.js";
 

@@ -1,9 +1,78 @@
+import { sum } from "../../../platform/collections.js";
+import { LIMITS, over } from "../../../platform/limits.js";
 import type { NoteSource, SourceOptions } from "../../note-source.js";
 import { RowFault } from "../../rows/patient-table.js";
 import { type NoteRow, rowNotes } from "../../rows/row-notes.js";
-import { attachmentText } from "./attachment-text.js";
-import { listAt, textAt } from "./fields.js";
+import { listAt, textAt, valueAt } from "./fields.js";
 import { readResources, subjectOf } from "./read-resources.js";
+
+// Best first.
+const READABLE = ["text/plain", "text/markdown", "text/html", "application/xhtml+xml"];
+const NOT_TEXT = /^(?:%PDF|\{\\rtf)|\0/;
+const SPAN = /\b(?:col|row)span\s*=\s*["']?([^\s"'>]*)/gi;
+
+function typeOf(attachment: unknown): string {
+  return (textAt(attachment, "contentType") ?? "text/plain").split(";")[0].trim().toLowerCase();
+}
+
+function decode(attachment: unknown): string {
+  const data = textAt(attachment, "data")?.replace(/[\s=]+/g, "");
+  if (!data) throw new RowFault("the attachment is only a link, or is empty; export it with its data inline");
+  if (data.length * 0.75 > LIMITS.text.most) throw new RowFault(`the attachment is ${over(LIMITS.text)}`);
+  const bytes = Buffer.from(data, "base64");
+  // The decoder passes over whatever is not base64.
+  if (bytes.length !== Math.floor(data.length * 0.75)) throw new RowFault("the attachment's data is not base64");
+  const charset = /charset\s*=\s*"?([\w-]+)/i.exec(textAt(attachment, "contentType") ?? "")?.[1] ?? "utf-8";
+  try {
+    const text = new TextDecoder(charset, { fatal: true, ignoreBOM: true }).decode(bytes);
+    if (!NOT_TEXT.test(text)) return text;
+  } catch {}
+  throw new RowFault("the attachment is not text in its stated charset, which is UTF-8 where none is stated");
+}
+
+/** A table is laid out cell by cell, however many one cell claims to span. */
+function withModestSpans(markup: string): string {
+  const cells = sum(Array.from(markup.matchAll(SPAN), ([, span]) => Number(span) ** 2));
+  return cells <= LIMITS.htmlTags.most ? markup : markup.replace(/\b(?:col|row)(?=span\s*=)/gi, "");
+}
+
+async function textOfHtml(markup: string): Promise<string> {
+  if (markup.split("<", LIMITS.htmlTags.most + 2).length > LIMITS.htmlTags.most + 1)
+    throw new RowFault(`the attachment's HTML is ${over(LIMITS.htmlTags)}`);
+  const { convert } = await import("html-to-text");
+  const selectors = [
+    { selector: "table", format: "dataTable", options: { uppercaseHeaderCells: false, maxColumnWidth: 1000 } },
+    ...["h1", "h2", "h3", "h4", "h5", "h6"].map((selector) => ({ selector, options: { uppercase: false } })),
+    { selector: "a", options: { ignoreHref: true } },
+    { selector: "img", format: "skip" },
+  ];
+  try {
+    return convert(withModestSpans(markup), { wordwrap: false, selectors });
+  } catch {
+    throw new RowFault("the attachment's HTML is nested too deeply");
+  }
+}
+
+/** A document's text. Attachments of different types are one document in several forms; of one type, they are its parts. */
+export async function attachmentText(document: unknown): Promise<string> {
+  const attachments = listAt(document, "content").map((content) => valueAt(content, "attachment"));
+  let fault: unknown;
+  for (const type of READABLE) {
+    const parts = attachments.filter((attachment) => typeOf(attachment) === type);
+    if (parts.length === 0) continue;
+    try {
+      const texts = [...new Set(parts.map(decode))];
+      const text = (type.includes("html") ? await Promise.all(texts.map(textOfHtml)) : texts).join("\n\n");
+      if (/\S/.test(text)) return text;
+      fault ??= new RowFault("the attachment holds no text");
+    } catch (error) {
+      fault ??= error;
+    }
+  }
+  const [type] = /^[\w.+-]{1,30}\/[\w.+-]{1,80}$/.exec(typeOf(attachments[0])) ?? ["of an unknown type"];
+  const reason = `the attachment is ${type}, and only plain text and HTML are read`;
+  throw fault ?? new RowFault(attachments.length === 0 ? "the document has no attachment" : reason);
+}
 
 /** Each DocumentReference is a note. */
 export const fhirNotes: NoteSource = (file, options) => rowNotes(() => readRows(file.path, options), file, options);

@@ -1,12 +1,105 @@
 import { basename } from "node:path";
+import { createXmlParser, NOT_XML, type XmlReader } from "../../../platform/create-xml-parser.js";
 import type { Group } from "../../concept.js";
-import { readHead } from "../../files/release-file.js";
+import { CUT_SHORT, cutShort, type ReleaseFile, readHead, readStrings, readWhole } from "../../files/release-file.js";
+import type { EntryTerm, EntryTermKind } from "../../store/entry.js";
 import { ABSENT } from "../../store/source-writer.js";
 import { groupFor } from "../group-for.js";
 import { type Loader, onlyFile, requiredFile } from "../loader.js";
-import type { MeshRecord } from "./mesh-record.js";
-import { readMeshAscii } from "./read-mesh-ascii.js";
-import { readMeshXml } from "./read-mesh-xml.js";
+
+/** A descriptor, or a supplementary record. */
+interface MeshRecord {
+  id: string;
+  name: string;
+  terms: EntryTerm[];
+  treeNumbers: string[];
+  /** The drug classes that it belongs to, by id or by name. */
+  actions: string[];
+  /** The descriptors under which a supplementary record is filed. */
+  headings: string[];
+  /** A supplementary record's SCRClass. */
+  category?: string;
+}
+
+function emptyRecord(): MeshRecord {
+  return { id: "", name: "", terms: [], treeNumbers: [], actions: [], headings: [] };
+}
+
+const TERM_KINDS: Record<string, EntryTermKind> = { TRD: "brand", ABB: "abbreviation", ACR: "abbreviation" };
+
+/** Ids and strings also occur in references to other records, so each is known by its whole path below the record. */
+async function readMeshXml(file: ReleaseFile): Promise<MeshRecord[]> {
+  const records: MeshRecord[] = [];
+  let record = emptyRecord();
+  let conceptKind: EntryTermKind = "synonym";
+  let kind: EntryTermKind = "synonym";
+  const reader: XmlReader = {
+    open(name, { SCRClass, PreferredConceptYN, LexicalTag = "" }, path) {
+      if (path.length === 2) record = { ...emptyRecord(), category: SCRClass };
+      else if (name === "Concept") conceptKind = PreferredConceptYN === "N" ? "narrower" : "synonym";
+      else if (name === "Term") kind = TERM_KINDS[LexicalTag] ?? conceptKind;
+    },
+    close(name, text, path) {
+      if (path.length === 2) records.push(record);
+      else if (/^String$|UI$|^TreeNumber$/.test(name))
+        readValue(record, `/${path.slice(2).join("/")}`, text.trim(), kind);
+    },
+  };
+  const parser = createXmlParser(file.path, reader, `${NOT_XML}. ${CUT_SHORT}`);
+  for await (const chunk of readStrings(file)) parser.write(chunk);
+  parser.close();
+  return records;
+}
+
+function readValue(record: MeshRecord, path: string, text: string, kind: EntryTermKind): void {
+  switch (path) {
+    case "/DescriptorUI":
+    case "/SupplementalRecordUI":
+      record.id = text;
+      break;
+    case "/DescriptorName/String":
+    case "/SupplementalRecordName/String":
+      record.name = text;
+      break;
+    case "/ConceptList/Concept/TermList/Term/String":
+      record.terms.push({ text, kind });
+      break;
+    case "/TreeNumberList/TreeNumber":
+      record.treeNumbers.push(text);
+      break;
+    case "/PharmacologicalActionList/PharmacologicalAction/DescriptorReferredTo/DescriptorUI":
+      record.actions.push(text);
+      break;
+    case "/HeadingMappedToList/HeadingMappedTo/DescriptorReferredTo/DescriptorUI":
+      record.headings.push(text.replace("*", ""));
+  }
+}
+
+/** The older `d2024.bin` form of the descriptors. */
+async function readMeshAscii(file: ReleaseFile): Promise<MeshRecord[]> {
+  return (await readWhole(file))
+    .split("*NEWRECORD")
+    .slice(1)
+    .map((lines) => {
+      const record = emptyRecord();
+      for (const [, key, value] of lines.matchAll(/^([A-Z ]+) = (.*)/gm)) {
+        if (key === "UI") record.id = value;
+        else if (key === "MH") record.name = value;
+        else if (key === "MN") record.treeNumbers.push(value);
+        else if (key === "PA") record.actions.push(value);
+        else if (key === "ENTRY" || key === "PRINT ENTRY") {
+          const [text, ...marks] = value.split("|");
+          record.terms.push({
+            text,
+            kind: marks.includes("TRD") ? "brand" : marks.includes("NRW") ? "narrower" : "synonym",
+          });
+        }
+      }
+      // The id comes last in a record.
+      if (!/^D\d{6}/.test(record.id)) throw cutShort(file, `the record "${record.name}" has no id`);
+      return record;
+    });
+}
 
 /** By SCRClass. */
 const SUPPLEMENTARY_GROUPS: Record<string, Group> = { 1: "drug", 2: "procedure", 3: "disorder", 4: "organism" };

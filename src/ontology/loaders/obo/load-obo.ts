@@ -1,14 +1,137 @@
 import { basename } from "node:path";
-import { append } from "../../../platform/group-by.js";
+import { append } from "../../../platform/collections.js";
+import { parseJson } from "../../../platform/json.js";
+import { LIMITS, over } from "../../../platform/limits.js";
 import type { Group } from "../../concept.js";
+import { CUT_SHORT, cutShort, type ReleaseFile, readStrings, readWhole } from "../../files/release-file.js";
 import { parseCode, prefixOf } from "../../parse-code.js";
 import type { EntryTerm } from "../../store/entry.js";
 import { ABSENT } from "../../store/source-writer.js";
 import { groupFor } from "../group-for.js";
 import type { Loader } from "../loader.js";
-import type { OboTerm } from "./obo-term.js";
-import { readObo } from "./read-obo.js";
-import { readOboGraphs } from "./read-obo-graphs.js";
+
+interface OboTerm {
+  id: string;
+  name: string;
+  /** `scope` is in capitals. `type` is the word or address that may follow it. */
+  synonyms: { text: string; scope: string; type?: string }[];
+  parents: string[];
+  alternativeIds: string[];
+  isObsolete: boolean;
+  successors: string[];
+}
+
+interface OboDocument {
+  ontology?: string;
+  version?: string;
+  terms: OboTerm[];
+}
+
+const ESCAPES: Record<string, string> = { n: " ", t: " ", W: " " };
+const SYNONYM = /^"((?:[^"\\]|\\.)*)"\s*(EXACT|BROAD|NARROW|RELATED)?\s*([^\s[{!]+)?/;
+
+const unescaped = (text: string) => text.replace(/\\(.)/g, (_, character) => ESCAPES[character] ?? character);
+
+/** A value without its trailing comment and modifier. */
+function plainValue(value: string): string {
+  return unescaped(value.replace(/\s*(?<!\\)\{[^{}]*=[^{}]*\}\s*(!.*)?$|(?<!\\)!.*/, "")).trim();
+}
+
+async function readObo(file: ReleaseFile): Promise<OboDocument> {
+  const document: OboDocument = { terms: [] };
+  let term: OboTerm | undefined;
+  const readLine = (line: string) => {
+    if (line.startsWith("[")) {
+      term = { id: "", name: "", synonyms: [], parents: [], alternativeIds: [], isObsolete: false, successors: [] };
+      if (line.startsWith("[Term]")) document.terms.push(term);
+      return;
+    }
+    const colon = line.indexOf(":");
+    const [tag, value] = [line.slice(0, colon), line.slice(colon + 1).trim()];
+    if (term) readTag(term, tag, value);
+    else if (tag === "ontology") document.ontology = value;
+    else if (tag === "data-version") document.version = value;
+  };
+  let rest = "";
+  for await (const text of readStrings(file)) {
+    const lines = (rest + text).split(/[\r\n]/);
+    rest = lines.pop() ?? "";
+    if (rest.length > LIMITS.text.most) throw cutShort(file, `a line is ${over(LIMITS.text)}`);
+    for (const line of lines) readLine(line);
+  }
+  readLine(rest);
+  // The format has no end mark, but a file that stops in mid-line and lacks some parents has lost its end.
+  const ids = new Set(document.terms.map(({ id }) => id));
+  if (rest !== "" && document.terms.some(({ parents }) => parents.some((parent) => !ids.has(parent)))) {
+    throw cutShort(file, "it stops in mid-line, and terms that it refers to are missing");
+  }
+  return document;
+}
+
+function readTag(term: OboTerm, tag: string, value: string): void {
+  if (tag === "id" || tag === "name") term[tag] = plainValue(value);
+  else if (tag === "is_a") term.parents.push(plainValue(value));
+  else if (tag === "alt_id") term.alternativeIds.push(plainValue(value));
+  else if (tag === "replaced_by" || tag === "consider") term.successors.push(plainValue(value));
+  else if (tag === "is_obsolete") term.isObsolete = plainValue(value) === "true";
+  else if (tag.endsWith("synonym")) {
+    const [, text, scope, type] = SYNONYM.exec(value) ?? [];
+    // Old files put the scope in the tag, as `exact_synonym`.
+    const implied = tag === "synonym" ? "RELATED" : tag.split("_")[0].toUpperCase();
+    if (text) term.synonyms.push({ text: unescaped(text), scope: scope ?? implied, type });
+  }
+}
+
+interface Meta {
+  version?: string;
+  deprecated?: boolean;
+  synonyms?: { pred: string; val: string; synonymType?: string }[];
+  basicPropertyValues?: { pred: string; val: string }[];
+}
+
+interface Graph {
+  id?: string;
+  meta?: Meta;
+  nodes?: { id: string; lbl?: string; type?: string; meta?: Meta }[];
+  edges?: { sub: string; pred: string; obj: string }[];
+}
+
+/** "http://purl.obolibrary.org/obo/HP_0000118" is "HP:0000118". */
+const shortId = (address: string) => address.replace(/^https?:.*\/([^/_]+)_/, "$1:");
+
+async function readOboGraphs(file: ReleaseFile): Promise<OboDocument> {
+  const graphs = await parseGraphs(file);
+  const terms = new Map<string, OboTerm>();
+  for (const { id, lbl = "", type, meta = {} } of graphs.flatMap(({ nodes = [] }) => nodes)) {
+    if (type !== "CLASS") continue;
+    const idsUnder = (property: RegExp) =>
+      (meta.basicPropertyValues ?? []).filter(({ pred }) => property.test(pred)).map(({ val }) => shortId(val));
+    terms.set(id, {
+      id: shortId(id),
+      name: lbl,
+      synonyms: (meta.synonyms ?? []).map(({ pred, val, synonymType }) => ({
+        text: val,
+        scope: pred.replace(/^has|Synonym$/g, "").toUpperCase(),
+        type: synonymType,
+      })),
+      parents: [],
+      alternativeIds: idsUnder(/#hasAlternativeId$/),
+      isObsolete: meta.deprecated === true,
+      successors: idsUnder(/(IAO_0100001|#consider)$/),
+    });
+  }
+  for (const { sub, pred, obj } of graphs.flatMap(({ edges = [] }) => edges)) {
+    if (pred === "is_a") terms.get(sub)?.parents.push(shortId(obj));
+  }
+  return { ontology: graphs[0]?.id, version: graphs[0]?.meta?.version, terms: [...terms.values()] };
+}
+
+async function parseGraphs(file: ReleaseFile): Promise<Graph[]> {
+  const fault = "it is not valid OBO Graphs JSON";
+  const { graphs } = parseJson(await readWhole(file), file.path, `${fault}. ${CUT_SHORT}`) as { graphs?: unknown };
+  if (!Array.isArray(graphs)) throw cutShort(file, fault);
+  return graphs;
+}
 
 const ABBREVIATION = /abbreviation|acronym|OMO.00030(00|12)/i;
 

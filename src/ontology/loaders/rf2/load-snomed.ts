@@ -1,4 +1,4 @@
-import { RefusedError } from "../../../platform/refused-error.js";
+import { RefusedError } from "../../../platform/errors.js";
 import { FieldTable } from "../../files/field-table.js";
 import type { Row } from "../../files/row.js";
 import type { EntryTerm } from "../../store/entry.js";
@@ -6,9 +6,28 @@ import { ABSENT, type SourceWriter } from "../../store/source-writer.js";
 import { groupFor, splitSemanticTag } from "../group-for.js";
 import type { KnownFile, Loader } from "../loader.js";
 import { releaseTypeOf } from "./choose-rf2-files.js";
-import { hasLoop } from "./has-loop.js";
 import { readDescriptions, type SnomedConcept } from "./read-descriptions.js";
 import { isActive, scanCurrentRows } from "./scan-current-rows.js";
+
+/** Whether links among `count` rows, given as parallel lists, ever lead back to where they began. */
+function hasLoop(count: number, children: readonly number[], parents: readonly number[]): boolean {
+  const childCounts = new Int32Array(count);
+  const firstLink = new Int32Array(count).fill(-1);
+  const nextLink = new Int32Array(children.length);
+  for (const [link, child] of children.entries()) {
+    childCounts[parents[link]]++;
+    nextLink[link] = firstLink[child];
+    firstLink[child] = link;
+  }
+  // Peeling off leaves, and then what becomes a leaf, leaves rows over only if there is a loop.
+  const peeled = [...childCounts.keys()].filter((row) => childCounts[row] === 0);
+  for (const row of peeled) {
+    for (let link = firstLink[row]; link >= 0; link = nextLink[link]) {
+      if (--childCounts[parents[link]] === 0) peeled.push(parents[link]);
+    }
+  }
+  return peeled.length < count;
+}
 
 const [ROOT, IS_A, INFERRED] = ["138875005", "116680003", "900000000000011006"];
 const HAS_INGREDIENT = ["127489000", "762949000"];

@@ -1,4 +1,4 @@
-import { RefusedError } from "../../../platform/refused-error.js";
+import { RefusedError } from "../../../platform/errors.js";
 import { FieldTable, memoizeField } from "../../files/field-table.js";
 import type { Row } from "../../files/row.js";
 import type { SourceWriter } from "../../store/source-writer.js";

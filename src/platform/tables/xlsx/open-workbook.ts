@@ -1,10 +1,10 @@
 import { type Entry, openPromise } from "yauzl";
+import { sum } from "../../collections.js";
 import { createXmlParser } from "../../create-xml-parser.js";
+import { asUnreadable, UnreadableError } from "../../errors.js";
 import { trackPosition } from "../../files/read-position.js";
 import { zipEntries } from "../../files/zip-entries.js";
 import { LIMITS, over } from "../../limits.js";
-import { sum } from "../../sum.js";
-import { asUnreadable, UnreadableError } from "../../unreadable-error.js";
 
 export interface PartReader {
   open?(name: string, attributes: Record<string, string | undefined>): void;

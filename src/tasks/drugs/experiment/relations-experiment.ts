@@ -1,19 +1,83 @@
 import { z } from "zod";
-import type { Knowledge } from "../../../engine/prompting/knowledge.js";
+import { type Knowledge, mappedConcepts } from "../../../engine/prompting/knowledge.js";
 import { CHOICES, promptSettings } from "../../../engine/prompting/prompt-settings.js";
+import type { ScoredRun } from "../../../evaluation/compare/comparison.js";
 import { expandArms } from "../../../evaluation/compare/expand-arms.js";
 import type { ArmOptions, ExperimentTask } from "../../../evaluation/compare/experiment-task.js";
+import { seededRandom } from "../../../evaluation/compare/seeded-random.js";
+import type { Stage } from "../../../evaluation/compare/stage.js";
+import { takeTokens } from "../../../evaluation/compare/take-tokens.js";
 import { precisionRecall } from "../../../evaluation/precision-recall.js";
 import { type Index, openIndex } from "../../../indexing/open-index.js";
-import { choice, count, listOf, text, yesOrNo } from "../../../platform/yaml/yaml-values.js";
+import type { Note } from "../../../input/note.js";
+import { choice, count, listOf, text, yesOrNo } from "../../../platform/yaml/yaml-source.js";
+import { byStart, overlaps } from "../../../text/span.js";
 import { extractRelations } from "../extract-relations.js";
 import { openKnowledge, type RelationModelOptions } from "../model/open-relation-model-reader.js";
 import { RELATION_TYPES } from "../relation.js";
+import type { Annotations, Corpus } from "../scoring/corpus.js";
+import type { Mode } from "../scoring/match-items.js";
 import { readAnswers } from "../scoring/read-answers.js";
 import { readCorpus } from "../scoring/read-corpus.js";
-import { cutHints, goldDrugs, randomDrugs } from "./controls.js";
-import { scoreDocuments } from "./score-documents.js";
+import { type CountedScore, poolCounts } from "../scoring/score-items.js";
+import { type Miss, scoreRelations } from "../scoring/score-relations.js";
 import { createRelationTracer } from "./trace-relation.js";
+
+const listed = (names: string[]) => ({ kind: "concepts", text: [...new Set(names)].join("; ") }) as const;
+
+/** As many drugs as the mapper found in the passage, drawn by chance from `drugs`. */
+export function randomDrugs(drugs: readonly string[], seed: string): Knowledge {
+  return async function random(passage) {
+    const draw = seededRandom(seed, passage.text);
+    const found = (await mappedConcepts(passage)).text.split("; ").filter(Boolean);
+    return listed(found.map(() => drugs[Math.floor(draw() * drugs.length)]));
+  };
+}
+
+/** The passage's drugs as the gold labels them, and so the best that any mapper could do. */
+export function goldDrugs({ notes }: Corpus): Knowledge {
+  const drugsIn = new Map(
+    notes.map(({ note, gold: { entities, links } }) => [
+      note.id,
+      [...entities.filter(({ type }) => type === "Drug"), ...links.map(({ drug }) => drug)].sort(byStart),
+    ]),
+  );
+  return async function gold({ tagged: { note }, stretches }) {
+    const shown = drugsIn.get(note.id)?.filter((drug) => stretches.some((stretch) => overlaps(stretch, drug))) ?? [];
+    return listed(shown.map(({ start, end }) => note.text.slice(start, end).replace(/\s+/g, " ")));
+  };
+}
+
+/** Cuts hints to `limit` tokens, between entries. */
+export function cutHints(knowledge: Knowledge, limit: number): Knowledge {
+  return async function cut(passage, signal) {
+    const { kind, text } = await knowledge(passage, signal);
+    return { kind, text: takeTokens(text.split(/(?=; |\n)/), limit, String).join("") };
+  };
+}
+
+/** The scorer's counts, document by document, and its misses with their stages. */
+export function scoreDocuments(
+  corpus: Corpus,
+  answers: ReadonlyMap<string, Annotations>,
+  mode: Mode,
+  tracerFor: (note: Note) => (miss: Miss) => Stage,
+): ScoredRun {
+  const tallies = new Map<string, Map<string, CountedScore>>();
+  const misses = corpus.notes.flatMap((labelled) => {
+    const { note, document } = labelled;
+    const { relations, misses: own } = scoreRelations({ ...corpus, notes: [labelled] }, answers);
+    const tally = tallies.get(document) ?? new Map<string, CountedScore>();
+    for (const [type, counts] of Object.entries(relations[mode].byType)) {
+      tally.set(type, poolCounts([counts, tally.get(type) ?? []].flat()));
+    }
+    tallies.set(document, tally);
+    if (own.length === 0) return [];
+    const trace = tracerFor(note);
+    return own.map((miss) => ({ patient: note.patient, ...miss, stage: trace(miss) }));
+  });
+  return { tallies: [...tallies.values()], misses };
+}
 
 const relationType = text
   .transform((name) => RELATION_TYPES.find((type) => type.toLowerCase() === name.toLowerCase()) ?? name)

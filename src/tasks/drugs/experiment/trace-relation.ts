@@ -1,7 +1,7 @@
 import { type Stage, stageOfFailure, stageOfUntagged } from "../../../evaluation/compare/stage.js";
 import type { Mapper } from "../../../mapper/create-mapper.js";
 import type { TaggedNote } from "../../../mapper/mention.js";
-import { mayMean } from "../../../mapper/senses-of.js";
+import { mayMean } from "../../../mapper/mention.js";
 import { createGrounder } from "../../../models/asking/create-grounder.js";
 import type { Concept } from "../../../ontology/concept.js";
 import { isProblem } from "../../../ontology/concept.js";

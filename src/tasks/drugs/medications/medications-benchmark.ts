@@ -1,10 +1,9 @@
 import type { Answered, Benchmark, GoldCase } from "../../../evaluation/benchmark.js";
 import { ratio } from "../../../evaluation/precision-recall.js";
-import { groupBy } from "../../../platform/group-by.js";
-import { RefusedError } from "../../../platform/refused-error.js";
-import { byStart } from "../../../text/by-start.js";
-import { overlaps } from "../../../text/overlaps.js";
+import { groupBy } from "../../../platform/collections.js";
+import { RefusedError } from "../../../platform/errors.js";
 import type { Span } from "../../../text/span.js";
+import { byStart, overlaps } from "../../../text/span.js";
 import type { Entity } from "../scoring/corpus.js";
 import { readCorpus } from "../scoring/read-corpus.js";
 import { MEDICATION_STATUSES } from "../statuses-at-end.js";

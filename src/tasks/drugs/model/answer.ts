@@ -1,7 +1,4 @@
-import { fieldsOf } from "../../../models/asking/fields-of.js";
-import { findJson, splitAtBrackets } from "../../../models/asking/find-json.js";
-import { objectSchema } from "../../../models/asking/object-schema.js";
-import { soleAnswer } from "../../../models/asking/sole-answer.js";
+import { fieldsOf, findJson, objectSchema, soleAnswer, splitAtBrackets } from "../../../models/asking/find-json.js";
 import { RELATION_TYPES, type RelationType } from "../relation.js";
 
 /** One mention of a drug with what is said of it, in the model's words. */

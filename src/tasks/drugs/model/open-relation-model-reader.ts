@@ -4,7 +4,7 @@ import type { Index } from "../../../indexing/open-index.js";
 import { openConceptSearch, openVectors, type VectorOptions } from "../../../indexing/open-vectors.js";
 import type { TaggedNote } from "../../../mapper/mention.js";
 import type { ChatModel } from "../../../models/chat-model.js";
-import { RefusedError } from "../../../platform/refused-error.js";
+import { RefusedError } from "../../../platform/errors.js";
 import type { Reading } from "../relation.js";
 import { type ModelReaderOptions, readRelationsWithModel } from "./read-relations-with-model.js";
 

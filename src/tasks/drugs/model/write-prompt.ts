@@ -3,7 +3,7 @@ import { parse } from "yaml";
 import type { Hints } from "../../../engine/prompting/knowledge.js";
 import { defuseText } from "../../../models/defuse-text.js";
 import { readPrompt } from "../../../models/read-prompt.js";
-import { packagePath } from "../../../platform/package-path.js";
+import { packagePath } from "../../../platform/package.js";
 import { RELATION_TYPES, type RelationType } from "../relation.js";
 import type { AnsweredDrug } from "./answer.js";
 

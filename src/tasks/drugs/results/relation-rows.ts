@@ -1,4 +1,4 @@
-import { noteHash } from "../../../input/note-hash.js";
+import { noteHash } from "../../../input/note.js";
 import { codePointOffsets } from "../../../text/code-point-offsets.js";
 import type { ExtractedNote } from "../describe-reading.js";
 import type { GradedSpan } from "../relation.js";

@@ -1,21 +1,75 @@
 import { join } from "node:path";
 import type { ResultFolder } from "../../../engine/folder/result-folder.js";
 import { createSections } from "../../../engine/pages/create-sections.js";
+import { failuresSection } from "../../../engine/pages/failures-section.js";
+import { type Html, html } from "../../../engine/pages/html.js";
+import { htmlPage, tiles } from "../../../engine/pages/html-page.js";
 import type { InputFailure } from "../../../input/note.js";
 import { addDropped, noneDropped } from "../../../models/asking/dropped.js";
-import { jsonFile, jsonLines } from "../../../platform/format-json.js";
-import { csvRow, csvRowsOf } from "../../../platform/tables/format-csv.js";
+import { formatCount } from "../../../platform/format-count.js";
+import { jsonFile, jsonLines } from "../../../platform/json.js";
+import { type Columns, csvRow, csvRowsOf } from "../../../platform/tables/format-csv.js";
 import type { ExtractedNote } from "../describe-reading.js";
 import { listMedications } from "../list-medications.js";
 import { RELATION_TYPES } from "../relation.js";
 import { bratStandoff, safeFileName } from "./brat-files.js";
 import { medicationStatement } from "./medication-statement.js";
 import { MEDICATION_COLUMNS } from "./medications-csv.js";
-import { patientSection } from "./patient-section.js";
-import { DRUGS_FILE, RELATIONS_FILE, relationRows } from "./relation-rows.js";
-import { RELATION_COLUMNS } from "./relations-csv.js";
-import { relationsPage } from "./relations-page.js";
-import type { RelationFormat, RelationsSummary } from "./relations-summary.js";
+import { PATIENT_STYLE, patientSection } from "./patient-section.js";
+import { DRUGS_FILE, RELATIONS_FILE, type RelationRows, relationRows } from "./relation-rows.js";
+import { type RelationFormat, type RelationsSummary, relationCautions } from "./relations-summary.js";
+
+interface PageOptions {
+  sections: Html[];
+  unshown: number;
+  about: Record<string, string>;
+  withoutText: boolean;
+}
+
+/** The report: totals for everyone, and the sections of as many patients as fit. */
+function relationsPage(summary: RelationsSummary, { sections, unshown, about, withoutText }: PageOptions): string {
+  const facts = Object.entries(about).map(([label, value]) => `${label}: ${value}`);
+  const body = html`<p class="facts quiet">${facts.join(" · ")}</p>
+${tiles(summary.counts)}${tiles(summary.byType)}
+${relationCautions(summary).map((caution) => html`<p class="notice">${caution}</p>`)}
+${failuresSection(summary.failures)}
+<h2>Medications by patient</h2>
+<p class="quiet">Status and signature come from the last mention that gives one; reasons and harms from all mentions.
+${unshown > 0 && `This page leaves out ${formatCount(unshown)} of the patients with drugs. All are in medications.csv.`}</p>
+${sections}`;
+  return htmlPage({
+    title: "Drugs and their relations",
+    body,
+    withoutText,
+    style: `${PATIENT_STYLE}.tiles div { flex-basis: 6rem; } .tiles + .tiles dd { font-size: 16px; }`,
+  });
+}
+
+const RELATION_COLUMNS: Columns<RelationRows["relations"][number]> = {
+  patient: ({ patient }) => patient,
+  note: ({ note }) => note,
+  date: ({ date }) => date,
+  drug: ({ drug }) => drug.text,
+  drug_start: ({ drug }) => drug.start,
+  drug_end: ({ drug }) => drug.end,
+  concept: ({ drug }) => drug.concept ?? undefined,
+  ingredients: ({ drug }) => drug.ingredients.map(({ name }) => name).join(" + "),
+  status: ({ drug }) => drug.status,
+  type: ({ type }) => type,
+  value: ({ value }) => value.text,
+  value_start: ({ value }) => value.start,
+  value_end: ({ value }) => value.end,
+  normalised: ({ value: { name, normalised } }) => name ?? normalised?.name ?? normalised?.components?.join(" + "),
+  amount: ({ value }) => value.normalised?.amount,
+  amount_max: ({ value }) => value.normalised?.amountMax,
+  unit: ({ value }) => value.normalised?.unit,
+  times_per_day: ({ value }) => value.normalised?.timesPerDay,
+  times_per_day_max: ({ value }) => value.normalised?.timesPerDayMax,
+  as_needed: ({ value }) => value.normalised?.asNeeded && "yes",
+  days: ({ value }) => value.normalised?.days,
+  days_max: ({ value }) => value.normalised?.daysMax,
+  decided_by: ({ decidedBy }) => decidedBy,
+};
 
 export interface WriteRelationsOptions {
   folder: ResultFolder;

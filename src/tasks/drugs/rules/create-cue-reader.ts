@@ -1,13 +1,176 @@
-import type { TaggedNote } from "../../../mapper/mention.js";
+import { type Mention, mayMean, type TaggedNote } from "../../../mapper/mention.js";
+import { type Concept, isProblem, starterId } from "../../../ontology/concept.js";
 import type { Ontology } from "../../../ontology/ontology.js";
-import { createCueLexer } from "./create-cue-lexer.js";
-import { createExpectations } from "./create-expectations.js";
+import { splitCell } from "../../../platform/tables/read-data-table.js";
+import type { TokenSpan } from "../../../text/span.js";
+import { createRowMatcher } from "./create-row-matcher.js";
 import { isClass, MEDICATION_LISTS, type Piece, type Signatures } from "./create-signature-finder.js";
 import type { SignatureLink } from "./create-signature-linker.js";
+import { type Lexemes, type LexOptions, lex, type Mask, spanOf, wordAt } from "./lex.js";
 import type { Grammar } from "./load-grammar.js";
-import { type CueValue, matchCue } from "./match-cue.js";
 
-export interface CueLink {
+/** Something that a drug may be given for, or may cause. */
+interface Problem extends TokenSpan, Mask {
+  concept: Concept | null | undefined;
+  /** Denied, or someone else's. */
+  isAbsent: boolean;
+  isHypothetical: boolean;
+}
+
+/** A term that is only one of these words names no problem by itself: "side effects", "disease", "allergy". */
+const GENERIC = ["harm", "generic", "common", "shift", "modifier"];
+
+function byFirstToken(a: Mask, b: Mask): number {
+  return a.firstToken - b.firstToken;
+}
+
+function createProblemFinder({ words, problems }: Grammar) {
+  const matchRows = createRowMatcher(problems.rules);
+
+  return ({ tokens, sentences, mentions }: TaggedNote, { masks, includes }: Omit<LexOptions, "words">): Problem[] => {
+    const maskOf = (mention: Mention): Mask[] => {
+      const { concept, measurements, firstToken, lastToken } = mention;
+      if (concept?.group === "lab") {
+        const isAbnormal = measurements?.some(({ flag }) => flag === "high" || flag === "low");
+        return [{ firstToken, lastToken, kind: isAbnormal ? "abnormal" : "lab" }];
+      }
+      if (!mayMean(mention, isProblem)) return [];
+      const listed = words.phrases.longestAt(tokens, firstToken, lastToken + 1);
+      const isGeneric = listed?.lastToken === lastToken && GENERIC.some((name) => name in listed.values[0].meanings);
+      return isGeneric ? [] : [{ firstToken, lastToken, kind: "condition" }];
+    };
+    const near = mentions.filter(
+      ({ sentence, concept }) => includes?.(sentence) && concept?.group !== "drug" && concept?.group !== "anatomy",
+    );
+    const lexemes = lex(tokens, sentences, {
+      words,
+      masks: [...masks, ...near.flatMap(maskOf)].sort(byFirstToken),
+      includes,
+    });
+    let next = 0;
+    return matchRows(lexemes.symbols).map(({ from, to }) => {
+      const { start, end, firstToken, lastToken } = spanOf(lexemes, from, to);
+      while (next < near.length && near[next].lastToken < firstToken) next++;
+      const mention = near[next]?.firstToken <= lastToken ? near[next] : undefined;
+      let kind: Mask["kind"] = "problem";
+      for (let at = firstToken; at <= lastToken; at++) {
+        if ("harmful" in wordAt(words, tokens, at, at + 1).word.meanings) kind = "harmful";
+      }
+      const isAbsent = mention !== undefined && (mention.negated || mention.subject === "family");
+      const isHypothetical = mention?.hypothetical ?? false;
+      return { start, end, firstToken, lastToken, kind, concept: mention?.concept, isAbsent, isHypothetical };
+    });
+  };
+}
+
+interface CueText {
+  lexemes: Lexemes;
+  /** By first token. */
+  drugs: Map<number, Piece>;
+  problems: Map<number, Problem>;
+}
+
+/** Gives the sentences that name a drug, and the two before each, with every drug, value and problem as one word. */
+function createCueLexer(grammar: Grammar) {
+  const { words } = grammar;
+  const findProblems = createProblemFinder(grammar);
+  const prn = new RegExp(`[${words.symbolsOf("prn")}]`);
+  return (tagged: TaggedNote, { pieces, lexemes: plain }: Signatures, links: SignatureLink[]): CueText => {
+    const drugs = pieces.filter(({ name }) => name === "Drug");
+    const maskOf = ({ name, from, to, firstToken, lastToken }: Piece): Mask => {
+      const kind = name === "Drug" ? "drug" : prn.test(plain.symbols.slice(from, to)) ? "prn" : "signature";
+      return { firstToken, lastToken, kind };
+    };
+    const masks = [...drugs, ...links.map(({ value }) => value)].map(maskOf).sort(byFirstToken);
+    const continuing = new Set<number>();
+    for (const { value, drug } of links) if (value.sentence > drug.sentence) continuing.add(value.sentence);
+    const included = new Set(continuing);
+    for (const { sentence } of drugs)
+      included
+        .add(sentence)
+        .add(sentence - 1)
+        .add(sentence - 2);
+    const includes = (sentence: number) => included.has(sentence);
+    const problems = findProblems(tagged, { masks, includes });
+    return {
+      lexemes: lex(tagged.tokens, tagged.sentences, {
+        words,
+        masks: [...masks, ...problems].sort(byFirstToken),
+        includes,
+        continues: (sentence) => continuing.has(sentence),
+      }),
+      drugs: new Map(drugs.map((drug) => [drug.firstToken, drug])),
+      problems: new Map(problems.map((problem) => [problem.firstToken, problem])),
+    };
+  };
+}
+
+type CueValue = TokenSpan & Partial<Problem>;
+
+interface CueMatch {
+  /** The problems among the words in the role `value`. */
+  problems: Problem[];
+  /** All those words, which stand for a problem that nothing else recognised. */
+  words: TokenSpan;
+  drugs: Piece[];
+  sentence: number;
+}
+
+/** Every match of one cue's pattern, which needs the flags d and g. */
+function* matchCue(pattern: RegExp, { lexemes, drugs, problems }: CueText): Generator<CueMatch> {
+  const within = <Item>(items: Map<number, Item>, [from, to]: [number, number] = [0, 0]): Item[] => {
+    const found: Item[] = [];
+    for (let at = from; at < to; at++) {
+      const item = items.get(lexemes.firstTokens[at]);
+      if (item && item !== found.at(-1)) found.push(item);
+    }
+    return found;
+  };
+  for (let match = pattern.exec(lexemes.symbols); match; match = pattern.exec(lexemes.symbols)) {
+    const { value, drug } = match.indices?.groups ?? {};
+    // What follows the first role may open another match: "rash from Keflex and nausea from codeine".
+    pattern.lastIndex = Math.max(match.index + 1, Math.min(value[1], drug?.[1] ?? value[1]));
+    yield {
+      problems: within(problems, value),
+      words: spanOf(lexemes, ...value),
+      drugs: within(drugs, drug),
+      sentence: lexemes.sentences[(drug ?? value)[0]],
+    };
+  }
+}
+
+type Known = Concept | null | undefined;
+
+/** Whether a drug is commonly given for a problem (Reason), or commonly causes it (ADE). */
+type Expects = (type: "Reason" | "ADE", drug: Known, problem: Known) => boolean;
+
+function createExpectations({ effects }: Grammar, ontology: Ontology): Expects {
+  // A concept stands in a table row if it, or an ancestor, is named there. Rows are the bits of a number.
+  const rowsOf = (column: "drugs" | "treats" | "causes") => {
+    const named = new Map<string, bigint>();
+    for (const [row, cells] of effects.entries()) {
+      for (const id of splitCell(cells[column]).map(starterId))
+        named.set(id, (named.get(id) ?? 0n) | (1n << BigInt(row)));
+    }
+    const known = new Map<Concept, bigint>();
+    return function rows(concept: Concept): bigint {
+      let bits = known.get(concept);
+      if (bits === undefined) {
+        // Set first, because a release's hierarchy may hold a cycle.
+        known.set(concept, 0n);
+        bits = concept.codes.reduce((all, code) => all | (named.get(code) ?? 0n), 0n);
+        for (const parent of ontology.parents(concept)) bits |= rows(parent);
+        known.set(concept, bits);
+      }
+      return bits;
+    };
+  };
+  const drugRows = rowsOf("drugs");
+  const problemRows = { Reason: rowsOf("treats"), ADE: rowsOf("causes") };
+  return (type, drug, problem) => !!drug && !!problem && (drugRows(drug) & problemRows[type](problem)) !== 0n;
+}
+
+interface CueLink {
   type: "Reason" | "ADE";
   drug: Piece;
   value: CueValue;

@@ -1,4 +1,4 @@
-import { packagePath } from "../../../platform/package-path.js";
+import { packagePath } from "../../../platform/package.js";
 import { readDataTable, splitCell } from "../../../platform/tables/read-data-table.js";
 import { compilePatterns, literalsIn, type Patterns } from "./compile-patterns.js";
 import { type WordEntry, WordTable } from "./word-table.js";

@@ -1,4 +1,4 @@
-import { overlaps } from "../../../text/overlaps.js";
+import { overlaps } from "../../../text/span.js";
 import type { Entity, Link } from "./corpus.js";
 
 export type Mode = "strict" | "lenient";

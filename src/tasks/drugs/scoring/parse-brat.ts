@@ -1,4 +1,4 @@
-import { UnreadableError } from "../../../platform/unreadable-error.js";
+import { UnreadableError } from "../../../platform/errors.js";
 import { codePointOffsets } from "../../../text/code-point-offsets.js";
 import type { Annotations, Entity } from "./corpus.js";
 

@@ -1,5 +1,5 @@
+import { UnreadableError } from "../../../platform/errors.js";
 import { linesOf, readText } from "../../../platform/files/read-text.js";
-import { UnreadableError } from "../../../platform/unreadable-error.js";
 import { type Corpus, type LabelledNote, type Link, linkOf } from "./corpus.js";
 
 export interface AdeFiles {

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { UnreadableError } from "../../../platform/errors.js";
 import { readJsonLines } from "../../../platform/files/read-json-lines.js";
-import { UnreadableError } from "../../../platform/unreadable-error.js";
 import { codePointOffsets } from "../../../text/code-point-offsets.js";
 import type { Span } from "../../../text/span.js";
 import { type Corpus, type LabelledNote, type Link, linkOf } from "./corpus.js";

@@ -1,5 +1,5 @@
 import { addCounts, type Counts, type PrecisionRecall, precisionRecall } from "../../../evaluation/precision-recall.js";
-import { mean } from "../../../platform/sum.js";
+import { mean } from "../../../platform/collections.js";
 import { type Mode, matchItems } from "./match-items.js";
 
 export type CountedScore = Counts & PrecisionRecall;

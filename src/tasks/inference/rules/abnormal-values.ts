@@ -1,5 +1,5 @@
 import { starterId } from "../../../ontology/concept.js";
-import { packagePath } from "../../../platform/package-path.js";
+import { packagePath } from "../../../platform/package.js";
 import { readDataTable, splitCell } from "../../../platform/tables/read-data-table.js";
 
 /** A row of ontology/rules/abnormal-values.tsv, which explains it. The condition and tests are ids. */

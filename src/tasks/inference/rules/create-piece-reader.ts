@@ -4,7 +4,7 @@ import { applyBound, type Bound, readValue, type WrittenValue } from "../../../m
 import type { Concept } from "../../../ontology/concept.js";
 import { labOf } from "../../../ontology/labs.js";
 import { expandChoices } from "../../../platform/expand-choices.js";
-import { packagePath } from "../../../platform/package-path.js";
+import { packagePath } from "../../../platform/package.js";
 import { readDataTable, splitCell } from "../../../platform/tables/read-data-table.js";
 import type { DayRange } from "../../../text/day.js";
 import { PhraseTable } from "../../../text/phrase-table.js";

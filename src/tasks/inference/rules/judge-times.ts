@@ -2,7 +2,7 @@ import type { Note } from "../../../input/note.js";
 import { findAge } from "../../../mapper/values/find-demographics.js";
 import type { WrittenValue } from "../../../mapper/values/read-value.js";
 import type { DayRange } from "../../../text/day.js";
-import { DAYS_IN, TIME_UNITS } from "../../../text/duration.js";
+import { DAYS_IN, TIME_UNITS } from "../../../text/day.js";
 import type { Span } from "../../../text/span.js";
 import { hashOf } from "../../../text/tokenize.js";
 import type { Interval } from "../../screening/interval.js";

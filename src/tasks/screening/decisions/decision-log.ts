@@ -1,9 +1,9 @@
 import { appendFileSync, existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
+import { append } from "../../../platform/collections.js";
 import { writePrivateFile } from "../../../platform/files/private-file.js";
-import { append } from "../../../platform/group-by.js";
-import { parseObject } from "../../../platform/parse-json.js";
+import { parseObject } from "../../../platform/json.js";
 import { sha256 } from "../../../platform/sha256.js";
 import { ANSWERS, type Decision, LONGEST_COMMENT } from "../ranking/decision.js";
 import { lockDecisions } from "./lock-decisions.js";

@@ -1,18 +1,96 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { RefusedError } from "../../../platform/refused-error.js";
+import Database from "better-sqlite3";
+import { RefusedError } from "../../../platform/errors.js";
 import { firstWhere } from "../../../text/first-where.js";
+import type { CitedRecord } from "../ranking/cite-record.js";
 import { createTally } from "../ranking/create-tally.js";
-import type { AppliedDecision, Choice } from "../ranking/decision.js";
-import type { ScreeningSummary } from "../ranking/screening-summary.js";
-import { byRank, type Standing, standingOf } from "../ranking/standing.js";
-import { applyDecisions } from "./apply-decisions.js";
-import { openDecisionLog } from "./decision-log.js";
+import type { AppliedDecision, Choice, Decision } from "../ranking/decision.js";
+import type { ReportedProtocol, ScreeningSummary } from "../ranking/screening-summary.js";
+import {
+  byRank,
+  effectOf,
+  type Findings,
+  type ReportedCriterion,
+  type Standing,
+  standingOf,
+} from "../ranking/standing.js";
+import { decisionId, openDecisionLog } from "./decision-log.js";
 import { evidenceHash } from "./evidence-hash.js";
-import { inheritProtocols } from "./inherit-protocols.js";
 import { lockDecisions } from "./lock-decisions.js";
-import { placeDecisions } from "./place-decisions.js";
-import { openReviewStore, STORE_FILE, type StoredPatient } from "./review-store.js";
+import { placeDecisions, traceDecision } from "./place-decisions.js";
+import { openReviewStore, STORE_FILE, type StoredPatient, setEarlierProtocols } from "./review-store.js";
+
+type Log = ReadonlyMap<string, readonly Decision[]>;
+
+/** What the store at `path` knows of the protocols that the decisions were made under. */
+function protocolsKnownTo(path: string, log: Log): ReportedProtocol[] {
+  const store = openReviewStore(path);
+  try {
+    const { protocol, earlierProtocols = [] } = store.run;
+    const hashes = new Set([...log.values()].flat().map(({ protocolHash }) => protocolHash));
+    const known = [...earlierProtocols, protocol].filter(({ hash }) => hashes.has(hash));
+    // 0.2.0 kept no earlier protocol. A criterion of one can be told only by evidence that the new run may change.
+    for (const { id, patient } of store.patients())
+      for (const decision of log.get(patient) ?? []) {
+        if (decision.question !== undefined) continue;
+        const { asked, before } = traceDecision(decision, store.record(id), store.run);
+        if (!asked || before) continue;
+        const criteria = [{ id: decision.criterion, kind: asked.kind, question: asked.question }];
+        known.push({ name: protocol.name, hash: decision.protocolHash, criteria });
+      }
+    return [...new Map(known.map((each) => [JSON.stringify(each), each])).values()];
+  } finally {
+    store.close();
+  }
+}
+
+/** A store that is forbidden or from a later version is whole, and what it knows would be lost with it. */
+function isDamage(error: unknown): boolean {
+  if (error instanceof Database.SqliteError) return /^SQLITE_(?:CORRUPT|NOTADB|ERROR)/.test(error.code);
+  return error instanceof SyntaxError || (error instanceof RefusedError && error.message.includes("cannot be read"));
+}
+
+/** Hands what the decisions were about from the store at `from` to the new one that will replace it. */
+function inheritProtocols({ from, to }: { from: string; to: string }, log: Log): void {
+  if (log.size === 0 || !existsSync(from)) return;
+  let known: ReportedProtocol[];
+  try {
+    known = protocolsKnownTo(from, log);
+  } catch (error) {
+    // Screening again is the cure for a damaged store.
+    if (isDamage(error)) return;
+    throw error;
+  }
+  setEarlierProtocols(to, known);
+}
+
+interface ApplyOptions {
+  record: CitedRecord;
+  /** The last decision on each criterion, in the protocol's order. */
+  placed: readonly (Decision | undefined)[];
+  criteria: readonly ReportedCriterion[];
+}
+
+/** A patient's standing, with the last decision on each criterion in place of the run's verdict. */
+function applyDecisions(findings: Findings, { record, placed, criteria }: ApplyOptions): Standing {
+  const [verdicts, effects] = [[...findings.verdicts], [...findings.effects]];
+  const decisions: AppliedDecision[] = [];
+  for (const [at, criterion] of criteria.entries()) {
+    const decision = placed[at];
+    if (!decision?.verdict) continue;
+    const { verdict } = decision;
+    const isStale = decision.evidenceHash !== evidenceHash(criterion, record.verdicts[at], record);
+    decisions.push({ ...decision, id: decisionId(decision), criterion: criterion.id, verdict, isStale });
+    // A person's verdict counts even where the criterion is only drafted, or waits for the visit.
+    if (verdict !== "unknown" && !isStale)
+      effects[at] = effectOf({ verdict, evidence: [] }, { ...criterion, reviewed: true, atVisit: false });
+    // An old decision and new evidence that disagree settle nothing.
+    else if (verdict !== verdicts[at]) effects[at] = "open";
+    if (!isStale) verdicts[at] = verdict;
+  }
+  return standingOf({ ...findings, verdicts, effects }, criteria, decisions);
+}
 
 export type Cohort = ReturnType<typeof openCohort>;
 

@@ -1,6 +1,6 @@
 import Database from "better-sqlite3";
 import type { InputFailure } from "../../../input/note.js";
-import { RefusedError } from "../../../platform/refused-error.js";
+import { RefusedError } from "../../../platform/errors.js";
 import type { CitedRecord } from "../ranking/cite-record.js";
 import type { PackedPatient } from "../ranking/pack-patient.js";
 import type { ReportedProtocol } from "../ranking/screening-summary.js";

@@ -1,7 +1,6 @@
 import { z } from "zod";
-import { askAndResolve } from "../../../models/asking/ask-and-resolve.js";
-import { findJson } from "../../../models/asking/find-json.js";
-import { soleAnswer } from "../../../models/asking/sole-answer.js";
+import { askAndResolve } from "../../../models/asking/ask.js";
+import { findJson, soleAnswer } from "../../../models/asking/find-json.js";
 import { type ChatModel, ModelError } from "../../../models/chat-model.js";
 import { defuseText } from "../../../models/defuse-text.js";
 import { readPrompt } from "../../../models/read-prompt.js";

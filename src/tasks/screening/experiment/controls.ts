@@ -1,7 +1,7 @@
 import { seededRandom } from "../../../evaluation/compare/seeded-random.js";
 import { takeTokens } from "../../../evaluation/compare/take-tokens.js";
 import { estimateTokens } from "../../../models/estimate-tokens.js";
-import { overlaps } from "../../../text/overlaps.js";
+import { overlaps } from "../../../text/span.js";
 import { dropRepeats } from "../drop-repeats.js";
 import { byConcepts, type Selector, sentencesAround, wholeRecord } from "../select-sentences.js";
 import type { Evidence } from "../verdict.js";

@@ -1,11 +1,10 @@
 import { idValue } from "../../../input/cell-value.js";
 import { USUAL_COLUMNS } from "../../../input/note-columns.js";
 import { createGrounder, type Grounder } from "../../../models/asking/create-grounder.js";
-import { cached } from "../../../platform/cached.js";
-import { append } from "../../../platform/group-by.js";
+import { append, cached } from "../../../platform/collections.js";
+import { UnreadableError } from "../../../platform/errors.js";
 import { plainName } from "../../../platform/tables/match-columns.js";
 import { readTable } from "../../../platform/tables/read-table.js";
-import { UnreadableError } from "../../../platform/unreadable-error.js";
 import type { Chart } from "../chart.js";
 import type { GoldLabels } from "../scoring/gold-labels.js";
 import type { Evidence } from "../verdict.js";

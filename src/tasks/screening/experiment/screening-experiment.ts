@@ -4,18 +4,37 @@ import { chooseIndex } from "../../../engine/choose-index.js";
 import type { Scoring } from "../../../evaluation/compare/comparison.js";
 import { expandArms } from "../../../evaluation/compare/expand-arms.js";
 import type { ArmOptions, ExperimentTask } from "../../../evaluation/compare/experiment-task.js";
+import type { Tally } from "../../../evaluation/compare/tally.js";
 import { scoreCriterion } from "../../../evaluation/score-criterion.js";
 import { idsInSplit } from "../../../evaluation/split.js";
-import { choice, listOf, text } from "../../../platform/yaml/yaml-values.js";
+import { choice, listOf, text } from "../../../platform/yaml/yaml-source.js";
 import { openSelector } from "../open-selector.js";
+import type { GoldLabels } from "../scoring/gold-labels.js";
 import { readGold } from "../scoring/read-gold.js";
 import { readVerdicts } from "../scoring/read-verdicts.js";
-import { scoreScreening } from "../scoring/score-screening.js";
+import { type Miss, scoreScreening } from "../scoring/score-screening.js";
 import { screen } from "../screen.js";
 import { cutSelection, goldSentences, randomConcepts } from "./controls.js";
 import { readGoldEvidence } from "./gold-evidence.js";
-import { tallyPatients } from "./tally-patients.js";
 import { traceMisses } from "./trace-misses.js";
+
+/** The scorer's counts, patient by patient. */
+export function tallyPatients(gold: GoldLabels, patients: Iterable<string>, misses: readonly Miss[]): Tally[] {
+  const missed = new Set(misses.map(({ patient, criterion }) => `${criterion}\n${patient}`));
+  return Array.from(patients, (patient) => {
+    const cells = [...gold.criteria].flatMap(([key, criterion]) => {
+      const label = gold.patients.get(patient)?.get(key) ?? "unclear";
+      if (label === "unclear") return [];
+      const wrong = Number(missed.has(`${criterion}\n${patient}`));
+      const counts =
+        label === "met"
+          ? { truePositives: 1 - wrong, falseNegatives: wrong }
+          : { trueNegatives: 1 - wrong, falsePositives: wrong };
+      return [[criterion, counts] as const];
+    });
+    return new Map(cells);
+  });
+}
 
 const SCORING: Scoring = {
   units: "patients",

@@ -1,24 +1,82 @@
 import type { Fact, FactKind } from "../../../input/fact.js";
 import type { Mapper } from "../../../mapper/create-mapper.js";
-import { isForeign } from "../../../mapper/foreign-text.js";
-import { createMention, type Mention, OWN_PHRASE } from "../../../mapper/mention.js";
+import { createMention, isForeign, type Mention, OWN_PHRASE, type TaggedNote } from "../../../mapper/mention.js";
 import { createMeasurer } from "../../../mapper/values/create-measurer.js";
 import type { Concept } from "../../../ontology/concept.js";
 import { findUnit, labOf } from "../../../ontology/labs.js";
 import { idFor, prefixFor } from "../../../ontology/parse-code.js";
-import { cached } from "../../../platform/cached.js";
-import { tokenize } from "../../../text/tokenize.js";
+import { cached } from "../../../platform/collections.js";
+import { tokenize, WORD } from "../../../text/tokenize.js";
+import { wordSet } from "../../../text/word-set.js";
 import type { Protocol } from "../protocol/protocol.js";
 import type { Unread } from "../unread.js";
-import { findTest } from "./find-test.js";
-import { plainNumbers, spellingsOf } from "./plain-numbers.js";
 import { ROW_TOKENS, wholeLine } from "./row-note.js";
 import { stemsOf } from "./stems-of.js";
+
+/** Any other word beside a test's name may make it another test: "creatinine, 24 hour urine". */
+const HARMLESS = wordSet(
+  `labs positive serum plasma blood whole venous ser plas s p or level lvl total count score test result measurement value auto automated poc
+   calculated calc estimated predicted random presence qualitative quantitative gene mutation analysis status reported body
+   mutations found item ag renal ckd epi mdrd equation formula`,
+);
+const BLOOD =
+  /^(?:(?:serum|plasma|blood|or|venous|arterial|capillary|platelet poor|tissue|specimen|breast|cancer)\b[ ,]*)+$/i;
+
+/** A laboratory's name for a test, in the order that a note would have it: "Bilirubin.total [Mass/volume] in Serum". */
+function spellings(name: string): string[] {
+  const short = name
+    .replace(
+      /\[.*?\]|\([^)]*[/%][^)]*\)| (?:by |--).*| of Blood|\/Hemoglobin\.total|\/100 leukocytes|\/1\.73.*?predicted/gi,
+      " ",
+    )
+    .trim();
+  const [test, ...places] = short.split(/\s+in\s+/);
+  const parts = test.split(/[,()]|\.(?!\d)/).map((part) => part.trim());
+  const specimens = places.map((place) => place.trim()).filter((place) => !BLOOD.test(place));
+  const forms = [test, parts.reverse().join(" "), test.replace(/\bAg\b/, "antigen")];
+  // Of cells, the bare name is their percentage.
+  if (name.includes("[#/volume]")) forms.unshift(`absolute ${test} count`, `${test} count`);
+  if (name.includes("Ratio]")) forms.unshift(`${test} ratio`);
+  return [...new Set([name, ...forms.map((form) => [...specimens, form].join(" "))])];
+}
+
+/** The one test that a row's name stands for, whole. */
+function findTest(name: string, isNumeric: boolean, tag: (text: string) => TaggedNote): Concept | undefined {
+  for (const spelling of spellings(name)) {
+    // What follows the name settles its sense, as in "EGFR 55" and "EGFR positive".
+    const { tokens, mentions } = tag(`Labs: ${spelling} ${isNumeric ? "1" : "positive"}`);
+    const labs = mentions.filter(({ concept, inexact }) => concept?.group === "lab" && !inexact);
+    const whole = labs.some(({ nested }) => !nested) ? labs.filter(({ nested }) => !nested) : labs;
+    const isCovered = (hash: number, at: number) =>
+      !(tokens.flags[at] & WORD) ||
+      HARMLESS.has(hash) ||
+      whole.some(({ firstToken, lastToken }) => firstToken <= at && at <= lastToken);
+    const concept = whole[0]?.concept;
+    if (concept && whole.every((other) => other.concept === concept) && tokens.hashes.every(isCovered)) return concept;
+  }
+  return undefined;
+}
+
+/** The numbers of a cell as notes write them, however a spreadsheet has: "1 200,5", "1.200,5", "1.2005E+03". */
+function plainNumbers(cell: string): string {
+  return cell
+    .normalize("NFKC")
+    .replace(/\b\d{1,3}(?:[ '’]\d{3})+\b|\b\d{1,3}(?:\.\d{3})+(?=,\d)/g, (grouped) => grouped.replace(/\D/g, ""))
+    .replace(/(?<![\d,.])(0|\d{4,}|\d+(?=,(?:\d\d?|\d{4,})(?!\d))),(?=\d)/g, "$1.")
+    .replace(/\b\d(?:\.\d+)?e[+-]?\d\d?\b/gi, (number) => String(Number(number)));
+}
+
+/** The comma of "1,125" may mark decimals or thousands. So may the point of "1.250", in a test that runs to hundreds. */
+function spellingsOf(value: string, normalHigh = 0): string[] {
+  const plain = plainNumbers(value);
+  const isOpen = /^\D*\d{1,3},\d{3}$/.test(plain) || (normalHigh >= 200 && /^\D*[1-9]\.\d{3}$/.test(plain));
+  return isOpen ? [plain.replace(/[.,]/, ""), plain.replace(",", ".")] : [plain];
+}
 
 export type FactFault = "code or name" | "value or unit";
 
 /** What a row says, as mentions whose places mean nothing yet. */
-export interface FactMeaning {
+interface FactMeaning {
   mentions: readonly Mention[];
   fault?: FactFault;
   /** Where it is not known what the row is of. */

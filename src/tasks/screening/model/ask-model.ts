@@ -1,13 +1,29 @@
-import { askAndResolve } from "../../../models/asking/ask-and-resolve.js";
-import { askInParts } from "../../../models/asking/ask-in-parts.js";
+import { askAndResolve, askInParts } from "../../../models/asking/ask.js";
 import { type ChatModel, ModelError } from "../../../models/chat-model.js";
+import { defuseText } from "../../../models/defuse-text.js";
 import { readPrompt } from "../../../models/read-prompt.js";
 import type { Passage } from "../drop-repeats.js";
 import type { Evidence, Verdict } from "../verdict.js";
 import { ANSWER_SCHEMA, type ModelAnswer, resolveAnswer } from "./resolve-answer.js";
-import { writePrompt } from "./write-prompt.js";
 
-export interface Question {
+const quoted = ({ note, start, end }: Evidence): string =>
+  defuseText(note.text.slice(start, end).replace(/[\s\u0085]+/g, " "));
+
+/** The sentences, numbered from 1 under their record dates, and then the question, so that questions share a prefix. */
+function writePrompt(question: string, passages: readonly Passage[], now: string | undefined): string {
+  const lines = passages.flatMap((passage, position) => {
+    const { note, lastCopy } = passage;
+    const until = lastCopy?.note.date;
+    const line = `[${position + 1}] ${quoted(passage)}${until === note.date || !until ? "" : ` (repeated until ${until})`}`;
+    if (note === passages[position - 1]?.note) return [line];
+    const heading = note.date ? `Record of ${note.date}` : "Undated record";
+    return [`${heading}${now && note.date === now ? " (the current time)" : ""}:`, line];
+  });
+  if (now && passages.at(-1)?.note.date !== now) lines.push(`The current time is ${now}.`);
+  return readPrompt("screening-question", { records: lines.join("\n"), question });
+}
+
+interface Question {
   text: string;
   /** "Yes" means `not met`. */
   inverted: boolean;
@@ -17,7 +33,7 @@ export interface Question {
   passages: Passage[];
 }
 
-export interface ModelDecision extends Pick<Verdict, "verdict" | "reason" | "evidence" | "reply"> {
+interface ModelDecision extends Pick<Verdict, "verdict" | "reason" | "evidence" | "reply"> {
   /** The text does not address the question. The verdict is then `unknown`. */
   silent: boolean;
 }

@@ -1,6 +1,4 @@
-import { fieldsOf } from "../../../models/asking/fields-of.js";
-import { findJson, splitAtBrackets } from "../../../models/asking/find-json.js";
-import { objectSchema } from "../../../models/asking/object-schema.js";
+import { fieldsOf, findJson, objectSchema, splitAtBrackets } from "../../../models/asking/find-json.js";
 import { takesBack } from "../../../models/asking/takes-back.js";
 
 const CHOICES = ["yes", "no", "unclear", "not stated"] as const;

@@ -2,10 +2,11 @@ import { readFileSync } from "node:fs";
 import { failuresSection } from "../../../engine/pages/failures-section.js";
 import { type Html, html } from "../../../engine/pages/html.js";
 import { htmlPage } from "../../../engine/pages/html-page.js";
-import { packagePath } from "../../../platform/package-path.js";
+import { placeInFile } from "../../../platform/errors.js";
+import { packagePath } from "../../../platform/package.js";
 import type { StoredRun } from "../decisions/review-store.js";
 import { STATUSES } from "../ranking/standing.js";
-import { deceasedSection } from "./deceased-section.js";
+import type { Deceased } from "../vital-status.js";
 import { SCREENING_STYLE } from "./screening-style.js";
 import { decisionFormView } from "./views/decision-form-view.js";
 import { OUTCOMES, REVIEW_STATES } from "./views/filter.js";
@@ -14,6 +15,21 @@ import { gridView } from "./views/grid-view.js";
 import { legend } from "./views/marks.js";
 import { overviewView } from "./views/overview-view.js";
 import { PAGE_SIZE, type PageData } from "./views/page-data.js";
+
+const DECEASED_SHOWN = 100;
+
+/** The patients who were not screened because they had died, or nothing if there were none. */
+function deceasedSection(deceased: readonly Deceased[]): Html {
+  if (deceased.length === 0) return html``;
+  const rows = deceased.slice(0, DECEASED_SHOWN).map(
+    ({ patient, died, lastContact, file, line, note }) =>
+      html`<tr><th scope="row">${patient}</th><td>${died ?? "undated"}</td><td>${lastContact ?? "undated"}</td>
+<td>${file === undefined ? `note ${note}` : placeInFile(file, line)}</td></tr>`,
+  );
+  return html`<h2 id="deceased">Deceased, not screened</h2>
+${deceased.length > rows.length && html`<p class="quiet">The first ${rows.length} of ${deceased.length}. All are in cohort.csv.</p>`}
+<div class="card scroll"><table><thead><tr><th>Patient</th><th>Died</th><th>Last contact</th><th>Recorded in</th></tr></thead><tbody>${rows}</tbody></table></div>`;
+}
 
 const KEYS = {
   "↑ ↓ ← →": "move",

@@ -1,8 +1,8 @@
 import { OWN_PHRASE } from "../../../mapper/mention.js";
 import type { Concept } from "../../../ontology/concept.js";
 import type { ConceptSet, Ontology } from "../../../ontology/ontology.js";
+import { RefusedError } from "../../../platform/errors.js";
 import { createExpander } from "../../../platform/expand-choices.js";
-import { RefusedError } from "../../../platform/refused-error.js";
 import type { Path, YamlSource } from "../../../platform/yaml/yaml-source.js";
 import { PhraseTable } from "../../../text/phrase-table.js";
 import type { NamedSet, Neighbour } from "./protocol.js";

@@ -1,7 +1,7 @@
 import type { Status, Subject } from "../../../mapper/mention.js";
 import type { Concept } from "../../../ontology/concept.js";
 import type { ConceptSet, Ontology } from "../../../ontology/ontology.js";
-import type { Duration } from "../../../text/duration.js";
+import type { Duration } from "../../../text/day.js";
 import type { PhraseTable } from "../../../text/phrase-table.js";
 import type { Interval } from "../interval.js";
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { GROUPS } from "../../../ontology/concept.js";
-import { choice, count, listOf, text, yesOrNo } from "../../../platform/yaml/yaml-values.js";
-import { TIME_UNITS } from "../../../text/duration.js";
+import { choice, count, listOf, text, yesOrNo } from "../../../platform/yaml/yaml-source.js";
+import { TIME_UNITS } from "../../../text/day.js";
 import { readNumber } from "../../../text/read-number.js";
 import { tokenize } from "../../../text/tokenize.js";
 

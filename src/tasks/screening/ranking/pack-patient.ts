@@ -1,4 +1,4 @@
-import { jsonLines } from "../../../platform/format-json.js";
+import { jsonLines } from "../../../platform/json.js";
 import { verdictRows } from "../verdict-rows.js";
 import { citeRecord } from "./cite-record.js";
 import { type Findings, findingsOf, type ReportedCriterion, type ReportedPatient } from "./standing.js";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { seededOrder } from "../../../evaluation/split.js";
-import { RefusedError } from "../../../platform/refused-error.js";
+import { RefusedError } from "../../../platform/errors.js";
 import { auditOf } from "../decisions/audit.js";
 import { choiceSchema } from "../decisions/decision-log.js";
 import { goldCsv } from "../decisions/gold-csv.js";

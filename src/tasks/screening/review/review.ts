@@ -1,7 +1,7 @@
 import { userInfo } from "node:os";
 import { basename } from "node:path";
+import { RefusedError } from "../../../platform/errors.js";
 import { writePrivateFile } from "../../../platform/files/private-file.js";
-import { RefusedError } from "../../../platform/refused-error.js";
 import { DECISIONS_FILE, openDecisionLog } from "../decisions/decision-log.js";
 import { goldCsv, isReplaceableGold } from "../decisions/gold-csv.js";
 import { openCohort } from "../decisions/open-cohort.js";

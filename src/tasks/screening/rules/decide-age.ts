@@ -1,6 +1,5 @@
 import { findAge } from "../../../mapper/values/find-demographics.js";
-import { calendarDate, type Day, type DayRange, dayFromIso, dayOf } from "../../../text/day.js";
-import { DAYS_IN } from "../../../text/duration.js";
+import { calendarDate, DAYS_IN, type Day, type DayRange, dayFromIso, dayOf } from "../../../text/day.js";
 import type { Chart } from "../chart.js";
 import { describeInterval, type Interval, liesIn } from "../interval.js";
 import type { Evidence } from "../verdict.js";

@@ -1,4 +1,4 @@
-import type { Duration } from "../../../text/duration.js";
+import type { Duration } from "../../../text/day.js";
 import { wordSet } from "../../../text/word-set.js";
 import type { Chart, Sighting } from "../chart.js";
 import type { MentionRule } from "../protocol/protocol.js";

@@ -1,5 +1,5 @@
 import type { Concept } from "../../../ontology/concept.js";
-import { append } from "../../../platform/group-by.js";
+import { append } from "../../../platform/collections.js";
 import type { Chart, Sighting } from "../chart.js";
 import type { MedicationRule } from "../protocol/protocol.js";
 import type { Answer } from "../verdict.js";

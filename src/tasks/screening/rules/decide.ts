@@ -1,5 +1,4 @@
-import { isoFromDay } from "../../../text/day.js";
-import { daysBefore } from "../../../text/duration.js";
+import { daysBefore, isoFromDay } from "../../../text/day.js";
 import type { Chart } from "../chart.js";
 import type { Rule } from "../protocol/protocol.js";
 import { atLeast, byNewest, negate } from "./combine.js";

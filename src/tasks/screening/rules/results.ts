@@ -1,7 +1,6 @@
 import type { Measurement } from "../../../mapper/mention.js";
 import type { Concept } from "../../../ontology/concept.js";
-import type { DayRange } from "../../../text/day.js";
-import type { Duration } from "../../../text/duration.js";
+import type { DayRange, Duration } from "../../../text/day.js";
 import type { Chart, Sighting } from "../chart.js";
 import type { Answer, Evidence } from "../verdict.js";
 import { type Outcome, outcome } from "./outcome.js";

@@ -1,4 +1,4 @@
-import { englishText } from "../../../mapper/foreign-text.js";
+import { englishText } from "../../../mapper/mention.js";
 import type { Span } from "../../../text/span.js";
 import type { Chart, ChartNote } from "../chart.js";
 

@@ -1,5 +1,5 @@
 import type { DayRange } from "../../../text/day.js";
-import { type Duration, daysBefore } from "../../../text/duration.js";
+import { type Duration, daysBefore } from "../../../text/day.js";
 import type { Chart, Sighting } from "../chart.js";
 import type { Answer } from "../verdict.js";
 

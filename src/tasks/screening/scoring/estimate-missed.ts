@@ -1,4 +1,4 @@
-import { sum } from "../../../platform/sum.js";
+import { sum } from "../../../platform/collections.js";
 import { firstWhere } from "../../../text/first-where.js";
 
 const TAIL = 0.025;

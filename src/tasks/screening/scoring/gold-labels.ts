@@ -1,5 +1,5 @@
+import { UnreadableError } from "../../../platform/errors.js";
 import { plainName } from "../../../platform/tables/match-columns.js";
-import { UnreadableError } from "../../../platform/unreadable-error.js";
 
 export type Label = "met" | "not met" | "unclear";
 

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
+import { UnreadableError } from "../../../platform/errors.js";
 import { readText } from "../../../platform/files/read-text.js";
+import { parseJson } from "../../../platform/json.js";
 import { LIMITS } from "../../../platform/limits.js";
-import { parseJson } from "../../../platform/parse-json.js";
-import { UnreadableError } from "../../../platform/unreadable-error.js";
 
 export const ELIGIBILITIES = [
   "included",

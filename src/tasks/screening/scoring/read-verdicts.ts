@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
+import { UnreadableError } from "../../../platform/errors.js";
 import { readJsonLines } from "../../../platform/files/read-json-lines.js";
-import { UnreadableError } from "../../../platform/unreadable-error.js";
 import { VERDICTS_FILE } from "../verdict-rows.js";
 
 const id = z.union([z.string(), z.int().transform(String)]);

@@ -5,7 +5,7 @@ import {
   type ScreeningScore,
   scoreCriterion,
 } from "../../../evaluation/score-criterion.js";
-import { RefusedError } from "../../../platform/refused-error.js";
+import { RefusedError } from "../../../platform/errors.js";
 import { plainName } from "../../../platform/tables/match-columns.js";
 import type { GoldLabels } from "./gold-labels.js";
 import type { ScoredRow } from "./read-verdicts.js";

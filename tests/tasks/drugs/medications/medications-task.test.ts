@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { resolveStatuses } from "../../../../src/tasks/drugs/medications/resolve-statuses.js";
+import { resolveStatuses } from "../../../../src/tasks/drugs/medications/medications-task.js";
 import { extractTask } from "../../../../src/tasks/extract-task.js";
 import { writeFiles } from "../../../write-files.js";
 

@@ -1,17 +1,117 @@
 import type { Mapper } from "../../../../mapper/create-mapper.js";
 import type { Ontology } from "../../../../ontology/ontology.js";
-import { RefusedError } from "../../../../platform/refused-error.js";
+import { RefusedError } from "../../../../platform/errors.js";
 import { parseYamlSource } from "../../../../platform/yaml/yaml-source.js";
+import { DAYS_IN } from "../../../../text/day.js";
 import { compileRule } from "../../protocol/compile-rule.js";
 import { ConceptSets } from "../../protocol/concept-sets.js";
 import { compileStatement } from "./compile-statement.js";
 import { createLexer } from "./create-lexer.js";
-import { holds, type Kind, type Piece, type WrittenRule } from "./piece.js";
-import { readConcepts } from "./read-concepts.js";
-import { readPerson } from "./read-person.js";
+import {
+  type Amount,
+  conceptsOf,
+  having,
+  holds,
+  joinRules,
+  type Kind,
+  type Limits,
+  type Piece,
+  rewrite,
+  type WrittenRule,
+} from "./piece.js";
 import { readQuantities } from "./read-quantities.js";
 import { readTests } from "./read-tests.js";
 import { createVocabulary, type Vocabulary } from "./vocabulary.js";
+
+const ADULT_AGE = 18;
+const OLDEST = 150;
+const PERSON = "(adult|child|lifestage|female|male|anysex)";
+const RANGES = "range ((or|and) age? range)?";
+
+const inYears = ({ value, time = "year" }: Amount, more = 0) =>
+  Number((time === "month" ? (value + more) / 12 : ((value + more) * DAYS_IN[time]) / DAYS_IN.year).toFixed(4));
+
+function ageRule(limits: Limits = {}) {
+  const { min, above, max, below } = limits;
+  const amounts = Object.values(limits);
+  // "Age = 18" has lost its ≥ or ≤.
+  if (
+    (min && min.value === max?.value && min.time === max.time) ||
+    amounts.some((amount) => amount.unit || inYears(amount) > OLDEST)
+  )
+    return undefined;
+  const isInYears = amounts.every(({ time = "year" }) => time === "year");
+  // Ages count completed units, so "up to 17 months" runs until the 18th is complete.
+  const age = isInYears
+    ? { min: min?.value, above: above?.value, max: max?.value, below: below?.value }
+    : { min: min ? inYears(min) : above && inYears(above, 1), below: below ? inYears(below) : max && inYears(max, 1) };
+  return { age };
+}
+
+function toAge(match: Piece[]) {
+  const ranges = having(match, "range");
+  // "Under 18 and over 75" can only mean either.
+  const rule = joinRules(
+    "any",
+    ranges.map(({ limits }) => ageRule(limits)),
+  );
+  return rule && { role: "years", rule };
+}
+
+/** Reduces ages and sexes to pieces with the roles `years` and `sex`. */
+function readPerson(quantities: readonly Piece[]): Piece[] {
+  let pieces = rewrite(quantities, "open age? range age? close", (match) => match.slice(1, -1));
+  pieces = rewrite(pieces, `age means? ${RANGES} age?`, toAge);
+  pieces = rewrite(pieces, `${RANGES} age?`, (match) =>
+    match.some(({ role, isAge }) => isAge || role === "age") ? toAge(match) : undefined,
+  );
+  // With no word for age, it must open the criterion and stand clear: "over 2 years of diabetes" is none.
+  pieces = rewrite(
+    pieces,
+    `(?<=^ (must|with|comma|${PERSON})*) ${RANGES} (?=$|with|comma|and|stop|anchor)`,
+    (match) => {
+      const isInYears = Object.values(match[0].limits ?? {}).some(({ time }) => time === "year");
+      return isInYears || holds(pieces, `${PERSON} range | ^ must? range stop? $`) ? toAge(match) : undefined;
+    },
+  );
+  const hasAge = holds(pieces, "years");
+  // "Adult polycystic kidney disease" says nothing of age.
+  pieces = rewrite(pieces, "(adult|child|lifestage) (?!concept)", ([{ role }]) => {
+    if (hasAge) return [];
+    if (role === "lifestage") return undefined;
+    return { role: "years", rule: { age: role === "adult" ? { min: ADULT_AGE } : { below: ADULT_AGE } } };
+  });
+  return rewrite(pieces, "female|male", ([{ role }]) => ({ role: "sex", rule: { sex: role } }));
+}
+
+const LIST = "concept ((comma|or|and|slash)+ concept)* (comma? etc)?";
+
+const listAfter = (lead: string) =>
+  `concept (taking? open ${lead} (comma|means)? ${LIST} close | comma? ${lead} (comma|means)? ${LIST} (?=$|stop|window))`;
+
+/** Folds into each concept its short form, its examples and its exceptions. */
+function readConcepts(quantities: readonly Piece[], { isA }: Vocabulary): Piece[] {
+  const isWithin = (pieces: Piece[], head: Piece) =>
+    conceptsOf(pieces).every((concept) => conceptsOf([head]).some((broader) => isA(concept, broader)));
+
+  let pieces = rewrite(quantities, "(concept|test) open (concept|test) ((or|slash|comma) test)? close", (match) =>
+    conceptsOf(match).length === conceptsOf([match[0]]).length ? match[0] : undefined,
+  );
+  // "Tuberculosis infection".
+  pieces = rewrite(pieces, "concept concept", ([first, second]) => (isWithin([first], second) ? first : undefined));
+  pieces = rewrite(pieces, "test test+", (match) => (conceptsOf(match).length === 1 ? match[0] : undefined));
+  pieces = rewrite(pieces, listAfter("like"), ([head, ...examples]) => ({
+    ...head,
+    concepts: conceptsOf([head, ...examples.filter((example) => !isWithin([example], head))]),
+  }));
+  pieces = rewrite(pieces, listAfter("except"), ([head, ...rest]) =>
+    isWithin(rest, head) ? { ...head, except: conceptsOf(rest) } : undefined,
+  );
+  // "Aspirin or another NSAID" is any NSAID, but "another cancer" is one other than the trial's own.
+  return rewrite(pieces, "concept (comma|or)+ other concept", (match) =>
+    isWithin([match[0]], match[match.length - 1]) ? match.filter(({ role }) => role !== "other") : undefined,
+  );
+}
 
 export interface Grammar extends Vocabulary {
   /** A criterion's words, concepts, ranges and windows. */

@@ -1,6 +1,6 @@
 import type { Concept } from "../../../../ontology/concept.js";
-import { cached } from "../../../../platform/cached.js";
-import type { Duration, TimeUnit } from "../../../../text/duration.js";
+import { cached } from "../../../../platform/collections.js";
+import type { Duration, TimeUnit } from "../../../../text/day.js";
 import type { Span } from "../../../../text/span.js";
 
 /** A rule as a protocol's YAML holds it. */

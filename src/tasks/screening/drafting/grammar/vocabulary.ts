@@ -1,9 +1,9 @@
 import type { Concept } from "../../../../ontology/concept.js";
 import { createKindTest } from "../../../../ontology/create-kind-test.js";
 import type { Ontology } from "../../../../ontology/ontology.js";
-import { cached } from "../../../../platform/cached.js";
-import { packagePath } from "../../../../platform/package-path.js";
-import { RefusedError } from "../../../../platform/refused-error.js";
+import { cached } from "../../../../platform/collections.js";
+import { RefusedError } from "../../../../platform/errors.js";
+import { packagePath } from "../../../../platform/package.js";
 import { readDataTable, splitCell } from "../../../../platform/tables/read-data-table.js";
 
 /** What the grammar asks of the ontology. */

@@ -1,5 +1,5 @@
+import { UnreadableError } from "./errors.js";
 import { LIMITS, over } from "./limits.js";
-import { UnreadableError } from "./unreadable-error.js";
 
 const [QUOTE, BACKSLASH, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\[]{}');
 
@@ -50,3 +50,8 @@ export function parseObject(text: string): Record<string, unknown> | undefined {
     return undefined;
   }
 }
+
+export const jsonLines = (rows: readonly object[]): string => rows.map((row) => `${JSON.stringify(row)}\n`).join("");
+
+/** The text of a JSON file that people read too. */
+export const jsonFile = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;

@@ -1,9 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
-import { packagePath } from "./package-path.js";
+import { RefusedError } from "./errors.js";
+import { packagePath } from "./package.js";
 
 /** These compile, or fetch a binary, in an install script. Since version 12, npm runs none without leave. */
-export const ADDONS = ["better-sqlite3", "hnswlib-node"];
+const ADDONS = ["better-sqlite3", "hnswlib-node"];
 
 interface Place {
   kind: "checkout" | "project" | "global";
@@ -48,4 +49,41 @@ export function npmCommand(verb: "install" | "rebuild", packages: readonly strin
     kind === "global" && `--global --prefix ${quote(folder)}`,
   ];
   return words.filter(Boolean).join(" ");
+}
+
+/** The refusal that explains `cause`, if it comes from an addon whose binary is absent or made for another Node. */
+export function unbuiltAddon(cause: unknown): RefusedError | undefined {
+  if (!(cause instanceof Error)) return undefined;
+  const isAbsent = cause.message.startsWith("Could not locate the bindings file");
+  const isForeign = "code" in cause && cause.code === "ERR_DLOPEN_FAILED";
+  const name = ADDONS.find((addon) => cause.message.includes(addon));
+  if (!name || !(isAbsent || isForeign)) return undefined;
+  const state = isAbsent
+    ? "is not built, as npm did not run its install script"
+    : "was built for another Node or system";
+  return new RefusedError(`${name} ${state}. Build it with: ${npmCommand("rebuild", [name])}`, { cause });
+}
+
+interface Need {
+  purpose: string;
+  /** All that this purpose needs, so that one command installs it. */
+  packages?: readonly string[];
+  /** A sentence on what the install takes, or how to do without it. */
+  advice?: string;
+}
+
+/** Imports a runtime that is not installed with Chartsift, or refuses with the command that installs it. */
+export async function importOptional<Module>(
+  name: string,
+  { purpose, packages = [name], advice }: Need,
+): Promise<Module> {
+  try {
+    return await import(name);
+  } catch (cause) {
+    const isMissing = cause instanceof Error && cause.message.includes(`Cannot find package '${name}'`);
+    const state = isMissing ? "is not installed" : `did not load (${String(cause).split("\n")[0]})`;
+    const remedy = `Install it with: ${npmCommand("install", packages)}`;
+    const message = [`${purpose} needs ${name}, which ${state}.`, advice, remedy].filter(Boolean).join(" ");
+    throw unbuiltAddon(cause) ?? new RefusedError(message, { cause });
+  }
 }

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -7,3 +8,5 @@ const root = fileURLToPath(new URL("../..", import.meta.url));
 export function packagePath(...parts: string[]): string {
   return join(root, ...parts);
 }
+
+export const packageVersion = (): string => JSON.parse(readFileSync(packagePath("package.json"), "utf8")).version;

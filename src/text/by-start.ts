@@ -1,3 +1,0 @@
-import type { Span } from "./span.js";
-
-export const byStart = (a: Span, b: Span): number => a.start - b.start;
