@@ -5,13 +5,16 @@ import { type Chart, type ChartOptions, openChart } from "./chart.js";
 import { besideUnread, byRules, countsAgainst, type Decision, distinct, unlessSuperseded } from "./decision.js";
 import { dropRepeats, type Passage } from "./drop-repeats.js";
 import { askModel } from "./model/ask-model.js";
+import { notedDeath, placeOfDeath, untilKnownAlive } from "./noted-death.js";
 import type { Criterion, Rule } from "./protocol/protocol.js";
+import type { ReportedPatient } from "./ranking/standing.js";
 import { decide } from "./rules/decide.js";
 import { silence } from "./rules/outcome.js";
 import { byConcepts, type Selector, selectSentences, wholeRecord, withoutUnread } from "./select-sentences.js";
 import { mayTurnOnNow, whereNowsDiffer } from "./under-both-nows.js";
-import { unreadForCriterion } from "./unread.js";
+import { accountOfUnread, unreadForCriterion } from "./unread.js";
 import type { ScreenedPatient } from "./verdict.js";
+import { lastContact, type SetAside } from "./vital-status.js";
 
 export interface ScreenPatientOptions extends ChartOptions {
   reader: "rules" | "model" | "cascade";
@@ -140,4 +143,34 @@ export async function screenPatient(
     ...decisions[position],
   }));
   return { patient: patient.id, verdicts };
+}
+
+export interface SentPatient extends Patient {
+  /** If the patient is ruled out, the results need keep only passages of the cited notes. */
+  brief?: boolean;
+  /** The patient is screened even if a note tells of a death. */
+  includeDeceased?: boolean;
+  /** A note's word must not hide a reviewer's decisions, so it leaves the death in doubt. */
+  hasDecisions?: boolean;
+}
+
+/** A patient's verdicts with what the ranking needs, or the death that sets the patient aside. */
+export async function screenOne(
+  patient: SentPatient,
+  options: ScreenPatientOptions,
+): Promise<ReportedPatient | SetAside> {
+  const asOf = options.asOfIsDefault ? undefined : options.asOf;
+  const { criteria } = options.protocol;
+  const chart = openChart(patient, options);
+  const last = lastContact(patient, asOf);
+  const death = patient.includeDeceased ? undefined : notedDeath(patient, chart, asOf);
+  if (death?.isFirm && !patient.hasDecisions)
+    return { deceased: { patient: patient.id, lastContact: last, ...placeOfDeath(death) } };
+  const screened = await screenPatient(patient, options, chart);
+  return {
+    ...screened,
+    ...(death && { verdicts: untilKnownAlive(screened.verdicts, criteria, death) }),
+    lastContact: last,
+    unread: accountOfUnread(patient.id, chart, criteria),
+  };
 }

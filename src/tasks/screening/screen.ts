@@ -26,7 +26,8 @@ import { openSelector, type SelectorOptions } from "./open-selector.js";
 import { loadProtocol } from "./protocol/load-protocol.js";
 import type { Protocol } from "./protocol/protocol.js";
 import type { ScreeningSummary } from "./ranking/screening-summary.js";
-import { protocolStamp, type ScreenSetup, type SentPatient, screenBatch, screenOne } from "./screen-thread.js";
+import { type SentPatient, screenOne } from "./screen-patient.js";
+import { protocolStamp, type ScreenSetup, screenBatch } from "./screen-thread.js";
 import { type Deceased, setAsideDeceased } from "./vital-status.js";
 import { CHARACTERS_KEPT_WHOLE, writeScreening } from "./write-screening.js";
 
