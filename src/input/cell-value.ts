@@ -26,3 +26,13 @@ export function idFault(id: string | undefined): string | undefined {
 export function isYes(cell = ""): boolean {
   return /^\s*(?:1(?:\.0)?|t|true|y|yes)\s*$/i.test(cell);
 }
+
+export function rangeOf(low: unknown, high: unknown): string | undefined {
+  if (low === undefined) return high === undefined ? undefined : `<=${high}`;
+  return high === undefined ? `>=${low}` : `${low}-${high}`;
+}
+
+/** The distinct values that are defined, in order. */
+export const present = (...values: (string | undefined)[]): string[] => [
+  ...new Set(values.filter((value) => value !== undefined)),
+];

@@ -1,6 +1,12 @@
 import type { Erased } from "../platform/files/erase-rows.js";
-import type { NoteOptions } from "./note-options.js";
-import type { OptOut } from "./read-opt-out.js";
+import type { OptOut, OptOutAccount } from "./read-opt-out.js";
+
+export interface OptOutOptions {
+  /** A file of the ids of patients whose notes must not be read. */
+  optOut?: string;
+  /** Takes the number of patients whom `optOut` left out and what became of its entries, once all the input is read. */
+  onOptOut?: (patients: number, list: OptOutAccount) => void;
+}
 
 /** The patients whose records a job must not read: those on the opt-out list, and those who were purged. */
 export interface LeftOut {
@@ -20,7 +26,12 @@ const some = (ids: readonly string[]) =>
   ids.slice(0, IDS_SHOWN).join(", ") + (ids.length > IDS_SHOWN ? ` and ${ids.length - IDS_SHOWN} more` : "");
 
 export async function openLeftOut(
-  { optOut, patientColumn, onOptOut, onWarning }: NoteOptions,
+  {
+    optOut,
+    patientColumn,
+    onOptOut,
+    onWarning,
+  }: OptOutOptions & { patientColumn?: string; onWarning?: (message: string) => void },
   wasPurged?: (patient: string) => boolean,
 ): Promise<LeftOut> {
   const list =

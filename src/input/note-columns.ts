@@ -1,8 +1,15 @@
 import type { HeaderOptions } from "../platform/tables/find-header.js";
 import { type ColumnNames, plainName } from "../platform/tables/match-columns.js";
 import type { NoteFile } from "./list-note-files.js";
-import type { NoteOptions } from "./note-options.js";
 import { statusColumns, WITHDRAWAL_COLUMNS } from "./withdrawn.js";
+
+/** The user's names for the columns of a table of notes. */
+export interface ColumnOptions {
+  textColumn?: string;
+  idColumn?: string;
+  patientColumn?: string;
+  dateColumn?: string;
+}
 
 type NamedColumn = "text" | "patient" | "date" | "id";
 
@@ -36,7 +43,7 @@ export const VAGUE_ID_COLUMNS = ["mr", "medical_record"];
 export const COLUMN_HINT = "Name it with --text-column, --patient-column, --date-column or --id-column";
 
 /** The columns that the user named. A table must have these. */
-export function namedColumns(options: NoteOptions): NamedColumn[] {
+export function namedColumns(options: ColumnOptions): NamedColumn[] {
   return (["text", "patient", "date", "id"] as const).filter((column) => options[`${column}Column`] !== undefined);
 }
 
@@ -49,7 +56,7 @@ export function patientColumnsOf(file: NoteFile | undefined, names: readonly str
 }
 
 /** The usual names, but for those that the user has given to a column. */
-export function noteColumns(options: NoteOptions, file?: NoteFile): ColumnNames<NoteColumn> {
+export function noteColumns(options: ColumnOptions, file?: NoteFile): ColumnNames<NoteColumn> {
   const taken = namedColumns(options).map((column) => plainName(options[`${column}Column`] ?? ""));
   const namesOf = (column: NamedColumn): string[] => {
     const named = options[`${column}Column`];
@@ -64,7 +71,7 @@ export function noteColumns(options: NoteOptions, file?: NoteFile): ColumnNames<
   };
 }
 
-export function noteTable(options: NoteOptions, file?: NoteFile): HeaderOptions<NoteColumn> {
+export function noteTable(options: ColumnOptions, file?: NoteFile): HeaderOptions<NoteColumn> {
   const required = [...new Set(["text" as const, ...namedColumns(options)])];
   return { columns: noteColumns(options, file), required, hint: COLUMN_HINT };
 }

@@ -1,6 +1,9 @@
-import type { LeftOut } from "./left-out.js";
+import type { LeftOut, OptOutOptions } from "./left-out.js";
 import type { InputFailure } from "./note.js";
+import type { ColumnOptions } from "./note-columns.js";
 import type { Withdrawal } from "./withdrawn.js";
+
+export type { OptOutAccount } from "./read-opt-out.js";
 
 export const DATE_ORDERS = ["mdy", "dmy", "ymd"] as const;
 
@@ -14,27 +17,13 @@ export interface ReadProgress {
   share: number;
 }
 
-export interface OptOutAccount {
-  entries: number;
-  /** Those that matched nobody. An entry with no digit has no `id`, as it may be a name. */
-  unmatched: { line: number; id?: string }[];
-}
-
-export interface NoteOptions {
-  textColumn?: string;
-  idColumn?: string;
-  patientColumn?: string;
-  dateColumn?: string;
+export interface NoteOptions extends ColumnOptions, OptOutOptions {
   /** How to read 03/04/2091, in a column or in a note's text, where other dates do not settle it. */
   dateOrder?: DateOrder;
   /** Text files belong to the patient whom their folder names. */
   patientFolders?: boolean;
   /** Read only these patients' notes. */
   patients?: ReadonlySet<string>;
-  /** A file of the ids of patients whose notes must not be read. */
-  optOut?: string;
-  /** Takes the number of patients whom `optOut` left out and what became of its entries, once all the input is read. */
-  onOptOut?: (patients: number, list: OptOutAccount) => void;
   /** More files and folders of results, drugs and diagnoses. Where set, even if empty, those among the notes are read too. */
   facts?: readonly string[];
   /** Takes each file or row that is set aside. Without it, the first one refuses the input. */

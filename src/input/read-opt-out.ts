@@ -6,7 +6,12 @@ import { isParquet, isWorkbook, readHeaders, readTable } from "../platform/table
 import { isRoundedNumber, rounded } from "../platform/tables/rounded-number.js";
 import { hashOfId, idKey, looseId } from "./loose-id.js";
 import { USUAL_COLUMNS } from "./note-columns.js";
-import type { OptOutAccount } from "./note-options.js";
+
+export interface OptOutAccount {
+  entries: number;
+  /** Those that matched nobody. An entry with no digit has no `id`, as it may be a name. */
+  unmatched: { line: number; id?: string }[];
+}
 
 export interface OptOut {
   /** Whether the list has this id. The entries that do are then accounted for. */

@@ -1,4 +1,5 @@
 import { cellValue, isYes } from "./cell-value.js";
+import type { FactKind, FactStatus } from "./fact.js";
 import type { Note } from "./note.js";
 
 // Record systems keep what a clinician takes back, and mark it in a column of their own naming.
@@ -12,6 +13,28 @@ export function saysWithdrawn(status = ""): boolean {
   const letters = status.toLowerCase().replace(/[^a-z]/g, "");
   const at = letters.search(WITHDRAWN);
   return at >= 0 && !/not(?!e)|never|pending|addend/.test(letters.slice(0, at));
+}
+
+const STATUSES: Record<FactStatus, string> = {
+  active: "active current ongoing taking confirmed verified recurrence relapse inprogress final chronic",
+  past: "inactive remission history historical past onhold held expired",
+  ended: "stopped discontinued completed ended resolved",
+  planned: "planned intended draft scheduled proposal plan preparation",
+  unconfirmed: "",
+  refuted: "refuted ruledout nottaken",
+  void: "notdone",
+};
+
+const statusByWord = new Map(
+  Object.entries(STATUSES).flatMap(([status, words]) => words.split(" ").map((word) => [word, status as FactStatus])),
+);
+
+/** A word that is not known leaves the row in doubt. A result stands unless it is void, whatever its lab calls it. */
+export function readStatus(word: string | undefined, kind: FactKind | undefined): FactStatus | undefined {
+  if (saysWithdrawn(word)) return "void";
+  const status = word ? (statusByWord.get(word.toLowerCase().replace(/[^a-z]/g, "")) ?? "unconfirmed") : undefined;
+  if (kind === "result") return status === "void" ? status : undefined;
+  return kind === "procedure" && status === "ended" ? undefined : status;
 }
 
 /** The names of a status column, as "problem_status", and as Epic Clarity writes them: "PROBLEM_STATUS_C_NAME". */

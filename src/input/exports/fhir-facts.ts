@@ -1,8 +1,10 @@
+import { present, rangeOf } from "../cell-value.js";
 import { dateBounds } from "../dates/date-bounds.js";
-import { type Fact, type FactKind, type FactResult, present, rangeOf, readStatus } from "../fact.js";
+import type { Fact, FactKind, FactResult } from "../fact.js";
 import { listAt, textAt, valueAt } from "../formats/fhir/fields.js";
 import type { RowPlace } from "../note.js";
 import { RowFault } from "../rows/patient-table.js";
+import { readStatus } from "../withdrawn.js";
 
 export type Naming = Pick<Fact, "codes" | "names">;
 

@@ -1,8 +1,8 @@
 import { UnreadableError } from "../../platform/errors.js";
 import type { HeaderOptions } from "../../platform/tables/find-header.js";
 import { readTable } from "../../platform/tables/read-table.js";
-import { cellValue } from "../cell-value.js";
-import { type Fact, type FactKind, present, rangeOf } from "../fact.js";
+import { cellValue, present, rangeOf } from "../cell-value.js";
+import type { Fact, FactKind } from "../fact.js";
 import { textAt, valueAt } from "../formats/fhir/fields.js";
 import { readResources } from "../formats/fhir/read-resources.js";
 import type { NoteFile } from "../list-note-files.js";

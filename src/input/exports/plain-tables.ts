@@ -1,8 +1,9 @@
 import { basename } from "node:path";
-import { type Fact, type FactKind, type FactStatus, present, rangeOf, readStatus } from "../fact.js";
+import { present, rangeOf } from "../cell-value.js";
+import type { Fact, FactKind, FactStatus } from "../fact.js";
 import { list } from "../note-columns.js";
 import type { PatientRow, PatientTable } from "../rows/patient-table.js";
-import { isWithdrawn, statusColumns, WITHDRAWAL_COLUMNS } from "../withdrawn.js";
+import { isWithdrawn, readStatus, statusColumns, WITHDRAWAL_COLUMNS } from "../withdrawn.js";
 
 /** A column named for a kind of fact gives both the name and the kind. */
 const NAMED_KINDS: Record<FactKind, string[]> = {
