@@ -1,7 +1,7 @@
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { replaceFile } from "../platform/files/replace-file.js";
 import { packagePath } from "../platform/package.js";
-import { writeWhole } from "./write-whole.js";
 
 /** Where `npm run build` leaves the starter vocabulary, compiled. */
 export const PREBUILT_STARTER = packagePath("dist", "starter");
@@ -28,7 +28,8 @@ export function openCache(folder: string, { writable }: { writable: boolean }): 
     keep(name, write) {
       if (!writable) return;
       try {
-        writeWhole(join(folder, name), write);
+        mkdirSync(folder, { recursive: true });
+        replaceFile(join(folder, name), write, { fsync: true });
         hasChanged = true;
       } catch (error) {
         if (!["EACCES", "EPERM", "EROFS"].includes((error as NodeJS.ErrnoException).code ?? "")) throw error;

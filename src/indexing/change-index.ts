@@ -3,11 +3,11 @@ import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { RefusedError } from "../platform/errors.js";
+import { replaceFile } from "../platform/files/replace-file.js";
 import { openCache } from "./cache.js";
 import { INDEX_FORMAT, type IndexManifest, type LoadedSource, MANIFEST_FILE, readLoadedSources } from "./manifest.js";
 import { openLexicon } from "./open-lexicon.js";
 import { openStore } from "./open-store.js";
-import { writeWhole } from "./write-whole.js";
 
 const OWN_FILE = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\.(sqlite|zip|partial)$/;
 
@@ -36,7 +36,7 @@ export async function changeIndex(
     const opened = await openStore(folder, sources, cache);
     await openLexicon(opened, cache, onCompiling).finally(() => opened.store.close());
     const json = JSON.stringify({ format: INDEX_FORMAT, sources }, undefined, 2);
-    writeWhole(join(folder, MANIFEST_FILE), (path) => writeFileSync(path, `${json}\n`));
+    replaceFile(join(folder, MANIFEST_FILE), (path) => writeFileSync(path, `${json}\n`), { fsync: true });
     cache.prune();
     return opened.manifest;
   } catch (error) {

@@ -1,9 +1,10 @@
-import { mkdirSync, renameSync, rmSync, statSync } from "node:fs";
+import { mkdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Database } from "better-sqlite3";
 import { embedUnitVectors } from "../../models/embedding/embedding-model.js";
 import { RefusedError } from "../../platform/errors.js";
+import { replaceFile } from "../../platform/files/replace-file.js";
 import { type CreateGraph, type Graph, importGraph, isWholeGraph } from "./graph.js";
 import { storeVectors, type VectorWork } from "./store-vectors.js";
 import {
@@ -43,15 +44,15 @@ function startingGraph(labels: ReadonlySet<number>, { path, settings, createGrap
 }
 
 function saveGraph(graph: Graph, database: Database, { path, settings }: Linking): void {
-  const partial = `${path}.${process.pid}.partial`;
-  graph.writeIndexSync(partial);
-  const bytes = statSync(partial, { throwIfNoEntry: false })?.size ?? 0;
-  // The addon does not notice a failed write. Each point has its vector, twice the links and four words more.
-  if (bytes < graph.getCurrentCount() * (settings.dimensions + 2 * LINKS + 4) * 4) {
-    rmSync(partial, { force: true });
-    throw new RefusedError(`${path} could not be written. Is the disk full? The same command goes on from here.`);
-  }
-  renameSync(partial, path);
+  let bytes = 0;
+  replaceFile(path, (partial) => {
+    graph.writeIndexSync(partial);
+    bytes = statSync(partial).size;
+    // The addon does not notice a failed write. Each point has its vector, twice the links and four words more.
+    if (bytes < graph.getCurrentCount() * (settings.dimensions + 2 * LINKS + 4) * 4) {
+      throw new RefusedError(`${path} could not be written. Is the disk full? The same command goes on from here.`);
+    }
+  });
   database.prepare("UPDATE settings SET graphBytes = ?").run(bytes);
 }
 

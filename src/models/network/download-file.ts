@@ -1,10 +1,9 @@
 import { createHash } from "node:crypto";
-import { createWriteStream } from "node:fs";
-import { mkdir, rename, rm } from "node:fs/promises";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { pipeline } from "node:stream/promises";
 import { EnvHttpProxyAgent, fetch } from "undici";
 import { RefusedError } from "../../platform/errors.js";
+import { openPartialFile } from "../../platform/files/replace-file.js";
 import { rootCause } from "./root-cause.js";
 
 export interface DownloadOptions {
@@ -17,9 +16,9 @@ export interface DownloadOptions {
 /** Fetches a public file, which appears at `path` whole or not at all. It sends no text, so redirects and proxies apply. */
 export async function downloadFile(url: string, path: string, options: DownloadOptions = {}): Promise<void> {
   const { onProgress, sha256, signal } = options;
-  const partial = `${path}.${process.pid}.partial`;
   const hasProxy = Object.keys(process.env).some((name) => /^https?_proxy$/i.test(name));
-  await mkdir(dirname(path), { recursive: true });
+  mkdirSync(dirname(path), { recursive: true });
+  const file = openPartialFile(path);
   try {
     const response = await fetch(url, {
       signal,
@@ -33,23 +32,18 @@ export async function downloadFile(url: string, path: string, options: DownloadO
     const total = Number(response.headers.get("content-length")) || undefined;
     const hash = createHash("sha256");
     let received = 0;
-    await pipeline(
-      response.body,
-      async function* (chunks: AsyncIterable<Uint8Array>) {
-        for await (const chunk of chunks) {
-          if (sha256) hash.update(chunk);
-          received += chunk.length;
-          onProgress?.(received, total);
-          yield chunk;
-        }
-      },
-      createWriteStream(partial),
-    );
+    for await (const chunk of response.body) {
+      writeFileSync(file.descriptor, chunk);
+      if (sha256) hash.update(chunk);
+      received += chunk.length;
+      onProgress?.(received, total);
+    }
     if (sha256 && hash.digest("hex") !== sha256) throw new Error("its SHA-256 is not the published one");
-    await rename(partial, path);
+    file.commit();
   } catch (cause) {
-    await rm(partial, { force: true });
     signal?.throwIfAborted();
     throw new RefusedError(`Could not download ${url}: ${rootCause(cause).message}`, { cause });
+  } finally {
+    file.discard();
   }
 }

@@ -1,18 +1,12 @@
-import { closeSync, fstatSync, mkdirSync, openSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { RefusedError } from "../errors.js";
-import { removeAtExit } from "./remove-at-exit.js";
+import { openPartialFile, type PartialFile } from "./replace-file.js";
 
-export interface PrivateFile {
-  /** Where the file is until `commit`, for a library that writes by path. */
-  partial: string;
+export interface PrivateFile extends Omit<PartialFile, "descriptor"> {
   write(content: string | Uint8Array): void;
   /** Writes out what is buffered, so that a full disk shows before any of several files is committed. */
   flush(): void;
-  /** Puts the file in place of any earlier one. */
-  commit(): void;
-  /** Removes what was written. It does nothing after `commit`, so it suits a `finally`. */
-  discard(): void;
 }
 
 const BUFFERED_CHARACTERS = 64 * 1024;
@@ -32,21 +26,11 @@ export function openPrivateFile(path: string): PrivateFile {
   }
   // One left by a killed run may have another mode, or be a link.
   rmSync(partial, { force: true });
-  const descriptor = openSync(partial, "wx", 0o600);
-  const spare = removeAtExit(partial);
-  let isOpen = true;
+  const { descriptor, commit, discard } = openPartialFile(path, { partial, mode: 0o600 });
   let buffered = "";
   const flush = (): void => {
     writeFileSync(descriptor, buffered);
     buffered = "";
-  };
-  /** False if a second command that writes the same file has since put its own in the place of `partial`. */
-  const close = (): boolean => {
-    const isOwn = fstatSync(descriptor).nlink > 0;
-    isOpen = false;
-    spare();
-    closeSync(descriptor);
-    return isOwn;
   };
   return {
     partial,
@@ -62,12 +46,9 @@ export function openPrivateFile(path: string): PrivateFile {
     flush,
     commit() {
       flush();
-      if (!close()) throw new RefusedError(`Another command is writing ${path}. Name another file.`);
-      renameSync(partial, path);
+      commit();
     },
-    discard() {
-      if (isOpen && close()) rmSync(partial, { force: true });
-    },
+    discard,
   };
 }
 
