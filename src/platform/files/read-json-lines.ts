@@ -1,9 +1,8 @@
-import { isUtf8 } from "node:buffer";
 import { asUnreadable, NOT_UTF8, UnreadableError } from "../errors.js";
 import { parseJson } from "../json.js";
 import { LIMITS, over } from "../limits.js";
 import { openBytes } from "./open-bytes.js";
-import { readText } from "./read-text.js";
+import { decodeText, readText } from "./read-text.js";
 
 const [LINE_FEED, RETURN] = [10, 13];
 
@@ -51,16 +50,15 @@ const isObject = (value: unknown): value is JsonLine["value"] =>
 
 function readLine(bytes: Buffer, path: string, line: number): JsonLine | undefined {
   // Trimming also takes off a byte order mark.
-  const text = bytes.toString().trim();
+  const text = decodeText(bytes)?.trim();
+  if (text === undefined) return { line, value: {}, fault: NOT_UTF8, text: bytes.toString() };
   if (NOTHING.test(text)) return undefined;
-  let fault = isUtf8(bytes) ? NOT_OBJECT : NOT_UTF8;
   try {
-    const value = fault === NOT_OBJECT && parseJson(text.endsWith(",") ? text.slice(0, -1) : text, path, NOT_OBJECT);
-    if (isObject(value)) return { line, value };
+    const value = parseJson(text.endsWith(",") ? text.slice(0, -1) : text, path, NOT_OBJECT);
+    return isObject(value) ? { line, value } : { line, value: {}, fault: NOT_OBJECT, text };
   } catch (error) {
-    fault = (error as UnreadableError).reason;
+    return { line, value: {}, fault: (error as UnreadableError).reason, text };
   }
-  return { line, value: {}, fault, text };
 }
 
 function readDocument(path: string): JsonLine[] {

@@ -1,4 +1,3 @@
-import { isUtf8 } from "node:buffer";
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { asUnreadable, NOT_UTF8, UnreadableError } from "../errors.js";
@@ -44,14 +43,29 @@ export function readBytes(path: string, limit = LIMITS.text): Buffer {
   }
 }
 
-function decode(bytes: Buffer, name: string): string {
-  if (!isUtf8(bytes)) throw new UnreadableError(name, NOT_UTF8);
-  return bytes.toString();
+/** A decoder that throws on bad bytes, and keeps a byte order mark, as offsets may count it. */
+export const strictDecoder = (charset = "utf-8") => new TextDecoder(charset, { fatal: true, ignoreBOM: true });
+
+const UTF8 = strictDecoder();
+
+/** Undefined if the bytes are not text in that charset, or the charset is unknown. Nothing is guessed or mended. */
+export function decodeText(bytes: Uint8Array, charset?: string): string | undefined {
+  try {
+    return (charset === undefined ? UTF8 : strictDecoder(charset)).decode(bytes);
+  } catch {
+    return undefined;
+  }
 }
 
-/** A whole UTF-8 file, gunzipped for `.gz`. A byte order mark is kept, as offsets may count it. */
+function decodeFile(bytes: Buffer, name: string): string {
+  const text = decodeText(bytes);
+  if (text === undefined) throw new UnreadableError(name, NOT_UTF8);
+  return text;
+}
+
+/** A whole UTF-8 file, gunzipped for `.gz`. */
 export function readText(path: string, limit = LIMITS.text): string {
-  return decode(readBytes(path, limit), path);
+  return decodeFile(readBytes(path, limit), path);
 }
 
 /** The whole of a UTF-8 stream. */
@@ -63,7 +77,7 @@ export async function readPiped(chunks: AsyncIterable<Buffer>, name = "standard 
     if (size > limit.most) throw tooLarge(name, limit);
     held.push(chunk);
   }
-  return decode(Buffer.concat(held), name);
+  return decodeFile(Buffer.concat(held), name);
 }
 
 /** The lines of a text, whichever system ended them, without a byte order mark. */

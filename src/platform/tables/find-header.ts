@@ -1,5 +1,5 @@
-import { isUtf8 } from "node:buffer";
 import { NOT_UTF8, UnreadableError, WrongContentError } from "../errors.js";
+import { decodeText } from "../files/read-text.js";
 import { csvParser } from "./csv-parser.js";
 import { type ColumnNames, matchColumns, plainName } from "./match-columns.js";
 
@@ -34,7 +34,7 @@ function* headerLines(path: string, head: Buffer): Generator<(HeaderRow & { deli
   // Latin-1 has a character for each byte, so that `end` counts bytes.
   for (const match of head.toString("latin1").matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)) {
     const bytes = Buffer.from(match[1], "latin1");
-    if (++line === 1 && !isUtf8(bytes)) throw new UnreadableError(path, NOT_UTF8);
+    if (++line === 1 && decodeText(bytes) === undefined) throw new UnreadableError(path, NOT_UTF8);
     const text = bytes.toString().replace(/^\ufeff/, "");
     const declared = line === 1 ? /^"?sep=(.)/i.exec(text) : null;
     if (declared) delimiters = [declared[1]];

@@ -1,7 +1,7 @@
-import { isUtf8 } from "node:buffer";
 import { CsvError } from "csv-parse";
 import { asUnreadable, NOT_UTF8, UnreadableError } from "../errors.js";
 import { openBytes } from "../files/open-bytes.js";
+import { decodeText } from "../files/read-text.js";
 import { CsvRows, UNPAIRED_QUOTE, unparsedReason } from "./csv-rows.js";
 import { findHeader } from "./find-header.js";
 import { parseRecords } from "./parse-records.js";
@@ -36,13 +36,12 @@ export async function* readDelimited<Column extends string>(
   }
 }
 
+/** The parser writes U+FFFD for bad bytes, but a sound file may hold that character too. */
 function checkEncoding<Column extends string>(rows: RawRow<Column>[], written: Buffer): RawRow<Column>[] {
-  if (isUtf8(written)) return rows;
-  return rows.map((row) =>
-    row.fault !== UNPAIRED_QUOTE && row.cells.some((cell) => cell.includes("\ufffd"))
-      ? { ...row, fault: NOT_UTF8 }
-      : row,
-  );
+  const isSuspect = (row: RawRow<Column>) =>
+    row.fault !== UNPAIRED_QUOTE && row.cells.some((cell) => cell.includes("\ufffd"));
+  if (!rows.some(isSuspect) || decodeText(written) !== undefined) return rows;
+  return rows.map((row) => (isSuspect(row) ? { ...row, fault: NOT_UTF8 } : row));
 }
 
 async function readHead(chunks: AsyncIterable<Buffer>): Promise<Buffer> {

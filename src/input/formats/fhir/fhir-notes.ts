@@ -1,4 +1,5 @@
 import { sum } from "../../../platform/collections.js";
+import { decodeText } from "../../../platform/files/read-text.js";
 import { LIMITS, over } from "../../../platform/limits.js";
 import type { NoteSource, SourceOptions } from "../../note-source.js";
 import { RowFault } from "../../rows/patient-table.js";
@@ -22,11 +23,9 @@ function decode(attachment: unknown): string {
   const bytes = Buffer.from(data, "base64");
   // The decoder passes over whatever is not base64.
   if (bytes.length !== Math.floor(data.length * 0.75)) throw new RowFault("the attachment's data is not base64");
-  const charset = /charset\s*=\s*"?([\w-]+)/i.exec(textAt(attachment, "contentType") ?? "")?.[1] ?? "utf-8";
-  try {
-    const text = new TextDecoder(charset, { fatal: true, ignoreBOM: true }).decode(bytes);
-    if (!NOT_TEXT.test(text)) return text;
-  } catch {}
+  const charset = /charset\s*=\s*"?([\w-]+)/i.exec(textAt(attachment, "contentType") ?? "")?.[1];
+  const text = decodeText(bytes, charset);
+  if (text !== undefined && !NOT_TEXT.test(text)) return text;
   throw new RowFault("the attachment is not text in its stated charset, which is UTF-8 where none is stated");
 }
 

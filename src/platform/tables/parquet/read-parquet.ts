@@ -1,4 +1,3 @@
-import { isUtf8 } from "node:buffer";
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { brotliDecompressSync, gunzipSync } from "node:zlib";
 import {
@@ -16,6 +15,7 @@ import { decompressZstd, compressors as usual } from "hyparquet-compressors";
 import { sum } from "../../collections.js";
 import { asUnreadable, NOT_UTF8, UnreadableError } from "../../errors.js";
 import { trackPosition } from "../../files/read-position.js";
+import { decodeText } from "../../files/read-text.js";
 import { BOMB, LIMITS, mostUnpacked, over } from "../../limits.js";
 import { chooseHeader } from "../find-header.js";
 import type { RawRow, TableOptions } from "../table-row.js";
@@ -73,9 +73,10 @@ const DAMAGED = "it is not Parquet, or is damaged, cut short or encrypted";
 
 function setCell(row: Pick<RawRow<string>, "cells" | "fault">, position: number, value: unknown): void {
   if (value instanceof Uint8Array) {
-    if (value.length > LIMITS.text.most) row.fault = `a cell is ${over(LIMITS.text)}`;
-    else if (!isUtf8(value)) row.fault = NOT_UTF8;
-    else row.cells[position] = Buffer.from(value.buffer, value.byteOffset, value.length).toString();
+    const isTooLong = value.length > LIMITS.text.most;
+    const text = isTooLong ? undefined : decodeText(value);
+    if (text === undefined) row.fault = isTooLong ? `a cell is ${over(LIMITS.text)}` : NOT_UTF8;
+    else row.cells[position] = text;
   } else if (value instanceof Date) row.cells[position] = value.toJSON() ?? "invalid date";
   // Past 2^53, different ids are the same number.
   else if (Number.isInteger(value) && !Number.isSafeInteger(value))

@@ -3,6 +3,7 @@ import { sum } from "../../collections.js";
 import { createXmlParser } from "../../create-xml-parser.js";
 import { asUnreadable, UnreadableError } from "../../errors.js";
 import { trackPosition } from "../../files/read-position.js";
+import { strictDecoder } from "../../files/read-text.js";
 import { zipEntries } from "../../files/zip-entries.js";
 import { LIMITS, over } from "../../limits.js";
 
@@ -57,7 +58,7 @@ export async function openWorkbook(path: string): Promise<Workbook> {
     let unzipped = 0;
     const untrack = trackPosition(path, () => (zip.fileSize * unzipped) / entry.uncompressedSize);
     try {
-      const decoder = new TextDecoder("utf-8", { fatal: true });
+      const decoder = strictDecoder();
       for await (const chunk of await zip.openReadStreamPromise(entry)) {
         unzipped += chunk.length;
         parser.write(decoder.decode(chunk, { stream: true }));
