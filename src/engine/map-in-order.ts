@@ -1,4 +1,5 @@
-import { setImmediate as yieldToReplies } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
+import { pMapIterable } from "p-map";
 
 /** How far finished results may pile up behind a slow item, for each item at work. */
 const HELD_PER_RUNNING = 64;
@@ -14,48 +15,43 @@ export async function* mapInOrder<Item, Result>(
   controller: AbortController,
 ): AsyncGenerator<Result> {
   const { signal } = controller;
-  const queue: { finished?: { result: Result } }[] = [];
-  let running = 0;
-  let wake = () => {};
-  const anyTaskEnds = () =>
-    new Promise<void>((resolve) => {
-      wake = resolve;
-    });
+  const running = new Set<Promise<Result>>();
 
-  async function start(item: Item): Promise<void> {
-    const slot: (typeof queue)[number] = {};
-    queue.push(slot);
-    running++;
+  async function* pull(): AsyncGenerator<Item> {
     try {
-      slot.finished = { result: await task(item) };
+      for await (const item of items) {
+        yield item;
+        // Stored replies come without a turn of the event loop, where Ctrl-C and live replies are heard.
+        await setImmediate();
+      }
     } catch (error) {
       controller.abort(error);
-    }
-    running--;
-    wake();
-  }
-
-  async function* drainWhile(mustWait: () => boolean): AsyncGenerator<Result> {
-    for (;;) {
-      signal.throwIfAborted();
-      const finished = queue[0]?.finished;
-      if (finished) {
-        queue.shift();
-        yield finished.result;
-      } else if (mustWait()) await anyTaskEnds();
-      else return;
+      throw error;
     }
   }
 
+  async function run(item: Item): Promise<Result> {
+    signal.throwIfAborted();
+    const result = Promise.resolve(item).then(task);
+    running.add(result);
+    await result.catch((error) => controller.abort(error));
+    running.delete(result);
+    signal.throwIfAborted();
+    return result;
+  }
+
+  const source = pull();
   try {
-    for await (const item of items) {
-      start(item);
-      await yieldToReplies();
-      yield* drainWhile(() => running >= concurrency || queue.length >= concurrency * HELD_PER_RUNNING);
+    for await (const result of pMapIterable(source, run, {
+      concurrency,
+      backpressure: concurrency * HELD_PER_RUNNING,
+    })) {
+      signal.throwIfAborted();
+      yield result as Result;
     }
-    yield* drainWhile(() => queue.length > 0);
   } finally {
-    if (running > 0) controller.abort();
-    while (running > 0) await anyTaskEnds();
+    // p-map waits neither for its tasks nor for its source to close.
+    if (running.size > 0) controller.abort();
+    await Promise.allSettled([...running, source.return(undefined)]);
   }
 }

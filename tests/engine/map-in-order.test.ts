@@ -20,6 +20,29 @@ test("results keep the items' order, and a slow item holds back only so many", a
   expect([results, startedMeanwhile]).toEqual([numbers(500), 128]);
 });
 
+test("a source that fails stops the tasks at once", async () => {
+  const controller = new AbortController();
+  async function* items() {
+    yield 0;
+    throw new Error("unreadable");
+  }
+  const task = () => sleep(600_000, undefined, { signal: controller.signal });
+  await expect(collect(mapInOrder(items(), task, 4, controller))).rejects.toThrow("unreadable");
+});
+
+test("the source is closed by the time that the consumer has left", async () => {
+  let isClosed = false;
+  async function* items() {
+    try {
+      yield* numbers(100);
+    } finally {
+      isClosed = await sleep(10, true);
+    }
+  }
+  for await (const _ of mapInOrder(items(), (number) => number, 2, new AbortController())) break;
+  expect(isClosed).toBe(true);
+});
+
 test.each(["a task fails", "the consumer leaves"])("nothing is left running when %s", async (ending) => {
   const controller = new AbortController();
   let running = 0;
