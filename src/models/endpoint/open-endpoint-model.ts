@@ -1,4 +1,4 @@
-import { ChatOpenAICompletions, type OpenAIClient } from "@langchain/openai";
+import { OpenAIClient } from "@langchain/openai";
 import { z } from "zod";
 import { RefusedError } from "../../platform/errors.js";
 import {
@@ -104,16 +104,20 @@ function keepingErrorBodies(send: typeof fetch): typeof fetch {
   };
 }
 
+/** LangChain's chat class would trace and print prompts when variables say so, and throw away a cut or fenced reply. */
 function createClient({ url, apiKey, query }: Endpoint, send: typeof fetch): OpenAIClient {
-  const chat = new ChatOpenAICompletions({
+  return new OpenAIClient({
+    baseURL: url.href,
     apiKey,
+    organization: process.env.OPENAI_ORGANIZATION,
+    defaultQuery: query,
+    fetch: send,
+    // The wrappers time and retry each call.
     timeout: NEVER_MS,
-    // The address keeps LANGSMITH_GATEWAY out, and the log level keeps OPENAI_LOG from printing prompts.
-    configuration: { baseURL: url.href, fetch: send, defaultQuery: query, logLevel: "off" },
+    maxRetries: 0,
+    // OPENAI_LOG would print prompts.
+    logLevel: "off",
   });
-  // `invoke` traces and prints prompts when variables say so, and its parser throws away a cut or fenced reply.
-  chat._getClientOptions(undefined);
-  return chat.client;
 }
 
 /** A model at an OpenAI-compatible endpoint. Each call is one attempt. */
