@@ -1,13 +1,44 @@
+import { join } from "node:path";
 import type { VectorStoreInterface } from "@langchain/core/vectorstores";
 import { chooseEmbeddingModel } from "../models/embedding/choose-embedding-model.js";
 import type { EmbeddingOptions } from "../models/embedding/embedding-model.js";
 import { checkLangChainClient } from "../models/network/check-langchain-client.js";
 import { RefusedError } from "../platform/errors.js";
-import { buildVectors, type EmbeddableIndex, type VectorSource, vectorFolder } from "./build-vectors.js";
+import { userCachePath } from "../platform/files/user-cache-path.js";
+import type { Index } from "./open-index.js";
+import {
+  buildVectorIndex,
+  type VectorBuild,
+  type VectorCounts,
+  type VectorProgress,
+} from "./vectors/build-vector-index.js";
 import { type ConceptSearch, searchVectorIndex, searchVectorStore } from "./vectors/concept-search.js";
 import { openVectorIndex, type VectorIndex } from "./vectors/open-vector-index.js";
-import type { VectorProgress } from "./vectors/store-vectors.js";
-import type { VectorSelection } from "./vectors/vector-entries.js";
+import { type VectorSelection, vectorEntries } from "./vectors/vector-entries.js";
+
+export type EmbeddableIndex = Pick<Index, "folder" | "ontology" | "manifest">;
+
+/** What a vector index records of how it was made. */
+export interface VectorSource extends VectorSelection {
+  fingerprint: string;
+}
+
+/** The starter vocabulary alone has no folder, so its vectors go in the user's cache, a set for each model. */
+function vectorFolder({ folder, manifest }: EmbeddableIndex, model: string, chunkTokens?: number): string {
+  const root =
+    manifest.sources.length > 0 ? join(folder, "vectors") : userCachePath("vectors", encodeURIComponent(model));
+  return join(root, chunkTokens ? `chunks-${chunkTokens}` : "terms");
+}
+
+export async function buildVectors(
+  index: EmbeddableIndex,
+  { groups, synonyms, chunkTokens, ...build }: VectorSelection & Omit<VectorBuild, "folder" | "source">,
+): Promise<VectorCounts & { folder: string }> {
+  const source: VectorSource = { fingerprint: index.manifest.fingerprint, groups, synonyms, chunkTokens };
+  const folder = vectorFolder(index, build.model.name, chunkTokens);
+  const entries = vectorEntries(index.ontology, source);
+  return { folder, ...(await buildVectorIndex(entries, { ...build, folder, source: JSON.stringify(source) })) };
+}
 
 export interface VectorOptions extends EmbeddingOptions {
   /** Any LangChain store, in place of the HNSW index and `embeddingModel`. `embedOntology` fills it. */

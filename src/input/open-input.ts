@@ -1,15 +1,113 @@
 import { resolve } from "node:path";
-import { placeInFile, RefusedError } from "../platform/errors.js";
+import { placeInFile, RefusedError, UnreadableError, WrongContentError } from "../platform/errors.js";
 import { withDateOrder } from "./dates/with-date-order.js";
 import type { Export } from "./exports/open-export.js";
 import { openLeftOut } from "./left-out.js";
-import { holdsManyPatients, listNoteFiles, type NoteFile } from "./list-note-files.js";
+import { holdsManyPatients, listNoteFiles, mayBeRecord, type NoteFile } from "./list-note-files.js";
 import type { InputFailure } from "./note.js";
-import type { InputOptions } from "./note-options.js";
-import type { SourcedNote, SourceOptions } from "./note-source.js";
-import { readSourcedNotes } from "./read-sourced-notes.js";
+import type { InputOptions, NoteOptions } from "./note-options.js";
+import { type NoteSource, patientOfFile, type SourcedNote, type SourceOptions } from "./note-source.js";
 import { watchInput } from "./watch-input.js";
 import type { Withdrawal } from "./withdrawn.js";
+
+const NOT_READ = "this format is not read; export the notes as text, CSV, xlsx or JSON Lines";
+
+// A format's parser is loaded only when a file needs it.
+const SOURCES: Record<Exclude<NoteFile["format"], "companion">, () => Promise<NoteSource>> = {
+  text: async () => (await import("./formats/text-notes.js")).textNotes,
+  xml: async () => (await import("./formats/read-n2c2-file.js")).xmlNotes,
+  table: async () => (await import("./formats/table-notes.js")).tableNotes,
+  "json lines": async () => (await import("./formats/json-lines-notes.js")).jsonLinesNotes,
+  fhir: async () => (await import("./formats/fhir-notes.js")).fhirNotes,
+  document: async () => (file) => {
+    throw new WrongContentError(file.path, NOT_READ);
+  },
+};
+
+const NAMES_SHOWN = 5;
+
+/** Gives the patient who loses a file that is skipped: the one whose folder it is in, or whose "101.txt" is beside "101.pdf". */
+function createOwnerFinder(files: readonly NoteFile[], { patientFolders, facts }: NoteOptions) {
+  let patients: Map<string, string> | undefined;
+  const stemOf = ({ path }: NoteFile) => path.replace(/\.[^.\\/]+(?:\.gz)?$/i, "");
+  return (skipped: NoteFile): string | undefined => {
+    // A job that reads only notes does not miss a table of results.
+    if (!mayBeRecord(skipped) || (skipped.format === "table" && !facts)) return undefined;
+    if (patientFolders && skipped.folder !== undefined) return skipped.folder;
+    patients ??= new Map(
+      files.filter(({ format }) => format === "text" || format === "xml").map((file) => [stemOf(file), file.name]),
+    );
+    return skipped.format === "document" || skipped.format === "companion" ? patients.get(stemOf(skipped)) : undefined;
+  };
+}
+
+/** The notes of every file in turn, each with an id of its own. */
+async function* readSourcedNotes(files: NoteFile[], options: SourceOptions): AsyncGenerator<SourcedNote> {
+  const loose = options.patientFolders && files.find(({ format, folder }) => format === "text" && folder === undefined);
+  if (loose) {
+    throw new RefusedError(
+      `${loose.path} is in no patient's folder. With --patient-folders, give the folder that holds those folders`,
+    );
+  }
+  const sources: Partial<Record<NoteFile["format"], NoteSource>> = {};
+  const uses = new Map<string, number>();
+  const skipped = files.filter(({ format }) => format === "companion").map(({ path }) => path);
+  if (skipped.length > 0) {
+    const more = skipped.length > NAMES_SHOWN ? ` and ${skipped.length - NAMES_SHOWN} more` : "";
+    options.onWarning?.(`skipped, as not notes: ${skipped.slice(0, NAMES_SHOWN).join(", ")}${more}`);
+  }
+  const ownerOf = createOwnerFinder(files, options);
+  for (const file of files) {
+    if (file.format === "companion") {
+      const owner = ownerOf(file);
+      if (owner !== undefined) options.onFailure({ file: file.path, patient: owner, reason: NOT_READ });
+      continue;
+    }
+    const patient = patientOfFile(file, options);
+    // With or without --patient-folders, "101/visit.txt" is 101's. A file that is called by its path keeps its ending.
+    if (
+      patient !== undefined &&
+      file.name
+        .replace(/\.(xml|te?xt)(\.gz)?$/i, "")
+        .split("/")
+        .some(options.hasOptedOut)
+    )
+      continue;
+    const source = sources[file.format] ?? (await SOURCES[file.format]());
+    sources[file.format] = source;
+    try {
+      for await (const sourced of source(file, options)) {
+        makeIdUnique(sourced, uses, options);
+        yield sourced;
+      }
+    } catch (error) {
+      if (!(error instanceof UnreadableError) || (files.length === 1 && uses.size === 0)) throw error;
+      const owner = error instanceof WrongContentError ? ownerOf(file) : undefined;
+      if (error instanceof WrongContentError && file.depth > 0 && owner === undefined) {
+        options.onWarning?.(`skipped ${error.message}`);
+        continue;
+      }
+      const reason =
+        patient === undefined && error.line ? `${error.reason}; the rest of the file is lost` : error.reason;
+      options.onFailure({ file: file.path, line: error.line, patient: owner ?? patient, reason });
+    }
+  }
+}
+
+function makeIdUnique(
+  { note, file, line, isOwnPatient }: SourcedNote,
+  uses: Map<string, number>,
+  options: NoteOptions,
+) {
+  const written = note.id;
+  let count = uses.get(written) ?? 0;
+  while (uses.has(note.id)) note.id = `${written}#${++count}`;
+  uses.set(note.id, 1);
+  if (note.id === written) return;
+  uses.set(written, count);
+  if (isOwnPatient) note.patient = note.id;
+  options.onWarning?.(`${placeInFile(file.path, line)}: the note id ${written} is taken, so this one is ${note.id}`);
+}
 
 export interface Input extends Export {
   notes: AsyncIterable<SourcedNote>;

@@ -52,7 +52,7 @@ const NO_ID = new RegExp(
 const WORD_BREAK = /[\s,;|:#=*•()[\]{}]+/;
 
 async function* sheetRows(path: string, only?: ReadonlySet<string>): AsyncGenerator<Listed> {
-  const { readSheets } = await import("../platform/tables/xlsx/read-sheets.js");
+  const { readSheets } = await import("../platform/tables/read-sheets.js");
   for await (const { name, rows } of readSheets(path)) if (only?.has(name) !== false) yield* rows();
 }
 

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
-import { readPosition } from "../platform/files/read-position.js";
+import { readPosition } from "../platform/files/open-bytes.js";
 import type { NoteFile } from "./list-note-files.js";
 import type { NoteOptions, ReadProgress } from "./note-options.js";
 

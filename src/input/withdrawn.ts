@@ -8,7 +8,7 @@ const WITHDRAWN =
   /^(?:error|void|invalid)$|inerror|(?:^|as)(?:erroneous|deleted|retracted|voided|withdrawn|removed|cancell?ed)/;
 
 /** "Entered-in-Error - wrong patient", "Marked as deleted" or "Retracted by author", but not "Signed, not in error". */
-export function saysWithdrawn(status = ""): boolean {
+function saysWithdrawn(status = ""): boolean {
   if (status === "") return false;
   const letters = status.toLowerCase().replace(/[^a-z]/g, "");
   const at = letters.search(WITHDRAWN);

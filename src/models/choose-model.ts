@@ -3,11 +3,9 @@ import type { BaseChatModel } from "@langchain/core/language_models/chat_models"
 import { sha256 } from "../platform/sha256.js";
 import type { ChatModel } from "./chat-model.js";
 import { locateEndpoint } from "./endpoint/locate-endpoint.js";
-import { fingerprintGguf } from "./local/fingerprint-gguf.js";
-import { importLlamaRuntime } from "./local/llama-runtime.js";
-import { openGgufModel } from "./local/open-gguf-model.js";
+import { fingerprintGguf, importLlamaRuntime, openGgufModel } from "./local/open-gguf-model.js";
 import type { ModelOptions } from "./model-options.js";
-import { fetchHubFile } from "./network/fetch-hub-file.js";
+import { fetchHubFile } from "./network/download-file.js";
 
 /** What `local` names: Qwen3 4B, Apache-2.0, as its makers publish it in four bits. */
 const LOCAL = { repository: "Qwen/Qwen3-4B-GGUF", file: "Qwen3-4B-Q4_K_M.gguf" };

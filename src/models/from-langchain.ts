@@ -2,9 +2,7 @@ import type { BaseChatModel } from "@langchain/core/language_models/chat_models"
 import { HumanMessage, SystemMessage } from "@langchain/core/messages";
 import { RefusedError } from "../platform/errors.js";
 import { type ChatModel, EndpointError, ModelError, TooLongError } from "./chat-model.js";
-import { classifyFailure } from "./endpoint/classify-failure.js";
-import { endingOf } from "./endpoint/ending.js";
-import { looksCut } from "./endpoint/silent-cut.js";
+import { classifyFailure, endingOf, looksCut } from "./endpoint/classify-failure.js";
 import { countedReply } from "./estimate-tokens.js";
 import { checkLangChainClient } from "./network/check-langchain-client.js";
 

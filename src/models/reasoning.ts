@@ -1,4 +1,4 @@
-import { wholeJson } from "./whole-json.js";
+import { wholeJson } from "../platform/json.js";
 
 /** How a family of models marks its reasoning. */
 interface Markers {

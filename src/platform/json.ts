@@ -55,3 +55,12 @@ export const jsonLines = (rows: readonly object[]): string => rows.map((row) => 
 
 /** The text of a JSON file that people read too. */
 export const jsonFile = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
+
+/** The object or array that a text is, with nothing around it. */
+export function wholeJson(text: string): object | undefined {
+  try {
+    return /^\s*[{[]/.test(text) ? JSON.parse(text) : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { DateColumn } from "../../src/input/dates/date-column.js";
+import { DateColumn } from "../../src/input/dates/read-note-date.js";
 
 test.each([
   "2019-03-14",

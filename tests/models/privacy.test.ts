@@ -6,8 +6,7 @@ import { traceable } from "langsmith/traceable";
 import { getGlobalDispatcher, ProxyAgent, setGlobalDispatcher } from "undici";
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { chooseModel } from "../../src/models/choose-model.js";
-import { checkHost } from "../../src/models/network/check-host.js";
-import { guardedFetch } from "../../src/models/network/guarded-fetch.js";
+import { checkHost, guardedFetch } from "../../src/models/network/guarded-fetch.js";
 import { completion, REQUEST, serve } from "./serve.js";
 
 afterEach(() => {

@@ -1,9 +1,8 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { EndpointError, ModelError, TooLongError, UnusableReplyError } from "../../src/models/chat-model.js";
 import { estimateMostTokens } from "../../src/models/estimate-tokens.js";
-import { withBreaker } from "../../src/models/wrappers/with-breaker.js";
-import { withPacing } from "../../src/models/wrappers/with-pacing.js";
-import { withRetries } from "../../src/models/wrappers/with-retries.js";
+import { withPacing } from "../../src/models/wrappers/with-limits.js";
+import { withBreaker, withRetries } from "../../src/models/wrappers/with-retries.js";
 import { REQUEST } from "./serve.js";
 
 vi.mock("node:timers/promises", () => ({ setTimeout: (ms) => new Promise((resolve) => setTimeout(resolve, ms)) }));

@@ -1,11 +1,11 @@
+import type { VectorStoreInterface } from "@langchain/core/vectorstores";
 import { chooseEmbeddingModel } from "../../models/embedding/choose-embedding-model.js";
 import { checkGroups } from "../../ontology/concept.js";
 import { RefusedError } from "../../platform/errors.js";
-import { buildVectors } from "../build-vectors.js";
 import { openOntology } from "../open-ontology.js";
-import type { VectorOptions } from "../open-vectors.js";
+import { buildVectors, type VectorOptions } from "../open-vectors.js";
 import type { VectorCounts } from "../vectors/build-vector-index.js";
-import { fillVectorStore } from "../vectors/fill-vector-store.js";
+import type { VectorEntry } from "../vectors/vector-database.js";
 import { type VectorSelection, vectorEntries } from "../vectors/vector-entries.js";
 
 export interface EmbedOptions extends VectorOptions, VectorSelection {
@@ -37,4 +37,20 @@ export async function embedOntology(options: EmbedOptions = {}): Promise<EmbedSu
   } finally {
     ontology.close();
   }
+}
+
+const DOCUMENTS_PER_CALL = 512;
+
+/** Adds a document for each term, with its concept's id as `metadata.concept`, and counts them. */
+async function fillVectorStore(
+  store: VectorStoreInterface,
+  entries: Iterable<VectorEntry>,
+  signal?: AbortSignal,
+): Promise<number> {
+  const documents = Array.from(entries, ({ text, key }) => ({ pageContent: text, metadata: { concept: key } }));
+  for (let first = 0; first < documents.length; first += DOCUMENTS_PER_CALL) {
+    signal?.throwIfAborted();
+    await store.addDocuments(documents.slice(first, first + DOCUMENTS_PER_CALL));
+  }
+  return documents.length;
 }

@@ -2,20 +2,66 @@ import { mkdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Database } from "better-sqlite3";
-import { embedUnitVectors } from "../../models/embedding/embedding-model.js";
+import { type EmbeddingModel, embedUnitVectors } from "../../models/embedding/embedding-model.js";
 import { RefusedError } from "../../platform/errors.js";
 import { replaceFile } from "../../platform/files/replace-file.js";
-import { type CreateGraph, type Graph, importGraph, isWholeGraph } from "./graph.js";
-import { storeVectors, type VectorWork } from "./store-vectors.js";
 import {
+  type CreateGraph,
   checkSameModel,
   DATABASE_FILE,
   GRAPH_FILE,
+  type Graph,
+  importGraph,
+  isWholeGraph,
   openVectorDatabase,
   readVectorSettings,
   type VectorEntry,
   type VectorSettings,
 } from "./vector-database.js";
+
+export interface VectorProgress {
+  stage: "embedding" | "linking";
+  done: number;
+  total: number;
+}
+
+export interface VectorWork {
+  model: EmbeddingModel;
+  onProgress?: (progress: VectorProgress) => void;
+  signal?: AbortSignal;
+}
+
+const TEXTS_PER_COMMIT = 1024;
+
+/** Embeds the texts of the table `wanted` that have no vector yet, and counts them. Each batch is kept as it comes. */
+async function storeVectors(database: Database, { model, onProgress, signal }: VectorWork): Promise<number> {
+  // Texts of like length make full batches.
+  const { changes: total } = database
+    .exec("CREATE TEMP TABLE missing (text TEXT)")
+    .prepare(
+      `INSERT INTO missing SELECT DISTINCT text FROM wanted WHERE text NOT IN (SELECT text FROM vectors)
+       ORDER BY length(text), text`,
+    )
+    .run();
+  const page = database.prepare<[number, number], string>("SELECT text FROM missing WHERE rowid > ? LIMIT ?").pluck();
+  const insert = database.prepare("INSERT OR IGNORE INTO vectors (text, vector) VALUES (?, ?)");
+  const describe = database.prepare(
+    "INSERT INTO settings (model, dimensions) SELECT ?, ? WHERE NOT EXISTS (SELECT 1 FROM settings)",
+  );
+  for (let done = 0; done < total; ) {
+    const texts = page.all(done, TEXTS_PER_COMMIT);
+    const dimensions = readVectorSettings(database)?.dimensions;
+    const vectors = await embedUnitVectors(model, texts, { purpose: "document", dimensions, signal });
+    database.transaction(() => {
+      describe.run(model.name, vectors[0].length);
+      for (const [at, text] of texts.entries()) insert.run(text, Buffer.from(vectors[at].buffer));
+    })();
+    done += texts.length;
+    onProgress?.({ stage: "embedding", done, total });
+    signal?.throwIfAborted();
+  }
+  return total;
+}
 
 const LINKS = 16;
 const BUILD_CANDIDATES = 200;

@@ -2,11 +2,12 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { EmbeddingModel } from "../../models/embedding/embedding-model.js";
 import { embedUnitVectors } from "../../models/embedding/embedding-model.js";
-import { importGraph, isWholeGraph } from "./graph.js";
 import {
   checkSameModel,
   DATABASE_FILE,
   GRAPH_FILE,
+  importGraph,
+  isWholeGraph,
   openVectorDatabase,
   readVectorSettings,
   type VectorEntry,

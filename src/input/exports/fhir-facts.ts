@@ -1,9 +1,9 @@
 import { present, rangeOf } from "../cell-value.js";
-import { dateBounds } from "../dates/date-bounds.js";
+import { dateBounds } from "../dates/read-note-date.js";
 import type { Fact, FactKind, FactResult } from "../fact.js";
-import { listAt, textAt, valueAt } from "../formats/fhir/fields.js";
+import { listAt, textAt, valueAt } from "../formats/fhir-resources.js";
 import type { RowPlace } from "../note.js";
-import { RowFault } from "../rows/patient-table.js";
+import { RowFault } from "../rows/read-rows.js";
 import { readStatus } from "../withdrawn.js";
 
 export type Naming = Pick<Fact, "codes" | "names">;

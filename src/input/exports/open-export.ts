@@ -4,10 +4,9 @@ import type { NoteFile } from "../list-note-files.js";
 import type { Demographics } from "../note.js";
 import type { SourceOptions } from "../note-source.js";
 import type { OptOut } from "../read-opt-out.js";
-import { hasOnlyIds, refuseNamesakes } from "./patient-names.js";
 import type { PatientItem } from "./read-patient-items.js";
 import { findPeople, isNamedForPeople, patientColumns, readPeople } from "./read-people.js";
-import { mayHold, type SurveyedFile, surveyFile } from "./survey-file.js";
+import { hasOnlyIds, mayHold, refuseNamesakes, type SurveyedFile, surveyFile } from "./survey-file.js";
 
 export interface Export {
   /** Those to read for notes, and those to name as skipped. */

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { present, rangeOf } from "../cell-value.js";
 import type { Fact, FactKind, FactStatus } from "../fact.js";
 import { list } from "../note-columns.js";
-import type { PatientRow, PatientTable } from "../rows/patient-table.js";
+import type { PatientRow, PatientTable } from "../rows/read-rows.js";
 import { isWithdrawn, readStatus, statusColumns, WITHDRAWAL_COLUMNS } from "../withdrawn.js";
 
 /** A column named for a kind of fact gives both the name and the kind. */

@@ -1,12 +1,11 @@
 import type { Header } from "../../platform/tables/find-header.js";
 import { cellValue, idFault, idValue } from "../cell-value.js";
-import { DATE_FAULTS, DateColumn } from "../dates/date-column.js";
-import { readResources, subjectOf } from "../formats/fhir/read-resources.js";
+import { DATE_FAULTS, DateColumn } from "../dates/read-note-date.js";
+import { readResources, subjectOf } from "../formats/fhir-resources.js";
 import type { NoteFile } from "../list-note-files.js";
 import type { RowPlace } from "../note.js";
 import type { SourceOptions } from "../note-source.js";
-import { type PatientTable, RowFault } from "../rows/patient-table.js";
-import { readRows } from "../rows/read-rows.js";
+import { type PatientTable, RowFault, readRows } from "../rows/read-rows.js";
 import { WRAPPED } from "../rows/wrapped-lines.js";
 
 export interface PatientItem<Item> {

@@ -1,6 +1,8 @@
 import { createXmlParser, NOT_XML } from "../../platform/create-xml-parser.js";
 import { UnreadableError, WrongContentError } from "../../platform/errors.js";
 import { readText } from "../../platform/files/read-text.js";
+import type { NoteSource } from "../note-source.js";
+import { recordNotes, splitRecords } from "./record-notes.js";
 
 export interface N2c2File {
   /** The content of TEXT, with its line endings as they are in the file. */
@@ -36,3 +38,6 @@ export function readN2c2File(path: string): N2c2File {
   }
   return file;
 }
+
+export const xmlNotes: NoteSource = (file, options) =>
+  recordNotes(splitRecords(readN2c2File(file.path).text ?? ""), file, options);

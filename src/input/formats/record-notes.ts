@@ -1,8 +1,21 @@
 import { UnreadableError } from "../../platform/errors.js";
-import { DATE_FAULTS, DateColumn } from "../dates/date-column.js";
+import { DATE_FAULTS, DateColumn } from "../dates/read-note-date.js";
 import type { NoteFile } from "../list-note-files.js";
 import { patientOfFile, type SourcedNote, type SourceOptions } from "../note-source.js";
-import { recordDate } from "./split-records.js";
+
+// Notes hold shorter rules of asterisks too, so one of those separates only where a record's date follows.
+const SEPARATOR = /\*{100,}|^\*{3,99}(?=\s*[\r\n][ \t]*record date[ \t]*:)/im;
+
+/** The records of a longitudinal file: exactly the text between separators, leaving out pieces that are blank. */
+export function splitRecords(text: string): string[] {
+  const pieces = text.includes("***") ? text.split(SEPARATOR) : [text];
+  return pieces.filter((piece) => /\S/.test(piece));
+}
+
+/** What follows the first "Record date:" on its line. */
+export function recordDate(text: string): string | undefined {
+  return /^[ \t\ufeff]*record date[ \t]*:[ \t]*(\S.*)/im.exec(text)?.[1];
+}
 
 /** One patient's records as the notes NAME-1, NAME-2 and so on. */
 export function* recordNotes(records: string[], file: NoteFile, options: SourceOptions): Generator<SourcedNote> {

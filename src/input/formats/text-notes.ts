@@ -1,13 +1,11 @@
 import { NOT_UTF8, UnreadableError } from "../../platform/errors.js";
 import { readText } from "../../platform/files/read-text.js";
 import { matchColumns } from "../../platform/tables/match-columns.js";
-import { DATE_FAULTS, DateColumn } from "../dates/date-column.js";
-import { readNoteDate } from "../dates/read-note-date.js";
+import { DATE_FAULTS, DateColumn, readNoteDate } from "../dates/read-note-date.js";
 import type { NoteFile } from "../list-note-files.js";
 import { noteColumns } from "../note-columns.js";
 import { type NoteSource, patientOfFile, type SourceOptions } from "../note-source.js";
-import { recordNotes } from "./record-notes.js";
-import { recordDate, splitRecords } from "./split-records.js";
+import { recordDate, recordNotes, splitRecords } from "./record-notes.js";
 
 // The first 600 characters, and the rest of that line.
 const HEAD = /^[\s\S]{0,600}.*/;

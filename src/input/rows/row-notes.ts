@@ -1,5 +1,5 @@
 import { cellValue, idFault, idValue } from "../cell-value.js";
-import { DATE_FAULTS, DateColumn } from "../dates/date-column.js";
+import { DATE_FAULTS, DateColumn } from "../dates/read-note-date.js";
 import type { NoteFile } from "../list-note-files.js";
 import type { NoteColumn } from "../note-columns.js";
 import type { SourcedNote, SourceOptions } from "../note-source.js";

@@ -1,4 +1,4 @@
-import { wholeJson } from "../whole-json.js";
+import { wholeJson } from "../../platform/json.js";
 
 /** The fields of a reply's object, under lower-case keys. Any other value has none. */
 export function fieldsOf(value: unknown): Record<string, unknown> {

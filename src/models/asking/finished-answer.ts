@@ -1,5 +1,5 @@
+import { wholeJson } from "../../platform/json.js";
 import { withoutReasoning } from "../reasoning.js";
-import { wholeJson } from "../whole-json.js";
 import { splitAtBrackets } from "./find-json.js";
 import { takesBack } from "./takes-back.js";
 

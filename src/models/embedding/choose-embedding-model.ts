@@ -2,8 +2,7 @@ import type { EmbeddingsInterface } from "@langchain/core/embeddings";
 import { RefusedError } from "../../platform/errors.js";
 import { checkLangChainClient } from "../network/check-langchain-client.js";
 import type { EmbeddingModel, EmbeddingOptions } from "./embedding-model.js";
-import { defaultOnnxFiles, onnxFilesIn } from "./onnx-files.js";
-import { openOnnxModel } from "./open-onnx-model.js";
+import { defaultOnnxFiles, onnxFilesIn, openOnnxModel } from "./open-onnx-model.js";
 
 /** Embeddings have no callbacks in LangChain, so its tracing and verbose log never see these texts. */
 function fromLangChain(embeddings: EmbeddingsInterface, { allowHosts }: EmbeddingOptions): EmbeddingModel {

@@ -1,6 +1,6 @@
-import { RefusedError } from "../../platform/errors.js";
-import { EndpointError, ModelError, TooLongError } from "../chat-model.js";
-import { rootCause } from "../network/root-cause.js";
+import { RefusedError, rootCause } from "../../platform/errors.js";
+import { type ChatRequest, EndpointError, ModelError, TooLongError } from "../chat-model.js";
+import { ollamaName } from "../network/guard-forwarding.js";
 
 /** What the OpenAI client and most others put on an HTTP error. */
 interface HttpFailure {
@@ -63,4 +63,27 @@ export function classifyFailure(
     return new RefusedError(`${what}, and asks for a wait of ${Math.ceil(afterMs / 60_000)} minutes. Run again then.`);
   }
   return new EndpointError(what, reply, { afterMs });
+}
+
+/** What a finish reason, as any server or LangChain class words it, says of a reply. */
+export function endingOf(reason: unknown): "cut" | "filtered" | "broken" | "whole" {
+  if (/length|max_(output_)?tokens|context_window/i.test(String(reason))) return "cut";
+  if (/filter|refusal|safety|recitation|guardrail/i.test(String(reason))) return "filtered";
+  return /abort|error|cancel|time_?out|insufficient|incomplete|repetition/i.test(String(reason)) ? "broken" : "whole";
+}
+
+/** The context window that Ollama has loaded a model with. Its OpenAI-compatible API neither tells nor sets it. */
+export async function ollamaWindow(send: typeof fetch, url: URL, model: string, signal?: AbortSignal) {
+  const listing = await send(new URL("api/ps", url), { signal })
+    .then((response) => response.json() as Promise<{ models?: { name: string; context_length?: number }[] } | null>)
+    .catch(() => null);
+  return listing?.models?.find(({ name }) => ollamaName(name) === ollamaName(model))?.context_length;
+}
+
+/** Whether the tokens that a server says it read show a cut, where its window is not known. */
+export function looksCut({ system, user }: ChatRequest, promptTokens: number): boolean {
+  // A cut prompt fills the window exactly, and default windows are powers of two.
+  if (promptTokens >= 2048 && Number.isInteger(Math.log2(promptTokens))) return true;
+  // No tokenizer takes less than a token a word. Counts below any real window come from servers that do not count.
+  return promptTokens >= 256 && promptTokens < (`${system} ${user}`.match(/\w+/g)?.length ?? 0);
 }

@@ -1,6 +1,7 @@
 import { OpenAIClient } from "@langchain/openai";
 import { z } from "zod";
 import { RefusedError } from "../../platform/errors.js";
+import { wholeJson } from "../../platform/json.js";
 import {
   type ChatModel,
   type ChatRequest,
@@ -13,11 +14,8 @@ import { countedReply, estimateMostTokens } from "../estimate-tokens.js";
 import { guardForwarding } from "../network/guard-forwarding.js";
 import { guardedFetch } from "../network/guarded-fetch.js";
 import { hasReasoning } from "../reasoning.js";
-import { wholeJson } from "../whole-json.js";
-import { classifyFailure } from "./classify-failure.js";
-import { endingOf } from "./ending.js";
+import { classifyFailure, endingOf, looksCut, ollamaWindow } from "./classify-failure.js";
 import type { Endpoint } from "./locate-endpoint.js";
-import { looksCut, ollamaWindow } from "./silent-cut.js";
 
 /** What an endpoint accepts. A deployment's name says little, so most of this is learnt from its refusals. */
 export interface Dialect {
@@ -38,22 +36,22 @@ const LESSONS: [complaint: RegExp, change: Partial<Dialect>][] = [
   [/system role|not support .?system|roles must alternate/i, { systemRole: false }],
 ];
 
-export function guessDialect(model: string): Dialect {
+function guessDialect(model: string): Dialect {
   const thinks = /^(o\d|gpt-5(?!-chat))/.test(model);
   const limitField = thinks ? "max_completion_tokens" : "max_tokens";
   return { limitField, temperature: !thinks, schema: true, systemRole: true, thinks };
 }
 
 /** The change that an endpoint's complaint calls for, unless the request had already made it. */
-export function lessonFrom(complaint: string, used: Dialect): Partial<Dialect> | undefined {
+function lessonFrom(complaint: string, used: Dialect): Partial<Dialect> | undefined {
   const isNew = (change: Partial<Dialect>) => JSON.stringify({ ...used, ...change }) !== JSON.stringify(used);
   return LESSONS.find(([pattern, change]) => pattern.test(complaint) && isNew(change))?.[1];
 }
 
-export const replyLimit = ({ maxReplyTokens }: ChatRequest, { thinks }: Pick<Dialect, "thinks">): number =>
+const replyLimit = ({ maxReplyTokens }: ChatRequest, { thinks }: Pick<Dialect, "thinks">): number =>
   maxReplyTokens + (thinks ? THINKING_TOKENS : 0);
 
-export function requestBody(model: string, request: ChatRequest, dialect: Dialect) {
+function requestBody(model: string, request: ChatRequest, dialect: Dialect) {
   const { system, user, schema } = request;
   return {
     model,
@@ -77,7 +75,7 @@ type Message = OpenAIClient.ChatCompletionMessage & { reasoning?: unknown; reaso
 const textOf = (field: unknown): string => (typeof field === "string" && field.trim() ? field : "");
 
 /** A message's answer and its reasoning, either of which may be empty. `schema` is the one that the server was sent. */
-export function readMessage(message: Message, schema?: Record<string, unknown>): { answer: string; thought: string } {
+function readMessage(message: Message, schema?: Record<string, unknown>): { answer: string; thought: string } {
   const content = textOf(message.content);
   const thought = textOf(message.reasoning_content) || textOf(message.reasoning);
   // Reasoning that never ended may come in both fields.

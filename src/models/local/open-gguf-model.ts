@@ -1,8 +1,81 @@
+import { createHash } from "node:crypto";
+import { closeSync, existsSync, fstatSync, openSync, readSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { basename } from "node:path";
 import { RefusedError } from "../../platform/errors.js";
+import { importOptional } from "../../platform/optional-packages.js";
 import { type ChatModel, type ChatRequest, TooLongError } from "../chat-model.js";
-import type { ChatTurn, Llama, LlamaRuntime } from "./llama-runtime.js";
+
+// The little of node-llama-cpp that is used, declared here so that the build does not need the package.
+
+export type ChatTurn = { type: "system" | "user"; text: string } | { type: "model"; response: string[] };
+
+interface LlamaModel {
+  tokenizer: unknown;
+  createContext(options: {
+    contextSize: { max: number };
+  }): Promise<{ contextSize: number; getSequence(): LlamaSequence }>;
+}
+
+interface LlamaSequence {
+  tokenMeter: { usedOutputTokens: number };
+}
+
+interface ChatWrapper {
+  generateContextState(options: { chatHistory: ChatTurn[] }): {
+    contextText: { tokenize(tokenizer: unknown): number[] };
+  };
+}
+
+export interface Llama {
+  maxThreads: number;
+  cpuMathCores: number;
+  loadModel(options: { modelPath: string }): Promise<LlamaModel>;
+  createGrammarForJsonSchema(schema: object): Promise<{ grammar: string }>;
+  createGrammar(options: { grammar: string }): Promise<object>;
+  dispose(): Promise<void>;
+}
+
+export interface LlamaRuntime {
+  getLlama(options: { build: "never"; logLevel: "error" }): Promise<Llama>;
+  resolveChatWrapper(model: LlamaModel, options: object): ChatWrapper;
+  LlamaChat: new (options: {
+    contextSequence: LlamaSequence;
+    chatWrapper: ChatWrapper;
+  }) => {
+    generateResponse(
+      history: ChatTurn[],
+      options: object,
+    ): Promise<{ response: string; metadata: { stopReason: string } }>;
+  };
+}
+
+export function importLlamaRuntime(): Promise<LlamaRuntime> {
+  return importOptional("node-llama-cpp", { purpose: "A model in this process" });
+}
+
+const SAMPLES = 64;
+const SAMPLE_BYTES = 64 * 1024;
+
+/** Tells model files apart by content. It hashes samples from end to end, as the whole file would take seconds. */
+export function fingerprintGguf(path: string): string {
+  if (!existsSync(path))
+    throw new RefusedError(`There is no model file at ${path}. For a model on a server, add --base-url.`);
+  const descriptor = openSync(path, "r");
+  try {
+    const { size } = fstatSync(descriptor);
+    const hash = createHash("sha256").update(String(size));
+    const sample = Buffer.alloc(SAMPLE_BYTES);
+    for (let at = 0; at < SAMPLES; at++) {
+      const length = readSync(descriptor, sample, 0, SAMPLE_BYTES, Math.floor((size * at) / SAMPLES));
+      if (at === 0 && sample.toString("latin1", 0, 4) !== "GGUF") throw new RefusedError(`${path} is not a GGUF file.`);
+      hash.update(sample.subarray(0, length));
+    }
+    return hash.digest("hex").slice(0, 16);
+  } finally {
+    closeSync(descriptor);
+  }
+}
 
 // Longer windows cost gigabytes, and small models read them poorly.
 const DEFAULT_WINDOW = 8192;

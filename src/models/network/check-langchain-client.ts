@@ -1,6 +1,6 @@
 import { RefusedError } from "../../platform/errors.js";
-import { checkHost } from "./check-host.js";
 import { type ForwardingGuard, guardForwarding, noForwarding, type Server } from "./guard-forwarding.js";
+import { checkHost } from "./guarded-fetch.js";
 
 /** Where the common integrations keep their address and credentials. */
 interface Addressed {

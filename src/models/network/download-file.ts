@@ -1,10 +1,9 @@
 import { createHash } from "node:crypto";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { EnvHttpProxyAgent, fetch } from "undici";
-import { RefusedError } from "../../platform/errors.js";
+import { RefusedError, rootCause } from "../../platform/errors.js";
 import { openPartialFile } from "../../platform/files/replace-file.js";
-import { rootCause } from "./root-cause.js";
+import { userCachePath } from "../../platform/files/user-cache-path.js";
 
 export interface DownloadOptions {
   /** `total` is absent where the server does not say. */
@@ -16,6 +15,7 @@ export interface DownloadOptions {
 /** Fetches a public file, which appears at `path` whole or not at all. It sends no text, so redirects and proxies apply. */
 export async function downloadFile(url: string, path: string, options: DownloadOptions = {}): Promise<void> {
   const { onProgress, sha256, signal } = options;
+  const { EnvHttpProxyAgent, fetch } = await import("undici");
   const hasProxy = Object.keys(process.env).some((name) => /^https?_proxy$/i.test(name));
   mkdirSync(dirname(path), { recursive: true });
   const file = openPartialFile(path);
@@ -46,4 +46,13 @@ export async function downloadFile(url: string, path: string, options: DownloadO
   } finally {
     file.discard();
   }
+}
+
+/** The path of a file of a Hugging Face repository, downloaded on first use. HF_ENDPOINT names a mirror. */
+export async function fetchHubFile(repository: string, file: string, options: DownloadOptions): Promise<string> {
+  const path = userCachePath("models", repository, file);
+  if (existsSync(path)) return path;
+  const hub = (process.env.HF_ENDPOINT || "https://huggingface.co").replace(/\/$/, "");
+  await downloadFile(`${hub}/${repository}/resolve/main/${file}`, path, options);
+  return path;
 }

@@ -1,10 +1,17 @@
 import { z } from "zod";
 import { RefusedError } from "../../platform/errors.js";
+import { wholeJson } from "../../platform/json.js";
 import { EndpointError } from "../chat-model.js";
-import { wholeJson } from "../whole-json.js";
-import { checkHost, isAllowed } from "./check-host.js";
-import { guardedFetch } from "./guarded-fetch.js";
-import { ollamaName } from "./ollama-name.js";
+import { checkHost, guardedFetch, isAllowed } from "./guarded-fetch.js";
+
+/** A model's name as Ollama lists it, which is the same for "Mine", "mine:latest" and "registry.ollama.ai/library/mine". */
+export function ollamaName(name: string): string {
+  const short = name
+    .trim()
+    .toLowerCase()
+    .replace(/^(\w+:\/\/)?(registry\.ollama\.ai\/)?(library\/)?|@.*/g, "");
+  return /:[^/]*$/.test(short) ? short : `${short}:latest`;
+}
 
 /** Asks for a path under the server's root. With no answer the status is 0. */
 type Probe = (path: string, body?: object) => Promise<{ status: number; text: string; timedOut?: boolean }>;

@@ -1,14 +1,11 @@
 import pLimit from "p-limit";
 import { type ChatModel, ModelError, TooLongError, UnusableReplyError } from "../chat-model.js";
 import type { ModelOptions } from "../model-options.js";
-import { withBreaker } from "../wrappers/with-breaker.js";
-import { withBudget } from "../wrappers/with-budget.js";
-import { withPacing } from "../wrappers/with-pacing.js";
-import { withRetries } from "../wrappers/with-retries.js";
-import { withTimeout } from "../wrappers/with-timeout.js";
-import { CHECKED, isDoubtful } from "./doubtful-reply.js";
+import { withBudget, withPacing } from "../wrappers/with-limits.js";
+import { withBreaker, withRetries, withTimeout } from "../wrappers/with-retries.js";
 import { addCall, type ModelSummary } from "./model-summary.js";
 import type { RunStore } from "./run-store.js";
+import { CHECKED, isDoubtful } from "./with-replay.js";
 
 /** Stores and counts each attempt the moment that it ends, so that a kill loses only the calls in flight. */
 function withRecording(model: ChatModel, store: RunStore, summary: ModelSummary): ChatModel {

@@ -1,5 +1,38 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type ChatModel, type ChatRequest, EndpointError, TooLongError, UnusableReplyError } from "../chat-model.js";
+import {
+  type ChatModel,
+  type ChatRequest,
+  EndpointError,
+  ModelError,
+  TooLongError,
+  UnusableReplyError,
+} from "../chat-model.js";
+
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** Ends a call that takes too long. Each call gets a signal of its own, as clients leave their listeners on it. */
+export function withTimeout(model: ChatModel, seconds: number): ChatModel {
+  return {
+    name: model.name,
+    async complete(request) {
+      const { signal } = request;
+      signal?.throwIfAborted();
+      const call = new AbortController();
+      const cancel = () => call.abort(signal?.reason);
+      const expire = () => call.abort(new EndpointError(`the model gave no reply within ${seconds} s (--timeout)`));
+      const timer = setTimeout(expire, Math.min(seconds * 1000, LONGEST_TIMER_MS));
+      signal?.addEventListener("abort", cancel);
+      try {
+        return await model.complete({ ...request, signal: call.signal });
+      } catch (error) {
+        throw call.signal.aborted ? call.signal.reason : error;
+      } finally {
+        clearTimeout(timer);
+        signal?.removeEventListener("abort", cancel);
+      }
+    },
+  };
+}
 
 const ATTEMPTS = 6;
 /** Enough to outlast a minute's quota. */
@@ -42,4 +75,33 @@ export function withRetries(model: ChatModel): ChatModel {
     }
   }
   return { name: model.name, complete };
+}
+
+/** More than one patient's questions, so that a record which the server cannot take fails alone. */
+const FAILURES_IN_A_ROW = 32;
+
+/**
+ * Stops asking an endpoint that fails question after question, which would otherwise take days over a cohort.
+ * The remaining questions fail at once, to be asked when the run is resumed. `model` is one that has done its retries.
+ */
+export function withBreaker(model: ChatModel): ChatModel {
+  let failures = 0;
+  let stopped: string | undefined;
+  return {
+    name: model.name,
+    async complete(request) {
+      if (stopped) throw new ModelError(stopped);
+      try {
+        const reply = await model.complete(request);
+        failures = 0;
+        return reply;
+      } catch (error) {
+        failures = error instanceof EndpointError ? failures + 1 : 0;
+        if (error instanceof EndpointError && failures >= FAILURES_IN_A_ROW) {
+          stopped ??= `not sent, after ${failures} questions in a row had failed: ${error.message}`;
+        }
+        throw error;
+      }
+    },
+  };
 }

@@ -9,8 +9,8 @@ export const isParquet = (path: string): boolean => /\.(parquet|pq)$/i.test(path
 async function readerFor(path: string) {
   if (/\.(xlsb?|ods|numbers)$/i.test(path))
     throw new UnreadableError(path, "this kind of spreadsheet is not read; save it as xlsx or CSV");
-  if (isWorkbook(path)) return (await import("./xlsx/read-workbook.js")).readWorkbook;
-  if (isParquet(path)) return (await import("./parquet/read-parquet.js")).readParquet;
+  if (isWorkbook(path)) return (await import("./read-workbook.js")).readWorkbook;
+  if (isParquet(path)) return (await import("./read-parquet.js")).readParquet;
   return (await import("./read-delimited.js")).readDelimited;
 }
 

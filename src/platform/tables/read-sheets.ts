@@ -1,12 +1,84 @@
-import { UnreadableError } from "../../errors.js";
-import { LIMITS } from "../../limits.js";
-import { NOT_XLSX, openWorkbook, type PartReader, TOO_LARGE_WORKBOOK, type Workbook } from "./open-workbook.js";
+import { type Entry, openPromise } from "yauzl";
+import { sum } from "../collections.js";
+import { createXmlParser } from "../create-xml-parser.js";
+import { asUnreadable, UnreadableError } from "../errors.js";
+import { trackPosition } from "../files/open-bytes.js";
+import { strictDecoder } from "../files/read-text.js";
+import { zipEntries } from "../files/zip-entries.js";
+import { LIMITS, over } from "../limits.js";
+
+export interface PartReader {
+  open?(name: string, attributes: Record<string, string | undefined>): void;
+  /** `text` is what came since the last tag opened. */
+  close?(name: string, text: string): void;
+}
+
+export interface Workbook {
+  /** Reads an XML part of the archive, pausing after each chunk. A part that is not there reads as empty. */
+  scan(part: string, reader: PartReader): AsyncGenerator<void>;
+  close(): void;
+}
+
+const TOO_LARGE_WORKBOOK = `unpacked, it is ${over(LIMITS.workbook)}; save it as CSV`;
+
+const NOT_XLSX = "it is not an xlsx workbook, or is damaged, cut short or protected by a password";
+
+const localName = (name: string): string => name.slice(name.indexOf(":") + 1);
+
+async function openWorkbook(path: string): Promise<Workbook> {
+  // The libraries' messages may quote a cell.
+  const named = (error: unknown) => {
+    const known = (error as NodeJS.ErrnoException).syscall ? asUnreadable(error, path) : error;
+    // A line of a part's XML would be taken for a row's number.
+    return new UnreadableError(path, known instanceof UnreadableError ? known.reason : NOT_XLSX);
+  };
+  const zip = await openPromise(path, { autoClose: false }).catch((error) => Promise.reject(named(error)));
+  const entries = new Map<string, Entry>();
+  try {
+    // yauzl stops an entry that inflates past the size which it declares.
+    for (const entry of await zipEntries(zip, path)) entries.set(entry.fileName.toLowerCase(), entry);
+    const size = sum(Array.from(entries.values(), ({ uncompressedSize }) => uncompressedSize));
+    if (size > LIMITS.workbook.most) throw new UnreadableError(path, TOO_LARGE_WORKBOOK);
+  } catch (error) {
+    zip.close();
+    throw named(error);
+  }
+
+  async function* scan(part: string, reader: PartReader): AsyncGenerator<void> {
+    const entry = entries.get(part.toLowerCase());
+    if (!entry) return;
+    const parser = createXmlParser(
+      path,
+      {
+        open: (name, attributes) => reader.open?.(localName(name), attributes),
+        close: (name, text) => reader.close?.(localName(name), text),
+      },
+      NOT_XLSX,
+    );
+    let unzipped = 0;
+    const untrack = trackPosition(path, () => (zip.fileSize * unzipped) / entry.uncompressedSize);
+    try {
+      const decoder = strictDecoder();
+      for await (const chunk of await zip.openReadStreamPromise(entry)) {
+        unzipped += chunk.length;
+        parser.write(decoder.decode(chunk, { stream: true }));
+        yield;
+      }
+      parser.close();
+    } catch (error) {
+      throw named(error);
+    } finally {
+      untrack();
+    }
+  }
+  return { scan, close: () => zip.close() };
+}
 
 const BUILT_IN_DATE = /^(?:1[4-7]|22|2[7-9]|3[0-6]|5[0-8])$/;
 const MS_PER_DAY = 86_400_000;
 
 /** As much of a built-in number format as `numberText` needs. */
-export function builtInFormat(id: string): string {
+function builtInFormat(id: string): string {
   if (BUILT_IN_DATE.test(id)) return "d";
   return id === "9" || id === "10" ? "0%" : "";
 }
@@ -14,7 +86,7 @@ export function builtInFormat(id: string): string {
 const plain = (number: number): string => String(Number(number.toPrecision(15)));
 
 /** A number as its cell shows it, but never rounded: a date in ISO, 0.072 as 7.2%, and 101 as 00101. */
-export function numberText(number: number, format: string, epoch: number): string {
+function numberText(number: number, format: string, epoch: number): string {
   const date = /[dy]/i.test(format) && new Date(epoch + Math.round(number * MS_PER_DAY)).toJSON();
   if (date) return date;
   if (format.includes("%")) return `${plain(number * 100)}%`;

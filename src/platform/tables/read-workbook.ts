@@ -1,8 +1,8 @@
-import { RefusedError, WrongContentError } from "../../errors.js";
-import { LIMITS, over } from "../../limits.js";
-import { chooseHeader, type Header, MAX_TITLE_LINES } from "../find-header.js";
-import type { RawRow, TableOptions } from "../table-row.js";
+import { RefusedError, WrongContentError } from "../errors.js";
+import { LIMITS, over } from "../limits.js";
+import { chooseHeader, type Header, MAX_TITLE_LINES } from "./find-header.js";
 import { readSheets } from "./read-sheets.js";
+import type { RawRow, TableOptions } from "./table-row.js";
 
 const REAL_DATE = /^\d{4}-(\d\d)-(\d\d)T[\d:.]+Z$/;
 const TEXT_DATE = /^(\d\d?)[-/.](\d\d?)[-/.]\d{2,4}(?: [\d: APM]{4,12})?$/;
@@ -11,7 +11,7 @@ const TEXT_DATE = /^(\d\d?)[-/.](\d\d?)[-/.]\d{2,4}(?: [\d: APM]{4,12})?$/;
  * A spreadsheet that opens dates written in another order than its own makes dates of those that fit, with day and
  * month swapped, and leaves the rest as text. This watches one column for that pattern.
  */
-export class SwappedDates {
+class SwappedDates {
   private hasSwappable = false;
   private hasLeftOver = false;
   private isCleared = false;

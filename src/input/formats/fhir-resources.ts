@@ -1,6 +1,24 @@
-import { readJsonLines } from "../../../platform/files/read-json-lines.js";
-import { LIMITS } from "../../../platform/limits.js";
-import { listAt, textAt, valueAt } from "./fields.js";
+import { readJsonLines } from "../../platform/files/read-json-lines.js";
+import { LIMITS } from "../../platform/limits.js";
+
+type Path = (string | number)[];
+
+/** What lies at a path in parsed JSON, which may have any shape. */
+export function valueAt(json: unknown, ...path: Path): unknown {
+  let value = json;
+  for (const step of path) value = (value as Record<string | number, unknown> | null | undefined)?.[step];
+  return value;
+}
+
+export function textAt(json: unknown, ...path: Path): string | undefined {
+  const value = valueAt(json, ...path);
+  return typeof value === "string" && value !== "" ? value : undefined;
+}
+
+export function listAt(json: unknown, ...path: Path): unknown[] {
+  const value = valueAt(json, ...path);
+  return Array.isArray(value) ? value : [];
+}
 
 export interface ResourceLine {
   line: number;

@@ -1,11 +1,10 @@
-import { sum } from "../../../platform/collections.js";
-import { decodeText } from "../../../platform/files/read-text.js";
-import { LIMITS, over } from "../../../platform/limits.js";
-import type { NoteSource, SourceOptions } from "../../note-source.js";
-import { RowFault } from "../../rows/patient-table.js";
-import { type NoteRow, rowNotes } from "../../rows/row-notes.js";
-import { listAt, textAt, valueAt } from "./fields.js";
-import { readResources, subjectOf } from "./read-resources.js";
+import { sum } from "../../platform/collections.js";
+import { decodeText } from "../../platform/files/read-text.js";
+import { LIMITS, over } from "../../platform/limits.js";
+import type { NoteSource, SourceOptions } from "../note-source.js";
+import { RowFault } from "../rows/read-rows.js";
+import { type NoteRow, rowNotes } from "../rows/row-notes.js";
+import { listAt, readResources, subjectOf, textAt, valueAt } from "./fhir-resources.js";
 
 // Best first.
 const READABLE = ["text/plain", "text/markdown", "text/html", "application/xhtml+xml"];
@@ -53,7 +52,7 @@ async function textOfHtml(markup: string): Promise<string> {
 }
 
 /** A document's text. Attachments of different types are one document in several forms; of one type, they are its parts. */
-export async function attachmentText(document: unknown): Promise<string> {
+async function attachmentText(document: unknown): Promise<string> {
   const attachments = listAt(document, "content").map((content) => valueAt(content, "attachment"));
   let fault: unknown;
   for (const type of READABLE) {

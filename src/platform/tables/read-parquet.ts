@@ -12,13 +12,13 @@ import {
 import { parquetHeader, readPage } from "hyparquet/src/column.js";
 import { convert, DEFAULT_PARSERS } from "hyparquet/src/convert.js";
 import { decompressZstd, compressors as usual } from "hyparquet-compressors";
-import { sum } from "../../collections.js";
-import { asUnreadable, NOT_UTF8, UnreadableError } from "../../errors.js";
-import { trackPosition } from "../../files/read-position.js";
-import { decodeText } from "../../files/read-text.js";
-import { BOMB, LIMITS, mostUnpacked, over } from "../../limits.js";
-import { chooseHeader } from "../find-header.js";
-import type { RawRow, TableOptions } from "../table-row.js";
+import { sum } from "../collections.js";
+import { asUnreadable, NOT_UTF8, UnreadableError } from "../errors.js";
+import { trackPosition } from "../files/open-bytes.js";
+import { decodeText } from "../files/read-text.js";
+import { BOMB, LIMITS, mostUnpacked, over } from "../limits.js";
+import { chooseHeader } from "./find-header.js";
+import type { RawRow, TableOptions } from "./table-row.js";
 
 const PAGE_HEADER_BYTES = 64 * 1024;
 
@@ -34,7 +34,7 @@ const compressors: Compressors = {
 const parsers = { ...DEFAULT_PARSERS, stringFromBytes: (bytes: Uint8Array) => bytes };
 
 /** One column of a row group, a page at a time: hyparquet's own readers hold a whole group, which is often the file. */
-export function* columnValues(
+function* columnValues(
   { path, descriptor }: { path: string; descriptor: number },
   chunk: ColumnMetaData,
   schemaPath: SchemaTree[],
