@@ -60,14 +60,14 @@ function describe({ path, subfolders: entered }: FoundFile): NoteFile {
 export function listNoteFiles(paths: readonly string[]): NoteFile[] {
   const files = walkFiles(paths, byNumberThenLetter).map(describe);
   const readable = files.filter(({ format }) => format !== "companion" && format !== "document");
-  renameNamesakes(readable, "name", ({ path }) => path);
+  renameDuplicates(readable, "name", ({ path }) => path);
   const inFolders = files.filter(({ folder }) => folder !== undefined);
-  renameNamesakes(inFolders, "folder", ({ path, depth }) => join(path, "../".repeat(depth - 2), ".."));
+  renameDuplicates(inFolders, "folder", ({ path, depth }) => join(path, "../".repeat(depth - 2), ".."));
   return files;
 }
 
 /** `a/101.xml` and `b/101.xml` may be different people, so each is called by its path. */
-function renameNamesakes(files: NoteFile[], field: "name" | "folder", pathOf: (file: NoteFile) => string): void {
+function renameDuplicates(files: NoteFile[], field: "name" | "folder", pathOf: (file: NoteFile) => string): void {
   const firstPaths = new Map<string | undefined, string>();
   const shared = new Set<string | undefined>();
   for (const file of files) {

@@ -21,7 +21,7 @@ export interface SourceOptions extends InputOptions {
 /** Reads one format. It throws an UnreadableError for a file that it cannot go on with. */
 export type NoteSource = (file: NoteFile, options: SourceOptions) => Iterable<SourcedNote> | AsyncIterable<SourcedNote>;
 
-/** Whose a file is, for the formats that hold one patient. */
+/** The patient of a file, for the formats that hold one patient. */
 export function patientOfFile(file: NoteFile, options: NoteOptions): string | undefined {
   if (holdsManyPatients(file)) return undefined;
   return options.patientFolders && file.format !== "xml" ? file.folder : file.name;

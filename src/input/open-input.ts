@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { addNew } from "../platform/collections.js";
 import { placeInFile, RefusedError, UnreadableError, WrongContentError } from "../platform/errors.js";
 import { withDateOrder } from "./dates/with-date-order.js";
 import type { Export } from "./exports/open-export.js";
@@ -26,7 +27,7 @@ const SOURCES: Record<Exclude<NoteFile["format"], "companion">, () => Promise<No
 
 const NAMES_SHOWN = 5;
 
-/** Gives the patient who loses a file that is skipped: the one whose folder it is in, or whose "101.txt" is beside "101.pdf". */
+/** Finds the patient whom a skipped file belongs to: the one whose folder it is in, or whose "101.txt" is beside "101.pdf". */
 function createOwnerFinder(files: readonly NoteFile[], { patientFolders, facts }: NoteOptions) {
   let patients: Map<string, string> | undefined;
   const stemOf = ({ path }: NoteFile) => path.replace(/\.[^.\\/]+(?:\.gz)?$/i, "");
@@ -130,7 +131,7 @@ export async function openInput(paths: readonly string[], given: InputOptions): 
     if (patient !== undefined && (given.patients?.has(patient) === false || hasOptedOut(patient))) return;
     const message = `${placeInFile(file, line)}: ${reason}`;
     if (!given.onFailure) throw new RefusedError(message);
-    if (reported.size < reported.add(`${patient} ${message}`).size) given.onFailure(failure);
+    if (addNew(reported, `${patient} ${message}`)) given.onFailure(failure);
   };
   const withdrawals: Withdrawal[] = [];
   const onWithdrawal = (withdrawal: Withdrawal): void => {
@@ -140,7 +141,7 @@ export async function openInput(paths: readonly string[], given: InputOptions): 
   const options = { ...given, hasOptedOut, onFailure, onWithdrawal };
 
   const taken = new Set(listPath === undefined ? [] : [resolve(listPath)]);
-  const isNew = ({ path }: NoteFile) => taken.size < taken.add(resolve(path)).size;
+  const isNew = ({ path }: NoteFile) => addNew(taken, resolve(path));
   // A spreadsheet saves tab-delimited text as ".txt".
   const asFacts = (file: NoteFile): NoteFile =>
     file.format === "text" && file.depth === 0 ? { ...file, format: "table" } : file;

@@ -16,7 +16,7 @@ export interface OptOutAccount {
 export interface OptOut {
   /** Whether the list has this id. The entries that do are then accounted for. */
   has(id: string): boolean;
-  /** Whether it has the id only as what may be a room, a year or part of a longer number. */
+  /** Whether the only match is a number that could also be a room, a year or part of a longer number. */
   isInDoubt(id: string): boolean;
   /** Adds the patient whose id has this `hashOfId`, if the list has `otherId`. */
   link(hash: string, otherId: string): void;
@@ -26,7 +26,7 @@ export interface OptOut {
 }
 
 /** A line or row of the list. In a table with a header, its cells are one patient's ids. */
-interface Listed {
+interface ListLine {
   line: number;
   cells: string[];
   isOnePatient?: boolean;
@@ -51,12 +51,12 @@ const NO_ID = new RegExp(
 );
 const WORD_BREAK = /[\s,;|:#=*•()[\]{}]+/;
 
-async function* sheetRows(path: string, only?: ReadonlySet<string>): AsyncGenerator<Listed> {
+async function* sheetRows(path: string, only?: ReadonlySet<string>): AsyncGenerator<ListLine> {
   const { readSheets } = await import("../platform/tables/read-sheets.js");
   for await (const { name, rows } of readSheets(path)) if (only?.has(name) !== false) yield* rows();
 }
 
-function textRows(path: string): Listed[] {
+function textRows(path: string): ListLine[] {
   return linesOf(readText(path)).flatMap((text, at) =>
     // "1,234,567" is one number.
     /^\s*#(?:\s|$)/.test(text)
@@ -67,12 +67,12 @@ function textRows(path: string): Listed[] {
 
 const allRows = (path: string) => (isWorkbook(path) ? sheetRows(path) : textRows(path));
 
-async function* listedIn(path: string, patientColumn?: string): AsyncGenerator<Listed> {
+async function* listedIn(path: string, patientColumn?: string): AsyncGenerator<ListLine> {
   const names = [...(patientColumn ? [patientColumn] : []), ...USUAL_COLUMNS.patient, "id"].map(plainName);
   const columns = { ...Object.fromEntries(names.map((name) => [name, [name]])), anyId: names };
   const table = { columns, required: ["anyId"] };
   const [header] = await readHeaders<string>(path, table);
-  // "MRN,001234" is an entry, and no header.
+  // "MRN,001234" is an entry, not a header.
   if (!isParquet(path) && (!header || header.names.some((name) => /^\W*[a-z]{0,3}\W?\d{3}/i.test(name))))
     return yield* allRows(path);
   if (header && header.line > 1 && !isParquet(path)) {
@@ -88,15 +88,15 @@ async function* listedIn(path: string, patientColumn?: string): AsyncGenerator<L
   for await (const { line, values, cells, header } of readTable<string>(path, { ...table, onOtherSheet })) {
     const known = Object.keys(header.positions).filter((column) => column !== "anyId");
     // Beside a column of patients, "id" may count the rows, from 0 or 1, or be the list's own key.
-    const isSpare = (column: string) => column === "id" && known.length > 1 && patientColumn !== "id";
-    const ids = known.filter((column) => !isSpare(column)).map((column) => values[column]);
+    const isRowKey = (column: string) => column === "id" && known.length > 1 && patientColumn !== "id";
+    const ids = known.filter((column) => !isRowKey(column)).map((column) => values[column]);
     const isCounter = [count++, count].includes(Number(values.id));
-    const spare = known.some(isSpare) && !isCounter ? values.id : undefined;
+    const rowKey = known.some(isRowKey) && !isCounter ? values.id : undefined;
     // The column called "Patient" may hold names, beside numbers under a heading that is not known.
     const isName = !ids.some(hasDigit) && ids.some((id) => /\S[\s,]+\S/.test(id));
     yield {
       line,
-      cells: isName ? cells : [...ids, spare ?? ""],
+      cells: isName ? cells : [...ids, rowKey ?? ""],
       isOnePatient: true,
       sureIds: isName ? undefined : ids,
     };
@@ -122,8 +122,8 @@ function* readingsOf(cell: string, words: string[]): Generator<[id: string, firs
 const NOT_OF_PATIENT =
   /\b(?:room|rm|ward|bed|floor|unit|aged?|tel|phone|mobile|fax|ext|zip|study(?: id)?|trial|version|form|row|since|in|page)\W+(\S*\d\S*(?: \d+\b)*)/gi;
 
-/** Tells what may be no id on a line of words: "room 204", a piece of "555 0100", or a 3 beside a longer number. */
-function createDoubter({ cells, sureIds }: Listed): (id: string) => boolean {
+/** Tells which numbers on a line of words may not be patient ids: "room 204", a piece of "555 0100", or a 3 beside a longer number. */
+function createAmbiguityTest({ cells, sureIds }: ListLine): (id: string) => boolean {
   if (sureIds) return (id) => !sureIds.some((cell) => idKey(cell).includes(idKey(id)));
   const line = cells.join(" , ");
   if (!/(?:^|\s)(?!mrn|and|patient)\p{L}{2,}(?:\W|$)/iu.test(line)) return () => false;
@@ -146,7 +146,7 @@ export async function readOptOut(path: string, patientColumn?: string): Promise<
   const links = new Map<string, string[]>();
   for await (const listed of listedIn(path, patientColumn)) {
     const { line, cells, isOnePatient } = listed;
-    const doubts = createDoubter(listed);
+    const isAmbiguous = createAmbiguityTest(listed);
     const count = entries.length;
     const whole: Entry = { line, isMatched: false };
     for (const cell of cells) {
@@ -161,7 +161,7 @@ export async function readOptOut(path: string, patientColumn?: string): Promise<
       for (const [id, first, last] of readingsOf(cell, words)) {
         const key = idKey(id);
         if (key) for (const owner of owners.slice(first, last + 1)) append(byKey, key, owner);
-        if (!doubts(id)) sure.add(key);
+        if (!isAmbiguous(id)) sure.add(key);
       }
     }
     if (entries.length === count && (isOnePatient || cells.some(idKey))) entries.push(whole);

@@ -1,3 +1,4 @@
+import { addNew } from "../platform/collections.js";
 import { LIMITS, over } from "../platform/limits.js";
 import type { PatientItem } from "./exports/read-patient-items.js";
 import type { Fact } from "./fact.js";
@@ -41,7 +42,7 @@ export async function* readPatients(paths: readonly string[], given: InputOption
       });
     const limit = passedLimit();
     if (limit) fail(`the patient's record is ${over(limit)}`);
-    // Silence may count against a patient, and an empty record is not silence.
+    // A criterion may be decided by what the notes never mention, which means nothing if they are empty.
     else if (first && !patient.notes.some(({ text }) => /\S/.test(text))) fail("the patient's notes are all empty");
     else yield { ...patient, notes: patient.notes.sort(byDate) };
   }
@@ -63,7 +64,7 @@ export async function* readPatients(paths: readonly string[], given: InputOption
     size += entry.note.text.length;
     if (!passedLimit()) patient.notes.push(entry.note);
     const warning = groupingWarning(entry);
-    if (warning && warned.size < warned.add(warning).size) options.onWarning?.(warning);
+    if (warning && addNew(warned, warning)) options.onWarning?.(warning);
   }
   yield* close();
   finish();

@@ -9,7 +9,7 @@ import type { SourcedNote, SourceOptions } from "./note-source.js";
 import type { Input } from "./open-input.js";
 import { fateOf, writtenIdOf } from "./withdrawn.js";
 
-type Row = [
+type SpooledNote = [
   patient: string,
   own: number,
   id: string,
@@ -45,7 +45,9 @@ export async function* spoolByPatient(
     const insertFact = spool.prepare("INSERT INTO fact VALUES (?, ?)");
     for await (const { patient, item } of facts ?? []) insertFact.run(patient, JSON.stringify(item));
     spool.exec("CREATE INDEX notes_of ON note (patient, own); CREATE INDEX facts_of ON fact (patient); COMMIT");
-    const notesOf = spool.prepare<[string, number], Row>("SELECT * FROM note WHERE patient = ? AND own = ?").raw();
+    const notesOf = spool
+      .prepare<[string, number], SpooledNote>("SELECT * FROM note WHERE patient = ? AND own = ?")
+      .raw();
     const byPatient = groupBy(withdrawals, ({ patient }) => patient);
     const byId = groupBy(byPatient.get(undefined) ?? [], ({ id }) => id);
     // A table may list a note's deleted draft beside its signed text, under one id and date.
@@ -67,8 +69,8 @@ export async function* spoolByPatient(
       "SELECT patient FROM fact GROUP BY patient HAVING patient NOT IN (SELECT patient FROM note) ORDER BY min(rowid)",
     );
     if (noteless.length > 0 || people?.size) {
-      const strays = noteless.map((patient): [string, Fact] => [patient, JSON.parse(factRows.get(patient) ?? "")]);
-      reportLookalikes(ids("SELECT DISTINCT patient FROM note"), strays, people, onFailure);
+      const orphans = noteless.map((patient): [string, Fact] => [patient, JSON.parse(factRows.get(patient) ?? "")]);
+      reportLookalikes(ids("SELECT DISTINCT patient FROM note"), orphans, people, onFailure);
     }
     const patients = spool.prepare<[], [patient: string, own: number, namesakes: number]>(`
       SELECT patient, own, count(*) OVER (PARTITION BY patient) - 1 FROM note GROUP BY patient, own ORDER BY min(rowid)`);
@@ -96,11 +98,11 @@ export async function* spoolByPatient(
 /**
  * Rows of "101" beside notes of "00101" are probably one patient's, after a spreadsheet dropped the zeros. To join them
  * would be a guess, and to say nothing would lose the rows, so the patient with the notes gets a failure.
- * `strays` are the ids that have facts and no notes, each with a row.
+ * `orphans` are the ids that have facts and no notes, each with a row.
  */
 function reportLookalikes(
   withNotes: readonly string[],
-  strays: readonly [id: string, row: RowPlace][],
+  orphans: readonly [id: string, row: RowPlace][],
   people: ReadonlyMap<string, Demographics> | undefined,
   onFailure: (failure: InputFailure) => void,
 ): void {
@@ -115,7 +117,7 @@ function reportLookalikes(
       onFailure({ file, line, patient, reason });
     }
   }
-  for (const [id, row] of strays) report(id, row);
+  for (const [id, row] of orphans) report(id, row);
   for (const [id, { birth, sex, death }] of people ?? []) {
     const row = death ?? birth ?? sex;
     if (row) report(id, row);

@@ -4,7 +4,7 @@ import { readPosition } from "../platform/files/open-bytes.js";
 import type { NoteFile } from "./list-note-files.js";
 import type { NoteOptions, ReadProgress } from "./note-options.js";
 
-/** Stands for the size of one patient's file. There may be a million, too many to ask about. */
+/** The assumed size of one patient's file. There may be a million, too many to stat. */
 const SMALL_FILE_BYTES = 8192;
 const ITEMS_BETWEEN_PAUSES = 64;
 
@@ -15,7 +15,7 @@ function sizeOf({ path, format }: NoteFile): number {
     : (statSync(path, { throwIfNoEntry: false })?.size ?? 0);
 }
 
-/** Gives the share of the files, read in this order, that is behind a reader who is now in `path`. */
+/** Gives the share of all the files' bytes that has been read, for a reader that takes them in order and is now in `path`. */
 function createMeter(files: readonly NoteFile[]): (path: string) => number {
   const places = new Map<string, { start: number; size: number }>();
   let total = 0;

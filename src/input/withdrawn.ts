@@ -67,7 +67,7 @@ export function isWithdrawn(values: Partial<Record<string, string>>): boolean {
   return false;
 }
 
-/** An export's word that a note, which another file or a corpus may hold, no longer stands. */
+/** Says that a note was deleted or replaced. The note itself may be in another file, or in a corpus. */
 export interface Withdrawal extends Partial<Pick<Note, "id" | "patient" | "date" | "text">> {
   /** Set where `id` may be used again for other versions or other notes, as a table's may. */
   file?: string;
@@ -76,19 +76,19 @@ export interface Withdrawal extends Partial<Pick<Note, "id" | "patient" | "date"
 /** A repeated id has been given an ending such as "#2". */
 export const writtenIdOf = (id: string): string => id.replace(/#\d+$/, "");
 
-/** What withdrawals mean for a note. One with its id and date, but other text, may be of a draft or of the note itself. */
+/** What withdrawals mean for a note. One with the same id and date but other text may be of a draft, so it only supersedes. */
 export function fateOf(
   note: Pick<Note, "id" | "date" | "text">,
   withdrawals: readonly Withdrawal[],
 ): "withdrawn" | "superseded" | undefined {
-  let fate: "superseded" | undefined;
+  let outcome: "superseded" | undefined;
   for (const { id, date, text, file } of withdrawals) {
     if (id === undefined) {
       if (text === note.text && date === note.date) return "withdrawn";
     } else if (id === note.id || id === writtenIdOf(note.id)) {
       if (file === undefined || (text ? text === note.text : !date || date === note.date)) return "withdrawn";
-      if (date === note.date) fate = "superseded";
+      if (date === note.date) outcome = "superseded";
     }
   }
-  return fate;
+  return outcome;
 }

@@ -78,7 +78,7 @@ export function withoutReasoning(reply: string): string | undefined {
     rest = rest.slice(closing.index + closing[0].length).trim();
   }
   if (!BARE_LABEL.test(rest)) return unwrapped(rest);
-  // With its end stripped too, a draft cannot be told from the answer, unless the JSON is all that there is.
+  // With no closing marker a draft cannot be told from the answer, unless one JSON value is all that follows.
   const after = rest.replace(BARE_LABEL, "").replace(/^\s*```\w*|```$/g, "");
   return wholeJson(after) ? after.trim() : undefined;
 }

@@ -20,6 +20,11 @@ export function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item)
   else lists.set(key, [item]);
 }
 
+/** Adds an item to a set, and says whether it was new. */
+export function addNew<Item>(set: Set<Item>, item: Item): boolean {
+  return set.size < set.add(item).size;
+}
+
 /** `Map.groupBy`, which Node 20 lacks. */
 export function groupBy<Key, Item>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();

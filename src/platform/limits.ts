@@ -12,7 +12,7 @@ export const LIMITS = {
   yaml: megabytes(1),
   /** A JSON file that is read whole, or a line of FHIR, which may hold a scanned PDF beside its text. */
   json: megabytes(128),
-  /** A terminology or corpus in a format that is read whole. A string holds no more. */
+  /** A terminology or corpus in a format that is read whole. V8's strings hold little more. */
   wholeRelease: megabytes(500),
   workbook: megabytes(1024),
   parquetPage: megabytes(512),
@@ -41,7 +41,7 @@ export type Limit = (typeof LIMITS)[keyof typeof LIMITS];
 /** The end of a refusal: "the file is over the limit of 16 MB". */
 export const over = ({ words }: Limit): string => `over the limit of ${words}`;
 
-/** How large packed data may grow. Up to the size of one text it may grow as it likes. */
+/** How large packed data may grow. Any ratio is allowed up to the size limit of one text. */
 export function mostUnpacked(packedBytes: number): number {
   return Math.max(LIMITS.text.most, packedBytes * LIMITS.unpacking.most);
 }

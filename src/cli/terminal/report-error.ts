@@ -26,7 +26,7 @@ export function reportError(error: unknown): void {
   console.error(`chartsift: ${message.split("\n").map(printable).join("\n")}`);
 }
 
-/** For an error that no job can be unwound from. */
+/** For an error after which the job cannot wind up by itself. */
 export function exitWithError(error: unknown): never {
   reportError(error);
   process.exit();

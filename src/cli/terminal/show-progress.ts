@@ -15,7 +15,7 @@ interface Mark {
   done: number;
 }
 
-/** The rate is measured from `from`, which moves up to `next`, so that a start of replayed answers is forgotten. */
+/** The rate is measured since `from`, which now and then moves up to `next`, so that a fast start of replayed answers drops out. */
 let stage: { label: string; from: Mark; next: Mark; last: Mark } | undefined;
 let shownAt = SHORT_MILLISECONDS;
 let isOnScreen = false;

@@ -25,7 +25,7 @@ export async function withCancel<Result>(
 ): Promise<Result> {
   const controller = new AbortController();
   const reason = new RefusedError(message);
-  // The listeners outlast the job: without them a signal would skip the removal of what came before it.
+  // The listeners stay after the job, or a later signal would kill the process without removing its temporary files.
   if (!cancel) for (const name of STOP_SIGNALS) process.on(name, onSignal);
   const giveUp = () => exitWithError(reason);
   cancel = () => {

@@ -3,7 +3,7 @@ import { setImmediate } from "node:timers/promises";
 import { RefusedError } from "../../platform/errors.js";
 import { startThread, type Thread, type ThreadProgram } from "./start-thread.js";
 
-/** Stands for the cost of an item with no text. */
+/** The size that an item with no text counts as. */
 const LEAST_ITEM_SIZE = 64;
 
 export async function* inBatches<Item>(
@@ -44,7 +44,7 @@ export interface ThreadedWork<Item, Result> extends ThreadProgram {
 const BATCH_SIZE = 64 * 1024;
 /** A thread takes as long to start as this many batches take to run, so smaller input starts none. */
 const BATCHES_TO_START = 8;
-/** Each compiles the hot code afresh, on the cores that the others need. Unasked, none starts on less input than this. */
+/** Each thread must warm up its own JIT, so by default none starts on less input than this. `threads` overrides it. */
 const BATCHES_TO_WARM_UP = 96;
 const BATCHES_PER_THREAD = 4;
 

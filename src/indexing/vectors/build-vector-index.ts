@@ -35,7 +35,7 @@ const TEXTS_PER_COMMIT = 1024;
 
 /** Embeds the texts of the table `wanted` that have no vector yet, and counts them. Each batch is kept as it comes. */
 async function storeVectors(database: Database, { model, onProgress, signal }: VectorWork): Promise<number> {
-  // Texts of like length make full batches.
+  // Sorted by length, since only texts of one length share a batch.
   const { changes: total } = database
     .exec("CREATE TEMP TABLE missing (text TEXT)")
     .prepare(

@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { EmbeddingModel } from "../../models/embedding/embedding-model.js";
-import { embedUnitVectors } from "../../models/embedding/embedding-model.js";
+import { type EmbeddingModel, embedUnitVectors } from "../../models/embedding/embedding-model.js";
 import {
   checkSameModel,
   DATABASE_FILE,

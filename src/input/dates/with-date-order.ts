@@ -7,8 +7,8 @@ const SAMPLE_NOTES = 500;
 const SAMPLE_CHARACTERS = 2_000_000;
 const AGREEMENT = 0.9;
 
-/** Gives the order of a note's day and month by what a sample of its neighbours shows, or else by its own date's. */
-function judge(sample: readonly SourcedNote[]): (sourced: SourcedNote) => boolean | undefined {
+/** Whether notes write the day first, as the dates in a sample's text show. Failing that, each note's own date decides. */
+function inferOrder(sample: readonly SourcedNote[]): (sourced: SourcedNote) => boolean | undefined {
   const shown = sample.flatMap(({ note }) => showsDayFirst(note) ?? []);
   if (shown.length === 0) return ({ hasDayFirstDate }) => hasDayFirstDate;
   const share = shown.filter(Boolean).length / shown.length;
@@ -16,18 +16,18 @@ function judge(sample: readonly SourcedNote[]): (sourced: SourcedNote) => boolea
   return () => dayFirst;
 }
 
-/** Sets `dayFirst` on notes. A site writes dates one way, so the first notes of a table, or of loose files, speak for the rest. */
+/** Sets `dayFirst` on notes. A site writes dates one way, so the first notes of a table, or of loose files, decide for the rest. */
 export async function* withDateOrder(
   notes: AsyncIterable<SourcedNote>,
   given?: DateOrder,
 ): AsyncGenerator<SourcedNote> {
   const stated = given === "dmy" || given === "mdy" ? () => given === "dmy" : undefined;
-  let orderOf: ReturnType<typeof judge> | undefined = stated;
+  let orderOf: ReturnType<typeof inferOrder> | undefined = stated;
   let source: string | undefined;
   let size = 0;
   const held: SourcedNote[] = [];
   function release(): SourcedNote[] {
-    orderOf ??= judge(held);
+    orderOf ??= inferOrder(held);
     for (const sourced of held) {
       const dayFirst = orderOf(sourced);
       if (dayFirst !== undefined) sourced.note.dayFirst = dayFirst;

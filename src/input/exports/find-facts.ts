@@ -8,7 +8,7 @@ import type { NoteFile } from "../list-note-files.js";
 import type { RowPlace } from "../note.js";
 import { patientColumnsOf } from "../note-columns.js";
 import type { SourceOptions } from "../note-source.js";
-import type { PatientRow, PatientTable } from "../rows/read-rows.js";
+import { type PatientRow, type PatientTable, untilUnreadable } from "../rows/read-rows.js";
 import { FHIR_FACT_TYPES, fhirFacts, type Naming, namingOf } from "./fhir-facts.js";
 import { PLAIN_TABLES } from "./plain-tables.js";
 import { type PatientItem, readResourceItems, readTableItems } from "./read-patient-items.js";
@@ -87,17 +87,8 @@ const CONCEPT_TABLE = {
   required: ["id", "name"],
 } as const;
 
-/** Faults are left to the reading of the facts themselves, which can say whose they are. */
-async function* readable<Row>(rows: AsyncIterable<Row>): AsyncGenerator<Row> {
-  try {
-    yield* rows;
-  } catch (error) {
-    if (!(error instanceof UnreadableError)) throw error;
-  }
-}
-
 const rowsOf = <Column extends string>({ path }: NoteFile, options: HeaderOptions<Column>) =>
-  readable(readTable(path, { ...options, keepBadRows: true }));
+  untilUnreadable(readTable(path, { ...options, keepBadRows: true }));
 
 /** A CONCEPT table may have millions of rows, so only those in use are kept. */
 async function readConcepts(files: readonly NoteFile[]): Promise<Map<string, Naming>> {
@@ -128,7 +119,7 @@ async function readMedications(files: readonly NoteFile[]): Promise<Map<string, 
   for (const { path } of files) {
     // A bulk export has a file for each type, and names it so.
     if (/\b(Observation|Condition|Procedure|DocumentReference|Encounter)\b[^\\/]*\.ndjson/.test(path)) continue;
-    for await (const { resource } of readable(readResources(path))) {
+    for await (const { resource } of untilUnreadable(readResources(path))) {
       const id = textAt(resource, "resourceType") === "Medication" && textAt(resource, "id");
       if (id) medications.set(id, namingOf(valueAt(resource, "code")));
     }
@@ -136,7 +127,7 @@ async function readMedications(files: readonly NoteFile[]): Promise<Map<string, 
   return medications;
 }
 
-/** The readers of facts for an export, which first look up the names that its rows only point to. */
+/** An export's readers of facts. OMOP concepts and FHIR Medications are read first, since rows refer to them by id. */
 async function openFacts(files: readonly NoteFile[]) {
   const concepts = await readConcepts(files.filter(({ format }) => format === "table"));
   const medications = await readMedications(files.filter(({ format }) => format === "json lines"));

@@ -16,11 +16,11 @@ export interface Export {
   factFiles?: NoteFile[];
 }
 
-/** JSON Lines has no header to show it. */
+/** JSON Lines has no header, so any that is neither FHIR nor named for patients may hold notes. */
 const mayBeNotes = ({ file, resourceType }: SurveyedFile): boolean =>
   file.format === "json lines" && !resourceType && !isNamedForPeople(file.path);
 
-/** Whether a file holds notes, or the job reads facts and it holds those or demographics. A list of appointments does not. */
+/** Whether the job reads this file: for its notes or, if facts are wanted, for its facts or demographics. */
 async function isRead(entry: SurveyedFile, options: SourceOptions): Promise<boolean> {
   if (entry.noteHeaders.length > 0 || mayBeNotes(entry)) return true;
   if (!options.facts) return false;
@@ -82,13 +82,13 @@ export async function openExport(
   }
   const unused = given.filter((entry) => !used.has(entry));
   // A folder of facts holds other tables too, such as the names of their codes.
-  const [stray] =
+  const [unrecognised] =
     unused.length === given.length
       ? unused
       : unused.filter(({ file }) => file.depth === 0 && !/concept|medication/i.test(file.name));
-  if (stray) {
+  if (unrecognised) {
     throw new RefusedError(
-      `${stray.file.path} is not FHIR facts, or a table with a patient column and a name or code column`,
+      `${unrecognised.file.path} is not FHIR facts, or a table with a patient column and a name or code column`,
     );
   }
   for (const { file, noteHeaders } of peopleFiles.keys()) {

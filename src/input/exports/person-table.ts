@@ -6,7 +6,7 @@ import { list, USUAL_COLUMNS } from "../note-columns.js";
 import { type PatientRow, type PatientTable, RowFault } from "../rows/read-rows.js";
 import { statusNames } from "../withdrawn.js";
 
-/** One row's word on a patient. A `fault` names what could not be read, and leaves the rest of the row standing. */
+/** What one row says of a patient. A `fault` names what could not be read, and leaves the rest of the row standing. */
 export interface Person extends Demographics {
   /** Record numbers and the like, by which an opt-out list may know the patient. */
   otherIds: string[];

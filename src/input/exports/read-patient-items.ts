@@ -40,12 +40,12 @@ export async function* readTableItems<Item>(
   async function* datesIn(column: string) {
     for await (const { values } of rows()) yield { values: { date: values[column] } };
   }
-  for await (const { line, values: cells, header, fault, lostBy } of rows()) {
+  for await (const { line, values: cells, header, fault, affectedPatients } of rows()) {
     const place = { file: file.path, line };
-    if (lostBy) {
+    if (affectedPatients) {
       // A line that fills no other column is a footnote.
       const isRow = Object.values(cells).some((cell) => cell !== "" && cell !== cells.patient);
-      for (const owner of isRow ? lostBy : [])
+      for (const owner of isRow ? affectedPatients : [])
         options.onFailure({ ...place, patient: idValue(owner), reason: WRAPPED });
       continue;
     }

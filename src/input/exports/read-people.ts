@@ -9,7 +9,7 @@ import type { Demographics, InputFailure, RowPlace } from "../note.js";
 import { patientColumnsOf, USUAL_COLUMNS } from "../note-columns.js";
 import type { SourceOptions } from "../note-source.js";
 import type { OptOut } from "../read-opt-out.js";
-import { readRows } from "../rows/read-rows.js";
+import { readRows, untilUnreadable } from "../rows/read-rows.js";
 import { type Person, personTable, readSex } from "./person-table.js";
 import { type PatientItem, readResourceItems, readTableItems } from "./read-patient-items.js";
 import { mayHold, type SurveyedFile } from "./survey-file.js";
@@ -39,7 +39,7 @@ function fhirPerson(resource: Record<string, unknown>, place: RowPlace): Person[
 export const isNamedForPeople = (path: string): boolean =>
   /^(?:patients?|persons?|demographics?)\b/i.test(basename(path));
 
-/** The names that another table's patient column may have, the notes' own first, so that like is joined to like. */
+/** The names to try for another table's patient column. The notes' own comes first, so that both use the same kind of id. */
 export function patientColumns(surveyed: readonly SurveyedFile[], { patientColumn }: SourceOptions): string[] {
   const inNotes = surveyed.flatMap(({ noteHeaders }) =>
     noteHeaders.flatMap(({ names, positions }) => names[positions.patient ?? -1] ?? []),
@@ -51,11 +51,7 @@ export function patientColumns(surveyed: readonly SurveyedFile[], { patientColum
 }
 
 async function hasRows(...reading: Parameters<typeof readRows<string>>): Promise<boolean> {
-  try {
-    for await (const _ of readRows(...reading)) return true;
-  } catch (error) {
-    if (!(error instanceof UnreadableError)) throw error;
-  }
+  for await (const _ of untilUnreadable(readRows(...reading))) return true;
   return false;
 }
 

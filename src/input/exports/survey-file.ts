@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { cached } from "../../platform/collections.js";
-import { placeInFile, RefusedError, UnreadableError } from "../../platform/errors.js";
+import { placeInFile, RefusedError } from "../../platform/errors.js";
 import type { Header } from "../../platform/tables/find-header.js";
 import { plainName } from "../../platform/tables/match-columns.js";
 import { readHeaders } from "../../platform/tables/read-table.js";
@@ -10,7 +10,7 @@ import { holdsManyPatients, type NoteFile } from "../list-note-files.js";
 import { looseId } from "../loose-id.js";
 import { list, type NoteColumn, noteTable, USUAL_COLUMNS, VAGUE_ID_COLUMNS } from "../note-columns.js";
 import type { NoteOptions } from "../note-options.js";
-import { readRows } from "../rows/read-rows.js";
+import { readRows, untilUnreadable } from "../rows/read-rows.js";
 import { BIRTH_COLUMNS } from "./person-table.js";
 
 export interface SurveyedFile {
@@ -27,20 +27,16 @@ export const mayHold = ({ resourceType }: SurveyedFile, type: string): boolean =
   resourceType === type || resourceType === "any";
 
 async function resourceTypeOf(path: string): Promise<string | undefined> {
-  try {
-    for await (const { line, resource, fault } of readResources(path)) {
-      if (fault && line < LINES_TO_TELL) continue;
-      const type = textAt(resource, "resourceType");
-      // A bulk export names each file for its one type. "Patient-17.ndjson" may be all of one patient's resources.
-      const isNamed =
-        type !== "Patient" &&
-        basename(path)
-          .split(/[^A-Za-z]+/)
-          .includes(type ?? "");
-      return type && (isNamed ? type : "any");
-    }
-  } catch (error) {
-    if (!(error instanceof UnreadableError)) throw error;
+  for await (const { line, resource, fault } of untilUnreadable(readResources(path))) {
+    if (fault && line < LINES_TO_TELL) continue;
+    const type = textAt(resource, "resourceType");
+    // A bulk export names each file for its one type. "Patient-17.ndjson" may be all of one patient's resources.
+    const isNamed =
+      type !== "Patient" &&
+      basename(path)
+        .split(/[^A-Za-z]+/)
+        .includes(type ?? "");
+    return type && (isNamed ? type : "any");
   }
   return undefined;
 }
@@ -66,12 +62,8 @@ const COLUMNS = {
 };
 
 async function* rowsOf(file: NoteFile) {
-  try {
-    for await (const row of readRows(file, { columns: COLUMNS, required: ["name"] })) if (!row.fault) yield row;
-  } catch (error) {
-    // The file's own reader says what is wrong with it.
-    if (!(error instanceof UnreadableError)) throw error;
-  }
+  for await (const row of untilUnreadable(readRows(file, { columns: COLUMNS, required: ["name"] })))
+    if (!row.fault) yield row;
 }
 
 /** Whether a file's `Patient` column holds names, and if so whether a column of ids stands beside it. */

@@ -75,7 +75,7 @@ async function attachmentText(document: unknown): Promise<string> {
 /** Each DocumentReference is a note. */
 export const fhirNotes: NoteSource = (file, options) => rowNotes(() => readRows(file.path, options), file, options);
 
-/** So many documents are never all corrections: Synthea calls every note but a patient's newest "superseded". */
+/** Where this many are superseded, the status only means "older": Synthea calls every note but a patient's newest "superseded". */
 const HISTORY = { documents: 20, share: 0.8, sample: 500 };
 
 function replacedBy(document: unknown): string[] {

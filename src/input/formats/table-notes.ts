@@ -33,9 +33,9 @@ async function* readRows(file: NoteFile, options: NoteOptions): AsyncGenerator<N
 
 /** A row's values, or what can be trusted of them with its fault, once for each patient who may have lost a note by it. */
 function valuesOf(row: CheckedRow<NoteColumn>): [NoteRow["values"], fault?: string][] {
-  const { values, cells, header, fault, lostBy } = row;
+  const { values, cells, header, fault, affectedPatients } = row;
   const { text = 0, id = 0, patient = 0 } = header.positions;
-  if (lostBy) return lostBy.map((owner) => [{ patient: owner || undefined }, WRAPPED]);
+  if (affectedPatients) return affectedPatients.map((owner) => [{ patient: owner || undefined }, WRAPPED]);
   if (cells.length <= Math.max(text, id, patient))
     return [[{}, "the row has too few cells; put quotes round cells that hold line breaks"]];
   if (!fault) return [[values]];

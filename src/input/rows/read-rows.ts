@@ -1,3 +1,4 @@
+import { UnreadableError } from "../../platform/errors.js";
 import { readJsonLines } from "../../platform/files/read-json-lines.js";
 import type { Header, HeaderOptions } from "../../platform/tables/find-header.js";
 import { matchColumns } from "../../platform/tables/match-columns.js";
@@ -55,4 +56,13 @@ export function readRows<Column extends string>(
   return format === "json lines"
     ? objectRows(path, options)
     : markWrappedLines(readTable(path, { ...options, keepBadRows: true }));
+}
+
+/** For a first look at a file: it ends quietly at a fault, which the file's own reader will report. */
+export async function* untilUnreadable<Row>(rows: AsyncIterable<Row>): AsyncGenerator<Row> {
+  try {
+    yield* rows;
+  } catch (error) {
+    if (!(error instanceof UnreadableError)) throw error;
+  }
 }

@@ -10,13 +10,11 @@ export const WRAPPED =
 
 export interface CheckedRow<Column extends string> extends TableRow<Column> {
   /**
-   * Set where the line is a piece of text, so that none of its cells may be shown. It is lost by the patient of the row
-   * above, if known, and by any whose row it may be after all.
+   * Set where the line continues the row above. Its cells are then note text, and must not be shown. It lists the patient
+   * of that row (undefined if unknown), and the line's own patient if it could be a row after all.
    */
-  lostBy?: (string | undefined)[];
+  affectedPatients?: (string | undefined)[];
 }
-
-type Row = TableRow<string>;
 
 /** The first rows show what the table's ids are like. */
 const SAMPLE_ROWS = 50;
@@ -25,22 +23,23 @@ const RANDOM_ID = 8;
 
 const wordsIn = (id: string) => id.split(/\s+/).length;
 const hasDigit = (id: string) => /\d/.test(id);
-const textColumn = ({ header }: Row) => header.positions.text ?? header.names.length - 1;
+const textColumn = ({ header }: TableRow<string>) => header.positions.text ?? header.names.length - 1;
 
-function isSpacedLikeProse(row: Row, start = /^ \S/): boolean {
+function isSpacedLikeProse(row: TableRow<string>, start = /^ \S/): boolean {
   const last = Math.max(textColumn(row), row.header.positions.patient ?? 0);
   return row.cells.some((cell, at) => at > 0 && at <= last && start.test(cell));
 }
 
 /** Undefined where the row has no date. */
-function isDateReadable({ values }: Row): boolean | undefined {
+function isDateReadable({ values }: TableRow<string>): boolean | undefined {
   return cellValue(values.date) === undefined ? undefined : readNoteDate(values.date) !== undefined;
 }
 
-const isBroken = (row: Row) => row.cells.length !== row.header.names.length || isDateReadable(row) === false;
+const isBroken = (row: TableRow<string>) =>
+  row.cells.length !== row.header.names.length || isDateReadable(row) === false;
 
 /** Says how a row's ids and spacing differ from the sample's. */
-function createComparer(sample: readonly Row[]) {
+function createComparer(sample: readonly TableRow<string>[]) {
   const whole = sample.filter((row) => row.cells.length > textColumn(row) && isDateReadable(row) !== false);
   const tight = whole.filter((row) => !isSpacedLikeProse(row));
   // A table that was typed by hand may have a space after every comma.
@@ -55,8 +54,8 @@ function createComparer(sample: readonly Row[]) {
     const [shapes, sizes] = [new Set(numbered.map(shapeOf)), new Set(numbered.map(({ length }) => length))];
     return { column, isNumbered, shapes, sizes, words: lengths[(lengths.length - 1) >> 1] };
   });
-  return (row: Row) => {
-    const oddIds = columns.map(({ column, isNumbered, words }) => {
+  return (row: TableRow<string>) => {
+    const idAnomalies = columns.map(({ column, isNumbered, words }) => {
       const id = cellValue(row.values[column]);
       if (id === undefined) return 0;
       const extra = Math.max(0, wordsIn(id) - words);
@@ -67,7 +66,7 @@ function createComparer(sample: readonly Row[]) {
     const id = (first && cellValue(row.values[first.column])) ?? "";
     const isRandom = id.length >= RANDOM_ID && hasDigit(id) && first.sizes.has(id.length);
     return {
-      oddities: Math.max(0, ...oddIds),
+      anomalies: Math.max(0, ...idAnomalies),
       isSpaced: tight.length > 0 && isSpacedLikeProse(row),
       hasUsualShape: first?.isNumbered && id !== "" ? first.shapes.has(shapeOf(id)) || isRandom : undefined,
       hasUsualSize: first?.sizes.has(id.length),
@@ -75,48 +74,47 @@ function createComparer(sample: readonly Row[]) {
   };
 }
 
-/** Marks the lines of a table that are no rows of their own, but what a line break has cut off another's text. */
+/** Marks the lines that only continue the text of the row above, after a line break in an unquoted cell. */
 export async function* markWrappedLines<Column extends string>(
   rows: AsyncIterable<TableRow<Column>>,
 ): AsyncGenerator<CheckedRow<Column>> {
   const held: TableRow<Column>[] = [];
   let compare: ReturnType<typeof createComparer> | undefined;
-  let above: Row | undefined;
-  let followsPiece = false;
+  let above: TableRow<string> | undefined;
+  let followsContinuation = false;
 
-  function isPiece(row: Row): boolean {
+  function isContinuation(row: TableRow<string>): boolean {
     const { patient, id, text } = row.header.positions;
     // A row that ends in a closing quote has no more lines.
     const isCutShort = above?.isUnquoted || textColumn(row) < row.header.names.length - 1;
     if (!row.isUnquoted || !isCutShort || (isDateReadable(row) && !row.values.date.startsWith(" "))) return false;
     if (text !== undefined && row.cells.length <= Math.max(text, patient ?? 0, id ?? 0)) return true;
     if ((patient ?? id) === undefined || !compare) return false;
-    const { oddities, isSpaced, hasUsualShape } = compare(row);
+    const { anomalies, isSpaced, hasUsualShape } = compare(row);
     const isAboveUnfinished = text !== undefined && !/[.!?]\W*$/.test(above?.values.text ?? ".");
     // "Seen in / 2019, when he had" goes on in lower case.
-    if (hasUsualShape && oddities === 0 && !followsPiece && isDateReadable(row) !== false)
+    if (hasUsualShape && anomalies === 0 && !followsContinuation && isDateReadable(row) !== false)
       return isSpaced && isAboveUnfinished && !isDateReadable(row) && isSpacedLikeProse(row, /^ \p{Ll}/u);
     // One sign may be chance.
-    const signs = oddities + (isSpaced ? 1 + Number(isAboveUnfinished || hasUsualShape === false) : 0);
-    return signs > 0 && signs + Number(isBroken(row)) + Number(followsPiece) > 1;
+    const signs = anomalies + (isSpaced ? 1 + Number(isAboveUnfinished || hasUsualShape === false) : 0);
+    return signs > 0 && signs + Number(isBroken(row)) + Number(followsContinuation) > 1;
   }
 
   function mark(row: TableRow<Column>): CheckedRow<Column> {
-    const { patient = Infinity, text } = (row as Row).header.positions;
+    const { patient = Infinity, text } = (row as TableRow<string>).header.positions;
     // Where the note comes first, its last line is a whole row.
-    const isLastLine = followsPiece && text === 0 && row.isUnquoted;
-    followsPiece = isPiece(row);
-    if (followsPiece) {
+    const isLastLine = followsContinuation && text === 0 && row.isUnquoted;
+    followsContinuation = isContinuation(row);
+    if (followsContinuation) {
       const isFromAbove = patient < textColumn(row) && !above?.fault;
-      const { oddities, hasUsualShape, hasUsualSize } = compare?.(row) ?? {};
+      const { anomalies, hasUsualShape, hasUsualSize } = compare?.(row) ?? {};
       const own =
-        oddities === 0 && hasUsualShape && hasUsualSize && row.cells.length > textColumn(row)
-          ? (row as Row).values.patient
+        anomalies === 0 && hasUsualShape && hasUsualSize && row.cells.length > textColumn(row)
+          ? (row as TableRow<string>).values.patient
           : "";
       return {
         ...row,
-
-        lostBy: [isFromAbove ? above?.values.patient : undefined, ...(own ? [own] : [])],
+        affectedPatients: [isFromAbove ? above?.values.patient : undefined, ...(own ? [own] : [])],
       };
     }
     above = row;

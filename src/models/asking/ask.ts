@@ -31,7 +31,7 @@ export async function askInTurn<Result>(model: ChatModel, attempts: readonly Att
 }
 
 /**
- * Asks about all the pieces at once and, where that is too long, about each half in turn. Gives a result a part, in order.
+ * Asks about all the pieces at once and, where that is too long, about each half in turn. Gives one result for each part.
  * `ask` should pass `divisible` on in its request.
  */
 export async function askInParts<Piece, Result>(

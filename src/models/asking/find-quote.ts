@@ -19,7 +19,7 @@ const FILLERS = new Set(["a", "an", "the", "of", "in", "to", "and", "his", "her"
 const MOST_WORDS_LEFT_OUT = 3;
 const SHORTEST_MISSPELLABLE = 6;
 
-/** Numbers are fenced, so that "1-2" is not "12" when words are joined, and keep a leading point: ".5" is not "5". */
+/** Numbers are put in <>, so that "1-2" is not "12" when words are joined, and keep a leading point: ".5" is not "5". */
 export function wordsIn(text: string, { start, end }: Span = { start: 0, end: text.length }): Word[] {
   const { count, starts, ends, flags } = tokenize(text.slice(start, end));
   const words: Word[] = [];

@@ -1,12 +1,12 @@
 import type { ModelInput } from "../onnx/open-session.js";
 
-/** A tag that teaches nothing. */
+/** A tag that the loss ignores. */
 export const UNKNOWN = -1;
 
 /** After its labels, a token that can be linked has an output for each rank of anchor, then a query and a key. */
 export const LINK_OUTPUTS = { ranks: 12, width: 16 };
 
-/** What the trainer learns from, with one kind of answer. Places count through all the inputs, end to end. */
+/** What the trainer learns from, with one kind of answer. Places are token positions in the inputs, concatenated. */
 export interface Example {
   inputs: Required<ModelInput>[];
   /** A label for each token. */
@@ -17,7 +17,7 @@ export interface Example {
   options?: [number, number][];
   /** The one right option, or else the one right label. */
   answer?: number;
-  /** The labels that the text has, and those on which it teaches nothing. */
+  /** The labels that the text has, and those that the loss ignores. */
   present?: number[];
   doubtful?: number[];
 }

@@ -22,7 +22,7 @@ export interface WordPieces {
   split(text: string, span?: Span): Pieces;
 }
 
-/** As BERT parts a text: at white space, and around each punctuation mark. Note text can spell no special token. */
+/** As BERT splits a text: at white space, and around each punctuation mark. Note text can spell no special token. */
 export const WORDS = /[^\s\p{P}$+<=>^`|~]+|\S/gu;
 
 const WORDS_REMEMBERED = 500_000;

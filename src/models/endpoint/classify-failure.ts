@@ -35,7 +35,7 @@ function requestedWait(headers: HttpFailure["headers"]): number | undefined {
 }
 
 /**
- * Sorts a client's error into what stops the run, what may pass, and what fails one question.
+ * Sorts a client's error into what stops the run, what may be retried, and what fails one question.
  * Servers may echo the prompt in their own message, so that goes in `reply` and never in ours.
  */
 export function classifyFailure(

@@ -29,7 +29,7 @@ export interface Dialect {
 
 const THINKING_TOKENS = 4096;
 
-const LESSONS: [complaint: RegExp, change: Partial<Dialect>][] = [
+const ADJUSTMENTS: [complaint: RegExp, change: Partial<Dialect>][] = [
   [/use .?max_completion_tokens|unsupported.{0,20}max_tokens/i, { limitField: "max_completion_tokens", thinks: true }],
   [/(unsupported|invalid).{0,30}temperature|temperature.{0,30}(not support|deprecated)/i, { temperature: false }],
   [/response_format|json_schema|structured output/i, { schema: false }],
@@ -43,9 +43,9 @@ function guessDialect(model: string): Dialect {
 }
 
 /** The change that an endpoint's complaint calls for, unless the request had already made it. */
-function lessonFrom(complaint: string, used: Dialect): Partial<Dialect> | undefined {
+function adjustmentFor(complaint: string, used: Dialect): Partial<Dialect> | undefined {
   const isNew = (change: Partial<Dialect>) => JSON.stringify({ ...used, ...change }) !== JSON.stringify(used);
-  return LESSONS.find(([pattern, change]) => pattern.test(complaint) && isNew(change))?.[1];
+  return ADJUSTMENTS.find(([pattern, change]) => pattern.test(complaint) && isNew(change))?.[1];
 }
 
 const replyLimit = ({ maxReplyTokens }: ChatRequest, { thinks }: Pick<Dialect, "thinks">): number =>
@@ -137,9 +137,9 @@ export function openEndpointModel(name: string, endpoint: Endpoint, allowHosts: 
     } catch (error) {
       request.signal?.throwIfAborted();
       const failure = classifyFailure(error, { where, hasAnswered: guard.hasAnswered });
-      const lesson = failure instanceof EndpointError && failure.reply && lessonFrom(failure.reply.text, used);
-      if (!lesson) throw failure;
-      dialect = { ...dialect, ...lesson };
+      const adjustment = failure instanceof EndpointError && failure.reply && adjustmentFor(failure.reply.text, used);
+      if (!adjustment) throw failure;
+      dialect = { ...dialect, ...adjustment };
       return post(request);
     }
   }

@@ -36,7 +36,7 @@ const SIGNS_OF_OLLAMA: [path: string, sign: RegExp][] = [
   ["v1/models", /"owned_by":\s*"library"/],
 ];
 
-const isPassing = (status: number): boolean => [0, 408, 429].includes(status) || (status >= 500 && status !== 501);
+const isTransient = (status: number): boolean => [0, 408, 429].includes(status) || (status >= 500 && status !== 501);
 
 async function readList(probe: Probe, name: string) {
   const reply = await probe("api/tags");
@@ -55,19 +55,19 @@ async function askOllama(probe: Probe, name: string): Promise<OllamaFindings> {
   const signs = await Promise.all(SIGNS_OF_OLLAMA.map(([path]) => probe(path)));
   const isOllama = signs.some(({ text }, at) => SIGNS_OF_OLLAMA[at][1].test(text));
   const replies = [list, ...signs];
-  if (isOllama || isPassing(list.status) || list.models?.some((each) => each.remote_host)) {
+  if (isOllama || isTransient(list.status) || list.models?.some((each) => each.remote_host)) {
     // This finds a model by any name that a prompt could reach it by.
     const reply = await probe("api/show", { model: name });
     const { remote_host: host, details } = MODEL.safeParse(wholeJson(reply.text)).data ?? {};
     if (host || (reply.status === 200 && details)) return { remoteHosts: host ? [host] : [] };
     replies.push(reply);
   }
-  if (isPassing(list.status) && !list.timedOut) list = await readList(probe, name);
+  if (isTransient(list.status) && !list.timedOut) list = await readList(probe, name);
   return {
     // A model that is not listed is not there, which the call itself will report.
     remoteHosts: list.remoteHosts ?? (list.models && []),
     isOllama,
-    mayChange: isPassing(list.status),
+    mayChange: isTransient(list.status),
     timedOut: replies.every(({ timedOut }) => timedOut),
   };
 }
@@ -121,7 +121,7 @@ function createProbe({ url, apiKey, headers, query }: Server, send: typeof fetch
 
 /** Ollama passes a cloud model's prompts on, and those of any model made from one. That host must be allowed too. */
 export function guardForwarding(name: string, server: Server, allowHosts: readonly string[] = []): ForwardingGuard {
-  // These need not be in its list.
+  // Ollama serves a cloud model by name even when it is not listed.
   if (/:(.*-)?\s*cloud\s*$/i.test(name)) checkHost(OLLAMA_CLOUD, allowHosts);
   if (NEVER_OLLAMA.test(server.url.hostname)) return noForwarding();
   const send = guardedFetch(server.url, allowHosts);

@@ -20,7 +20,7 @@ const SCHEMA = `
   PRAGMA user_version = ${FORMAT};`;
 
 export interface Call {
-  /** `replied` says nothing of whether the reply can be used: the resolver of the day decides that. */
+  /** `replied` says nothing of whether the reply can be used: that is decided each time that it is replayed. */
   outcome: "replied" | "too long" | "failed";
   error: string | null;
   reply: ChatReply | undefined;
@@ -70,7 +70,7 @@ function openDatabase(path: string): Database.Database {
   }
 }
 
-/** Every prompt, reply and token count of the runs into one folder, as `model` sees them. */
+/** Every prompt, reply and token count of the runs into one folder. Only `model`'s own are looked up. */
 export function openRunStore(path: string, model: { name: string; source: string }): RunStore {
   const database = openDatabase(path);
   const insertSetup = database.prepare("INSERT OR IGNORE INTO setups VALUES (?, ?, ?, ?, ?)");

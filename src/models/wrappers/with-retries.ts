@@ -40,7 +40,7 @@ const ATTEMPTS_WHEN_RATE_LIMITED = 12;
 const FIRST_BACKOFF_MS = 500;
 const LONGEST_BACKOFF_MS = 30_000;
 
-/** Asks again after a failure that may pass. */
+/** Asks again after a transient failure. */
 export function withRetries(model: ChatModel): ChatModel {
   async function complete(original: ChatRequest) {
     let request = original;

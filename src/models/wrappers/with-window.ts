@@ -1,7 +1,7 @@
 import { type ChatModel, TooLongError } from "../chat-model.js";
 import { estimateMostTokens } from "../estimate-tokens.js";
 
-/** Turns back, unsent, a prompt that may not fit a window which the server cannot be trusted to guard. */
+/** Fails a prompt that may not fit the context window before it is sent, since some servers cut it silently. */
 export function withWindow(model: ChatModel, window: number): ChatModel {
   return {
     name: model.name,

@@ -6,7 +6,7 @@ export interface Erased {
   has(patient: string): boolean;
 }
 
-/** Deletes the rows of `patients`, given each table's column of patient ids, and says whose there were. */
+/** Deletes the rows of `patients`, given each table's column of patient ids, and returns the ids that had rows. */
 export function deleteRows(database: Database.Database, columns: Record<string, string>, patients: Erased): string[] {
   database.pragma("secure_delete = ON");
   const found = Object.entries(columns).flatMap(([table, column]) => {
@@ -24,8 +24,8 @@ export function deleteRows(database: Database.Database, columns: Record<string, 
 }
 
 /**
- * As `deleteRows`, for a database's file. Old copies of a row may stay in its pages, so it is built anew. With `always`
- * that is done even if no row is found, which ends a purge that was cut short.
+ * As `deleteRows`, for a database's file. Old copies of a row may stay in its pages, so it is vacuumed. With `always`
+ * that is done even if no row is found, which completes an interrupted purge.
  */
 export function eraseRows(path: string, columns: Record<string, string>, patients: Erased, always: boolean): string[] {
   const database = new Database(path, { fileMustExist: true, timeout: 0 });

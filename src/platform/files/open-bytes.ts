@@ -5,14 +5,14 @@ import { unpack } from "./unpack.js";
 
 const readers = new Set<{ path: string; position(): number }>();
 
-/** Lets `readPosition` see how many of a file's bytes a reader has been through, until the result is called. */
+/** Registers a reader's position in a file, for progress. Returns a function that removes it. */
 export function trackPosition(path: string, position: () => number): () => void {
   const reader = { path, position };
   readers.add(reader);
   return () => readers.delete(reader);
 }
 
-/** How far a file has been read, by the hindmost of its readers, since one may look ahead. Infinite if none is open. */
+/** How far a file has been read, by the slowest of its readers, since one may look ahead. Infinite if none is open. */
 export function readPosition(path: string): number {
   let least = Number.POSITIVE_INFINITY;
   for (const reader of readers) if (reader.path === path) least = Math.min(least, reader.position());

@@ -20,7 +20,7 @@ export function makePrivateFolder(path: string): void {
 export function openPrivateFile(path: string): PrivateFile {
   const partial = `${path}.partial`;
   makePrivateFolder(dirname(path));
-  // The rename would take the place of a pipe or device.
+  // The rename would replace a pipe or device, such as /dev/stdout.
   if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) {
     throw new RefusedError(`${path} is a folder, pipe or device. Name a file to write.`);
   }

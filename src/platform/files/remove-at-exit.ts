@@ -6,7 +6,7 @@ process.once("exit", () => {
   for (const path of paths) rmSync(path, { recursive: true, force: true });
 });
 
-/** Removes a temporary file or folder if the process exits past its owner's `finally`. The result calls that off. */
+/** Removes a temporary file or folder at exit, since `process.exit` skips `finally`. Returns a function that cancels this. */
 export function removeAtExit(path: string): () => void {
   paths.add(path);
   return () => paths.delete(path);

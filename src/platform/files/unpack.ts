@@ -6,7 +6,7 @@ import { BOMB, LIMITS, mostUnpacked } from "../limits.js";
 /** Sends bytes through `inflater`, and refuses the file as soon as they grow too much, or past `mostBytes`. */
 export function unpack(packed: Readable, inflater: Gunzip | InflateRaw, file: string, mostBytes = Infinity): Readable {
   let size = 0;
-  // What has grown too fast waits to show itself small, so that no time goes into parsing the start of a bomb.
+  // Output that has grown past the ratio is held back until the file proves small, so that a zip bomb is never parsed.
   const held: Buffer[] = [];
   const release = () => {
     for (const chunk of held.splice(0)) guard.push(chunk);

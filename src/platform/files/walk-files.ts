@@ -1,5 +1,6 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { addNew } from "../collections.js";
 import { asUnreadable } from "../errors.js";
 
 export interface FoundFile {
@@ -18,11 +19,10 @@ export function walkFiles(
 ): FoundFile[] {
   const files: FoundFile[] = [];
   const seen = new Set<string>();
-  const isNew = (realPath: string): boolean => seen.size < seen.add(realPath).size;
 
   function walk(folder: string, subfolders: string[]): void {
     const real = realpathSync(folder);
-    if (!isNew(real)) return;
+    if (!addNew(seen, real)) return;
     const entries = readdirSync(folder, { withFileTypes: true }).sort((a, b) => byName(a.name, b.name));
     for (const entry of entries) {
       if (IGNORED.test(entry.name)) continue;
@@ -30,14 +30,14 @@ export function walkFiles(
       const target = entry.isSymbolicLink() ? statSync(path, { throwIfNoEntry: false }) : entry;
       if (target?.isDirectory()) walk(path, [...subfolders, entry.name]);
       // Nobody writes to a pipe that merely lies in a folder. A broken link is kept, for its reader to report.
-      else if (target?.isFile() !== false && isNew(`${real}/${entry.name}`)) files.push({ path, subfolders });
+      else if (target?.isFile() !== false && addNew(seen, `${real}/${entry.name}`)) files.push({ path, subfolders });
     }
   }
 
   for (const path of paths) {
     try {
       if (statSync(path).isDirectory()) walk(path, []);
-      else if (isNew(resolve(path))) files.push({ path });
+      else if (addNew(seen, resolve(path))) files.push({ path });
     } catch (error) {
       throw asUnreadable(error, (error as NodeJS.ErrnoException).path ?? path);
     }

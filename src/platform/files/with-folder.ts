@@ -19,12 +19,12 @@ export function makeTemporaryFolder(): { path: string; remove(): void } {
   }).on("error", () => {});
   watcher.unref();
   (watcher.stdin as Socket | null)?.unref();
-  const spare = removeAtExit(path);
+  const cancelRemoval = removeAtExit(path);
   return {
     path,
     remove() {
       rmSync(path, { recursive: true, force: true });
-      spare();
+      cancelRemoval();
       watcher.kill();
     },
   };

@@ -4,9 +4,9 @@ import { makePrivateFolder, openPrivateFile, type PrivateFile } from "./private-
 import { removeAtExit } from "./remove-at-exit.js";
 
 /** Where the files that were written whole wait for the rest. */
-const WAITING_FOLDER = "files.partial";
+const STAGING_FOLDER = "files.partial";
 
-/** Opens private files, or writes each patient's whole where they are too many to keep open. */
+/** `open` starts a file to stream to. `writeWhole` writes one at once, for per-patient files that are too many to keep open. */
 export type WriteFiles<Result> = (
   open: (name: string) => Pick<PrivateFile, "write" | "partial">,
   writeWhole: (name: string, text: string, patient: string) => void,
@@ -15,7 +15,7 @@ export type WriteFiles<Result> = (
 interface NewFile {
   name: string;
   patient?: string;
-  /** Where it waits. */
+  /** Its path until all are committed. */
   from: string;
 }
 
@@ -38,20 +38,20 @@ export async function writeTogether<Result>(
     opened.set(name, file);
     return file;
   }
-  const waiting = join(folder, WAITING_FOLDER);
-  const clearWaiting = () => rmSync(waiting, { recursive: true, force: true });
+  const staging = join(folder, STAGING_FOLDER);
+  const clearStaging = () => rmSync(staging, { recursive: true, force: true });
   const whole: NewFile[] = [];
-  let spare: (() => void) | undefined;
+  let cancelRemoval: (() => void) | undefined;
   function writeWhole(name: string, text: string, patient: string): void {
     onStart?.(name);
-    if (!spare) {
+    if (!cancelRemoval) {
       // A killed run may have left some.
-      clearWaiting();
-      makePrivateFolder(waiting);
-      spare = removeAtExit(waiting);
+      clearStaging();
+      makePrivateFolder(staging);
+      cancelRemoval = removeAtExit(staging);
     }
-    writeFileSync(join(waiting, name), text, { mode: 0o600 });
-    whole.push({ name, patient, from: join(waiting, name) });
+    writeFileSync(join(staging, name), text, { mode: 0o600 });
+    whole.push({ name, patient, from: join(staging, name) });
   }
   try {
     const result = await write(open, writeWhole);
@@ -63,7 +63,7 @@ export async function writeTogether<Result>(
     return result;
   } finally {
     for (const file of opened.values()) file.discard();
-    if (spare) clearWaiting();
-    spare?.();
+    if (cancelRemoval) clearStaging();
+    cancelRemoval?.();
   }
 }

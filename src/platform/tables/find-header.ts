@@ -58,17 +58,17 @@ export function chooseHeader<Column extends string, Row extends HeaderRow>(
 ): Row & Header<Column> {
   const missingFrom = (header?: Header<Column>) => required.filter((column) => header?.positions[column] === undefined);
   const known = (header?: Header<Column>) => new Set(Object.values(header?.positions ?? {})).size;
-  const merit = (header?: Header<Column>) => known(header) - 1000 * missingFrom(header).length;
+  const score = (header?: Header<Column>) => known(header) - 1000 * missingFrom(header).length;
   let best: (Row & Header<Column>) | undefined;
   let count = 0;
   for (const rows of lines) {
     for (const row of rows) {
       const header = { ...row, positions: matchColumns(row.names, columns) };
-      const isWider = merit(header) === merit(best) && known(header) > 0 && best?.names.filter(Boolean).length === 1;
-      if (merit(header) > merit(best) || (isWider && row.names.filter(Boolean).length > 1)) best = header;
+      const isWider = score(header) === score(best) && known(header) > 0 && best?.names.filter(Boolean).length === 1;
+      if (score(header) > score(best) || (isWider && row.names.filter(Boolean).length > 1)) best = header;
     }
     // A title such as "Notes" can pass for one column's name, but hardly for two.
-    if (++count > MAX_TITLE_LINES || merit(best) >= 2) break;
+    if (++count > MAX_TITLE_LINES || score(best) >= 2) break;
   }
   const missing = missingFrom(best);
   if (!best || missing.length > 0) {

@@ -30,10 +30,13 @@ const compressors: Compressors = {
   ZSTD: (bytes, size) => decompressZstd(bytes, new Uint8Array(size)),
 };
 
-// Strings stay bytes, since the library would mend bad UTF-8 without a word.
+// Strings stay bytes, since the library would silently replace bad UTF-8.
 const parsers = { ...DEFAULT_PARSERS, stringFromBytes: (bytes: Uint8Array) => bytes };
 
-/** One column of a row group, a page at a time: hyparquet's own readers hold a whole group, which is often the file. */
+/**
+ * One column of a row group, a page at a time. hyparquet's top-level readers hold a whole group, which is often the
+ * file, and check no page's size. The page reader is not in its README, so package.json pins the exact version.
+ */
 function* columnValues(
   { path, descriptor }: { path: string; descriptor: number },
   chunk: ColumnMetaData,
@@ -99,7 +102,7 @@ export async function* readParquet<Column extends string>(
     const metadata = await parquetMetadataAsync(await asyncBufferFromFile(path));
     const { size } = fstatSync(descriptor);
     const rows = sum(metadata.row_groups.map(({ num_rows }) => Number(num_rows)));
-    // A few bytes can stand for a run of any length, and each row is at least a byte to read.
+    // Run-length encoding lets a few bytes declare any number of rows, so each row counts as one unpacked byte.
     if (rows > mostUnpacked(size)) throw new UnreadableError(path, BOMB);
     rowBytes = size / rows;
     const root = parquetSchema(metadata);

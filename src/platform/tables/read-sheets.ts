@@ -183,7 +183,7 @@ async function* readRows(book: Workbook, path: string, part: string, formats: Fo
   let [column, size] = [0, 0];
   const put = (text: string | undefined) => {
     if (text === undefined || column > MAX_COLUMNS) throw new Error(NOT_XLSX);
-    // A few bytes can stand for a long shared string, or for thousands of empty cells.
+    // In a few bytes, a cell can refer to a long shared string, or skip thousands of empty cells.
     size += text.length + Math.max(0, column - row.cells.length) * CELL_BYTES;
     if (size > LIMITS.workbook.most) throw new UnreadableError(path, TOO_LARGE_WORKBOOK);
     while (row.cells.length < column) row.cells.push("");

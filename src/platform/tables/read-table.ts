@@ -14,7 +14,7 @@ async function readerFor(path: string) {
   return (await import("./read-delimited.js")).readDelimited;
 }
 
-/** Streams a user's table, whether delimited text, xlsx or Parquet, leaving out title rows and rows that are no records. */
+/** Streams a user's table, whether delimited text, xlsx or Parquet, leaving out title rows and rows that hold no data. */
 export async function* readTable<Column extends string>(
   path: string,
   options: TableOptions<Column>,
@@ -31,8 +31,12 @@ export async function readHeaders<Column extends string>(
   options: HeaderOptions<Column>,
 ): Promise<Header<Column>[]> {
   const headers: Header<Column>[] = [];
+  const takeHeaderOnly = (header: Header<Column>) => {
+    headers.push(header);
+    return false;
+  };
   try {
-    await readTable(path, { ...options, accepts: (header) => headers.push(header) < 0 }).next();
+    await readTable(path, { ...options, accepts: takeHeaderOnly }).next();
   } catch (error) {
     if (!(error instanceof UnreadableError)) throw error;
   }

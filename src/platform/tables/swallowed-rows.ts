@@ -4,8 +4,8 @@ import { isFilled } from "./table-row.js";
 // all between is one cell. What gives it away is that the cell's lines have ids and dates where the table has them.
 
 /**
- * How much a line looks like a row. It `may be` one if its first id has the table's shape or the table has none, is `like`
- * one if that id is of the same series or another cell fits, and is `unmistakable` if both hold.
+ * How much a line looks like a row. WIDE_ENOUGH: it has enough cells. MAY_BE: its first id has the shape of the table's
+ * ids, or the table has none. LIKE: that id is of the same series, or another cell fits too. UNMISTAKABLE: both.
  */
 const [UNLIKE, WIDE_ENOUGH, MAY_BE, LIKE, UNMISTAKABLE] = [0, 1, 2, 3, 4];
 

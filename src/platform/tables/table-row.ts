@@ -9,8 +9,8 @@ const RULE = /^(?::?[-=]{2,}[-=+ ]*:?|```\w*)$/;
 const SQL_FOOTER = /^(?:\(\d+ rows?(?: affected)?\)|\d+ rows? selected\.?|completion time: \d.*)$/i;
 const LONGEST = 200;
 
-/** Whether a row is no record: empty, a rule, a total, a SQL client's footer, or the header again in files that were joined. */
-function isFurniture({ cells, header }: RawRow<string>): boolean {
+/** A blank row, a ruled line, a total, a SQL client's footer, or a header repeated where files were joined. */
+function isNonDataRow({ cells, header }: RawRow<string>): boolean {
   const at = cells.findIndex((cell) => /\S/.test(cell));
   if (at < 0) return true;
   const first = cells[at].trim();
@@ -57,7 +57,7 @@ export function isFilled(cell: string): boolean {
 // How a CSV keeps a spreadsheet from dropping an id's leading zeros.
 const AS_TEXT = /^="([^"]*)"$/;
 
-/** A row with its values by column. Undefined for one that is no record. */
+/** A row with its values by column. Undefined for a row that holds no data. */
 export function toTableRow<Column extends string>(
   row: RawRow<Column>,
   path: string,
@@ -65,7 +65,7 @@ export function toTableRow<Column extends string>(
 ): TableRow<Column> | undefined {
   const { line, cells, header, fault, isUnquoted } = row;
   if (fault && !keepBadRows) throw new UnreadableError(path, fault, line);
-  if (!fault && isFurniture(row)) return undefined;
+  if (!fault && isNonDataRow(row)) return undefined;
   const values = {} as Record<Column, string>;
   for (const column in columns) {
     const cell = cells[header.positions[column] ?? cells.length] ?? "";

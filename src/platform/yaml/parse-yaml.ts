@@ -9,6 +9,7 @@ import {
   type Scalar,
   visit,
 } from "yaml";
+import { addNew } from "../collections.js";
 import { linesOf } from "../files/read-text.js";
 import { LIMITS, over } from "../limits.js";
 
@@ -90,7 +91,7 @@ export function parseYaml(written: string, lines: LineCounter, refuse: Refuse): 
     Map(_, { items }) {
       const keys = new Set<unknown>();
       for (const { key } of items) {
-        if (isScalar(key) && keys.size === keys.add(key.value).size)
+        if (isScalar(key) && !addNew(keys, key.value))
           refuse(key.range?.[0] ?? 0, `the key "${key.value}" is here twice. Is a "-" missing before a new entry?`);
       }
     },

@@ -4,7 +4,7 @@ import { RefusedError } from "../errors.js";
 import { LIMITS, over } from "../limits.js";
 import { parseYaml } from "./parse-yaml.js";
 
-// The values of a YAML file in which every scalar was read as a string.
+// Schemas for the values of a YAML file. Every scalar arrives as a string.
 
 export const text = z.string().trim().min(1, "must not be empty");
 
