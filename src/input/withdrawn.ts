@@ -1,4 +1,5 @@
 import { cellValue, isYes } from "./cell-value.js";
+import type { FactKind, FactStatus } from "./fact.js";
 import type { Note } from "./note.js";
 
 // Record systems keep what a clinician takes back, and mark it in a column of their own naming.
@@ -7,11 +8,33 @@ const WITHDRAWN =
   /^(?:error|void|invalid)$|inerror|(?:^|as)(?:erroneous|deleted|retracted|voided|withdrawn|removed|cancell?ed)/;
 
 /** "Entered-in-Error - wrong patient", "Marked as deleted" or "Retracted by author", but not "Signed, not in error". */
-export function saysWithdrawn(status = ""): boolean {
+function saysWithdrawn(status = ""): boolean {
   if (status === "") return false;
   const letters = status.toLowerCase().replace(/[^a-z]/g, "");
   const at = letters.search(WITHDRAWN);
   return at >= 0 && !/not(?!e)|never|pending|addend/.test(letters.slice(0, at));
+}
+
+const STATUSES: Record<FactStatus, string> = {
+  active: "active current ongoing taking confirmed verified recurrence relapse inprogress final chronic",
+  past: "inactive remission history historical past onhold held expired",
+  ended: "stopped discontinued completed ended resolved",
+  planned: "planned intended draft scheduled proposal plan preparation",
+  unconfirmed: "",
+  refuted: "refuted ruledout nottaken",
+  void: "notdone",
+};
+
+const statusByWord = new Map(
+  Object.entries(STATUSES).flatMap(([status, words]) => words.split(" ").map((word) => [word, status as FactStatus])),
+);
+
+/** A word that is not known leaves the row in doubt. A result stands unless it is void, whatever its lab calls it. */
+export function readStatus(word: string | undefined, kind: FactKind | undefined): FactStatus | undefined {
+  if (saysWithdrawn(word)) return "void";
+  const status = word ? (statusByWord.get(word.toLowerCase().replace(/[^a-z]/g, "")) ?? "unconfirmed") : undefined;
+  if (kind === "result") return status === "void" ? status : undefined;
+  return kind === "procedure" && status === "ended" ? undefined : status;
 }
 
 /** The names of a status column, as "problem_status", and as Epic Clarity writes them: "PROBLEM_STATUS_C_NAME". */
@@ -44,7 +67,7 @@ export function isWithdrawn(values: Partial<Record<string, string>>): boolean {
   return false;
 }
 
-/** An export's word that a note, which another file or a corpus may hold, no longer stands. */
+/** Says that a note was deleted or replaced. The note itself may be in another file, or in a corpus. */
 export interface Withdrawal extends Partial<Pick<Note, "id" | "patient" | "date" | "text">> {
   /** Set where `id` may be used again for other versions or other notes, as a table's may. */
   file?: string;
@@ -53,19 +76,19 @@ export interface Withdrawal extends Partial<Pick<Note, "id" | "patient" | "date"
 /** A repeated id has been given an ending such as "#2". */
 export const writtenIdOf = (id: string): string => id.replace(/#\d+$/, "");
 
-/** What withdrawals mean for a note. One with its id and date, but other text, may be of a draft or of the note itself. */
+/** What withdrawals mean for a note. One with the same id and date but other text may be of a draft, so it only supersedes. */
 export function fateOf(
   note: Pick<Note, "id" | "date" | "text">,
   withdrawals: readonly Withdrawal[],
 ): "withdrawn" | "superseded" | undefined {
-  let fate: "superseded" | undefined;
+  let outcome: "superseded" | undefined;
   for (const { id, date, text, file } of withdrawals) {
     if (id === undefined) {
       if (text === note.text && date === note.date) return "withdrawn";
     } else if (id === note.id || id === writtenIdOf(note.id)) {
       if (file === undefined || (text ? text === note.text : !date || date === note.date)) return "withdrawn";
-      if (date === note.date) fate = "superseded";
+      if (date === note.date) outcome = "superseded";
     }
   }
-  return fate;
+  return outcome;
 }

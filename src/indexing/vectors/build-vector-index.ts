@@ -1,20 +1,67 @@
-import { mkdirSync, renameSync, rmSync, statSync } from "node:fs";
+import { mkdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Database } from "better-sqlite3";
-import { embedUnitVectors } from "../../models/embedding/embedding-model.js";
+import { type EmbeddingModel, embedUnitVectors } from "../../models/embedding/embedding-model.js";
 import { RefusedError } from "../../platform/errors.js";
-import { type CreateGraph, type Graph, importGraph, isWholeGraph } from "./graph.js";
-import { storeVectors, type VectorWork } from "./store-vectors.js";
+import { replaceFile } from "../../platform/files/replace-file.js";
 import {
+  type CreateGraph,
   checkSameModel,
   DATABASE_FILE,
   GRAPH_FILE,
+  type Graph,
+  importGraph,
+  isWholeGraph,
   openVectorDatabase,
   readVectorSettings,
   type VectorEntry,
   type VectorSettings,
 } from "./vector-database.js";
+
+export interface VectorProgress {
+  stage: "embedding" | "linking";
+  done: number;
+  total: number;
+}
+
+export interface VectorWork {
+  model: EmbeddingModel;
+  onProgress?: (progress: VectorProgress) => void;
+  signal?: AbortSignal;
+}
+
+const TEXTS_PER_COMMIT = 1024;
+
+/** Embeds the texts of the table `wanted` that have no vector yet, and counts them. Each batch is kept as it comes. */
+async function storeVectors(database: Database, { model, onProgress, signal }: VectorWork): Promise<number> {
+  // Sorted by length, since only texts of one length share a batch.
+  const { changes: total } = database
+    .exec("CREATE TEMP TABLE missing (text TEXT)")
+    .prepare(
+      `INSERT INTO missing SELECT DISTINCT text FROM wanted WHERE text NOT IN (SELECT text FROM vectors)
+       ORDER BY length(text), text`,
+    )
+    .run();
+  const page = database.prepare<[number, number], string>("SELECT text FROM missing WHERE rowid > ? LIMIT ?").pluck();
+  const insert = database.prepare("INSERT OR IGNORE INTO vectors (text, vector) VALUES (?, ?)");
+  const describe = database.prepare(
+    "INSERT INTO settings (model, dimensions) SELECT ?, ? WHERE NOT EXISTS (SELECT 1 FROM settings)",
+  );
+  for (let done = 0; done < total; ) {
+    const texts = page.all(done, TEXTS_PER_COMMIT);
+    const dimensions = readVectorSettings(database)?.dimensions;
+    const vectors = await embedUnitVectors(model, texts, { purpose: "document", dimensions, signal });
+    database.transaction(() => {
+      describe.run(model.name, vectors[0].length);
+      for (const [at, text] of texts.entries()) insert.run(text, Buffer.from(vectors[at].buffer));
+    })();
+    done += texts.length;
+    onProgress?.({ stage: "embedding", done, total });
+    signal?.throwIfAborted();
+  }
+  return total;
+}
 
 const LINKS = 16;
 const BUILD_CANDIDATES = 200;
@@ -43,15 +90,15 @@ function startingGraph(labels: ReadonlySet<number>, { path, settings, createGrap
 }
 
 function saveGraph(graph: Graph, database: Database, { path, settings }: Linking): void {
-  const partial = `${path}.${process.pid}.partial`;
-  graph.writeIndexSync(partial);
-  const bytes = statSync(partial, { throwIfNoEntry: false })?.size ?? 0;
-  // The addon does not notice a failed write. Each point has its vector, twice the links and four words more.
-  if (bytes < graph.getCurrentCount() * (settings.dimensions + 2 * LINKS + 4) * 4) {
-    rmSync(partial, { force: true });
-    throw new RefusedError(`${path} could not be written. Is the disk full? The same command goes on from here.`);
-  }
-  renameSync(partial, path);
+  let bytes = 0;
+  replaceFile(path, (partial) => {
+    graph.writeIndexSync(partial);
+    bytes = statSync(partial).size;
+    // The addon does not notice a failed write. Each point has its vector, twice the links and four words more.
+    if (bytes < graph.getCurrentCount() * (settings.dimensions + 2 * LINKS + 4) * 4) {
+      throw new RefusedError(`${path} could not be written. Is the disk full? The same command goes on from here.`);
+    }
+  });
   database.prepare("UPDATE settings SET graphBytes = ?").run(bytes);
 }
 

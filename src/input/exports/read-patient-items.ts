@@ -1,12 +1,11 @@
 import type { Header } from "../../platform/tables/find-header.js";
 import { cellValue, idFault, idValue } from "../cell-value.js";
-import { DATE_FAULTS, DateColumn } from "../dates/date-column.js";
-import { readResources, subjectOf } from "../formats/fhir/read-resources.js";
+import { DATE_FAULTS, DateColumn } from "../dates/read-note-date.js";
+import { readResources, subjectOf } from "../formats/fhir-resources.js";
 import type { NoteFile } from "../list-note-files.js";
 import type { RowPlace } from "../note.js";
 import type { SourceOptions } from "../note-source.js";
-import { type PatientTable, RowFault } from "../rows/patient-table.js";
-import { readRows } from "../rows/read-rows.js";
+import { type PatientTable, RowFault, readRows } from "../rows/read-rows.js";
 import { WRAPPED } from "../rows/wrapped-lines.js";
 
 export interface PatientItem<Item> {
@@ -41,12 +40,12 @@ export async function* readTableItems<Item>(
   async function* datesIn(column: string) {
     for await (const { values } of rows()) yield { values: { date: values[column] } };
   }
-  for await (const { line, values: cells, header, fault, lostBy } of rows()) {
+  for await (const { line, values: cells, header, fault, affectedPatients } of rows()) {
     const place = { file: file.path, line };
-    if (lostBy) {
+    if (affectedPatients) {
       // A line that fills no other column is a footnote.
       const isRow = Object.values(cells).some((cell) => cell !== "" && cell !== cells.patient);
-      for (const owner of isRow ? lostBy : [])
+      for (const owner of isRow ? affectedPatients : [])
         options.onFailure({ ...place, patient: idValue(owner), reason: WRAPPED });
       continue;
     }

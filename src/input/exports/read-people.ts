@@ -2,17 +2,15 @@ import { basename } from "node:path";
 import { placeInFile, RefusedError, UnreadableError } from "../../platform/errors.js";
 import { plainName } from "../../platform/tables/match-columns.js";
 import { readHeaders } from "../../platform/tables/read-table.js";
-import { dateBounds } from "../dates/date-bounds.js";
-import { listAt, textAt } from "../formats/fhir/fields.js";
-import { patientIdIn } from "../formats/fhir/read-resources.js";
+import { dateBounds } from "../dates/read-note-date.js";
+import { listAt, patientIdIn, textAt } from "../formats/fhir-resources.js";
 import { hashOfId } from "../loose-id.js";
 import type { Demographics, InputFailure, RowPlace } from "../note.js";
 import { patientColumnsOf, USUAL_COLUMNS } from "../note-columns.js";
 import type { SourceOptions } from "../note-source.js";
 import type { OptOut } from "../read-opt-out.js";
-import { readRows } from "../rows/read-rows.js";
-import { type Person, readSex } from "./person.js";
-import { personTable } from "./person-table.js";
+import { readRows, untilUnreadable } from "../rows/read-rows.js";
+import { type Person, personTable, readSex } from "./person-table.js";
 import { type PatientItem, readResourceItems, readTableItems } from "./read-patient-items.js";
 import { mayHold, type SurveyedFile } from "./survey-file.js";
 
@@ -41,7 +39,7 @@ function fhirPerson(resource: Record<string, unknown>, place: RowPlace): Person[
 export const isNamedForPeople = (path: string): boolean =>
   /^(?:patients?|persons?|demographics?)\b/i.test(basename(path));
 
-/** The names that another table's patient column may have, the notes' own first, so that like is joined to like. */
+/** The names to try for another table's patient column. The notes' own comes first, so that both use the same kind of id. */
 export function patientColumns(surveyed: readonly SurveyedFile[], { patientColumn }: SourceOptions): string[] {
   const inNotes = surveyed.flatMap(({ noteHeaders }) =>
     noteHeaders.flatMap(({ names, positions }) => names[positions.patient ?? -1] ?? []),
@@ -53,11 +51,7 @@ export function patientColumns(surveyed: readonly SurveyedFile[], { patientColum
 }
 
 async function hasRows(...reading: Parameters<typeof readRows<string>>): Promise<boolean> {
-  try {
-    for await (const _ of readRows(...reading)) return true;
-  } catch (error) {
-    if (!(error instanceof UnreadableError)) throw error;
-  }
+  for await (const _ of untilUnreadable(readRows(...reading))) return true;
   return false;
 }
 

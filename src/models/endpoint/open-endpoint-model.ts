@@ -1,6 +1,7 @@
-import { ChatOpenAICompletions, type OpenAIClient } from "@langchain/openai";
+import { OpenAIClient } from "@langchain/openai";
 import { z } from "zod";
 import { RefusedError } from "../../platform/errors.js";
+import { wholeJson } from "../../platform/json.js";
 import {
   type ChatModel,
   type ChatRequest,
@@ -13,11 +14,8 @@ import { countedReply, estimateMostTokens } from "../estimate-tokens.js";
 import { guardForwarding } from "../network/guard-forwarding.js";
 import { guardedFetch } from "../network/guarded-fetch.js";
 import { hasReasoning } from "../reasoning.js";
-import { wholeJson } from "../whole-json.js";
-import { classifyFailure } from "./classify-failure.js";
-import { endingOf } from "./ending.js";
+import { classifyFailure, endingOf, looksCut, ollamaWindow } from "./classify-failure.js";
 import type { Endpoint } from "./locate-endpoint.js";
-import { looksCut, ollamaWindow } from "./silent-cut.js";
 
 /** What an endpoint accepts. A deployment's name says little, so most of this is learnt from its refusals. */
 export interface Dialect {
@@ -31,29 +29,29 @@ export interface Dialect {
 
 const THINKING_TOKENS = 4096;
 
-const LESSONS: [complaint: RegExp, change: Partial<Dialect>][] = [
+const ADJUSTMENTS: [complaint: RegExp, change: Partial<Dialect>][] = [
   [/use .?max_completion_tokens|unsupported.{0,20}max_tokens/i, { limitField: "max_completion_tokens", thinks: true }],
   [/(unsupported|invalid).{0,30}temperature|temperature.{0,30}(not support|deprecated)/i, { temperature: false }],
   [/response_format|json_schema|structured output/i, { schema: false }],
   [/system role|not support .?system|roles must alternate/i, { systemRole: false }],
 ];
 
-export function guessDialect(model: string): Dialect {
+function guessDialect(model: string): Dialect {
   const thinks = /^(o\d|gpt-5(?!-chat))/.test(model);
   const limitField = thinks ? "max_completion_tokens" : "max_tokens";
   return { limitField, temperature: !thinks, schema: true, systemRole: true, thinks };
 }
 
 /** The change that an endpoint's complaint calls for, unless the request had already made it. */
-export function lessonFrom(complaint: string, used: Dialect): Partial<Dialect> | undefined {
+function adjustmentFor(complaint: string, used: Dialect): Partial<Dialect> | undefined {
   const isNew = (change: Partial<Dialect>) => JSON.stringify({ ...used, ...change }) !== JSON.stringify(used);
-  return LESSONS.find(([pattern, change]) => pattern.test(complaint) && isNew(change))?.[1];
+  return ADJUSTMENTS.find(([pattern, change]) => pattern.test(complaint) && isNew(change))?.[1];
 }
 
-export const replyLimit = ({ maxReplyTokens }: ChatRequest, { thinks }: Pick<Dialect, "thinks">): number =>
+const replyLimit = ({ maxReplyTokens }: ChatRequest, { thinks }: Pick<Dialect, "thinks">): number =>
   maxReplyTokens + (thinks ? THINKING_TOKENS : 0);
 
-export function requestBody(model: string, request: ChatRequest, dialect: Dialect) {
+function requestBody(model: string, request: ChatRequest, dialect: Dialect) {
   const { system, user, schema } = request;
   return {
     model,
@@ -77,7 +75,7 @@ type Message = OpenAIClient.ChatCompletionMessage & { reasoning?: unknown; reaso
 const textOf = (field: unknown): string => (typeof field === "string" && field.trim() ? field : "");
 
 /** A message's answer and its reasoning, either of which may be empty. `schema` is the one that the server was sent. */
-export function readMessage(message: Message, schema?: Record<string, unknown>): { answer: string; thought: string } {
+function readMessage(message: Message, schema?: Record<string, unknown>): { answer: string; thought: string } {
   const content = textOf(message.content);
   const thought = textOf(message.reasoning_content) || textOf(message.reasoning);
   // Reasoning that never ended may come in both fields.
@@ -104,16 +102,20 @@ function keepingErrorBodies(send: typeof fetch): typeof fetch {
   };
 }
 
+/** LangChain's chat class would trace and print prompts when variables say so, and throw away a cut or fenced reply. */
 function createClient({ url, apiKey, query }: Endpoint, send: typeof fetch): OpenAIClient {
-  const chat = new ChatOpenAICompletions({
+  return new OpenAIClient({
+    baseURL: url.href,
     apiKey,
+    organization: process.env.OPENAI_ORGANIZATION,
+    defaultQuery: query,
+    fetch: send,
+    // The wrappers time and retry each call.
     timeout: NEVER_MS,
-    // The address keeps LANGSMITH_GATEWAY out, and the log level keeps OPENAI_LOG from printing prompts.
-    configuration: { baseURL: url.href, fetch: send, defaultQuery: query, logLevel: "off" },
+    maxRetries: 0,
+    // OPENAI_LOG would print prompts.
+    logLevel: "off",
   });
-  // `invoke` traces and prints prompts when variables say so, and its parser throws away a cut or fenced reply.
-  chat._getClientOptions(undefined);
-  return chat.client;
 }
 
 /** A model at an OpenAI-compatible endpoint. Each call is one attempt. */
@@ -135,9 +137,9 @@ export function openEndpointModel(name: string, endpoint: Endpoint, allowHosts: 
     } catch (error) {
       request.signal?.throwIfAborted();
       const failure = classifyFailure(error, { where, hasAnswered: guard.hasAnswered });
-      const lesson = failure instanceof EndpointError && failure.reply && lessonFrom(failure.reply.text, used);
-      if (!lesson) throw failure;
-      dialect = { ...dialect, ...lesson };
+      const adjustment = failure instanceof EndpointError && failure.reply && adjustmentFor(failure.reply.text, used);
+      if (!adjustment) throw failure;
+      dialect = { ...dialect, ...adjustment };
       return post(request);
     }
   }

@@ -1,8 +1,23 @@
 import { createReadStream } from "node:fs";
 import type { Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
-import { trackPosition } from "./read-position.js";
 import { unpack } from "./unpack.js";
+
+const readers = new Set<{ path: string; position(): number }>();
+
+/** Registers a reader's position in a file, for progress. Returns a function that removes it. */
+export function trackPosition(path: string, position: () => number): () => void {
+  const reader = { path, position };
+  readers.add(reader);
+  return () => readers.delete(reader);
+}
+
+/** How far a file has been read, by the slowest of its readers, since one may look ahead. Infinite if none is open. */
+export function readPosition(path: string): number {
+  let least = Number.POSITIVE_INFINITY;
+  for (const reader of readers) if (reader.path === path) least = Math.min(least, reader.position());
+  return least;
+}
 
 const CHUNK_BYTES = 256 * 1024;
 

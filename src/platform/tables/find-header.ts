@@ -1,5 +1,5 @@
-import { isUtf8 } from "node:buffer";
 import { NOT_UTF8, UnreadableError, WrongContentError } from "../errors.js";
+import { decodeText } from "../files/read-text.js";
 import { csvParser } from "./csv-parser.js";
 import { type ColumnNames, matchColumns, plainName } from "./match-columns.js";
 
@@ -34,7 +34,7 @@ function* headerLines(path: string, head: Buffer): Generator<(HeaderRow & { deli
   // Latin-1 has a character for each byte, so that `end` counts bytes.
   for (const match of head.toString("latin1").matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)) {
     const bytes = Buffer.from(match[1], "latin1");
-    if (++line === 1 && !isUtf8(bytes)) throw new UnreadableError(path, NOT_UTF8);
+    if (++line === 1 && decodeText(bytes) === undefined) throw new UnreadableError(path, NOT_UTF8);
     const text = bytes.toString().replace(/^\ufeff/, "");
     const declared = line === 1 ? /^"?sep=(.)/i.exec(text) : null;
     if (declared) delimiters = [declared[1]];
@@ -58,17 +58,17 @@ export function chooseHeader<Column extends string, Row extends HeaderRow>(
 ): Row & Header<Column> {
   const missingFrom = (header?: Header<Column>) => required.filter((column) => header?.positions[column] === undefined);
   const known = (header?: Header<Column>) => new Set(Object.values(header?.positions ?? {})).size;
-  const merit = (header?: Header<Column>) => known(header) - 1000 * missingFrom(header).length;
+  const score = (header?: Header<Column>) => known(header) - 1000 * missingFrom(header).length;
   let best: (Row & Header<Column>) | undefined;
   let count = 0;
   for (const rows of lines) {
     for (const row of rows) {
       const header = { ...row, positions: matchColumns(row.names, columns) };
-      const isWider = merit(header) === merit(best) && known(header) > 0 && best?.names.filter(Boolean).length === 1;
-      if (merit(header) > merit(best) || (isWider && row.names.filter(Boolean).length > 1)) best = header;
+      const isWider = score(header) === score(best) && known(header) > 0 && best?.names.filter(Boolean).length === 1;
+      if (score(header) > score(best) || (isWider && row.names.filter(Boolean).length > 1)) best = header;
     }
     // A title such as "Notes" can pass for one column's name, but hardly for two.
-    if (++count > MAX_TITLE_LINES || merit(best) >= 2) break;
+    if (++count > MAX_TITLE_LINES || score(best) >= 2) break;
   }
   const missing = missingFrom(best);
   if (!best || missing.length > 0) {

@@ -1,4 +1,3 @@
-import { isUtf8 } from "node:buffer";
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { brotliDecompressSync, gunzipSync } from "node:zlib";
 import {
@@ -13,12 +12,13 @@ import {
 import { parquetHeader, readPage } from "hyparquet/src/column.js";
 import { convert, DEFAULT_PARSERS } from "hyparquet/src/convert.js";
 import { decompressZstd, compressors as usual } from "hyparquet-compressors";
-import { sum } from "../../collections.js";
-import { asUnreadable, NOT_UTF8, UnreadableError } from "../../errors.js";
-import { trackPosition } from "../../files/read-position.js";
-import { BOMB, LIMITS, mostUnpacked, over } from "../../limits.js";
-import { chooseHeader } from "../find-header.js";
-import type { RawRow, TableOptions } from "../table-row.js";
+import { sum } from "../collections.js";
+import { asUnreadable, NOT_UTF8, UnreadableError } from "../errors.js";
+import { trackPosition } from "../files/open-bytes.js";
+import { decodeText } from "../files/read-text.js";
+import { BOMB, LIMITS, mostUnpacked, over } from "../limits.js";
+import { chooseHeader } from "./find-header.js";
+import type { RawRow, TableOptions } from "./table-row.js";
 
 const PAGE_HEADER_BYTES = 64 * 1024;
 
@@ -30,11 +30,14 @@ const compressors: Compressors = {
   ZSTD: (bytes, size) => decompressZstd(bytes, new Uint8Array(size)),
 };
 
-// Strings stay bytes, since the library would mend bad UTF-8 without a word.
+// Strings stay bytes, since the library would silently replace bad UTF-8.
 const parsers = { ...DEFAULT_PARSERS, stringFromBytes: (bytes: Uint8Array) => bytes };
 
-/** One column of a row group, a page at a time: hyparquet's own readers hold a whole group, which is often the file. */
-export function* columnValues(
+/**
+ * One column of a row group, a page at a time. hyparquet's top-level readers hold a whole group, which is often the
+ * file, and check no page's size. The page reader is not in its README, so package.json pins the exact version.
+ */
+function* columnValues(
   { path, descriptor }: { path: string; descriptor: number },
   chunk: ColumnMetaData,
   schemaPath: SchemaTree[],
@@ -73,9 +76,10 @@ const DAMAGED = "it is not Parquet, or is damaged, cut short or encrypted";
 
 function setCell(row: Pick<RawRow<string>, "cells" | "fault">, position: number, value: unknown): void {
   if (value instanceof Uint8Array) {
-    if (value.length > LIMITS.text.most) row.fault = `a cell is ${over(LIMITS.text)}`;
-    else if (!isUtf8(value)) row.fault = NOT_UTF8;
-    else row.cells[position] = Buffer.from(value.buffer, value.byteOffset, value.length).toString();
+    const isTooLong = value.length > LIMITS.text.most;
+    const text = isTooLong ? undefined : decodeText(value);
+    if (text === undefined) row.fault = isTooLong ? `a cell is ${over(LIMITS.text)}` : NOT_UTF8;
+    else row.cells[position] = text;
   } else if (value instanceof Date) row.cells[position] = value.toJSON() ?? "invalid date";
   // Past 2^53, different ids are the same number.
   else if (Number.isInteger(value) && !Number.isSafeInteger(value))
@@ -98,7 +102,7 @@ export async function* readParquet<Column extends string>(
     const metadata = await parquetMetadataAsync(await asyncBufferFromFile(path));
     const { size } = fstatSync(descriptor);
     const rows = sum(metadata.row_groups.map(({ num_rows }) => Number(num_rows)));
-    // A few bytes can stand for a run of any length, and each row is at least a byte to read.
+    // Run-length encoding lets a few bytes declare any number of rows, so each row counts as one unpacked byte.
     if (rows > mostUnpacked(size)) throw new UnreadableError(path, BOMB);
     rowBytes = size / rows;
     const root = parquetSchema(metadata);

@@ -1,10 +1,10 @@
-import { sum } from "../../../platform/collections.js";
-import { LIMITS, over } from "../../../platform/limits.js";
-import type { NoteSource, SourceOptions } from "../../note-source.js";
-import { RowFault } from "../../rows/patient-table.js";
-import { type NoteRow, rowNotes } from "../../rows/row-notes.js";
-import { listAt, textAt, valueAt } from "./fields.js";
-import { readResources, subjectOf } from "./read-resources.js";
+import { sum } from "../../platform/collections.js";
+import { decodeText } from "../../platform/files/read-text.js";
+import { LIMITS, over } from "../../platform/limits.js";
+import type { NoteSource, SourceOptions } from "../note-source.js";
+import { RowFault } from "../rows/read-rows.js";
+import { type NoteRow, rowNotes } from "../rows/row-notes.js";
+import { listAt, readResources, subjectOf, textAt, valueAt } from "./fhir-resources.js";
 
 // Best first.
 const READABLE = ["text/plain", "text/markdown", "text/html", "application/xhtml+xml"];
@@ -22,11 +22,9 @@ function decode(attachment: unknown): string {
   const bytes = Buffer.from(data, "base64");
   // The decoder passes over whatever is not base64.
   if (bytes.length !== Math.floor(data.length * 0.75)) throw new RowFault("the attachment's data is not base64");
-  const charset = /charset\s*=\s*"?([\w-]+)/i.exec(textAt(attachment, "contentType") ?? "")?.[1] ?? "utf-8";
-  try {
-    const text = new TextDecoder(charset, { fatal: true, ignoreBOM: true }).decode(bytes);
-    if (!NOT_TEXT.test(text)) return text;
-  } catch {}
+  const charset = /charset\s*=\s*"?([\w-]+)/i.exec(textAt(attachment, "contentType") ?? "")?.[1];
+  const text = decodeText(bytes, charset);
+  if (text !== undefined && !NOT_TEXT.test(text)) return text;
   throw new RowFault("the attachment is not text in its stated charset, which is UTF-8 where none is stated");
 }
 
@@ -54,7 +52,7 @@ async function textOfHtml(markup: string): Promise<string> {
 }
 
 /** A document's text. Attachments of different types are one document in several forms; of one type, they are its parts. */
-export async function attachmentText(document: unknown): Promise<string> {
+async function attachmentText(document: unknown): Promise<string> {
   const attachments = listAt(document, "content").map((content) => valueAt(content, "attachment"));
   let fault: unknown;
   for (const type of READABLE) {
@@ -77,7 +75,7 @@ export async function attachmentText(document: unknown): Promise<string> {
 /** Each DocumentReference is a note. */
 export const fhirNotes: NoteSource = (file, options) => rowNotes(() => readRows(file.path, options), file, options);
 
-/** So many documents are never all corrections: Synthea calls every note but a patient's newest "superseded". */
+/** Where this many are superseded, the status only means "older": Synthea calls every note but a patient's newest "superseded". */
 const HISTORY = { documents: 20, share: 0.8, sample: 500 };
 
 function replacedBy(document: unknown): string[] {
