@@ -5,9 +5,9 @@ import { readText } from "../../platform/files/read-text.js";
 import { parseTable } from "../../platform/tables/parse-table.js";
 import { isWorkbook } from "../../platform/tables/read-table.js";
 import { isRoundedNumber, rounded } from "../../platform/tables/rounded-number.js";
+import type { ConceptGraph } from "../concept-graph.js";
 import type { ConceptSet, ConceptSetDefinition } from "../ontology.js";
 import { idFor, parseCode, prefixFor, prefixOf } from "../parse-code.js";
-import type { Store } from "../store/store.js";
 import { curatedClosure, isStarterNamed, type Root, releaseDescendants, widen, withUncoded } from "./expand.js";
 import type { Expression, Reach } from "./expression.js";
 import { isEcl, parseEcl } from "./parse-ecl.js";
@@ -15,7 +15,7 @@ import { readValueSet } from "./read-value-set.js";
 import { checkZeros, codeOf, isLoaded, resolveEntry } from "./resolve-entry.js";
 
 interface Scope {
-  store: Store;
+  graph: ConceptGraph;
   /** Collects what the entries themselves name. */
   roots?: Root[];
   /** Passes over a code whose source is not loaded. */
@@ -29,7 +29,7 @@ interface Scope {
 /** The rows of the concepts that an expression stands for. */
 function evaluateExpression(expression: Expression, scope: Scope): Set<number> {
   if ("reach" in expression) {
-    if (expression.mayLackZerosAt) checkZeros(scope.store, expression.concept, expression.mayLackZerosAt);
+    if (expression.mayLackZerosAt) checkZeros(scope.graph, expression.concept, expression.mayLackZerosAt);
     return evaluateConcept(expression.concept, expression.reach, scope);
   }
   const [rows = new Set<number>(), ...others] = expression.operands.map((one) => evaluateExpression(one, scope));
@@ -42,27 +42,27 @@ function evaluateExpression(expression: Expression, scope: Scope): Set<number> {
 }
 
 function evaluateConcept(entry: string, reach: Reach, scope: Scope): Set<number> {
-  const { store, leavesOut } = scope;
+  const { graph, leavesOut } = scope;
   const code = codeOf(entry);
-  if (scope.isOptional && code && !isLoaded(store, code)) return new Set();
-  const roots = resolveEntry(store, entry);
+  if (scope.isOptional && code && !isLoaded(graph, code)) return new Set();
+  const roots = resolveEntry(graph, entry);
   scope.roots?.push(...roots);
   const own = roots.map(({ row }) => row);
-  const isCurated = isStarterNamed(store, roots[0]);
-  const self = isCurated ? own : own.flatMap((row) => [row, ...store.filed.get(row)]);
+  const isCurated = isStarterNamed(graph, roots[0]);
+  const self = isCurated ? own : own.flatMap((row) => [row, ...graph.carriersOf(row)]);
   let rows: Set<number>;
   if (reach === "self") rows = new Set(self);
-  else if (reach === "listed") rows = withUncoded(store, self, prefixOf(code ?? "STARTER:"));
-  else if (reach === "children") rows = new Set(own.flatMap((row) => childrenOf(store, row)));
-  else if (isCurated) rows = widen(store, curatedClosure(store, own), scope);
-  else rows = releaseDescendants(store, roots, leavesOut);
+  else if (reach === "listed") rows = withUncoded(graph, self, prefixOf(code ?? "STARTER:"));
+  else if (reach === "children") rows = new Set(own.flatMap((row) => childrenOf(graph, row)));
+  else if (isCurated) rows = widen(graph, curatedClosure(graph, own), scope);
+  else rows = releaseDescendants(graph, roots, leavesOut);
   if (reach === "descendants") for (const row of self) rows.delete(row);
   if (leavesOut && !isCurated) for (const row of rows) if (leavesOut(row)) rows.delete(row);
   return rows;
 }
 
-function childrenOf(store: Store, row: number): number[] {
-  const links = store.links(row, "children").filter(({ hierarchy }) => ["is-a", "curated"].includes(hierarchy.kind));
+function childrenOf(graph: ConceptGraph, row: number): number[] {
+  const links = graph.links(row, "children").filter(({ hierarchy }) => ["is-a", "curated"].includes(hierarchy.kind));
   return links.map((link) => link.row);
 }
 
@@ -112,29 +112,29 @@ function readCodeTable(path: string, text: string): Expression[] {
   });
 }
 
-export function buildConceptSet(store: Store, definition: ConceptSetDefinition, folder: string): ConceptSet {
+export function buildConceptSet(graph: ConceptGraph, definition: ConceptSetDefinition, folder: string): ConceptSet {
   const { concepts, ifLoaded = [], except = [], descendants = true } = definition;
-  const evaluate = (entries: readonly string[], reach: Reach, scope: Omit<Scope, "store">) => {
+  const evaluate = (entries: readonly string[], reach: Reach, scope: Omit<Scope, "graph">) => {
     const operands = entries.map((entry) => parseEntry(entry, reach, folder));
-    return evaluateExpression({ operator: "OR", operands }, { store, ...scope });
+    return evaluateExpression({ operator: "OR", operands }, { graph, ...scope });
   };
   const reach = descendants ? "self and descendants" : "self";
   const roots: Root[] = [];
   const rows = evaluate(concepts, reach, { roots, isWary: true });
 
   // Where the starter has drawn the set's edge, loading a release must not move it.
-  const isCurated = roots.some((root) => isStarterNamed(store, root));
-  const leavesOut = isCurated ? (row: number) => store.isStarter(row) && !rows.has(row) : undefined;
+  const isCurated = roots.some((root) => isStarterNamed(graph, root));
+  const leavesOut = isCurated ? (row: number) => graph.isStarter(row) && !rows.has(row) : undefined;
   for (const row of evaluate(ifLoaded, reach, { roots, isWary: true, isOptional: true, leavesOut })) rows.add(row);
 
   const exceptions = evaluate(except, "self and descendants", { isWary: false, isOptional: ifLoaded.length > 0 });
   for (const row of exceptions) rows.delete(row);
   if (rows.size === 0 && concepts.length > 0) throw new RefusedError(`No concept is left of ${concepts.join(", ")}.`);
   return {
-    has: (concept) => rows.has(store.rowOf(concept) ?? -1),
-    roots: [...new Set(roots.map(({ row }) => store.conceptAt(row)))],
-    ids: () => Array.from(rows, (row) => store.idAt(row)).sort(),
-    concepts: () => Array.from(rows, (row) => store.conceptAt(row)).sort((a, b) => (a.id < b.id ? -1 : 1)),
+    has: (concept) => rows.has(graph.rowOf(concept) ?? -1),
+    roots: [...new Set(roots.map(({ row }) => graph.conceptAt(row)))],
+    ids: () => Array.from(rows, (row) => graph.idAt(row)).sort(),
+    concepts: () => Array.from(rows, (row) => graph.conceptAt(row)).sort((a, b) => (a.id < b.id ? -1 : 1)),
   };
 }
 

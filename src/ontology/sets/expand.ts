@@ -1,8 +1,6 @@
+import type { ConceptGraph, Hierarchy, Link } from "../concept-graph.js";
+import { nameKey } from "../hashes.js";
 import { prefixOf } from "../parse-code.js";
-import type { Hierarchy } from "../store/entry.js";
-import { nameKey } from "../store/hashes.js";
-import type { Link } from "../store/source.js";
-import type { Store } from "../store/store.js";
 
 interface Walk {
   /** The hierarchies in which the walk may begin. Drug and curated links are followed whatever this says. */
@@ -17,13 +15,13 @@ interface Walk {
  * Adds the descendants of `roots` to `found`. Sources disagree, so a path that hopped between their hierarchies
  * would soon leave the subject: each is walked by itself.
  */
-function descend(store: Store, roots: Iterable<number>, walk: Walk, found = new Set<number>()): Set<number> {
+function descend(graph: ConceptGraph, roots: Iterable<number>, walk: Walk, found = new Set<number>()): Set<number> {
   const seen = new Map<Hierarchy | undefined, Set<number>>();
   const pending = Array.from(roots, (row): { row: number; within?: Hierarchy } => ({ row }));
   for (let step = pending.pop(); step; step = pending.pop()) {
     const { within } = step;
-    const links = store.links(step.row, "children");
-    const shadowed = within ? undefined : belowLeftOut(store, links, walk);
+    const links = graph.links(step.row, "children");
+    const shadowed = within ? undefined : belowLeftOut(graph, links, walk);
     for (const { row, hierarchy } of links) {
       const { kind } = hierarchy;
       const isShared = kind === "drug" || kind === "curated";
@@ -41,10 +39,10 @@ function descend(store: Store, roots: Iterable<number>, walk: Walk, found = new 
 }
 
 // Tree links jump straight to every descendant, past any concept that is left out.
-function belowLeftOut(store: Store, links: readonly Link[], { leavesOut }: Walk): Set<number> {
+function belowLeftOut(graph: ConceptGraph, links: readonly Link[], { leavesOut }: Walk): Set<number> {
   const inTree = ({ hierarchy }: Link) => hierarchy.kind === "tree";
   const leftOut = links.filter((link) => inTree(link) && leavesOut?.(link.row));
-  return new Set(leftOut.flatMap(({ row }) => store.links(row, "children").filter(inTree)).map(({ row }) => row));
+  return new Set(leftOut.flatMap(({ row }) => graph.links(row, "children").filter(inTree)).map(({ row }) => row));
 }
 
 /** What one name or code stands for. */
@@ -54,38 +52,41 @@ export interface Root {
   vocabulary?: string;
 }
 
-export function isStarterNamed(store: Store, { row, vocabulary = "STARTER" }: Root): boolean {
-  return vocabulary === "STARTER" && store.isStarter(row);
+export function isStarterNamed(graph: ConceptGraph, { row, vocabulary = "STARTER" }: Root): boolean {
+  return vocabulary === "STARTER" && graph.isStarter(row);
 }
 
 /** The rows given and their descendants by the starter's and the user's links alone. */
-export function curatedClosure(store: Store, rows: readonly number[], admits?: (row: number) => boolean): Set<number> {
+export function curatedClosure(
+  graph: ConceptGraph,
+  rows: readonly number[],
+  admits?: (row: number) => boolean,
+): Set<number> {
   const found = new Set(rows);
   for (const row of found) {
-    for (const link of store.links(row, "children"))
+    for (const link of graph.links(row, "children"))
       if (link.hierarchy.kind === "curated" && admits?.(link.row) !== false) found.add(link.row);
   }
   return found;
 }
 
 /** Adds to a curated set what releases put below its members, but only concepts that the starter does not know. */
-export function widen(store: Store, curated: ReadonlySet<number>, { isWary }: { isWary: boolean }): Set<number> {
+export function widen(graph: ConceptGraph, curated: ReadonlySet<number>, { isWary }: { isWary: boolean }): Set<number> {
   const found = new Set(curated);
-  if (store.sources.length === 1) return found;
+  if (graph.sources.length === 1) return found;
   // Members are left out too, because each is walked from in its turn.
-  const leavesOut = (row: number) => store.isStarter(row) || curated.has(row);
+  const leavesOut = (row: number) => graph.isStarter(row) || curated.has(row);
   for (const member of curated) {
-    const trusts = isWary ? (row: number) => isNamedAfter(store, row, member) : undefined;
-    descend(store, [member], { beginsIn: () => true, leavesOut, trusts }, found);
+    const trusts = isWary ? (row: number) => isNamedAfter(graph, row, member) : undefined;
+    descend(graph, [member], { beginsIn: () => true, leavesOut, trusts }, found);
   }
   return found;
 }
 
 // A tree puts cysts under neoplasms. "Anterior Wall Myocardial Infarction", though, says by its name what it is.
-function isNamedAfter(store: Store, row: number, ancestor: number): boolean {
-  const terms = store.isStarter(ancestor) ? store.sources[0].entryAt(ancestor).terms : store.termsAt(ancestor);
-  const names = new Set(terms.filter(({ kind }) => kind !== "abbreviation").map(({ text }) => nameKey(text)));
-  const words = store.conceptAt(row).name.split(",")[0].split(" ");
+function isNamedAfter(graph: ConceptGraph, row: number, ancestor: number): boolean {
+  const names = new Set(graph.namesAt(ancestor).map(nameKey));
+  const words = graph.conceptAt(row).name.split(",")[0].split(" ");
   return words.some((_, at) => names.has(nameKey(words.slice(at).join(" "))));
 }
 
@@ -94,22 +95,21 @@ function isNamedAfter(store: Store, row: number, ancestor: number): boolean {
  * name follows all. Starter concepts that carry a member's code without having merged with it are members too.
  */
 export function releaseDescendants(
-  store: Store,
+  graph: ConceptGraph,
   roots: readonly Root[],
   leavesOut?: (row: number) => boolean,
 ): Set<number> {
   const rows = roots.map(({ row }) => row);
-  const hierarchies = store.sources.flatMap(({ summary }) => summary.hierarchies);
-  const own = hierarchies.filter(({ vocabulary }) => vocabulary === roots[0].vocabulary);
+  const own = graph.hierarchies.filter(({ vocabulary }) => vocabulary === roots[0].vocabulary);
   const beginsIn = (hierarchy: Hierarchy) => own.length === 0 || own.includes(hierarchy);
-  const found = descend(store, rows, { beginsIn, leavesOut }, new Set(rows));
-  const filed = [...found].flatMap((row) => store.filed.get(row));
-  for (const row of curatedClosure(store, filed)) found.add(row);
+  const found = descend(graph, rows, { beginsIn, leavesOut }, new Set(rows));
+  const filed = [...found].flatMap((row) => graph.carriersOf(row));
+  for (const row of curatedClosure(graph, filed)) found.add(row);
   return found;
 }
 
 /** Adds the starter's kinds of these concepts that a list could not have named, as they have no code in its vocabulary. */
-export function withUncoded(store: Store, rows: readonly number[], vocabulary: string): Set<number> {
-  const isUncoded = (row: number) => !store.conceptAt(row).codes.some((code) => prefixOf(code) === vocabulary);
-  return curatedClosure(store, rows, isUncoded);
+export function withUncoded(graph: ConceptGraph, rows: readonly number[], vocabulary: string): Set<number> {
+  const isUncoded = (row: number) => !graph.conceptAt(row).codes.some((code) => prefixOf(code) === vocabulary);
+  return curatedClosure(graph, rows, isUncoded);
 }

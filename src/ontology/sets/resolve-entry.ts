@@ -1,11 +1,8 @@
 import { RefusedError } from "../../platform/errors.js";
 import { hasCheckDigit } from "../check-digit.js";
-import { starterId } from "../concept.js";
+import type { ConceptGraph } from "../concept-graph.js";
 import { parseCode, prefixOf } from "../parse-code.js";
 import { similarRows } from "../search-concepts.js";
-import { isSameName } from "../store/hashes.js";
-import type { Source } from "../store/source.js";
-import type { Store } from "../store/store.js";
 import type { Root } from "./expand.js";
 
 const SUGGESTIONS = 3;
@@ -21,35 +18,32 @@ export function codeOf(entry: string): string | undefined {
 }
 
 /** Whether the index has this code, or else all of its vocabulary and so can tell that the code is wrong. */
-export function isLoaded(store: Store, code: string): boolean {
-  const hasWhole = store.sources.some(({ summary }) =>
-    (summary.whole ?? summary.vocabularies).includes(prefixOf(code)),
-  );
-  return hasWhole || rowsWithCode(store, code).length > 0;
+export function isLoaded(graph: ConceptGraph, code: string): boolean {
+  return graph.holdsWhole(prefixOf(code)) || rowsWithCode(graph, code).length > 0;
 }
 
 /** What a name or code stands for. Never nothing: an entry that names no concept is refused, with what comes nearest. */
-export function resolveEntry(store: Store, entry: string): Root[] {
+export function resolveEntry(graph: ConceptGraph, entry: string): Root[] {
   const code = codeOf(entry);
-  const rows = code ? rowsWithCode(store, code) : [];
+  const rows = code ? rowsWithCode(graph, code) : [];
   if (code && rows.length > 0) return rows.map((row) => ({ row, vocabulary: prefixOf(code) }));
-  const named = rowsNamed(store, entry);
+  const named = graph.rowsNamed(entry);
   if (named.length === 1) return [{ row: named[0] }];
-  if (named.length > 1) throw new RefusedError(`"${entry}" could mean ${list(store, named)}. Give one name or code.`);
-  if (code && prefixOf(code) !== "STARTER") throw new RefusedError(explainCode(store, code));
-  const nearest = similarRows(store, code?.replace("STARTER:", "") ?? entry, SUGGESTIONS);
-  const advice = nearest.length > 0 ? `Did you mean ${list(store, nearest)}?` : 'Try "chartsift ontology search".';
+  if (named.length > 1) throw new RefusedError(`"${entry}" could mean ${list(graph, named)}. Give one name or code.`);
+  if (code && prefixOf(code) !== "STARTER") throw new RefusedError(explainCode(graph, code));
+  const nearest = similarRows(graph, code?.replace("STARTER:", "") ?? entry, SUGGESTIONS);
+  const advice = nearest.length > 0 ? `Did you mean ${list(graph, nearest)}?` : 'Try "chartsift ontology search".';
   throw new RefusedError(`No concept is named "${entry}". ${advice}`);
 }
 
 /** Refuses a code that is also what a spreadsheet makes of another: 0389 (sepsis) becomes 389 (hearing loss). */
-export function checkZeros(store: Store, code: string, place: string): void {
+export function checkZeros(graph: ConceptGraph, code: string, place: string): void {
   const prefix = prefixOf(code);
   const number = code.slice(prefix.length + 1);
   const point = number.includes(".") ? "" : ".";
   const twins = ["", "0", "00", "000", "0000"]
     .flatMap((zeros) => ["", `${point}0`, `${point}00`].map((decimals) => `${prefix}:${zeros}${number}${decimals}`))
-    .filter((twin) => twin !== code && rowsWithCode(store, twin).length > 0);
+    .filter((twin) => twin !== code && rowsWithCode(graph, twin).length > 0);
   if (twins.length === 0) return;
   throw new RefusedError(
     `${place}: ${number} may be ${twins.join(" or ")}, with zeros that a spreadsheet dropped. Export that column again as text or, if it is right, write it as ${code}.`,
@@ -57,41 +51,28 @@ export function checkZeros(store: Store, code: string, place: string): void {
 }
 
 // Code lists often leave out the dot of an ICD code.
-function rowsWithCode(store: Store, code: string): number[] {
-  const rows = store.rowsWithCode(code);
+function rowsWithCode(graph: ConceptGraph, code: string): number[] {
+  const rows = graph.rowsWithCode(code);
   return rows.length > 0
     ? rows
-    : store.rowsWithCode(code.replace(/^(ICD10CM:\w{3}|ICD9CM:(?:E\d{3}|[\dV]\d\d))(?=\w)/, "$1."));
+    : graph.rowsWithCode(code.replace(/^(ICD10CM:\w{3}|ICD9CM:(?:E\d{3}|[\dV]\d\d))(?=\w)/, "$1."));
 }
 
-/** The starter and users' tables are asked before releases, and names before other terms. */
-function rowsNamed(store: Store, name: string): number[] {
-  const exact = store.rowsWithCode(starterId(name));
-  if (exact.length > 0 && isSameName(store.conceptAt(exact[0]).name, name)) return exact;
-  const isRelease = ({ summary }: Source) => summary.role === "release";
-  for (const sources of [store.sources.filter((source) => !isRelease(source)), store.sources.filter(isRelease)]) {
-    const matches = sources.flatMap((source) => source.named(name));
-    const preferred = matches.filter(({ entry }) => isSameName(entry.name, name));
-    const rows = new Set((preferred.length > 0 ? preferred : matches).map(({ row }) => store.headOf(row)));
-    if (rows.size > 0) return [...rows];
-  }
-  return [];
-}
-
-function explainCode(store: Store, code: string): string {
+function explainCode(graph: ConceptGraph, code: string): string {
   const prefix = prefixOf(code);
-  if (!isLoaded(store, code)) {
+  if (!isLoaded(graph, code)) {
     return `${code} cannot be looked up, because ${prefix} is not loaded, or only in part. Load it with "chartsift ontology load", or put the entry under ifLoaded.`;
   }
-  const retirements = store.sources.map((source) => source.successors(code)).filter((ids) => ids !== undefined);
-  if (retirements.length > 0) {
-    const successors = retirements.flat().flatMap((id) => store.rowsWithCode(id));
-    const advice = successors.length > 0 ? `Use ${list(store, successors)}.` : "The release gives it no successor.";
+  const successors = graph.successorsOf(code);
+  if (successors) {
+    const advice = successors.length > 0 ? `Use ${list(graph, successors)}.` : "The release gives it no successor.";
     return `${code} has been retired. ${advice}`;
   }
   const isMistyped = prefix === "SNOMED" && !hasCheckDigit(code.slice(prefix.length + 1));
-  const near = slipsOf(code).filter((slip) => store.rowsWithCode(slip).length > 0);
-  const offers = near.slice(0, SUGGESTIONS).map((slip) => `${slip} (${store.conceptById(slip)?.name})`);
+  const near = slipsOf(code).filter((slip) => graph.rowsWithCode(slip).length > 0);
+  const offers = near
+    .slice(0, SUGGESTIONS)
+    .map((slip) => `${slip} (${graph.conceptAt(graph.rowsWithCode(slip)[0]).name})`);
   const advice = offers.length > 0 ? ` The nearest: ${offers.join(", ")}.` : "";
   return `${code} is not in the index${isMistyped ? ", and fails its check digit" : ""}.${advice}`;
 }
@@ -107,7 +88,7 @@ function slipsOf(code: string): string[] {
   return [...slips];
 }
 
-function list(store: Store, rows: readonly number[]): string {
-  const concepts = [...new Set(rows)].slice(0, 8).map((row) => store.conceptAt(row));
+function list(graph: ConceptGraph, rows: readonly number[]): string {
+  const concepts = [...new Set(rows)].slice(0, 8).map((row) => graph.conceptAt(row));
   return concepts.map(({ id, name, group }) => `"${name}" (${group}, ${id})`).join(" or ");
 }

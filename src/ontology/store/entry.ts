@@ -1,4 +1,5 @@
 import type { Group, TermKind } from "../concept.js";
+import type { Hierarchy } from "../concept-graph.js";
 
 /** `narrower` is a term that a source files under a broader concept; `suppressed` is one that must not be tagged. */
 export type EntryTermKind = TermKind | "narrower" | "suppressed";
@@ -17,18 +18,6 @@ export interface Entry {
   /** Other ids that the source gives as equivalent. */
   codes: readonly string[];
   terms: readonly EntryTerm[];
-}
-
-/** One family of links within a source. A walk stays inside the family in which it began. */
-export interface Hierarchy {
-  /** The id prefix of the vocabulary that states the links. */
-  vocabulary: string;
-  /**
-   * `is-a` is strict. `drug` leads from a class to its members or from an ingredient to its products, and `curated`
-   * is the starter's or a user's is-a; both are followed from any family. `narrower` is looser than is-a, and so
-   * is `tree`, which is stored with every ancestor spelled out and therefore followed for one step only.
-   */
-  kind: "is-a" | "drug" | "curated" | "narrower" | "tree";
 }
 
 /** What one load put in the index. */

@@ -1,9 +1,9 @@
 import type { Database } from "better-sqlite3";
 import { RefusedError } from "../../platform/errors.js";
 import type { Group } from "../concept.js";
+import { isSameName } from "../hashes.js";
 import { resolveEntry } from "../sets/resolve-entry.js";
 import { type Entry, type EntryTerm, EVERY_CONCEPT } from "./entry.js";
-import { isSameName } from "./hashes.js";
 import { MultimapWriter } from "./multimap.js";
 import type { NameMatch, Source } from "./source.js";
 import { Store } from "./store.js";

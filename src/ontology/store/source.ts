@@ -1,22 +1,9 @@
 import type { Database, Statement } from "better-sqlite3";
 import type { Group } from "../concept.js";
-import {
-  type Entry,
-  type EntryTerm,
-  HIERARCHY_LIMIT,
-  type Hierarchy,
-  type SourceSummary,
-  unpackTerms,
-} from "./entry.js";
-import { codeHash, isSameName, nameHash } from "./hashes.js";
+import type { Direction, Link } from "../concept-graph.js";
+import { codeHash, isSameName, nameHash } from "../hashes.js";
+import { type Entry, type EntryTerm, HIERARCHY_LIMIT, type SourceSummary, unpackTerms } from "./entry.js";
 import { Multimap } from "./multimap.js";
-
-export type Direction = "children" | "parents";
-
-export interface Link {
-  row: number;
-  hierarchy: Hierarchy;
-}
 
 export interface NameMatch {
   row: number;

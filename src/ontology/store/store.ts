@@ -1,11 +1,12 @@
-import type { Concept, Group } from "../concept.js";
+import { type Concept, type Group, starterId } from "../concept.js";
+import type { ConceptGraph, Direction, Hierarchy, Link } from "../concept-graph.js";
+import { isSameName, nameKey } from "../hashes.js";
 import type { ConceptSet, ConceptSetDefinition, Ontology, Term } from "../ontology.js";
 import { parseCode } from "../parse-code.js";
 import { buildConceptSet } from "../sets/build-concept-set.js";
 import { type EntryTerm, EVERY_CONCEPT, unpackTerms } from "./entry.js";
-import { nameKey } from "./hashes.js";
 import { Multimap } from "./multimap.js";
-import type { Direction, Link, Source } from "./source.js";
+import type { Source } from "./source.js";
 
 /** Every term that may be tagged, the starter's first. */
 function* streamTerms(store: Store): Generator<Term> {
@@ -37,14 +38,13 @@ function readSuppressions(store: Store): (text: string, row: number) => boolean 
 }
 
 /** The ontology over linked sources, the starter first. Every row that it gives out is a merged concept's head. */
-export class Store implements Ontology {
+export class Store implements Ontology, ConceptGraph {
   private readonly concepts = new Map<number, Concept>();
   private readonly rows = new WeakMap<Concept, number | null>();
   private readonly heads: Multimap;
   private readonly members: Multimap;
   private readonly filedUnder: Multimap;
-  /** From a concept to the starter concepts that stay apart from it but carry its code. */
-  readonly filed: Multimap;
+  private readonly filed: Multimap;
 
   constructor(readonly sources: readonly Source[]) {
     const { database } = sources[0];
@@ -56,6 +56,10 @@ export class Store implements Ontology {
 
   get sourceNames(): string[] {
     return this.sources.slice(1).map(({ summary }) => summary.name);
+  }
+
+  get hierarchies(): Hierarchy[] {
+    return this.sources.flatMap(({ summary }) => summary.hierarchies);
   }
 
   conceptAt(row: number): Concept {
@@ -117,6 +121,28 @@ export class Store implements Ontology {
     return [...new Set((owners.length > 0 ? owners : rows).map((row) => this.headOf(row)))];
   }
 
+  rowsNamed(name: string): number[] {
+    const exact = this.rowsWithCode(starterId(name));
+    if (exact.length > 0 && isSameName(this.conceptAt(exact[0]).name, name)) return exact;
+    const isRelease = ({ summary }: Source) => summary.role === "release";
+    for (const sources of [this.sources.filter((source) => !isRelease(source)), this.sources.filter(isRelease)]) {
+      const matches = sources.flatMap((source) => source.named(name));
+      const preferred = matches.filter(({ entry }) => isSameName(entry.name, name));
+      const rows = new Set((preferred.length > 0 ? preferred : matches).map(({ row }) => this.headOf(row)));
+      if (rows.size > 0) return [...rows];
+    }
+    return [];
+  }
+
+  holdsWhole(prefix: string): boolean {
+    return this.sources.some(({ summary }) => (summary.whole ?? summary.vocabularies).includes(prefix));
+  }
+
+  successorsOf(code: string): number[] | undefined {
+    const retirements = this.sources.map((source) => source.successors(code)).filter((ids) => ids !== undefined);
+    return retirements.length > 0 ? retirements.flat().flatMap((id) => this.rowsWithCode(id)) : undefined;
+  }
+
   idAt(row: number): string {
     const owner = this.membersOf(row).find((member) => this.sourceOf(member).summary.role === "release") ?? row;
     return this.sourceOf(owner).idAt(owner);
@@ -124,6 +150,15 @@ export class Store implements Ontology {
 
   termsAt(row: number): EntryTerm[] {
     return this.membersOf(row).flatMap((member) => this.sourceOf(member).termsAt(member));
+  }
+
+  namesAt(row: number): string[] {
+    const terms = this.isStarter(row) ? this.sources[0].termsAt(row) : this.termsAt(row);
+    return terms.filter(({ kind }) => kind !== "abbreviation").map(({ text }) => text);
+  }
+
+  carriersOf(row: number): readonly number[] {
+    return this.filed.get(row);
   }
 
   links(row: number, direction: Direction): Link[] {

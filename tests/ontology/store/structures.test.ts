@@ -4,7 +4,7 @@ import { expect, it } from "vitest";
 import { hasCheckDigit } from "../../../src/ontology/check-digit.js";
 import { FieldTable } from "../../../src/ontology/files/field-table.js";
 import { scanRows } from "../../../src/ontology/files/scan-rows.js";
-import { isSameName } from "../../../src/ontology/store/hashes.js";
+import { isSameName } from "../../../src/ontology/hashes.js";
 import { Multimap, MultimapWriter } from "../../../src/ontology/store/multimap.js";
 
 const seeded = { seed: 1, numRuns: 30 };

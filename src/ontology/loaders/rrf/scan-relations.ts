@@ -1,9 +1,9 @@
+import type { Hierarchy } from "../../concept-graph.js";
 import { memoizeField } from "../../files/field-table.js";
 import type { ReleaseFile } from "../../files/release-file.js";
 import type { Row } from "../../files/row.js";
 import { scanRows } from "../../files/scan-rows.js";
 import { prefixFor } from "../../parse-code.js";
-import type { Hierarchy } from "../../store/entry.js";
 import type { SourceWriter } from "../../store/source-writer.js";
 import { rrfShape } from "./scan-atoms.js";
 
