@@ -1,14 +1,12 @@
 import { firstWhere } from "../text/first-where.js";
-import { readPhrases } from "../text/load-phrase-table.js";
+import { loadWordLists, readPhrases } from "../text/load-phrase-table.js";
 import { PERIOD } from "../text/marks.js";
 import { PhraseTable } from "../text/phrase-table.js";
-import type { Sentence } from "../text/sentence.js";
-import { sentenceAt } from "../text/sentence.js";
-import { CAPITALISED, LINE_START, type Tokens, tokenText, UPPER_CASE, WORD } from "../text/tokenize.js";
+import { type Sentence, sentenceAt } from "../text/sentence.js";
+import { CAPITALISED, LINE_START, type Tokens, UPPER_CASE, WORD } from "../text/tokenize.js";
 import { wordSet } from "../text/word-set.js";
 import { type DeathCue, deathCues, has, showsLife } from "./death-cues.js";
-import type { StatedDeath, TaggedNote } from "./mention.js";
-import { isForeign } from "./mention.js";
+import { isForeign, type StatedDeath, type TaggedNote } from "./mention.js";
 import { anchorOf, type FoundDate, findDates } from "./values/find-dates.js";
 
 type Verb = "died" | "expired" | "may have died" | "passed";
@@ -42,10 +40,16 @@ const KEYS = wordSet(keys.join(" "));
 const VERBS = new Set<Role>(["died", "expired", "may have died", "passed"]);
 const CLOCK =
   /^[^.\n\d]{0,30}?(?:[\d/-]{3,10},? [^.\n\d]{0,6}?)?(?:\b(?!00:00)[012]?\d:[0-5]\d\b|(?:\bat|@|^:?) *[012]\d[0-5]\d\b|\b\d\d? ?[ap]\.?m\b)/i;
-const TIME_OR_DATE =
-  /^[ \t:,=-]*(?:(?:was|is|called|pronounced|recorded|declared|noted|as|of|at|on|@) *)*(?:\d|[a-z]{3,9}\.? \d)/i;
-const MAY_BE_DEATHBED =
-  /^ *(?:[.,@]|at\b|on\b|in h|this|last|earl|overnight|today|yester|peace|comfort|quiet|short|soon|over the|\d+\/)/i;
+const frames = loadWordLists("death-frames.tsv");
+const anyOf = (list: string) =>
+  `(?:${frames
+    .phrases(list)
+    .join("|")
+    .replace(/[^\w |]/g, "\\$&")})`;
+const TIME_OR_DATE = new RegExp(`^[ \\t:,=-]*(?:${anyOf("before time")} *)*(?:\\d|[a-z]{3,9}\\.? \\d)`, "i");
+const MAY_BE_DEATHBED = new RegExp(`^ *(?:[.,@]|at\\b|on\\b|${anyOf("after passed")}|\\d+/)`, "i");
+const GIVES_CAUSE = new RegExp(`^ ${anyOf("cause")} `, "i");
+const ADJECTIVES = frames.set("adjective");
 const EMPTY_BOX = /(?:\[ ?\]|\( ?\)|☐|_) *$/;
 const ASKS = /^[^.\n]*(?:\?|:(?!\d\d))/;
 /** After a full stop, an empty line or a time stamp. A wrapped line opens no clause, nor does an item under "Call if:". */
@@ -131,7 +135,7 @@ function mayTellByVerb(claim: Claim): boolean {
   if (lead?.role === "other")
     return teller?.role === "other" && teller !== lead && has(before, "news") && !isHistory(claim) && !showsLife(cues);
   if (lead?.role === "thing" || has(before, "speaks") || showsLife(between(cues, last, Infinity))) return false;
-  if (/^deceased$/i.test(tokenText(tagged.tokens, last))) return mayBeOwn(claim);
+  if (ADJECTIVES.has(tagged.tokens.hashes[last])) return mayBeOwn(claim);
   const subject = before.findLast(isSubject);
   const isOwn = subject !== undefined && subject.role !== "other" && subject.role !== "thing";
   const isDescribed = before.some((cue) => cue.role === "describes" && cue.first - 1 === subject?.last);
@@ -198,7 +202,7 @@ function isFirm(claim: Claim): boolean {
   const opening = text.slice(Math.max(0, starts[lead.first] - 40), starts[lead.first]);
   if (!OPENS_CLAUSE.test(opening) || isAboutOther({ ...claim, first: lead.first })) return false;
   // Nothing may follow but when, where or of what. With none of these, it may be one choice in a list.
-  const hasCause = role === "died" && /^ (?:of|from|due to) /i.test(rest);
+  const hasCause = role === "died" && GIVES_CAUSE.test(rest);
   const isKnown = (at: number) =>
     after.some((cue) => cue.first <= at && at <= cue.last && has([cue], "settles", "follows")) ||
     (date && date.firstToken <= at && at <= date.lastToken) ||

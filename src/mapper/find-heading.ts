@@ -1,7 +1,6 @@
-import { packagePath } from "../platform/package.js";
-import { readDataTable, splitCell } from "../platform/tables/read-data-table.js";
+import { SENTENCE_WORDS } from "../text/find-sentence-starts.js";
+import { loadPhraseTable } from "../text/load-phrase-table.js";
 import { COLON, COMMA, HYPHEN, PERIOD } from "../text/marks.js";
-import { PhraseTable } from "../text/phrase-table.js";
 import type { SectionKind } from "../text/sentence.js";
 import { CAPITALISED, LINE_START, SPACED, type Tokens, UPPER_CASE, WORD } from "../text/tokenize.js";
 import { wordSet } from "../text/word-set.js";
@@ -17,15 +16,11 @@ export interface Heading {
 
 const LONGEST_LABEL = 8;
 const LABEL_MARKS = wordSet("/ & - ( )");
-/** These make a clause of what would be a label: "She takes these medications:". */
-const CLAUSE_WORDS = wordSet("he she i we they is was are were has had no denies without");
+const CLAUSE_WORDS = SENTENCE_WORDS.set("clause");
 
-const headings = new PhraseTable<SectionKind>();
-const keywords = new PhraseTable<SectionKind>();
-for (const row of readDataTable<"section" | "headings" | "keywords">(packagePath("ontology/rules/sections.tsv"))) {
-  for (const heading of splitCell(row.headings)) headings.add(heading, row.section as SectionKind);
-  for (const keyword of splitCell(row.keywords)) keywords.add(keyword, row.section as SectionKind);
-}
+const [headings, keywords] = ["headings", "keywords"].map((column) =>
+  loadPhraseTable("sections.tsv", ({ section }) => section as SectionKind, column),
+);
 
 /** The colon that closes a short label starting at `first`, or -1. */
 function findColon({ hashes, flags, count }: Tokens, first: number): number {

@@ -1,4 +1,4 @@
-import { findSentenceStarts } from "../text/find-sentence-starts.js";
+import { findSentenceStarts, SENTENCE_WORDS } from "../text/find-sentence-starts.js";
 import { COMMA } from "../text/marks.js";
 import type { SectionKind, Sentence } from "../text/sentence.js";
 import { CAPITALISED, LINE_START, PARAGRAPH_START, SPACED, type Tokens, UPPER_CASE } from "../text/tokenize.js";
@@ -16,8 +16,8 @@ const SHORT_SECTIONS = new Set<SectionKind>([
   "past history",
   "surgical history",
 ]);
-const RELATIVE_LABELS = wordSet(`${wordsForPeople("family").join(" ")} children maternal paternal`);
-const OPENS_NARRATIVE = wordSet("he she pt patient mr mrs ms today i we");
+const RELATIVE_LABELS = wordSet([...wordsForPeople("family"), ...SENTENCE_WORDS.phrases("relatives")].join(" "));
+const OPENS_NARRATIVE = SENTENCE_WORDS.set("narrative");
 const LONGEST_ALLERGY_ENTRY = 16;
 
 function forcesSentence(tokens: Tokens, first: number): boolean {

@@ -1,3 +1,4 @@
+import { loadWordLists } from "../text/load-phrase-table.js";
 import { type Concept, starterId } from "./concept.js";
 import type { Ontology } from "./ontology.js";
 
@@ -20,18 +21,10 @@ export function createKindTest(ontology: Ontology, names: readonly string[]): (c
   return (concept) => concept !== null && (concept.codes.some((code) => exact.has(code)) || isBelow(concept));
 }
 
-const SITELESS =
-  `metastatic cancer|=malignant neoplasm|=carcinoma|=adenocarcinoma|=squamous cell carcinoma|=small cell carcinoma
-  |=transitional cell carcinoma|=carcinoma in situ`.split(/\s*\|/);
-
 /** Tests whether a concept says which cancer is meant, as "lung cancer" does and "adenocarcinoma" does not. */
 export function createSiteTest(ontology: Ontology): (concept: Concept | null) => boolean {
-  const isCancer = createKindTest(ontology, [
-    "malignant neoplasm",
-    "neuroendocrine tumor",
-    "germ cell tumor",
-    "thymoma",
-  ]);
-  const isSiteless = createKindTest(ontology, SITELESS);
+  const cancers = loadWordLists("cancers.tsv");
+  const isCancer = createKindTest(ontology, cancers.phrases("cancer"));
+  const isSiteless = createKindTest(ontology, cancers.phrases("no site"));
   return (concept) => isCancer(concept) && !isSiteless(concept);
 }

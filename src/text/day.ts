@@ -1,20 +1,9 @@
-import { wordMap } from "./word-set.js";
+import { loadWordLists } from "./load-phrase-table.js";
+
+export const DATE_WORDS = loadWordLists("date-words.tsv");
 
 /** From the token hash of a month's name, or its short form, to its number. */
-export const MONTHS = wordMap({
-  "january jan": 1,
-  "february feb": 2,
-  "march mar": 3,
-  "april apr": 4,
-  may: 5,
-  "june jun": 6,
-  "july jul": 7,
-  "august aug": 8,
-  "september sept sep": 9,
-  "october oct": 10,
-  "november nov": 11,
-  "december dec": 12,
-});
+export const MONTHS = DATE_WORDS.map("month", Number);
 
 /** A calendar day, counted from 1970-01-01. */
 export type Day = number;
@@ -58,13 +47,7 @@ export interface Duration {
   unit: TimeUnit;
 }
 
-export const TIME_UNITS = wordMap<TimeUnit>({
-  "hour hours hr hrs": "hour",
-  "day days d night nights": "day",
-  "week weeks wk wks": "week",
-  "month months mo mos mth mths": "month",
-  "year years yr yrs y": "year",
-});
+export const TIME_UNITS = DATE_WORDS.map("unit", (unit) => unit as TimeUnit);
 
 export const DAYS_IN: Record<TimeUnit, number> = { hour: 1 / 24, day: 1, week: 7, month: 30.44, year: 365.25 };
 

@@ -1,3 +1,4 @@
+import { loadWordLists } from "./load-phrase-table.js";
 import { CLOSE_BRACKET, COLON, COMMA, HYPHEN, PERIOD } from "./marks.js";
 import {
   CAPITALISED,
@@ -16,16 +17,11 @@ import { wordSet } from "./word-set.js";
 const QUESTION_MARK = hashOf("?");
 const EXCLAMATION_MARK = hashOf("!");
 const BULLETS = wordSet("- * • # · ◦ ▪");
-const TITLES = wordSet("dr drs mr mrs ms prof st vs approx sust ext");
-const ABBREVIATIONS = wordSet(
-  `mg mcg ml cc gm meq tab tabs cap caps hr hrs min wk wks mo mos yr yrs lb lbs oz pt hx dx fx tx rx sx po iv bid tid qid qd
-   qhs prn hs etc no vit creat cr inf ant lat post neg pos cont dept hosp fig al jan feb mar apr jun jul aug sep sept oct nov dec`,
-);
-const SIGNATURE_WORDS = wordSet("bid tid qid qd qhs prn po q daily");
-/** A line that ends in one of these goes on in the next, whatever its length. */
-const CONNECTIVES = wordSet(
-  ", & / ( and or nor of the an with without for to in on at by from no not denies denied any his her was were is are has had that",
-);
+export const SENTENCE_WORDS = loadWordLists("sentence-words.tsv");
+const TITLES = SENTENCE_WORDS.set("title");
+const ABBREVIATIONS = SENTENCE_WORDS.set("abbreviation");
+const SIGNATURE_WORDS = SENTENCE_WORDS.set("dosing");
+const CONNECTIVES = SENTENCE_WORDS.set("connective");
 
 const SHORTEST_WRAPPED_LINE = 58;
 const LONGEST_WRAPPED_LINE = 135;

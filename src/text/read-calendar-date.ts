@@ -1,4 +1,4 @@
-import { calendarDate, type Day, type DayRange, dayOf, MONTHS, TIME_UNITS } from "./day.js";
+import { calendarDate, DATE_WORDS, type Day, type DayRange, dayOf, MONTHS, TIME_UNITS } from "./day.js";
 import { APOSTROPHE, COLON, COMMA, HYPHEN, PERIOD, SLASH } from "./marks.js";
 import { CAPITALISED, hashOf, NUMBER, SPACED, type Tokens, tokenText, WORD } from "./tokenize.js";
 import { wordSet } from "./word-set.js";
@@ -19,11 +19,9 @@ const OF = hashOf("of");
 const MAY = hashOf("may");
 const PLURAL = hashOf("s");
 const ORDINALS = wordSet("st nd rd th");
-const INTRODUCES_DATE = wordSet("on in since from until of dated labs lab last early late mid this during around");
-const FOLLOWS_QUANTITY = wordSet(
-  "mg mcg g ml cc units unit u iu kcal cal calorie calories grams gm % / pg ng hours hrs am pm",
-);
-const FOLLOWS_FRACTION = wordSet("systolic diastolic murmur sem pain strength tab tablet ppd pack packs ns of bottles");
+const INTRODUCES_DATE = DATE_WORDS.set("before date");
+const FOLLOWS_QUANTITY = DATE_WORDS.set("after quantity");
+const FOLLOWS_FRACTION = DATE_WORDS.set("after fraction");
 /** A year this far past the record's is taken for the century before. */
 const YEARS_AHEAD = 2;
 /** A date that lacks its year, and could be this near the record's, is taken to be so. */

@@ -3,7 +3,7 @@ import { tokenize } from "./tokenize.js";
 const FILTER_SIZE = 1024;
 
 /** Most tokens are in no given set, and one byte read says so several times faster than a Map can. */
-class HashMap<Value> extends Map<number, Value> {
+export class HashMap<Value> extends Map<number, Value> {
   private readonly mayHold = new Uint8Array(FILTER_SIZE);
 
   override set(hash: number, value: Value): this {
@@ -31,7 +31,7 @@ export interface WordSet {
   has(hash: number): boolean;
 }
 
-/** The token hashes of some words and marks, given with spaces between them. */
+/** The token hashes of some marks or words, given with spaces between them. Clinical words belong in a table. */
 export function wordSet(words: string): WordSet {
   return wordMap({ [words]: true });
 }

@@ -3,20 +3,19 @@ import { APOSTROPHE, COLON, COMMA, SEMICOLON } from "../../text/marks.js";
 import type { PhraseTable } from "../../text/phrase-table.js";
 import type { Sentence } from "../../text/sentence.js";
 import { NUMBER, type Tokens, WORD } from "../../text/tokenize.js";
-import { wordMap, wordSet } from "../../text/word-set.js";
+import { wordMap } from "../../text/word-set.js";
 import type { Mention, TaggedNote } from "../mention.js";
 import { findSex } from "../values/find-demographics.js";
 import { wordsForPeople } from "../words-for-people.js";
 import { applyEffect, groupOf } from "./apply-effect.js";
 import { type FoundCue, findCues } from "./find-cues.js";
-import { type CueRule, type Effect, loadCueRules } from "./load-cue-rules.js";
+import { CONTEXT_WORDS, type CueRule, type Effect, loadCueRules } from "./load-cue-rules.js";
 import { scopeForward } from "./scope-forward.js";
 
-const CONJUNCTIONS = wordSet("and or nor / &");
-const DETERMINERS = wordSet("the his her a an");
-const AUXILIARIES = wordSet("was were is are has have had been be also all both now since then");
-/** "Aspirin after the drip was stopped": what follows these has a subject of its own. */
-const NEW_SUBJECT = wordSet("and but he she we i they patient pt after when while until because as so with");
+const CONJUNCTIONS = CONTEXT_WORDS.set("conjunction");
+const DETERMINERS = CONTEXT_WORDS.set("determiner");
+const AUXILIARIES = CONTEXT_WORDS.set("auxiliary");
+const NEW_SUBJECT = CONTEXT_WORDS.set("new subject");
 
 function isNear({ hashes, flags }: Tokens, mention: Mention, cue: FoundCue): boolean {
   let words = 0;
@@ -57,7 +56,7 @@ function scopeBackward(tokens: Tokens, cue: FoundCue, mentions: readonly Mention
   }
 }
 
-const NAMES_PATIENT = wordSet("patient pt herself himself personal");
+const NAMES_PATIENT = CONTEXT_WORDS.set("patient");
 
 function speaksOfPatient({ hashes }: Tokens, sentence: Sentence, mention: Mention): boolean {
   for (let at = sentence.bodyToken; at < mention.firstToken; at++) {
@@ -96,12 +95,12 @@ function applySection(tokens: Tokens, sentence: Sentence, heading: Sentence, men
   if (effect) applyEffect(mention, effect, heading.start, tokens.ends[heading.bodyToken - 1]);
 }
 
-const PRONOUNS = wordMap({ she: "female", he: "male" });
-const PEOPLE = wordMap({
-  [wordsForPeople("female").join(" ")]: "female",
-  [wordsForPeople("male").join(" ")]: "male",
-});
-const SPOUSES = wordSet("wife husband");
+const SEXES = ["female", "male"] as const;
+const bySex = (wordsOf: (sex: (typeof SEXES)[number]) => string[]) =>
+  wordMap(Object.fromEntries(SEXES.map((sex) => [wordsOf(sex).join(" "), sex])));
+const PRONOUNS = bySex(CONTEXT_WORDS.phrases);
+const PEOPLE = bySex(wordsForPeople);
+const SPOUSES = CONTEXT_WORDS.set("spouse");
 const FURTHEST_ANTECEDENT = 30;
 
 const sexOfPatient = new WeakMap<Tokens, string | undefined>();

@@ -4,7 +4,7 @@ import type { Sentence } from "../../text/sentence.js";
 import { hashOf, LINE_START, SPACED, type Tokens, WIDE_GAP, WORD } from "../../text/tokenize.js";
 import { wordSet } from "../../text/word-set.js";
 import type { Mention } from "../mention.js";
-import type { CueRule } from "./load-cue-rules.js";
+import { CONTEXT_WORDS, type CueRule } from "./load-cue-rules.js";
 
 /** A cue in a sentence, with the way that it points there. */
 export interface FoundCue {
@@ -18,21 +18,14 @@ const QUESTION_MARK = hashOf("?");
 const IN = hashOf("in");
 const ASKS = wordSet(": - = ?");
 const CLOSES = wordSet(". , ;");
-const AUXILIARIES = wordSet("was were is are been be being got");
-/** After one of these, "stopped" or "negative" has no object, so it speaks of what came before. */
-const NO_OBJECT = wordSet(
-  "and but or because due after before in on at by for from with to secondary last since as when while x today yesterday prior per given approximately about around earlier recently this",
-);
-const OPENS_CLAUSE = wordSet(", and");
-const DETERMINERS = wordSet("his her their the a an one two both maternal paternal older younger");
-/** "Lives with his wife" makes nothing the wife's. */
-const MAKES_COMPANION = wordSet("with by per to from via through");
+const AUXILIARIES = CONTEXT_WORDS.set("passive");
+const NO_OBJECT = CONTEXT_WORDS.set("no object");
+const OPENS_CLAUSE = CONTEXT_WORDS.set("opens clause");
+const DETERMINERS = CONTEXT_WORDS.set("before person");
+const MAKES_COMPANION = CONTEXT_WORDS.set("companion");
 
 const TO = hashOf("to");
-/** "Lisinopril was changed to twice daily" stops nothing. A number does the same. */
-const OPENS_REGIMEN = wordSet(
-  "once twice three four half daily nightly weekly bedtime every q qd qhs bid tid qid prn as iv po oral intravenous subcutaneous sq extended er xl xr higher lower",
-);
+const OPENS_REGIMEN = CONTEXT_WORDS.set("regimen");
 
 function changesRegimen({ hashes, flags }: Tokens, last: number, sentence: Sentence): boolean {
   const next = DETERMINERS.has(hashes[last + 1]) ? last + 2 : last + 1;

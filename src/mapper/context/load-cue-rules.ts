@@ -2,12 +2,14 @@ import { GROUPS, type Group } from "../../ontology/concept.js";
 import { RefusedError, UnreadableError } from "../../platform/errors.js";
 import { createExpander } from "../../platform/expand-choices.js";
 import { readText } from "../../platform/files/read-text.js";
-import { packagePath } from "../../platform/package.js";
 import { parseTable } from "../../platform/tables/parse-table.js";
-import { readDataTable, splitCell } from "../../platform/tables/read-data-table.js";
+import { splitCell } from "../../platform/tables/read-data-table.js";
+import { loadWordLists, readRules } from "../../text/load-phrase-table.js";
 import { PhraseTable } from "../../text/phrase-table.js";
 import type { Cue } from "../mention.js";
 import { wordsForPeople } from "../words-for-people.js";
+
+export const CONTEXT_WORDS = loadWordLists("context-words.tsv");
 
 /** The attribute that each effect sets. Those with none only shape the scope of others. */
 export const ATTRIBUTE_OF = {
@@ -78,7 +80,7 @@ export function loadCueRules(userTable?: string): PhraseTable<CueRule> {
     const rule = readRule(row);
     for (const phrase of splitCell(row.phrases).flatMap(expand)) table.add(phrase, rule);
   }
-  for (const row of readDataTable<keyof Row>(packagePath("ontology/rules/context.tsv"))) add(row);
+  for (const row of readRules<keyof Row>("context.tsv")) add(row);
   for (const effect of ["family", "other"] as const) {
     add({ effect, direction: "before", reach: "40", groups: "", phrases: wordsForPeople(effect).join("|") });
   }

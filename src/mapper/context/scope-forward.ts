@@ -1,9 +1,9 @@
 import { CLOSE_BRACKET, COLON, COMMA, OPEN_BRACKET } from "../../text/marks.js";
 import { hashOf, NUMBER, type Tokens, WORD } from "../../text/tokenize.js";
-import { wordSet } from "../../text/word-set.js";
 import type { Mention } from "../mention.js";
 import { applyEffect, groupOf } from "./apply-effect.js";
 import type { FoundCue } from "./find-cues.js";
+import { CONTEXT_WORDS } from "./load-cue-rules.js";
 
 interface OpenScope {
   cue: FoundCue;
@@ -14,18 +14,12 @@ interface OpenScope {
 /** A cue that reaches this far governs its clause; a shorter one governs its object and the list that continues it. */
 const CLAUSE_REACH = 10;
 const VERB_REACH = 3;
-const LIST_LINKS = wordSet(", / & and or nor as suggest including like (");
-const LIST_FILLERS = wordSet(
-  "any a an the of known other current recent prior previous history hx use using daily regular oral iv intravenous his her significant excessive heavy either : - take utilize abuse consume drink smoke to true allergy allergies allergic",
-);
+const LIST_LINKS = CONTEXT_WORDS.set("list link");
+const LIST_FILLERS = CONTEXT_WORDS.set("list filler");
 
-const MG = hashOf("mg");
+const STRENGTHS = CONTEXT_WORDS.set("strength");
 const AND = hashOf("and");
-/** Nobody lists a normal finding among denials: "no edema, good pulses". */
-const NORMAL = wordSet(
-  `normal intact clear stable good supple soft alert awake oriented regular warm moist afebrile satisfactory equal symmetric
-   unremarkable atraumatic normocephalic anicteric well comfortable cooperative preserved`,
-);
+const NORMAL = CONTEXT_WORDS.set("normal");
 
 function isNormalFinding({ hashes }: Tokens, { firstToken, lastToken }: Mention): boolean {
   for (let at = firstToken; at <= lastToken; at++) if (NORMAL.has(hashes[at])) return true;
@@ -36,7 +30,9 @@ function followsListLink({ hashes, flags }: Tokens, anchor: number, mention: Men
   let before = mention.firstToken - 1;
   while (
     before > anchor &&
-    (LIST_FILLERS.has(hashes[before]) || hashes[before] === MG || (flags[before] & NUMBER && hashes[before + 1] === MG))
+    (LIST_FILLERS.has(hashes[before]) ||
+      STRENGTHS.has(hashes[before]) ||
+      (flags[before] & NUMBER && STRENGTHS.has(hashes[before + 1])))
   )
     before--;
   return before <= anchor || LIST_LINKS.has(hashes[before]);

@@ -3,7 +3,7 @@ import { foldedText, NUMBER, SPACED, type Tokens, WIDE_GAP, WORD } from "../../t
 import { EMPTY_HIGH, EMPTY_LOW, extendHigh, extendLow, keyOfText } from "./key.js";
 import { findEntry, type Lexicon, mayHave, TERM_START } from "./lexicon.js";
 import { normaliseWord, prefixOf } from "./normalise-word.js";
-import { ROLE, WORD_ROLES } from "./word-rules.js";
+import { NUMERALS, ROLE, WORD_ROLES } from "./word-rules.js";
 import {
   AFTER_NON,
   APART,
@@ -46,7 +46,6 @@ const PREFIX_LOW = 7;
 const SLOT_SIZE = 8;
 /** The rest of a longer word is ignored. */
 const LONGEST_WORD = 200;
-const NUMERALS: Record<string, string> = { i: "1", one: "1", two: "2", three: "3", iv: "4", four: "4", v: "5" };
 
 function isPossessive({ text, starts, ends, flags }: Tokens, token: number): boolean {
   return !(flags[token] & SPACED) && ends[token] - starts[token] === 1 && "sS".includes(text[starts[token]]);
@@ -149,7 +148,7 @@ export function createWordReader({ lexicon, isTagged, respell }: WordReaderOptio
       highs[count] = cache[slot + HIGH];
       lows[count] = cache[slot + LOW];
       if (trait & ROLE.numeral && count > 0 && traits[count - 1] & ROLE.classifier) {
-        ({ high: highs[count], low: lows[count] } = keyOfText(NUMERALS[foldedText(tokens, token)] ?? ""));
+        ({ high: highs[count], low: lows[count] } = keyOfText(NUMERALS.get(foldedText(tokens, token)) ?? ""));
         trait &= ~IS_TERM;
       }
       traits[count] = trait | opening;

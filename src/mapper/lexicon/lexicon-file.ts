@@ -1,11 +1,13 @@
 import { closeSync, fstatSync, openSync, readFileSync, readSync, writeFileSync } from "node:fs";
+import { rulesPath } from "../../text/load-phrase-table.js";
 import { keyOfText } from "./key.js";
 import { LAYOUT_VERSION, type Lexicon, viewLexicon } from "./lexicon.js";
-import { WORD_TABLES } from "./word-rules.js";
+import { LEXICON_TABLES } from "./word-rules.js";
 
 /** Changes with the layout and with the tables that shape keys. A file written under another must be compiled again. */
 export const LEXICON_VERSION =
-  LAYOUT_VERSION * 2 ** 32 + (keyOfText(WORD_TABLES.map((path) => readFileSync(path, "utf8")).join()).high >>> 0);
+  LAYOUT_VERSION * 2 ** 32 +
+  (keyOfText(LEXICON_TABLES.map((name) => readFileSync(rulesPath(name), "utf8")).join()).high >>> 0);
 
 export function writeLexicon(lexicon: Lexicon, path: string): void {
   writeFileSync(path, new Uint8Array(lexicon.buffer));

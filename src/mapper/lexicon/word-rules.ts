@@ -1,5 +1,4 @@
-import { packagePath } from "../../platform/package.js";
-import { readDataTable, splitCell } from "../../platform/tables/read-data-table.js";
+import { loadWordLists, readPhrases } from "../../text/load-phrase-table.js";
 
 /** Bits for the parts that a word can play. ontology/rules/words.tsv and ordinary-words.tsv explain each. */
 export const ROLE = {
@@ -24,23 +23,17 @@ export const ROLE = {
   acting: 1 << 18,
 } as const;
 
-/** The tables that decide a term's key, so that a lexicon compiled under other contents is stale. */
-export const WORD_TABLES = ["words.tsv", "word-forms.tsv"].map((name) => packagePath("ontology", "rules", name));
+/** Every table that compiling a lexicon reads. A lexicon compiled under other contents is stale. */
+export const LEXICON_TABLES = ["words.tsv", "ordinary-words.tsv", "word-forms.tsv", "term-forms.tsv"];
 
-const [wordsPath, formsPath] = WORD_TABLES;
+export const TERM_FORMS = loadWordLists("term-forms.tsv");
 
-export const WORD_ROLES = new Map<string, number>();
-for (const path of [wordsPath, packagePath("ontology", "rules", "ordinary-words.tsv")]) {
-  for (const { role, words } of readDataTable<"role" | "words">(path)) {
-    for (const word of words.split(" ")) {
-      WORD_ROLES.set(word, (WORD_ROLES.get(word) ?? 0) | ROLE[role as keyof typeof ROLE]);
-    }
-  }
+export const NUMERALS = new Map(TERM_FORMS.entries("numeral"));
+
+export const WORD_ROLES = new Map<string, number>([...NUMERALS.keys()].map((word) => [word, ROLE.numeral]));
+for (const [word, { role }] of ["words.tsv", "ordinary-words.tsv"].flatMap((name) => readPhrases(name))) {
+  WORD_ROLES.set(word, (WORD_ROLES.get(word) ?? 0) | ROLE[role as keyof typeof ROLE]);
 }
 
 /** The word that each irregular or equivalent form stands for. */
-export const WORD_FORMS = new Map(
-  readDataTable<"word" | "forms">(formsPath).flatMap(({ word, forms }) =>
-    splitCell(forms).map((form) => [form, word] as const),
-  ),
-);
+export const WORD_FORMS = new Map(readPhrases("word-forms.tsv", "forms").map(([form, { word }]) => [form, word]));

@@ -4,24 +4,20 @@ import { readNumber } from "../../text/read-number.js";
 import type { Sentence } from "../../text/sentence.js";
 import { hashOf, LINE_START, NUMBER, type Tokens, tokenText } from "../../text/tokenize.js";
 import { wordSet } from "../../text/word-set.js";
-import { PLACES, type Place, type SenseRule } from "./sense-rules.js";
+import { PLACES, type Place, SENSE_WORDS, type SenseRule } from "./sense-rules.js";
 
 /** What each kind of evidence is worth. A nearby cue is worth a little less for each token between. */
 export const WEIGHT = { strong: 5.5, after: 5, before: 4, near: 2.5, section: 2, spelling: 1.5, default: 1 };
 
 const WINDOW = 10;
 const LONGEST_CUE = 3;
-const LEADS_IN = wordSet("a an the his her my their some any : -");
-const LEADS_ON = wordSet(
-  ": = - ( < > ~ ≥ ≤ of is was were are at today now still remains about around only up down to",
-);
-const DOSE_UNITS = wordSet(
-  "mg mcg ug µg g gm gram grams milligrams micrograms meq milliequivalents iu unit units u tab tabs tablet tablets cap caps capsule capsules pill pills puff puffs drops daily qd bid tid qid po p q qhs qam prn",
-);
-const VOLUMES = wordSet("l dl ml liter deciliter mm ul");
+const LEADS_IN = SENSE_WORDS.set("before term");
+const LEADS_ON = SENSE_WORDS.set("after term");
+const DOSE_UNITS = SENSE_WORDS.set("dose");
+const VOLUMES = SENSE_WORDS.set("volume");
 const PERCENT = hashOf("%");
 const PER = wordSet("/ per");
-const SPANS_OF_TIME = wordSet("day days week weeks month months year years yr yrs hour hours times x");
+const SPANS_OF_TIME = SENSE_WORDS.set("time");
 
 /** What a number starting at `token` is: the `<dose>` of "20 mEq", the `<value>` of "4.2 mEq/L", or neither. */
 function amountAt(tokens: Tokens, token: number): string | undefined {

@@ -1,15 +1,14 @@
-import { packagePath } from "../../platform/package.js";
-import { readDataTable, splitCell } from "../../platform/tables/read-data-table.js";
+import { phrasesOf, readRules } from "../../text/load-phrase-table.js";
 import type { Group } from "../concept.js";
 
 type Scheme = "umls" | "snomed" | "mesh" | "omop" | "obo" | "vocabulary";
 
-const rules = readDataTable<"scheme" | "group" | "values">(packagePath("ontology", "rules", "semantic-groups.tsv"));
+const rules = readRules<"scheme" | "group" | "values">("semantic-groups.tsv");
 
 const positions = new Map<string, Map<string, number>>();
 for (const [position, { scheme, values }] of rules.entries()) {
   const known = positions.get(scheme) ?? new Map<string, number>();
-  for (const value of splitCell(values)) known.set(value, position);
+  for (const value of phrasesOf(values)) known.set(value, position);
   positions.set(scheme, known);
 }
 
