@@ -1,24 +1,21 @@
+import { cached } from "../platform/collections.js";
 import { loadWordLists } from "../text/load-phrase-table.js";
 import { type Concept, starterId } from "./concept.js";
+import { createLineage } from "./create-lineage.js";
 import type { Ontology } from "./ontology.js";
 
 /**
- * Tests whether a concept is one of some starter concepts or below one, or for a name with = before it, that very concept.
+ * Tests whether a concept is one of the named starter concepts or below one. `=name` stands for that concept alone.
  * It looks upwards, so that no large set is expanded.
  */
 export function createKindTest(ontology: Ontology, names: readonly string[]): (concept: Concept | null) => boolean {
   const exact = new Set(names.map(starterId));
   const broad = new Set(names.filter((name) => !name.startsWith("=")).map(starterId));
+  const lineageOf = createLineage(ontology);
+  const isIn = (ids: ReadonlySet<string>, { codes }: Concept) => codes.some((code) => ids.has(code));
   const known = new Map<Concept, boolean>();
-  function isBelow(concept: Concept): boolean {
-    if (!known.has(concept)) {
-      // A release may have cycles.
-      known.set(concept, false);
-      known.set(concept, concept.codes.some((code) => broad.has(code)) || ontology.parents(concept).some(isBelow));
-    }
-    return known.get(concept) === true;
-  }
-  return (concept) => concept !== null && (concept.codes.some((code) => exact.has(code)) || isBelow(concept));
+  const isKind = (concept: Concept) => isIn(exact, concept) || lineageOf(concept).some((each) => isIn(broad, each));
+  return (concept) => concept !== null && cached(known, concept, () => isKind(concept));
 }
 
 /** Tests whether a concept says which cancer is meant, as "lung cancer" does and "adenocarcinoma" does not. */

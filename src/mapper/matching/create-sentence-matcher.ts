@@ -1,4 +1,5 @@
 import type { Concept } from "../../ontology/concept.js";
+import { createLineage } from "../../ontology/create-lineage.js";
 import type { Ontology } from "../../ontology/ontology.js";
 import { COMMA, SLASH } from "../../text/marks.js";
 import { NUMBER } from "../../text/tokenize.js";
@@ -80,22 +81,10 @@ function findCoordinated(lexicon: Lexicon, passage: Passage, matches: Match[], i
 const HARMLESS = ROLE.qualifier | ROLE.boundary | ROLE.conjunction | ROLE.filler | ROLE.classifier | MARK;
 const NEAR_ANCESTORS = 4;
 
-function isKindOf(ontology: Ontology, concept: Concept, ancestor: Concept, steps = NEAR_ANCESTORS): boolean {
-  return (
-    steps > 0 && ontology.parents(concept).some((up) => up === ancestor || isKindOf(ontology, up, ancestor, steps - 1))
-  );
-}
-
 /** Makes the test of whether a term inside a longer match is itself true of the text. */
 function createNestingTest(ontology: Ontology) {
-  const kinds = new Map<string, boolean>();
-  function isKnownKind(outer: Concept | null, inner: Concept): boolean {
-    if (!outer) return false;
-    const pair = `${outer.id} ${inner.id}`;
-    const answer = kinds.get(pair) ?? isKindOf(ontology, outer, inner);
-    kinds.set(pair, answer);
-    return answer;
-  }
+  const lineageOf = createLineage(ontology, NEAR_ANCESTORS);
+  const isKnownKind = (outer: Concept | null, inner: Concept) => outer !== null && lineageOf(outer).includes(inner);
 
   return ({ tokens, words }: Passage, outer: Match, inner: Found, meaning: Meaning): boolean => {
     const { concept } = meaning;

@@ -1,4 +1,5 @@
 import type { ConceptGraph, Hierarchy, Link } from "../concept-graph.js";
+import { reachable } from "../create-lineage.js";
 import { nameKey } from "../hashes.js";
 import { prefixOf } from "../parse-code.js";
 
@@ -62,12 +63,13 @@ export function curatedClosure(
   rows: readonly number[],
   admits?: (row: number) => boolean,
 ): Set<number> {
-  const found = new Set(rows);
-  for (const row of found) {
-    for (const link of graph.links(row, "children"))
-      if (link.hierarchy.kind === "curated" && admits?.(link.row) !== false) found.add(link.row);
-  }
-  return found;
+  const isFollowed = ({ row, hierarchy }: Link) => hierarchy.kind === "curated" && admits?.(row) !== false;
+  return reachable(rows, (parent) =>
+    graph
+      .links(parent, "children")
+      .filter(isFollowed)
+      .map(({ row }) => row),
+  );
 }
 
 /** Adds to a curated set what releases put below its members, but only concepts that the starter does not know. */
