@@ -4,22 +4,20 @@ import type { Ontology } from "../ontology/ontology.js";
 import type { PhraseTable } from "../text/phrase-table.js";
 import type { Sentence } from "../text/sentence.js";
 import { type Tokens, tokenize } from "../text/tokenize.js";
-import { createDescriber } from "./create-describer.js";
-import { createInterpreter } from "./create-interpreter.js";
+import { createQualifier } from "./create-qualifier.js";
 import { findDeath } from "./find-death.js";
 import { findForeignText } from "./find-foreign-text.js";
-import { isOnlyHeading } from "./find-heading.js";
 import { createRespeller } from "./lexicon/create-respeller.js";
-import { createWordReader } from "./lexicon/create-word-reader.js";
 import type { Lexicon } from "./lexicon/lexicon.js";
-import { AFTER_NON, RESPELLED } from "./lexicon/words.js";
+import { AFTER_NON, createWordReader, RESPELLED } from "./lexicon/words.js";
 import { createSentenceMatcher } from "./matching/create-sentence-matcher.js";
 import type { Match, Passage } from "./matching/match.js";
 import { mayBeRead } from "./matching/read-term.js";
 import { createMention, type Mention, type TaggedNote } from "./mention.js";
+import { isOnlyHeading, splitSentences } from "./sections.js";
+import { createDisambiguator } from "./senses/create-disambiguator.js";
+import { settleByNote } from "./senses/create-sense-choosers.js";
 import { DefinedAbbreviations } from "./senses/defined-abbreviations.js";
-import { settleByNote } from "./senses/settle-by-note.js";
-import { splitSentences } from "./split-sentences.js";
 
 export interface MapperOptions {
   ontology: Ontology;
@@ -58,8 +56,8 @@ export function createMapper({ ontology, lexicon, rules, groups = CLINICAL_GROUP
     isTagged: (entry, roles) => mayBeRead(ontology, lexicon, groups, entry, roles),
     respell,
   });
-  const match = createSentenceMatcher(ontology, lexicon, createInterpreter({ ontology, lexicon, groups, respell }));
-  const { describe, addOwnTerms } = createDescriber({ ontology, rules });
+  const match = createSentenceMatcher(ontology, lexicon, createDisambiguator({ ontology, lexicon, groups, respell }));
+  const { qualify, addOwnTerms } = createQualifier({ ontology, rules });
 
   function findMentions(tokens: Tokens, sentences: Sentence[]): Mention[] {
     const mentions: Mention[] = [];
@@ -88,7 +86,7 @@ export function createMapper({ ontology, lexicon, rules, groups = CLINICAL_GROUP
       const tagged: TaggedNote = { note, tokens, sentences, mentions: findMentions(tokens, sentences) };
       tagged.foreign = findForeignText(tagged);
       tagged.death = findDeath(tagged);
-      describe(tagged);
+      qualify(tagged);
       tagged.mentions = tagged.mentions.filter((mention) => !isOnlyHeading(tagged, mention));
       if (ownTerms) addOwnTerms(tagged, ownTerms);
       return tagged;

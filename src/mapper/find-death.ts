@@ -13,7 +13,7 @@ type Verb = "died" | "expired" | "may have died" | "passed";
 type Role = Verb | "time label" | "short label" | "status" | "label" | "record" | "hint" | "nothing";
 
 /** A word of death, with the cues of its note. */
-interface Claim {
+interface DeathMention {
   role: Role;
   first: number;
   last: number;
@@ -54,7 +54,7 @@ const EMPTY_BOX = /(?:\[ ?\]|\( ?\)|☐|_) *$/;
 const ASKS = /^[^.\n]*(?:\?|:(?!\d\d))/;
 /** After a full stop, an empty line or a time stamp. A wrapped line opens no clause, nor does an item under "Call if:". */
 const OPENS_CLAUSE = /(?:^|(?:[a-z)]|\d\d)\.,?\s|\n\s*\n|\d\s*\n)\s*(?:\d[\d/:-]{3,}[ :-]+)*$/i;
-/** No other choice of a form follows. */
+/** The value ends its field, and so is not one choice among others on a form. */
 const ENDS_FIELD = /^ *(?:\.|\s*$|\r?\n *(?:\r?\n|[^\n:]{1,30}:))/;
 const ENDS_PARAGRAPH = /^\.(?:\s*$| *\r?\n\s*\n)/;
 const TIME_STAMP = /^[\d\s:/,-]*$/;
@@ -64,7 +64,7 @@ const LONGEST_NAME = 4;
 const FURTHEST_DATE = 6;
 const NEAR = 45;
 const SENTENCES_BACK = 3;
-/** In days. An older death is more likely history that is told of another, and 1/1/1900 stands for none. */
+/** In days. A death over a year old is more likely another person's, and a date such as 1/1/1900 is a placeholder. */
 const OLDEST_FIRM = 366;
 const OLDEST_REAL = 50 * 365;
 
@@ -73,14 +73,15 @@ function between(cues: readonly DeathCue[], from: number, to: number): DeathCue[
   return cues.slice(firstWhere(cues.length, start), firstWhere(cues.length, end));
 }
 
-const near = ({ cues, first, last }: Claim) => between(cues, first - NEAR, last + NEAR);
-const onward = ({ cues, first }: Claim) => between(cues, first - NEAR, Infinity);
-const next = ({ after, last }: Claim) => after.filter(({ first }) => first === last + 1);
+const near = ({ cues, first, last }: DeathMention) => between(cues, first - NEAR, last + NEAR);
+const onward = ({ cues, first }: DeathMention) => between(cues, first - NEAR, Infinity);
+const next = ({ after, last }: DeathMention) => after.filter(({ first }) => first === last + 1);
 const isSubject = (cue: DeathCue) => has([cue], "patient", "he", "she", "person", "other", "thing");
-const isHistory = ({ sentence: { section } }: Claim) => section === "family history" || section === "social history";
+const isHistory = ({ sentence: { section } }: DeathMention) =>
+  section === "family history" || section === "social history";
 
 /** The cue that stands right before the verb, but for a name and words like "has" and "sadly". */
-function leadOf({ first, before, sentence, tagged: { tokens } }: Claim) {
+function leadOf({ first, before, sentence, tagged: { tokens } }: DeathMention) {
   let end = first - 1;
   const endingAt = (token: number) => before.filter(({ last }) => last === token);
   while (has(endingAt(end), "filler")) end = endingAt(end)[0].first - 1;
@@ -92,7 +93,7 @@ function leadOf({ first, before, sentence, tagged: { tokens } }: Claim) {
 }
 
 /** Whether this sentence, or else the last that has a subject, is about another person or a thing. */
-function isAboutOther({ tagged: { sentences }, sentence, cues, first, role }: Claim, pronoun?: string): boolean {
+function isAboutOther({ tagged: { sentences }, sentence, cues, first, role }: DeathMention, pronoun?: string): boolean {
   const end = sentenceAt(sentences, sentence.start) + 1;
   for (const earlier of sentences.slice(Math.max(0, end - SENTENCES_BACK), end).reverse()) {
     if (earlier.headingSentence !== sentence.headingSentence && sentence.section !== "none") break;
@@ -111,54 +112,54 @@ function isAboutOther({ tagged: { sentences }, sentence, cues, first, role }: Cl
   return false;
 }
 
-/** Whether nothing shows that the death is another's. One told to the minute may be the patient's all the same. */
-function mayBeOwn(claim: Claim, pronoun?: string): boolean {
-  if (!pronoun && has(near(claim), "not own")) return false;
-  if (!isHistory(claim) && !isAboutOther(claim, pronoun)) return true;
-  const cues = near(claim);
-  return CLOCK.test(claim.rest) && !showsLife(cues) && (has(cues, "deathbed") || !has(cues, "thing"));
+/** Whether the death may be the patient's. One with a clock time may be, even in text that is about another. */
+function mayBeOwn(death: DeathMention, pronoun?: string): boolean {
+  if (!pronoun && has(near(death), "not own")) return false;
+  if (!isHistory(death) && !isAboutOther(death, pronoun)) return true;
+  const cues = near(death);
+  return CLOCK.test(death.rest) && !showsLife(cues) && (has(cues, "deathbed") || !has(cues, "thing"));
 }
 
-function mayTellByVerb(claim: Claim): boolean {
-  const { role, last, before, after, sentence, tagged, rest, cues } = claim;
+function mayTellByVerb(death: DeathMention): boolean {
+  const { role, last, before, after, sentence, tagged, rest, cues } = death;
   const runsOn = last < sentence.lastToken && (tagged.tokens.flags[last + 1] & (WORD | LINE_START)) === WORD;
   // "Patient has expired insulin", "found dead bat".
-  if (role !== "died" && runsOn && !has(next(claim), "follows", "settles") && !TIME_OR_DATE.test(rest)) return false;
+  if (role !== "died" && runsOn && !has(next(death), "follows", "settles") && !TIME_OR_DATE.test(rest)) return false;
   const isAtDeathbed = has([...before, ...after], "deathbed");
-  if (role === "passed" && (showsLife(cues) || (has(near(claim), "test") && !isAtDeathbed))) return false;
-  const { lead, isNamed, opens } = leadOf(claim);
+  if (role === "passed" && (showsLife(cues) || (has(near(death), "test") && !isAtDeathbed))) return false;
+  const { lead, isNamed, opens } = leadOf(death);
   if (lead?.role === "patient") return true;
-  if (has(before, "speaks") && !has(near(claim), "other")) return false;
-  if (lead?.role === "he" || lead?.role === "she") return mayBeOwn(claim, lead.role);
+  if (has(before, "speaks") && !has(near(death), "other")) return false;
+  if (lead?.role === "he" || lead?.role === "she") return mayBeOwn(death, lead.role);
   // "Wife called to say her husband died."
   const teller = before.find(isSubject);
   if (lead?.role === "other")
-    return teller?.role === "other" && teller !== lead && has(before, "news") && !isHistory(claim) && !showsLife(cues);
+    return teller?.role === "other" && teller !== lead && has(before, "news") && !isHistory(death) && !showsLife(cues);
   if (lead?.role === "thing" || has(before, "speaks") || showsLife(between(cues, last, Infinity))) return false;
-  if (ADJECTIVES.has(tagged.tokens.hashes[last])) return mayBeOwn(claim);
+  if (ADJECTIVES.has(tagged.tokens.hashes[last])) return mayBeOwn(death);
   const subject = before.findLast(isSubject);
   const isOwn = subject !== undefined && subject.role !== "other" && subject.role !== "thing";
   const isDescribed = before.some((cue) => cue.role === "describes" && cue.first - 1 === subject?.last);
   const isJoined = lead?.role === "joins";
-  if (isOwn && (subject === lead || isDescribed || isJoined)) return mayBeOwn(claim);
+  if (isOwn && (subject === lead || isDescribed || isJoined)) return mayBeOwn(death);
   // With no subject, or only a name, "expired" is more often said of a thing.
   const isPlain = role === "died" || role === "may have died" || isAtDeathbed || (!isJoined && CLOCK.test(rest));
-  return (opens || isNamed || isJoined) && isPlain && mayBeOwn(claim);
+  return (opens || isNamed || isJoined) && isPlain && mayBeOwn(death);
 }
 
 /** Whether the word may tell of the patient's death. */
-function mayTell(claim: Claim): boolean {
-  const { role, first, last, before, after, cues, rest, daysAgo, tagged } = claim;
+function mayTell(death: DeathMention): boolean {
+  const { role, first, last, before, after, cues, rest, daysAgo, tagged } = death;
   const { text, starts, flags } = tagged.tokens;
   if (EMPTY_BOX.test(text.slice(Math.max(0, starts[first] - 6), starts[first]))) return false;
   // "He could not be weaned, and died" has a clause of its own, but "if he worsened and died" has not.
   const clause = between(
     cues,
-    before.findLast((cue) => cue.role === "joins")?.first ?? claim.sentence.firstToken,
+    before.findLast((cue) => cue.role === "joins")?.first ?? death.sentence.firstToken,
     last,
   );
   if (has(clause, "taken back") || clause.some((cue) => cue.role === "unreal" && cue.last < first)) return false;
-  if (has(before, "supposed") || leadOf(claim).lead?.role === "denies") return false;
+  if (has(before, "supposed") || leadOf(death).lead?.role === "denies") return false;
   if (role === "label" || ASKS.test(rest)) {
     const answer = /^(?:[^.\n\d:?]*[:?])?[\s,(]*/.exec(rest)?.[0].length ?? 0;
     const at = firstWhere(starts.length, (token) => starts[token] >= tagged.tokens.ends[last] + answer);
@@ -166,7 +167,7 @@ function mayTell(claim: Claim): boolean {
     const goesOn = (cue: DeathCue) => role !== "label" && (flags[cue.last + 1] & (WORD | LINE_START)) === WORD;
     if (cues.some((cue) => cue.first === at && cue.role === "blank" && !goesOn(cue))) return false;
   }
-  if (VERBS.has(role)) return mayTellByVerb(claim);
+  if (VERBS.has(role)) return mayTellByVerb(death);
   if (role === "label" && /^ *(?:\s*$|\r?\n[^\n\d]{1,30}:)/.test(rest)) return false;
   if (role === "time label" || role === "short label") {
     const isReal = CLOCK.test(rest) || (daysAgo !== undefined && Math.abs(daysAgo) < OLDEST_REAL);
@@ -174,33 +175,33 @@ function mayTell(claim: Claim): boolean {
     if (!isReal || !TIME_OR_DATE.test(rest.replace(/\s+/, " "))) return false;
     if (role === "short label" && first === last && !(flags[first] & UPPER_CASE)) return false;
   }
-  if (has(before, "speaks") || (role === "hint" && showsLife(onward(claim)))) return false;
+  if (has(before, "speaks") || (role === "hint" && showsLife(onward(death)))) return false;
   return (
     !after.some((cue) => cue.role === "other" && cue.first <= last + FURTHEST_DATE && !CLOCK.test(rest)) &&
-    mayBeOwn(claim)
+    mayBeOwn(death)
   );
 }
 
 /** No reviewer can overrule a firm death, so it has only two frames: "Patient expired at 03:15", and a labelled line. */
-function isFirm(claim: Claim): boolean {
-  const { role, first, last, after, cues, rest, date, daysAgo, sentence, tagged } = claim;
+function isFirm(death: DeathMention): boolean {
+  const { role, first, last, after, cues, rest, date, daysAgo, sentence, tagged } = death;
   const { flags, text, starts } = tagged.tokens;
-  if (has(onward(claim), "speaks", "alive", "taken back") || has(cues, "not own") || isHistory(claim)) return false;
-  if (has(after, "blank", "supposed") || has(near(claim), "unsure")) return false;
+  if (has(onward(death), "speaks", "alive", "taken back") || has(cues, "not own") || isHistory(death)) return false;
+  if (has(after, "blank", "supposed") || has(near(death), "unsure")) return false;
   if (daysAgo !== undefined && (daysAgo < 0 || daysAgo > OLDEST_FIRM)) return false;
   const isDated = TIME_OR_DATE.test(rest) && (daysAgo !== undefined || CLOCK.test(rest));
   if (role === "time label" || role === "status") {
     const isOwnLine =
       flags[first] & LINE_START &&
       !has(between(cues, first - NEAR, sentence.lastToken), "other") &&
-      !has(near(claim), "another's");
+      !has(near(death), "another's");
     return Boolean(isOwnLine) && (role === "status" ? ENDS_FIELD.test(rest) : isDated);
   }
   if (role !== "died" && role !== "expired") return false;
-  const { lead, isNamed } = leadOf(claim);
+  const { lead, isNamed } = leadOf(death);
   if (lead?.role !== "patient" || isNamed || ASKS.test(rest) || after.some(isSubject)) return false;
   const opening = text.slice(Math.max(0, starts[lead.first] - 40), starts[lead.first]);
-  if (!OPENS_CLAUSE.test(opening) || isAboutOther({ ...claim, first: lead.first })) return false;
+  if (!OPENS_CLAUSE.test(opening) || isAboutOther({ ...death, first: lead.first })) return false;
   // Nothing may follow but when, where or of what. With none of these, it may be one choice in a list.
   const hasCause = role === "died" && GIVES_CAUSE.test(rest);
   const isKnown = (at: number) =>
@@ -211,7 +212,7 @@ function isFirm(claim: Claim): boolean {
   return isDated || hasCause || has(after, "settles") || ENDS_PARAGRAPH.test(rest);
 }
 
-function findWords(tokens: Tokens): Pick<Claim, "role" | "first" | "last" | "rest">[] {
+function findWords(tokens: Tokens): Pick<DeathMention, "role" | "first" | "last" | "rest">[] {
   const { hashes, count, text, ends } = tokens;
   const found = [];
   for (let key = 0, first = 0; key < count; key++) {
@@ -221,7 +222,7 @@ function findWords(tokens: Tokens): Pick<Claim, "role" | "first" | "last" | "res
       if (!phrase) continue;
       const [[role], last] = [phrase.values, phrase.lastToken];
       const rest = text.slice(ends[last], ends[last] + 120);
-      // Most that "passed" are a surgeon's instruments, and not worth the search for cues.
+      // "Passed" is mostly said of a surgeon's instruments, and is then not worth the search for cues.
       const isIdle = role === "passed" && !MAY_BE_DEATHBED.test(rest);
       if (role !== "nothing" && !isIdle) found.push({ role, first, last, rest });
       first = last;
@@ -251,7 +252,7 @@ export function findDeath(tagged: TaggedNote): StatedDeath | undefined {
     );
     const before = between(cues, sentence.firstToken, first - 1);
     const after = between(cues, last + 1, sentence.lastToken);
-    const claim = {
+    const death = {
       ...word,
       tagged,
       sentence,
@@ -261,8 +262,8 @@ export function findDeath(tagged: TaggedNote): StatedDeath | undefined {
       date,
       daysAgo: date && anchor.today - date.earliest,
     };
-    if (!mayTell(claim)) continue;
-    const firm = isFirm(claim);
+    if (!mayTell(death)) continue;
+    const firm = isFirm(death);
     if (!firm && found?.isFirm) continue;
     const latest = date?.latest ?? (found?.isFirm ? found.latest : undefined);
     found = { start: sentence.start, end: Math.max(sentence.end, tokens.ends[last]), isFirm: firm, latest };

@@ -21,7 +21,7 @@ type Language = "english" | "foreign";
 type Kind = "english" | "mostly english" | "shared" | "sure" | "likely" | "weak";
 
 const WEIGHTS = { sure: 3, likely: 2, weak: 1 };
-/** The weight that makes text foreign: with no English word beside it, between English words, and for what follows too. */
+/** The weights at which text is foreign: with no English word in it, among English words, and with the sentences after it. */
 const ENOUGH = { alone: 2, amongEnglish: 3, toSpread: 3 };
 /** A language that the table lacks shows as this many words, with no comma between, that are neither English nor terms. */
 const FEWEST_STRANGE_WORDS = 4;
@@ -128,7 +128,7 @@ function weigh(tagged: TaggedNote, first: number, last: number, hasAccents: bool
       score.english++;
       run = counted.length = 0;
     } else if (kind === "mostly english") {
-      // Not so "HER-2" and "OR".
+      // In capitals these are short forms: "HER-2", "OR".
       if (!(flag & UPPER_CASE)) score.mostlyEnglish++;
     } else if (kind && kind !== "shared") {
       // A short form may come twice, as in "DM x 10 y, CKD x 5 y".
@@ -204,8 +204,12 @@ function mayBeForeign(tagged: TaggedNote, sentence: Sentence): boolean {
   return weight + (hasEnglish ? 0 : weighSpelling(tagged, sentence)) >= ENOUGH.alone;
 }
 
-/** A sentence's language, where its own words show it beyond doubt, and else what of it is foreign. */
-function judge(tagged: TaggedNote, sentence: Sentence, hasAccents: boolean): { language?: Language; parts: Span[] } {
+/** A sentence's language, if its own words show it beyond doubt, and the parts of it that are foreign. */
+function detectLanguage(
+  tagged: TaggedNote,
+  sentence: Sentence,
+  hasAccents: boolean,
+): { language?: Language; parts: Span[] } {
   const { english, run, mostlyEnglish } = weigh(tagged, sentence.firstToken, sentence.lastToken, hasAccents);
   if (english > 0) {
     const parts = run >= ENOUGH.alone ? foreignParts(tagged, sentence, hasAccents) : [];
@@ -217,7 +221,7 @@ function judge(tagged: TaggedNote, sentence: Sentence, hasAccents: boolean): { l
   return { language: mostlyEnglish > 0 && run === 0 ? "english" : undefined, parts: [] };
 }
 
-/** Whether a sentence's own words are more English than not. One may be foreign in words that no table has. */
+/** Whether a sentence has more signs of English than of other languages. Unlisted foreign words are no sign of either. */
 export function showsEnglish(tagged: TaggedNote, { firstToken, lastToken }: Sentence): boolean {
   const { english, mostlyEnglish, run } = weigh(tagged, firstToken, lastToken, true);
   return english + mostlyEnglish > run;
@@ -229,12 +233,12 @@ export function findForeignText(tagged: TaggedNote): Span[] | undefined {
   const hasAccents = Buffer.byteLength(note.text) > note.text.length && NOT_ASCII.test(note.text);
   function holdsForeign(sentence: Sentence): boolean {
     if (!hasAccents && !mayBeForeign(tagged, sentence)) return false;
-    const { language, parts } = judge(tagged, sentence, hasAccents);
+    const { language, parts } = detectLanguage(tagged, sentence, hasAccents);
     return language === "foreign" || parts.length > 0;
   }
   if (!sentences.some(holdsForeign)) return undefined;
-  const judged = sentences.map((sentence) => judge(tagged, sentence, hasAccents));
-  const languages = judged.map(({ language }) => language);
+  const detected = sentences.map((sentence) => detectLanguage(tagged, sentence, hasAccents));
+  const languages = detected.map(({ language }) => language);
 
   // "NSTEMI." is in the language of the text around it.
   const count = (wanted: Language) => languages.filter((language) => language === wanted).length;
@@ -251,7 +255,7 @@ export function findForeignText(tagged: TaggedNote): Span[] | undefined {
     const resumes = ahead < sentences.length ? languages[ahead] === "foreign" : isMostlyForeign;
     if (languages[index]) isInPassage = followsForeign = languages[index] === "foreign";
     else isInPassage = isAllForeign || (isInPassage && !isNewParagraph) || (followsForeign && resumes);
-    spans.push(...(isInPassage ? [{ start: sentence.start, end: sentence.end }] : judged[index].parts));
+    spans.push(...(isInPassage ? [{ start: sentence.start, end: sentence.end }] : detected[index].parts));
   }
   return spans;
 }

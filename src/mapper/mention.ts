@@ -129,7 +129,7 @@ export function createMention(
   return mention;
 }
 
-/** A copy by spreading would have another shape. */
+/** Copies without spreading, which would give the copy another shape in memory. */
 export function copyMention(mention: Mention, changes: Partial<Mention>): Mention {
   return Object.assign(blankMention(), mention, changes);
 }
@@ -149,7 +149,7 @@ export const mayMean = (mention: Mention, isWanted: (concept: Concept) => boolea
 /** The ids that hold for a mention. One whose sense is undecided has those that all of its senses share. */
 export function codesOf({ concept, candidates = [] }: Mention): readonly string[] {
   if (concept) return concept.codes;
-  // A lone candidate's rival is a sense that is no concept.
+  // A lone candidate has tied with a sense that is no concept, so none of its codes is sure.
   if (candidates.length < 2) return [];
   return candidates[0].codes.filter((code) => candidates.every(({ codes }) => codes.includes(code)));
 }

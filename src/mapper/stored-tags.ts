@@ -18,7 +18,7 @@ const UNDATED = -(2 ** 24);
 
 type Rows = Pick<Store, "rowOf" | "conceptAt">;
 
-/** What few mentions have, and whole numbers cannot hold. */
+/** Dates and measurements, which few mentions have. They are serialised whole, after the packed numbers. */
 type Details = [EventDate | undefined, (Omit<Measurement, "of"> & { of?: number })[] | undefined];
 
 function placeIn<Value>(values: readonly Value[], value: Value): number {
@@ -69,7 +69,7 @@ export function packTags({ sentences, mentions, foreign = [], death }: TaggedNot
   return new Uint8Array(Buffer.concat([Uint8Array.from(bytes), ...(details.length > 0 ? [serialize(details)] : [])]));
 }
 
-/** Many protocols look at few notes' tokens, so they are made only on demand. */
+/** Tokenises on first use, since a protocol often needs the tokens of few notes. */
 class RestoredNote implements TaggedNote {
   private madeTokens: Tokens | undefined;
   readonly sentences: Sentence[] = [];

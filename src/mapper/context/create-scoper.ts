@@ -7,9 +7,8 @@ import { wordMap } from "../../text/word-set.js";
 import type { Mention, TaggedNote } from "../mention.js";
 import { findSex } from "../values/find-demographics.js";
 import { wordsForPeople } from "../words-for-people.js";
-import { applyEffect, groupOf } from "./apply-effect.js";
 import { type FoundCue, findCues } from "./find-cues.js";
-import { CONTEXT_WORDS, type CueRule, type Effect, loadCueRules } from "./load-cue-rules.js";
+import { applyEffect, CONTEXT_WORDS, type CueRule, type Effect, groupOf, loadCueRules } from "./load-cue-rules.js";
 import { scopeForward } from "./scope-forward.js";
 
 const CONJUNCTIONS = CONTEXT_WORDS.set("conjunction");

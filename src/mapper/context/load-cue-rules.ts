@@ -6,13 +6,13 @@ import { parseTable } from "../../platform/tables/parse-table.js";
 import { splitCell } from "../../platform/tables/read-data-table.js";
 import { loadWordLists, readRules } from "../../text/load-phrase-table.js";
 import { PhraseTable } from "../../text/phrase-table.js";
-import type { Cue } from "../mention.js";
+import type { Cue, Mention, Status, Subject } from "../mention.js";
 import { wordsForPeople } from "../words-for-people.js";
 
 export const CONTEXT_WORDS = loadWordLists("context-words.tsv");
 
 /** The attribute that each effect sets. Those with none only shape the scope of others. */
-export const ATTRIBUTE_OF = {
+const ATTRIBUTE_OF = {
   negated: "negated",
   uncertain: "uncertain",
   historical: "historical",
@@ -94,4 +94,25 @@ export function loadCueRules(userTable?: string): PhraseTable<CueRule> {
     }
   }
   return table;
+}
+
+/** Sets one attribute of a mention, and records the words from `start` to `end` as its cue. */
+export function applyEffect(mention: Mention, effect: Effect, start: number, end: number): void {
+  const attribute = ATTRIBUTE_OF[effect];
+  if (!attribute) return;
+  if (attribute === "subject") mention.subject = effect as Subject;
+  else if (attribute === "status") mention.status = effect as Status;
+  else mention[attribute] = true;
+  const cue = { attribute, start, end };
+  if (!mention.cues) {
+    mention.cues = [cue];
+    return;
+  }
+  const earlier = mention.cues.findIndex((other) => other.attribute === attribute);
+  mention.cues[earlier < 0 ? mention.cues.length : earlier] = cue;
+}
+
+/** An undecided mention is scoped as its first candidate would be. */
+export function groupOf(mention: Mention): Group {
+  return (mention.concept ?? mention.candidates?.[0])?.group ?? "other";
 }

@@ -1,9 +1,8 @@
 import { CLOSE_BRACKET, COLON, COMMA, OPEN_BRACKET } from "../../text/marks.js";
 import { hashOf, NUMBER, type Tokens, WORD } from "../../text/tokenize.js";
 import type { Mention } from "../mention.js";
-import { applyEffect, groupOf } from "./apply-effect.js";
 import type { FoundCue } from "./find-cues.js";
-import { CONTEXT_WORDS } from "./load-cue-rules.js";
+import { applyEffect, CONTEXT_WORDS, groupOf } from "./load-cue-rules.js";
 
 interface OpenScope {
   cue: FoundCue;

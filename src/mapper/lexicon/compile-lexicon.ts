@@ -1,15 +1,18 @@
 import type { Ontology, Term } from "../../ontology/ontology.js";
 import { NumberList } from "../../ontology/store/number-list.js";
 import { foldedText, scanTokens } from "../../text/tokenize.js";
-import { createWordReader } from "./create-word-reader.js";
-import { EMPTY_HIGH, EMPTY_LOW, extendHigh, extendLow, keyOfText } from "./key.js";
 import {
   allocateLexicon,
+  EMPTY_HIGH,
+  EMPTY_LOW,
   ENTRY_SIZE,
+  extendHigh,
+  extendLow,
   FORM,
   filterBits,
   hasSameKey,
   KNOWN_WORD,
+  keyOfText,
   type Lexicon,
   MAX_TERM_WORDS,
   MIN_RESPELLED_LENGTH,
@@ -17,9 +20,8 @@ import {
   TERM,
   TERM_START,
 } from "./lexicon.js";
-import { normaliseWord } from "./normalise-word.js";
-import { TERM_FORMS } from "./word-rules.js";
-import { spellingOf } from "./words.js";
+import { normaliseWord, TERM_FORMS } from "./word-rules.js";
+import { createWordReader, spellingOf } from "./words.js";
 
 const MAX_FILTER_LENGTH = 2 ** 24;
 

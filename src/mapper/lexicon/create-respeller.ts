@@ -1,7 +1,6 @@
 import { cached, groupBy } from "../../platform/collections.js";
-import { keyOfText } from "./key.js";
-import { KNOWN_WORD, type Lexicon, MIN_RESPELLED_LENGTH, mayHave } from "./lexicon.js";
-import { prefixOf } from "./normalise-word.js";
+import { KNOWN_WORD, keyOfText, type Lexicon, MIN_RESPELLED_LENGTH, mayHave } from "./lexicon.js";
+import { prefixOf } from "./word-rules.js";
 
 // Words with these endings are mostly right as they stand: "standing" is not "stranding", nor "colotomy" "colostomy".
 const MEANINGFUL_ENDING = /(?:(?<!mitt)ing|ed|er|otomy)$/;
@@ -17,7 +16,7 @@ function undoubled(word: string): string {
 }
 
 /** One letter added, dropped, swapped with the next, or put for one that sounds like it. */
-function isSlip(written: string, meant: string): boolean {
+function isTypo(written: string, meant: string): boolean {
   if (Math.abs(written.length - meant.length) > 1) return false;
   let at = 0;
   while (at < written.length && written[at] === meant[at]) at++;
@@ -50,7 +49,7 @@ export function createRespeller(lexicon: Lexicon): (word: string) => string | un
     const similar = byStart.get(start) ?? [];
     const plains = cached(undoubledByStart, start, () => similar.map(undoubled));
     const close = similar.filter(
-      (meant, at) => (plains[at] === plain || isSlip(word, meant)) && prefixOf(meant) === prefixOf(word),
+      (meant, at) => (plains[at] === plain || isTypo(word, meant)) && prefixOf(meant) === prefixOf(word),
     );
     return close.length === 1 ? close[0] : undefined;
   };

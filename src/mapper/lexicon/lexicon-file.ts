@@ -1,7 +1,6 @@
 import { closeSync, fstatSync, openSync, readFileSync, readSync, writeFileSync } from "node:fs";
 import { rulesPath } from "../../text/load-phrase-table.js";
-import { keyOfText } from "./key.js";
-import { LAYOUT_VERSION, type Lexicon, viewLexicon } from "./lexicon.js";
+import { keyOfText, LAYOUT_VERSION, type Lexicon, viewLexicon } from "./lexicon.js";
 import { LEXICON_TABLES } from "./word-rules.js";
 
 /** Changes with the layout and with the tables that shape keys. A file written under another must be compiled again. */

@@ -6,17 +6,15 @@ import { NUMBER } from "../../text/tokenize.js";
 import type { Lexicon } from "../lexicon/lexicon.js";
 import { ROLE } from "../lexicon/word-rules.js";
 import { MARK, STARTS_WORD } from "../lexicon/words.js";
-import { findJoined } from "./find-joined.js";
-import { endsPhrase } from "./find-rearranged.js";
-import { findTerms } from "./find-terms.js";
+import { endsPhrase, findJoined, findTerms } from "./find-terms.js";
 import {
   createMatch,
-  type Found,
-  type Interpret,
+  type Disambiguate,
   inReadingOrder,
   type Match,
   type Meaning,
   type Passage,
+  type TermSpan,
 } from "./match.js";
 
 const LONGEST_CONJUNCT = 3;
@@ -27,7 +25,7 @@ function isComma({ tokens, words }: Passage, word: number): boolean {
 }
 
 /** The term that the words ending at `last` make with the end of `match`. */
-function sharingHead(lexicon: Lexicon, { words }: Passage, last: number, match: Match): Found | undefined {
+function sharingHead(lexicon: Lexicon, { words }: Passage, last: number, match: Match): TermSpan | undefined {
   for (let first = Math.max(0, last - LONGEST_CONJUNCT + 1); first <= last; first++) {
     if (!(words.traits[first] & STARTS_WORD)) continue;
     for (let head = match.first + 1; head <= match.last; head++) {
@@ -42,11 +40,11 @@ function sharingHead(lexicon: Lexicon, { words }: Passage, last: number, match: 
  * The terms that share words with `matches[index]`: "breast" in "breast and ovarian cancer", and "C" in "hepatitis B
  * and C". A conjunct that is a condition by itself shares nothing, so "lung disease and cancer" is no lung cancer.
  */
-function findCoordinated(lexicon: Lexicon, passage: Passage, matches: Match[], index: number): Found[] {
+function findCoordinated(lexicon: Lexicon, passage: Passage, matches: Match[], index: number): TermSpan[] {
   const { tokens, words } = passage;
   const { traits, count } = words;
   const match = matches[index];
-  const found: Found[] = [];
+  const found: TermSpan[] = [];
   const standsAlone = (word: number) =>
     matches
       .slice(Math.max(0, index - LONGEST_LIST), index + LONGEST_LIST)
@@ -86,13 +84,13 @@ function createNestingTest(ontology: Ontology) {
   const lineageOf = createLineage(ontology, NEAR_ANCESTORS);
   const isKnownKind = (outer: Concept | null, inner: Concept) => outer !== null && lineageOf(outer).includes(inner);
 
-  return ({ tokens, words }: Passage, outer: Match, inner: Found, meaning: Meaning): boolean => {
+  return ({ tokens, words }: Passage, outer: Match, inner: TermSpan, meaning: Meaning): boolean => {
     const { concept } = meaning;
     const { traits } = words;
     const { concept: whole, curated } = outer.meaning;
     if (!concept || concept === whole || !(traits[inner.first] & STARTS_WORD)) return false;
-    // A release's receptors and enzymes are named for a substance. One that is curated is left out, since it would
-    // be taken for a medicine or a test.
+    // A release's substance is kept inside the name of its receptor or enzyme: "glutamate receptor". A curated one
+    // is not, since it would be taken for a medicine or a test.
     if (!meaning.curated) {
       const leads = inner.first === outer.first && traits[inner.last + 1] & ROLE.acting;
       return Boolean(leads) && concept.group === "drug" && whole?.group === "drug";
@@ -119,11 +117,15 @@ function createNestingTest(ontology: Ontology) {
   };
 }
 
-/** `defined` holds the note's own abbreviations where they stand in the sentence. */
-type SentenceMatcher = (passage: Passage, defined: readonly Found[]) => Match[];
+/** `defined` holds the sentence's uses of abbreviations that the note itself has defined. */
+type SentenceMatcher = (passage: Passage, defined: readonly TermSpan[]) => Match[];
 
 /** Takes the longest terms from left to right, then those that they hold or share words with. */
-export function createSentenceMatcher(ontology: Ontology, lexicon: Lexicon, interpret: Interpret): SentenceMatcher {
+export function createSentenceMatcher(
+  ontology: Ontology,
+  lexicon: Lexicon,
+  disambiguate: Disambiguate,
+): SentenceMatcher {
   const isTrueInside = createNestingTest(ontology);
 
   return (passage, defined) => {
@@ -136,7 +138,7 @@ export function createSentenceMatcher(ontology: Ontology, lexicon: Lexicon, inte
     for (const term of found) {
       const around = outer && term.first <= outer.last ? outer : undefined;
       if (term.last <= innerEnd || (around && term.first === around.first && term.last === around.last)) continue;
-      const meaning = term.entry < 0 ? term.defined : interpret(passage, term, around ? undefined : outer);
+      const meaning = term.entry < 0 ? term.defined : disambiguate(passage, term, around ? undefined : outer);
       if (!meaning) {
         if (term.entry < 0) innerEnd = term.last;
       } else if (around && term.last > around.last && takesObject(passage, term, around)) {
@@ -157,7 +159,7 @@ export function createSentenceMatcher(ontology: Ontology, lexicon: Lexicon, inte
       const { first, last, loose, nested } = matches[index];
       if (first === last || loose || nested) continue;
       for (const term of findCoordinated(lexicon, passage, matches, index)) {
-        const meaning = interpret(passage, term, undefined);
+        const meaning = disambiguate(passage, term, undefined);
         if (meaning && meaning.concept !== matches[index].meaning.concept) matches.push(createMatch(term, meaning));
       }
     }
@@ -166,12 +168,12 @@ export function createSentenceMatcher(ontology: Ontology, lexicon: Lexicon, inte
 }
 
 /** "Removal of kidney stone" is about the stone, though "removal of kidney" is a term. */
-function takesObject({ words: { traits } }: Passage, term: Found, before: Match): boolean {
+function takesObject({ words: { traits } }: Passage, term: TermSpan, before: Match): boolean {
   return Boolean(traits[before.first] & ROLE.action && traits[before.first + 1] & ROLE.link && !term.loose);
 }
 
 /** Whether a term that starts inside the one before it, and runs on past it, is also a mention. */
-function outranks(term: Found, { curated, concept }: Match["meaning"], before: Match): boolean {
+function outranks(term: TermSpan, { curated, concept }: Match["meaning"], before: Match): boolean {
   if (before.meaning.concept?.group === "anatomy") return concept?.group !== "anatomy";
   return curated && !term.loose && (!before.meaning.curated || before.loose);
 }

@@ -11,7 +11,7 @@ export interface Passage {
 }
 
 /** A term found in a sentence. Both ends are indexes into its words, and inclusive. */
-export interface Found {
+export interface TermSpan {
   first: number;
   last: number;
   /** The term's first entry in the lexicon. */
@@ -32,25 +32,25 @@ export interface Meaning {
   curated: boolean;
 }
 
-export interface Match extends Found {
+export interface Match extends TermSpan {
   meaning: Meaning;
   nested: boolean;
 }
 
 /** Undefined where the term is no mention. `previous` is the match before it in the sentence. */
-export type Interpret = (passage: Passage, found: Found, previous: Match | undefined) => Meaning | undefined;
+export type Disambiguate = (passage: Passage, found: TermSpan, previous: Match | undefined) => Meaning | undefined;
 
-export function createMatch({ first, last, entry, loose }: Found, meaning: Meaning, nested = false): Match {
+export function createMatch({ first, last, entry, loose }: TermSpan, meaning: Meaning, nested = false): Match {
   return { first, last, entry, loose, meaning, nested };
 }
 
 /** By first word, and longest first. */
-export function inReadingOrder(a: Found, b: Found): number {
+export function inReadingOrder(a: TermSpan, b: TermSpan): number {
   return a.first - b.first || b.last - a.last || Number(a.loose) - Number(b.loose);
 }
 
 /** Terms are found nearly in order, so each moves only a few places. */
-export function addInOrder(found: Found[], term: Found): void {
+export function addInOrder(found: TermSpan[], term: TermSpan): void {
   let at = found.length;
   for (; at > 0 && inReadingOrder(found[at - 1], term) > 0; at--) found[at] = found[at - 1];
   found[at] = term;

@@ -21,7 +21,7 @@ interface Written {
   roles: number;
 }
 
-/** What a term may mean as it was written, before its neighbours are heard. */
+/** What a term may mean as it was written, before its context is read. */
 export interface Reading {
   entry: number;
   concepts: readonly Concept[];

@@ -64,7 +64,7 @@ export function createRuleScorer(rules: readonly SenseRule[]) {
   const looksBack = rules.some((rule) => rule.before.length > 0);
   const readsAmounts = tests.some(({ after }) => after.length > 0);
   const scores = new Float64Array(rules.length);
-  const heard = new Float64Array(rules.length * PLACES.length);
+  const cueScores = new Float64Array(rules.length * PLACES.length);
 
   return (tokens: Tokens, sentence: Sentence, first: number, last: number, groupBefore?: string): Float64Array => {
     const { hashes } = tokens;
@@ -81,9 +81,9 @@ export function createRuleScorer(rules: readonly SenseRule[]) {
       if (!phrase) continue;
       const distance = token < first ? first - phrase.lastToken : token - last;
       for (const { place, slot } of phrase.values) {
-        if (place === "near") heard[slot] = Math.max(heard[slot], WEIGHT.near - distance / WINDOW);
-        else if (place === "before" && token < first && phrase.lastToken >= before) heard[slot] = WEIGHT.before;
-        else if (place === "after" && token > last && token <= after) heard[slot] = WEIGHT.after;
+        if (place === "near") cueScores[slot] = Math.max(cueScores[slot], WEIGHT.near - distance / WINDOW);
+        else if (place === "before" && token < first && phrase.lastToken >= before) cueScores[slot] = WEIGHT.before;
+        else if (place === "after" && token > last && token <= after) cueScores[slot] = WEIGHT.after;
       }
     }
 
@@ -94,12 +94,12 @@ export function createRuleScorer(rules: readonly SenseRule[]) {
       const isAfter = amount !== undefined && test.after.includes(amount);
       const isSpelled = test.spellings.length > 0 && test.spellings.includes(tokenText(tokens, first, last));
       scores[index] =
-        (isBefore ? WEIGHT.before : heard[slot]) +
-        (isAfter ? WEIGHT.after : heard[slot + 1]) +
-        heard[slot + 2] +
+        (isBefore ? WEIGHT.before : cueScores[slot]) +
+        (isAfter ? WEIGHT.after : cueScores[slot + 1]) +
+        cueScores[slot + 2] +
         (test.sections.length > 0 && test.sections.includes(sentence.section) ? WEIGHT.section : 0) +
         (isSpelled ? WEIGHT.spelling : test.prior);
-      heard[slot] = heard[slot + 1] = heard[slot + 2] = 0;
+      cueScores[slot] = cueScores[slot + 1] = cueScores[slot + 2] = 0;
     }
     return scores;
   };

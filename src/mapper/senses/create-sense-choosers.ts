@@ -3,15 +3,16 @@ import type { Ontology } from "../../ontology/ontology.js";
 import { CAPITALISED, NUMBER, SPACED, UPPER_CASE, WORD } from "../../text/tokenize.js";
 import { FORM } from "../lexicon/lexicon.js";
 import { ROLE } from "../lexicon/word-rules.js";
-import type { Found, Interpret, Meaning, Passage } from "../matching/match.js";
+import type { Disambiguate, Meaning, Passage, TermSpan } from "../matching/match.js";
 import type { Reading } from "../matching/read-term.js";
+import type { Mention } from "../mention.js";
 import { createRuleScorer, WEIGHT } from "./create-rule-scorer.js";
 import { readSenseRules, type SenseRule } from "./sense-rules.js";
 
 const LISTS = new Set(["past history", "surgical history", "diagnoses", "family history", "medications"]);
 
 /** Whether an abbreviation or brand that spells an everyday word is set apart from one, by capitals or in a list. */
-function standsOut({ tokens, sentence, words }: Passage, found: Found, isBrand: boolean): boolean {
+function standsOut({ tokens, sentence, words }: Passage, found: TermSpan, isBrand: boolean): boolean {
   const { flags } = tokens;
   const token = words.tokens[found.first];
   const before = token > sentence.firstToken ? flags[token - 1] : 0;
@@ -24,11 +25,11 @@ function standsOut({ tokens, sentence, words }: Passage, found: Found, isBrand: 
   return isBrand && (flags[token] & CAPITALISED) !== 0 && token > sentence.bodyToken && !(before & CAPITALISED);
 }
 
-/** More than any default, and less than a section or a cue beside the word. */
+/** The score of the everyday sense: more than a default, and less than a section or a cue beside the word. */
 const EVERYDAY_SENSE = WEIGHT.spelling + 0.25;
 
-/** A curated term such as "fall" is meant to be the everyday word. Any other must be told apart from it. */
-function needsMark({ ordinary, form }: Reading): boolean {
+/** A curated term such as "fall" means what the everyday word does. An abbreviation, brand or release's term may not. */
+function mayBeEverydayWord({ ordinary, form }: Reading): boolean {
   return ordinary && (!(form & FORM.curated) || (form & (FORM.abbreviation | FORM.brand)) !== 0);
 }
 
@@ -38,7 +39,7 @@ function kindsOf(reading: Reading, hasOwnRules: boolean): string[] {
   const groups = new Set(concepts.map((concept) => concept.group));
   const kinds = groups.has("drug") && form & FORM.curated ? ["<drug>"] : [];
   if (groups.has("drug") && groups.has("lab")) kinds.push("<lab or drug>");
-  else if (!hasOwnRules && (needsMark(reading) || (groups.size > 1 && !isOneTreatment(concepts, form))))
+  else if (!hasOwnRules && (mayBeEverydayWord(reading) || (groups.size > 1 && !isOneTreatment(concepts, form))))
     kinds.push("<any>");
   return kinds;
 }
@@ -58,13 +59,13 @@ export function createSenseChoosers(ontology: Ontology, entryOf: (form: string) 
   }
   const scorers = new Map<readonly SenseRule[], ReturnType<typeof createRuleScorer>>();
 
-  return (reading: Reading): Interpret => {
+  return (reading: Reading): Disambiguate => {
     const { concepts, form } = reading;
     const curated = (form & FORM.curated) !== 0;
     const ownRules = rulesByEntry.get(reading.entry);
     const ruleSets = kindsOf(reading, ownRules !== undefined).map((kind) => rulesByForm.get(kind) ?? []);
     if (ownRules) ruleSets.push(ownRules);
-    const mustStandOut = needsMark(reading);
+    const mustStandOut = mayBeEverydayWord(reading);
     const meaningOf = (senses: readonly Concept[], isContested = false): Meaning => {
       const isSure = !isContested && (senses.length === 1 || isOneTreatment(senses, form));
       return {
@@ -77,7 +78,7 @@ export function createSenseChoosers(ontology: Ontology, entryOf: (form: string) 
     const plain = meaningOf(concepts);
     if (ruleSets.length === 0) return () => plain;
 
-    // The senses that are no concept ("room air") share the first place.
+    // Index 0 stands for every sense that is no concept, such as "room air".
     const senses: (Concept | undefined)[] = [undefined, ...concepts];
     const placesOf = ({ sense }: SenseRule): number[] => {
       if (sense.startsWith("(")) return [0];
@@ -87,13 +88,15 @@ export function createSenseChoosers(ontology: Ontology, entryOf: (form: string) 
       return concept ? [senses.indexOf(concept)] : [];
     };
     const places = ruleSets.map((rules) => rules.map(placesOf));
-    const judges = ruleSets.map((rules, set) => {
+    const scoredSets = ruleSets.map((rules, set) => {
       const score = scorers.get(rules) ?? createRuleScorer(rules);
       scorers.set(rules, score);
-      const backers = senses.map((_, place) => [...rules.keys()].filter((rule) => places[set][rule].includes(place)));
-      return { score, backers };
+      const rulesBySense = senses.map((_, place) =>
+        [...rules.keys()].filter((rule) => places[set][rule].includes(place)),
+      );
+      return { score, rulesBySense };
     });
-    // A term keeps its meaning unless its rules weigh that against a sense that is no concept.
+    // With no cue the concept wins, unless the term's own rules set it against a sense that is no concept.
     const rivals = ownRules?.filter(({ sense }) => sense.startsWith("(")) ?? [];
     const onlyExcept = rivals.length === ownRules?.length && rivals.every((rule) => rule.default.length === 0);
     const isUncontested = rivals.length === 0 || onlyExcept;
@@ -106,11 +109,11 @@ export function createSenseChoosers(ontology: Ontology, entryOf: (form: string) 
       for (let place = 1; place < totals.length; place++) totals[place] = 0;
       const { tokens, sentence, words } = passage;
       const groupBefore = previous?.last === found.first - 1 ? (previous.meaning.concept?.group ?? "") : undefined;
-      for (const { score, backers } of judges) {
+      for (const { score, rulesBySense } of scoredSets) {
         const scores = score(tokens, sentence, words.tokens[found.first], words.tokens[found.last], groupBefore);
         for (let place = 0; place < totals.length; place++) {
           let best = 0;
-          for (const rule of backers[place]) best = Math.max(best, scores[rule]);
+          for (const rule of rulesBySense[place]) best = Math.max(best, scores[rule]);
           totals[place] += best;
         }
       }
@@ -126,4 +129,18 @@ export function createSenseChoosers(ontology: Ontology, entryOf: (form: string) 
       return meaningOf(tied, winner === 0);
     };
   };
+}
+
+/** Gives an undecided term the one of its senses that the note names elsewhere: "MS" beside "multiple sclerosis". */
+export function settleByNote(mentions: readonly Mention[]): void {
+  let named: Set<Mention["concept"]> | undefined;
+  for (const mention of mentions) {
+    // That potassium is prescribed in one place says nothing of whether it is measured in another.
+    if (!mention.candidates || mention.candidates.some(({ group }) => group === "drug")) continue;
+    named ??= new Set(mentions.map(({ concept }) => concept));
+    const senses = mention.candidates.filter((candidate) => named?.has(candidate));
+    if (senses.length !== 1) continue;
+    mention.concept = senses[0];
+    mention.candidates = undefined;
+  }
 }

@@ -2,10 +2,10 @@ import { CLOSE_BRACKET, COMMA, OPEN_BRACKET, SEMICOLON } from "../../text/marks.
 import { hashOf, SPACED, type Tokens, tokenText } from "../../text/tokenize.js";
 import { ROLE } from "../lexicon/word-rules.js";
 import { ENDS_WORD, MARK, STARTS_WORD } from "../lexicon/words.js";
-import type { Found, Match, Meaning, Passage } from "../matching/match.js";
+import type { Match, Meaning, Passage, TermSpan } from "../matching/match.js";
 
 const LONGEST_SHORT_FORM = 10;
-const NONE: readonly Found[] = [];
+const NONE: readonly TermSpan[] = [];
 
 /** The word at which a short form's letters begin, read backwards from `last` (Schwartz and Hearst, 2003), or -1. */
 function longFormStart({ tokens, words }: Passage, last: number, short: string): number {
@@ -71,9 +71,9 @@ export class DefinedAbbreviations {
   }
 
   /** Where the short forms learnt so far stand in a sentence. */
-  usesIn({ tokens, words }: Passage): readonly Found[] {
+  usesIn({ tokens, words }: Passage): readonly TermSpan[] {
     if (this.meanings.size === 0) return NONE;
-    const uses: Found[] = [];
+    const uses: TermSpan[] = [];
     for (let first = 0; first < words.count; first++) {
       const token = words.tokens[first];
       if (!(words.traits[first] & STARTS_WORD) || !this.firstHashes.has(tokens.hashes[token])) continue;

@@ -1,4 +1,4 @@
-import type { Row } from "./row.js";
+import type { Row } from "./rows.js";
 
 const SLOT = 3;
 

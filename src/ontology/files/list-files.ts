@@ -1,9 +1,15 @@
-import { statSync } from "node:fs";
+import { createReadStream, statSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
+import type { Readable } from "node:stream";
+import { createGunzip, createInflateRaw } from "node:zlib";
+import { type Entry, openPromise, type ZipFile } from "yauzl";
 import { asUnreadable, UnreadableError } from "../../platform/errors.js";
 import { isGzipped, openBytes } from "../../platform/files/open-bytes.js";
+import { unpack } from "../../platform/files/unpack.js";
 import { walkFiles } from "../../platform/files/walk-files.js";
+import { zipEntries } from "../../platform/files/zip-entries.js";
+import { BOMB, mostUnpacked } from "../../platform/limits.js";
 import { isWorkbook } from "../../platform/tables/read-table.js";
-import { isArchive, listZip } from "./list-zip.js";
 import { GZIP_RATIO, type ReleaseFile, readHead, releaseFile } from "./release-file.js";
 
 const PART = /(?<=\.RRF)\.(?!gz$)([a-z]{2})(\.gz)?$/i;
@@ -50,4 +56,66 @@ function joinParts(files: readonly ReleaseFile[]): ReleaseFile[] {
     });
   });
   return [...files.filter(({ path }) => !PART.test(path)), ...joined];
+}
+
+const CHUNK_BYTES = 256 * 1024;
+
+/** The full UMLS release keeps its tables in `-meta.nlm` zips, beside large ones that hold none. */
+export const isArchive = (path: string) => /(\.zip|-meta\.nlm)$/i.test(path) && !/mmsys\.zip$/i.test(path);
+
+/** The files in a zip. One level of zips inside it is opened too, each copied to a `scratchPath()` first. */
+async function listZip(path: string, scratchPath: () => string): Promise<ReleaseFile[]> {
+  const packedBytes = statSync(path).size;
+  let unpackedBytes = 0;
+  async function list(source: string, shown: string): Promise<ReleaseFile[]> {
+    const files: ReleaseFile[] = [];
+    for (const { entry, start } of await readDirectory(source, shown)) {
+      const name = `${shown}/${entry.fileName}`;
+      const size = entry.uncompressedSize * (isGzipped(name) ? GZIP_RATIO : 1);
+      // Each of two levels may keep within the limit while together they pass it.
+      unpackedBytes += size;
+      if (unpackedBytes > mostUnpacked(packedBytes)) throw new UnreadableError(path, BOMB);
+      const file = releaseFile(name, size, () => readEntry(source, entry, start, name));
+      if (source !== path || !isArchive(name)) files.push(file);
+      else {
+        const copy = scratchPath();
+        await writeFile(copy, file.read());
+        files.push(...(await list(copy, name)));
+      }
+    }
+    return files;
+  }
+  return list(path, path);
+}
+
+async function readDirectory(path: string, shown: string): Promise<{ entry: Entry; start: number }[]> {
+  let zip: ZipFile | undefined;
+  try {
+    zip = await openPromise(path, { autoClose: false });
+    const entries = [];
+    for (const entry of await zipEntries(zip, shown)) {
+      if (entry.compressedSize === 0 || entry.fileName.startsWith("__MACOSX/")) continue;
+      if (!entry.canDecodeFileData()) throw new Error("it is encrypted, or packed by an unusual method");
+      const { fileDataStart } = await zip.readLocalFileHeaderPromise(entry, { minimal: true });
+      entries.push({ entry, start: fileDataStart });
+    }
+    return entries;
+  } catch (error) {
+    if (error instanceof UnreadableError) throw error;
+    throw new UnreadableError(shown, `the zip cannot be opened, and may be cut short (${(error as Error).message})`);
+  } finally {
+    zip?.close();
+  }
+}
+
+// yauzl's own streams inflate 16 kB at a time, and would need the zip kept open for the whole load.
+function readEntry(path: string, entry: Entry, start: number, name: string): AsyncIterable<Buffer> {
+  const options = { chunkSize: CHUNK_BYTES };
+  let bytes: Readable = createReadStream(path, {
+    start,
+    end: start + entry.compressedSize - 1,
+    highWaterMark: CHUNK_BYTES,
+  });
+  if (entry.compressionMethod !== 0) bytes = unpack(bytes, createInflateRaw(options), name, entry.uncompressedSize);
+  return isGzipped(entry.fileName) ? unpack(bytes, createGunzip(options), name) : bytes;
 }

@@ -1,4 +1,4 @@
-import { scanNamedRows } from "../files/scan-named-rows.js";
+import { scanNamedRows } from "../files/rows.js";
 import type { EntryTerm } from "../store/entry.js";
 import { type Loader, requiredFile } from "./loader.js";
 

@@ -1,13 +1,19 @@
 import { OMOP_STANDARD } from "../concept.js";
 import { memoizeField } from "../files/field-table.js";
 import type { ReleaseFile } from "../files/release-file.js";
-import { scanNamedRows } from "../files/scan-named-rows.js";
+import { scanNamedRows } from "../files/rows.js";
 import { idFor, prefixFor } from "../parse-code.js";
 import type { EntryTerm } from "../store/entry.js";
 import { ABSENT, type SourceWriter } from "../store/source-writer.js";
-import { createSourceFilter, keepsLanguage } from "./filters.js";
-import { groupFor } from "./group-for.js";
-import { type Loader, type LoadFilters, onlyFile, requiredFile } from "./loader.js";
+import {
+  createSourceFilter,
+  groupFor,
+  keepsLanguage,
+  type Loader,
+  type LoadFilters,
+  onlyFile,
+  requiredFile,
+} from "./loader.js";
 
 const ENGLISH = "4180186";
 // Rows read left to right, so under each of these the first concept is the child.

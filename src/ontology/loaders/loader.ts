@@ -1,6 +1,8 @@
 import { RefusedError } from "../../platform/errors.js";
+import { phrasesOf, readRules } from "../../text/load-phrase-table.js";
 import type { Group } from "../concept.js";
 import type { ReleaseFile } from "../files/release-file.js";
+import { prefixFor } from "../parse-code.js";
 import type { SourceSummary } from "../store/entry.js";
 import type { SourceWriter } from "../store/source-writer.js";
 import type { FileKind } from "./recognise-file.js";
@@ -43,4 +45,73 @@ export function requiredFile(files: readonly KnownFile[], kind: FileKind): Known
   const file = onlyFile(files, kind);
   if (file) return file;
   throw new RefusedError(`Found ${files.map(({ path }) => path).join(", ")}, but no ${kind} to go with it.`);
+}
+
+// UMLS's language codes, where they do not simply begin with the two-letter code.
+const TWO_LETTERS: Record<string, string> = {
+  baq: "eu",
+  chi: "zh",
+  cze: "cs",
+  dut: "nl",
+  est: "et",
+  ger: "de",
+  gre: "el",
+  jpn: "ja",
+  lav: "lv",
+  pol: "pl",
+  por: "pt",
+  scr: "hr",
+  spa: "es",
+  swe: "sv",
+  tur: "tr",
+};
+
+const twoLetters = (language: string) => TWO_LETTERS[language.toLowerCase()] ?? language.slice(0, 2).toLowerCase();
+
+export function keepsLanguage({ languages = ["en"] }: LoadFilters, language: string): boolean {
+  return languages.some((wanted) => twoLetters(wanted) === twoLetters(language));
+}
+
+/** Tests vocabularies against `sources`. Afterwards `check` refuses any that the release turned out not to hold. */
+export function createSourceFilter({ sources }: LoadFilters) {
+  const seen = new Set<string>();
+  const matches = (one: string) => (other: string) => prefixFor(one) === prefixFor(other);
+  return {
+    keeps(vocabulary: string): boolean {
+      seen.add(vocabulary);
+      return sources?.some(matches(vocabulary)) ?? true;
+    },
+    check(): void {
+      const absent = sources?.filter((source) => ![...seen].some(matches(source))) ?? [];
+      if (absent.length === 0) return;
+      throw new RefusedError(
+        `The release has no source ${absent.join(" or ")}. It has: ${[...seen].sort().join(", ")}.`,
+      );
+    },
+  };
+}
+
+type Scheme = "umls" | "snomed" | "mesh" | "omop" | "obo" | "vocabulary";
+
+const rules = readRules<"scheme" | "group" | "values">("semantic-groups.tsv");
+
+const positions = new Map<string, Map<string, number>>();
+for (const [position, { scheme, values }] of rules.entries()) {
+  const known = positions.get(scheme) ?? new Map<string, number>();
+  for (const value of phrasesOf(values)) known.set(value, position);
+  positions.set(scheme, known);
+}
+
+/** The group of a concept that has these types, if the table of semantic groups knows any of them. */
+export function groupFor(scheme: Scheme, values: Iterable<string>): Group | undefined {
+  const known = positions.get(scheme);
+  let first = rules.length;
+  for (const value of values) first = Math.min(first, known?.get(value) ?? first);
+  return first < rules.length ? (rules[first].group as Group) : undefined;
+}
+
+/** Parts SNOMED CT's "Blue toe (disorder)" into its name and its semantic tag. */
+export function splitSemanticTag(fullName: string): [name: string, tag?: string] {
+  const open = fullName.endsWith(")") ? fullName.lastIndexOf(" (") : -1;
+  return open < 0 ? [fullName] : [fullName.slice(0, open), fullName.slice(open + 2, -1)];
 }

@@ -3,16 +3,15 @@ import { RefusedError, UnreadableError } from "../../platform/errors.js";
 import { listFiles } from "../files/list-files.js";
 import { type ReleaseFile, readHead } from "../files/release-file.js";
 import { loadDrugBank } from "./load-drugbank.js";
+import { loadMesh } from "./load-mesh.js";
+import { loadObo } from "./load-obo.js";
 import { loadOmop } from "./load-omop.js";
+import { loadRxNorm } from "./load-rxnorm.js";
+import { chooseRf2Files, loadSnomed } from "./load-snomed.js";
 import { loadTermTable } from "./load-term-table.js";
+import { loadUmls } from "./load-umls.js";
 import type { KnownFile, Loader } from "./loader.js";
-import { loadMesh } from "./mesh/load-mesh.js";
-import { loadObo } from "./obo/load-obo.js";
 import { FILE_KINDS, type Format, recogniseFile } from "./recognise-file.js";
-import { chooseRf2Files } from "./rf2/choose-rf2-files.js";
-import { loadSnomed } from "./rf2/load-snomed.js";
-import { loadRxNorm } from "./rrf/load-rxnorm.js";
-import { loadUmls } from "./rrf/load-umls.js";
 
 /** One source to write. */
 export interface PlannedSource {

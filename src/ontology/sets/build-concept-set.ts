@@ -8,9 +8,15 @@ import { isRoundedNumber, rounded } from "../../platform/tables/rounded-number.j
 import type { ConceptGraph } from "../concept-graph.js";
 import type { ConceptSet, ConceptSetDefinition } from "../ontology.js";
 import { idFor, parseCode, prefixFor, prefixOf } from "../parse-code.js";
-import { curatedClosure, isStarterNamed, type Root, releaseDescendants, widen, withUncoded } from "./expand.js";
-import type { Expression, Reach } from "./expression.js";
-import { isEcl, parseEcl } from "./parse-ecl.js";
+import {
+  curatedClosure,
+  isStarterNamed,
+  type Root,
+  releaseDescendants,
+  withReleaseDescendants,
+  withUncoded,
+} from "./expand.js";
+import { type Expression, isEcl, parseEcl, type Reach } from "./expression.js";
 import { readValueSet } from "./read-value-set.js";
 import { checkZeros, codeOf, isLoaded, resolveEntry } from "./resolve-entry.js";
 
@@ -21,7 +27,7 @@ interface Scope {
   /** Passes over a code whose source is not loaded. */
   isOptional?: boolean;
   /** Follows links that are looser than is-a from a starter name only where the child's own name agrees. */
-  isWary: boolean;
+  checksNames: boolean;
   /** Starter concepts that a release must not add. */
   leavesOut?(row: number): boolean;
 }
@@ -54,7 +60,7 @@ function evaluateConcept(entry: string, reach: Reach, scope: Scope): Set<number>
   if (reach === "self") rows = new Set(self);
   else if (reach === "listed") rows = withUncoded(graph, self, prefixOf(code ?? "STARTER:"));
   else if (reach === "children") rows = new Set(own.flatMap((row) => childrenOf(graph, row)));
-  else if (isCurated) rows = widen(graph, curatedClosure(graph, own), scope);
+  else if (isCurated) rows = withReleaseDescendants(graph, curatedClosure(graph, own), scope);
   else rows = releaseDescendants(graph, roots, leavesOut);
   if (reach === "descendants") for (const row of self) rows.delete(row);
   if (leavesOut && !isCurated) for (const row of rows) if (leavesOut(row)) rows.delete(row);
@@ -99,7 +105,7 @@ function readVsac(path: string, xml: string): Expression[] {
 function readCodeTable(path: string, text: string): Expression[] {
   const rows = parseTable(text, path, { columns: COLUMNS, required: ["code"], hint: HINT });
   const codes = rows.map(({ values }) => values.code.trim().replace(/^'/, ""));
-  // A spreadsheet that took the column for numbers would have left no such code.
+  // One code with a leading or trailing zero shows that no spreadsheet has read the column as numbers.
   const keepsZeros = codes.some((code) => NUMBER.test(code) && /^0\d|\.\d*0$/.test(code));
   return rows.map(({ values, header, line }, at) => {
     const code = codes[at];
@@ -120,14 +126,14 @@ export function buildConceptSet(graph: ConceptGraph, definition: ConceptSetDefin
   };
   const reach = descendants ? "self and descendants" : "self";
   const roots: Root[] = [];
-  const rows = evaluate(concepts, reach, { roots, isWary: true });
+  const rows = evaluate(concepts, reach, { roots, checksNames: true });
 
-  // Where the starter has drawn the set's edge, loading a release must not move it.
+  // In a set that names starter concepts, `ifLoaded` must not bring in starter concepts that those names left out.
   const isCurated = roots.some((root) => isStarterNamed(graph, root));
   const leavesOut = isCurated ? (row: number) => graph.isStarter(row) && !rows.has(row) : undefined;
-  for (const row of evaluate(ifLoaded, reach, { roots, isWary: true, isOptional: true, leavesOut })) rows.add(row);
+  for (const row of evaluate(ifLoaded, reach, { roots, checksNames: true, isOptional: true, leavesOut })) rows.add(row);
 
-  const exceptions = evaluate(except, "self and descendants", { isWary: false, isOptional: ifLoaded.length > 0 });
+  const exceptions = evaluate(except, "self and descendants", { checksNames: false, isOptional: ifLoaded.length > 0 });
   for (const row of exceptions) rows.delete(row);
   if (rows.size === 0 && concepts.length > 0) throw new RefusedError(`No concept is left of ${concepts.join(", ")}.`);
   return {

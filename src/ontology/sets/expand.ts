@@ -73,19 +73,24 @@ export function curatedClosure(
 }
 
 /** Adds to a curated set what releases put below its members, but only concepts that the starter does not know. */
-export function widen(graph: ConceptGraph, curated: ReadonlySet<number>, { isWary }: { isWary: boolean }): Set<number> {
+export function withReleaseDescendants(
+  graph: ConceptGraph,
+  curated: ReadonlySet<number>,
+  { checksNames }: { checksNames: boolean },
+): Set<number> {
   const found = new Set(curated);
   if (graph.sources.length === 1) return found;
   // Members are left out too, because each is walked from in its turn.
   const leavesOut = (row: number) => graph.isStarter(row) || curated.has(row);
   for (const member of curated) {
-    const trusts = isWary ? (row: number) => isNamedAfter(graph, row, member) : undefined;
+    const trusts = checksNames ? (row: number) => isNamedAfter(graph, row, member) : undefined;
     descend(graph, [member], { beginsIn: () => true, leavesOut, trusts }, found);
   }
   return found;
 }
 
-// A tree puts cysts under neoplasms. "Anterior Wall Myocardial Infarction", though, says by its name what it is.
+// A tree link is not is-a: MeSH puts cysts under neoplasms. It is trusted where the child's name ends in the
+// ancestor's, as in "Anterior Wall Myocardial Infarction".
 function isNamedAfter(graph: ConceptGraph, row: number, ancestor: number): boolean {
   const names = new Set(graph.namesAt(ancestor).map(nameKey));
   const words = graph.conceptAt(row).name.split(",")[0].split(" ");

@@ -1,8 +1,7 @@
 import { UnreadableError } from "../../platform/errors.js";
 import { parseJson } from "../../platform/json.js";
 import { idFor, prefixFor } from "../parse-code.js";
-import type { Expression, Reach } from "./expression.js";
-import { parseEcl } from "./parse-ecl.js";
+import { type Expression, parseEcl, type Reach } from "./expression.js";
 
 interface Contained {
   system?: string;

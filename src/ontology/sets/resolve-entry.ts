@@ -1,7 +1,6 @@
 import { RefusedError } from "../../platform/errors.js";
-import { hasCheckDigit } from "../check-digit.js";
 import type { ConceptGraph } from "../concept-graph.js";
-import { parseCode, prefixOf } from "../parse-code.js";
+import { hasCheckDigit, parseCode, prefixOf } from "../parse-code.js";
 import { similarRows } from "../search-concepts.js";
 import type { Root } from "./expand.js";
 
@@ -69,23 +68,23 @@ function explainCode(graph: ConceptGraph, code: string): string {
     return `${code} has been retired. ${advice}`;
   }
   const isMistyped = prefix === "SNOMED" && !hasCheckDigit(code.slice(prefix.length + 1));
-  const near = slipsOf(code).filter((slip) => graph.rowsWithCode(slip).length > 0);
+  const near = typosOf(code).filter((typo) => graph.rowsWithCode(typo).length > 0);
   const offers = near
     .slice(0, SUGGESTIONS)
-    .map((slip) => `${slip} (${graph.conceptAt(graph.rowsWithCode(slip)[0]).name})`);
+    .map((typo) => `${typo} (${graph.conceptAt(graph.rowsWithCode(typo)[0]).name})`);
   const advice = offers.length > 0 ? ` The nearest: ${offers.join(", ")}.` : "";
   return `${code} is not in the index${isMistyped ? ", and fails its check digit" : ""}.${advice}`;
 }
 
 /** The codes that are one digit changed, dropped, added or swapped away, last place first. */
-function slipsOf(code: string): string[] {
-  const slips = new Set<string>();
+function typosOf(code: string): string[] {
+  const typos = new Set<string>();
   for (let at = Math.min(code.length, 40); at > code.indexOf(":"); at--) {
     const [before, after] = [code.slice(0, at), code.slice(at)];
-    slips.add(before + after.slice(1)).add(before + after.slice(1, 2) + after.slice(0, 1) + after.slice(2));
-    for (const digit of "0123456789") slips.add(before + digit + after.slice(1)).add(before + digit + after);
+    typos.add(before + after.slice(1)).add(before + after.slice(1, 2) + after.slice(0, 1) + after.slice(2));
+    for (const digit of "0123456789") typos.add(before + digit + after.slice(1)).add(before + digit + after);
   }
-  return [...slips];
+  return [...typos];
 }
 
 function list(graph: ConceptGraph, rows: readonly number[]): string {

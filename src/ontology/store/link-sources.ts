@@ -90,7 +90,7 @@ export function isExact({ term }: NameMatch): boolean {
   return term.kind === "name" || term.kind === "synonym";
 }
 
-interface Claim {
+interface Candidate {
   row: number;
   match: NameMatch;
   /** Lower is stronger. */
@@ -98,21 +98,21 @@ interface Claim {
 }
 
 /**
- * Merges each starter concept with the release's concept of the same meaning. Where a stronger claim has taken
+ * Merges each starter concept with the release's concept of the same meaning. Where a better match has taken
  * that, or it is broader, the starter's stays apart and only carries its code.
  */
 export function attachStarter(starter: Source, release: Source, equivalences: Equivalences): void {
   const entries = [...starter.entries()];
-  const claims = entries.flatMap(([row, entry]) => claimsOf(row, entry, release));
-  claims.sort((a, b) => a.rank - b.rank || b.match.entry.terms.length - a.match.entry.terms.length);
-  for (const { row, match } of claims) {
+  const candidates = entries.flatMap(([row, entry]) => candidatesFor(row, entry, release));
+  candidates.sort((a, b) => a.rank - b.rank || b.match.entry.terms.length - a.match.entry.terms.length);
+  for (const { row, match } of candidates) {
     if (!isExact(match) || !equivalences.merge(row, match.row)) equivalences.file(row, match.row);
   }
   // MeSH has no concept for most lab tests, and indexes them under the chemical that they measure.
-  const claimed = new Set(claims.map(({ row }) => row));
+  const matched = new Set(candidates.map(({ row }) => row));
   for (const [row, entry] of release.summary.name === "MeSH" ? entries : []) {
-    if (entry.group !== "lab" || claimed.has(row)) continue;
-    const [chemical] = claimsOf(row, { ...entry, group: "drug" }, release);
+    if (entry.group !== "lab" || matched.has(row)) continue;
+    const [chemical] = candidatesFor(row, { ...entry, group: "drug" }, release);
     if (!chemical) continue;
     const isAlsoStarterDrug = equivalences.headOf(chemical.match.row) < starter.end;
     equivalences.file(row, chemical.match.row, { isFoundByCode: !isAlsoStarterDrug });
@@ -120,7 +120,7 @@ export function attachStarter(starter: Source, release: Source, equivalences: Eq
 }
 
 /** By name, or else by synonyms that agree on one concept. */
-function claimsOf(row: number, { name, group, types, terms }: Entry, release: Source): Claim[] {
+function candidatesFor(row: number, { name, group, types, terms }: Entry, release: Source): Candidate[] {
   const isOneDrug = group === "drug" && !types.includes("class");
   const matching = (text: string) =>
     matchesIn(release, text, group).filter((match) => !(isOneDrug && isPluralOf(match, text)));

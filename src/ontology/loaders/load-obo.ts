@@ -1,14 +1,13 @@
 import { basename } from "node:path";
-import { append } from "../../../platform/collections.js";
-import { parseJson } from "../../../platform/json.js";
-import { LIMITS, over } from "../../../platform/limits.js";
-import type { Group } from "../../concept.js";
-import { CUT_SHORT, cutShort, type ReleaseFile, readStrings, readWhole } from "../../files/release-file.js";
-import { parseCode, prefixOf } from "../../parse-code.js";
-import type { EntryTerm } from "../../store/entry.js";
-import { ABSENT } from "../../store/source-writer.js";
-import { groupFor } from "../group-for.js";
-import type { Loader } from "../loader.js";
+import { append } from "../../platform/collections.js";
+import { parseJson } from "../../platform/json.js";
+import { LIMITS, over } from "../../platform/limits.js";
+import type { Group } from "../concept.js";
+import { CUT_SHORT, cutShort, type ReleaseFile, readStrings, readWhole } from "../files/release-file.js";
+import { parseCode, prefixOf } from "../parse-code.js";
+import type { EntryTerm } from "../store/entry.js";
+import { ABSENT } from "../store/source-writer.js";
+import { groupFor, type Loader } from "./loader.js";
 
 interface OboTerm {
   id: string;

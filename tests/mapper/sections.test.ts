@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { splitSentences } from "../../src/mapper/split-sentences.js";
+import { splitSentences } from "../../src/mapper/sections.js";
 import { tokenize } from "../../src/text/tokenize.js";
 import { tagText } from "./tag-text.js";
 

@@ -1,11 +1,10 @@
 import { basename } from "node:path";
-import { createXmlParser, NOT_XML, type XmlReader } from "../../../platform/create-xml-parser.js";
-import type { Group } from "../../concept.js";
-import { CUT_SHORT, cutShort, type ReleaseFile, readHead, readStrings, readWhole } from "../../files/release-file.js";
-import type { EntryTerm, EntryTermKind } from "../../store/entry.js";
-import { ABSENT } from "../../store/source-writer.js";
-import { groupFor } from "../group-for.js";
-import { type Loader, onlyFile, requiredFile } from "../loader.js";
+import { createXmlParser, NOT_XML, type XmlReader } from "../../platform/create-xml-parser.js";
+import type { Group } from "../concept.js";
+import { CUT_SHORT, cutShort, type ReleaseFile, readHead, readStrings, readWhole } from "../files/release-file.js";
+import type { EntryTerm, EntryTermKind } from "../store/entry.js";
+import { ABSENT } from "../store/source-writer.js";
+import { groupFor, type Loader, onlyFile, requiredFile } from "./loader.js";
 
 /** A descriptor, or a supplementary record. */
 interface MeshRecord {

@@ -1,13 +1,11 @@
-import { memoizeField } from "../../files/field-table.js";
-import type { ReleaseFile } from "../../files/release-file.js";
-import type { Row } from "../../files/row.js";
-import { scanRows } from "../../files/scan-rows.js";
-import { idFor, prefixFor } from "../../parse-code.js";
-import type { EntryTerm, EntryTermKind } from "../../store/entry.js";
-import type { SourceWriter } from "../../store/source-writer.js";
-import { createSourceFilter, keepsLanguage } from "../filters.js";
-import { splitSemanticTag } from "../group-for.js";
-import type { LoadFilters } from "../loader.js";
+import type { Hierarchy } from "../concept-graph.js";
+import { memoizeField } from "../files/field-table.js";
+import type { ReleaseFile } from "../files/release-file.js";
+import { type Row, scanRows } from "../files/rows.js";
+import { idFor, prefixFor } from "../parse-code.js";
+import type { EntryTerm, EntryTermKind } from "../store/entry.js";
+import type { SourceWriter } from "../store/source-writer.js";
+import { createSourceFilter, keepsLanguage, type LoadFilters, splitSemanticTag } from "./loader.js";
 
 const [LAT, TS, STT, ISPREF, SAB, TTY, CODE, STR, SUPPRESS] = [1, 2, 4, 6, 11, 12, 13, 14, 16];
 const KINDS: Record<string, EntryTermKind> = { AB: "abbreviation", ACR: "abbreviation", BN: "brand" };
@@ -24,7 +22,7 @@ export interface Atom extends EntryTerm {
   tag: string | undefined;
 }
 
-export interface AtomReader {
+interface AtomReader {
   onAtom(atom: Atom, row: Row): void;
   /** For a code that its source has withdrawn. */
   onObsolete(code: string, row: Row): void;
@@ -77,4 +75,50 @@ export function termsAndCodes(id: string, atoms: readonly Atom[], best: Atom) {
   for (const { code } of atoms) if (code && code !== id) codes.add(code);
   const name: EntryTerm = { text: best.text, kind: best.kind === "brand" ? "brand" : "name" };
   return { id, name: best.text, terms: [name, ...atoms], codes: [...codes] };
+}
+
+const [FIRST, REL, SECOND, RELA, REL_SAB, REL_SUPPRESS] = [0, 3, 4, 7, 10, 14];
+
+/** By vocabulary, the labels under which the second concept is a product or form of the first. */
+const PRODUCT_OF: Record<string, readonly string[]> = {
+  RXNORM: [
+    "tradename_of",
+    "form_of",
+    "has_part",
+    "has_ingredient",
+    "has_ingredients",
+    "has_precise_ingredient",
+    "consists_of",
+    "contains",
+  ],
+  SNOMED: ["has_active_ingredient", "has_precise_active_ingredient"],
+};
+
+/**
+ * Links concepts by MRREL or RXNREL, and returns the number of rows. A row says what its second concept is to its
+ * first. Each link is also written the other way round, and that row is passed over.
+ */
+export function scanRelations(
+  file: ReleaseFile,
+  writer: SourceWriter,
+  loadedSources: ReadonlySet<string>,
+  rowOf: (row: Row, field: number) => number,
+): Promise<number> {
+  const labelOf = memoizeField(RELA, (label) => label);
+  const sourceOf = memoizeField(REL_SAB, (name) => {
+    const vocabulary = prefixFor(name);
+    const numbers: Partial<Record<Hierarchy["kind"], number>> = {};
+    const hierarchy = (kind: Hierarchy["kind"]) => (numbers[kind] ??= writer.hierarchy(vocabulary, kind));
+    return loadedSources.has(name) ? { hierarchy, products: PRODUCT_OF[vocabulary] } : undefined;
+  });
+  return scanRows(file, rrfShape(16), (row) => {
+    const source = sourceOf(row);
+    if (!source || row.is(FIRST, "") || !(row.is(REL_SUPPRESS, "N") || row.is(REL_SUPPRESS, ""))) return;
+    if (row.is(REL, "PAR")) {
+      const kind = row.is(RELA, "inverse_isa") ? "is-a" : "narrower";
+      writer.link(rowOf(row, FIRST), rowOf(row, SECOND), source.hierarchy(kind));
+    } else if (source.products?.includes(labelOf(row))) {
+      writer.link(rowOf(row, SECOND), rowOf(row, FIRST), source.hierarchy("drug"));
+    }
+  });
 }

@@ -1,14 +1,11 @@
-import { UnreadableError } from "../../../platform/errors.js";
-import type { Group } from "../../concept.js";
-import { memoizeField } from "../../files/field-table.js";
-import { cutShort, type ReleaseFile } from "../../files/release-file.js";
-import type { Row } from "../../files/row.js";
-import { scanRows } from "../../files/scan-rows.js";
-import { ABSENT, type SourceWriter } from "../../store/source-writer.js";
-import { groupFor } from "../group-for.js";
-import { type KnownFile, type Loader, onlyFile, requiredFile } from "../loader.js";
-import { type Atom, rrfShape, scanAtoms, termsAndCodes } from "./scan-atoms.js";
-import { scanRelations } from "./scan-relations.js";
+import { UnreadableError } from "../../platform/errors.js";
+import type { Group } from "../concept.js";
+import { memoizeField } from "../files/field-table.js";
+import { cutShort, type ReleaseFile } from "../files/release-file.js";
+import { type Row, scanRows } from "../files/rows.js";
+import { ABSENT, type SourceWriter } from "../store/source-writer.js";
+import { groupFor, type KnownFile, type Loader, onlyFile, requiredFile } from "./loader.js";
+import { type Atom, rrfShape, scanAtoms, scanRelations, termsAndCodes } from "./rrf.js";
 
 // The small tables of a UMLS release that MRCONSO is read with.
 

@@ -1,9 +1,10 @@
 import type { Concept } from "../ontology/concept.js";
 import type { Ontology } from "../ontology/ontology.js";
 import type { PhraseTable } from "../text/phrase-table.js";
-import { applyEffect } from "./context/apply-effect.js";
+import type { Sentence } from "../text/sentence.js";
+import type { Tokens } from "../text/tokenize.js";
 import { createScoper } from "./context/create-scoper.js";
-import { findOwnTerms } from "./matching/find-own-terms.js";
+import { applyEffect } from "./context/load-cue-rules.js";
 import { byPosition, createMention, isForeign, type Mention, type TaggedNote } from "./mention.js";
 import { createIntakeReader } from "./values/create-intake-reader.js";
 import { createMeasurer } from "./values/create-measurer.js";
@@ -12,11 +13,29 @@ import { dateOfEvent } from "./values/date-of-event.js";
 import { anchorOf, findDates, type NoteAnchor } from "./values/find-dates.js";
 import { findHeaderDates } from "./values/find-header-dates.js";
 
+/** The mentions of a caller's own phrases in the sentence at `index`, if there are any. */
+function findOwnTerms(
+  tokens: Tokens,
+  { firstToken, lastToken }: Sentence,
+  index: number,
+  terms: PhraseTable<Concept>,
+): Mention[] | undefined {
+  let mentions: Mention[] | undefined;
+  for (let token = firstToken; token <= lastToken; token++) {
+    const phrase = terms.longestAt(tokens, token, lastToken + 1);
+    if (!phrase) continue;
+    mentions ??= [];
+    for (const concept of phrase.values) mentions.push(createMention(tokens, token, phrase.lastToken, index, concept));
+    token = phrase.lastToken;
+  }
+  return mentions;
+}
+
 /** An event dated further back than this is history, as in ConText. */
 const RECENT_DAYS = 14;
 
 /** English cues say nothing of a term in "niega NSTEMI", so it keeps its concept and no more. */
-function doubtForeign(tagged: TaggedNote, mentions: readonly Mention[]): void {
+function markForeignUncertain(tagged: TaggedNote, mentions: readonly Mention[]): void {
   for (const mention of tagged.foreign ? mentions : []) {
     if (!isForeign(tagged, mention)) continue;
     const { firstToken, lastToken, sentence, concept, candidates, inexact, nested } = mention;
@@ -26,14 +45,14 @@ function doubtForeign(tagged: TaggedNote, mentions: readonly Mention[]): void {
 }
 
 /** Fills in each mention's context, date and results. `rules` is the path of a user's table of further cues. */
-export function createDescriber({ ontology, rules }: { ontology: Ontology; rules?: string }) {
+export function createQualifier({ ontology, rules }: { ontology: Ontology; rules?: string }) {
   const scope = createScoper(rules);
   const { mayHaveResult, measure } = createMeasurer(ontology);
   const findStages = createStageFinder(ontology);
   const intakeOf = createIntakeReader(ontology);
 
   /** Gives the mentions in `lists` their context and dates, and returns the sentence's dates. */
-  function place(tagged: TaggedNote, index: number, terms: Mention[], lists: Mention[][], anchor: NoteAnchor) {
+  function applyContext(tagged: TaggedNote, index: number, terms: Mention[], lists: Mention[][], anchor: NoteAnchor) {
     const { tokens, sentences } = tagged;
     const sentence = sentences[index];
     scope(tagged, index, terms, lists);
@@ -47,7 +66,7 @@ export function createDescriber({ ontology, rules }: { ontology: Ontology; rules
     return dates;
   }
 
-  function describe(tagged: TaggedNote): void {
+  function qualify(tagged: TaggedNote): void {
     const { note, tokens, sentences, mentions } = tagged;
     const anchor = anchorOf(note);
     const added: Mention[] = [];
@@ -61,7 +80,7 @@ export function createDescriber({ ontology, rules }: { ontology: Ontology; rules
       if (stages) phrases.push(...stages.map(({ mention }) => mention));
       if (terms.length + phrases.length === 0) continue;
       if (stated || stages) phrases.sort(byPosition);
-      const dates = place(tagged, index, terms, phrases.length > 0 ? [terms, phrases] : [terms], anchor);
+      const dates = applyContext(tagged, index, terms, phrases.length > 0 ? [terms, phrases] : [terms], anchor);
       if (terms.some(mayHaveResult)) {
         const columns = findHeaderDates(tokens, sentences, index, anchor);
         added.push(...measure({ tokens, sentence: sentences[index], dates, columns }, terms));
@@ -71,10 +90,10 @@ export function createDescriber({ ontology, rules }: { ontology: Ontology; rules
       if (intake) added.push(intake);
     }
     if (added.length > 0) tagged.mentions = mentions.concat(added).sort(byPosition);
-    doubtForeign(tagged, tagged.mentions);
+    markForeignUncertain(tagged, tagged.mentions);
   }
 
-  /** Adds the mentions of `ownTerms` to a described note, and leaves the others as they are. */
+  /** Adds the mentions of `ownTerms` to a qualified note, and leaves the others as they are. */
   function addOwnTerms(tagged: TaggedNote, ownTerms: PhraseTable<Concept>): void {
     const { note, tokens, sentences, mentions } = tagged;
     const merged: Mention[] = [];
@@ -90,12 +109,12 @@ export function createDescriber({ ontology, rules }: { ontology: Ontology; rules
       }
       const terms = mentions.slice(first, next);
       anchor ??= anchorOf(note);
-      place(tagged, index, terms, [own], anchor);
-      doubtForeign(tagged, own);
+      applyContext(tagged, index, terms, [own], anchor);
+      markForeignUncertain(tagged, own);
       for (const mention of terms.concat(own).sort(byPosition)) merged.push(mention);
     }
     tagged.mentions = merged;
   }
 
-  return { describe, addOwnTerms };
+  return { qualify, addOwnTerms };
 }

@@ -1,17 +1,15 @@
-import type { Group } from "../ontology/concept.js";
-import type { Ontology } from "../ontology/ontology.js";
-import { CAPITALISED, NUMBER, SPACED, scanTokens, tokenText, UPPER_CASE, WORD } from "../text/tokenize.js";
-import { createWordReader } from "./lexicon/create-word-reader.js";
-import { extendHigh } from "./lexicon/key.js";
-import { FORM, type Lexicon } from "./lexicon/lexicon.js";
-import { ROLE } from "./lexicon/word-rules.js";
-import { BEFORE_DIGITS, spellingOf } from "./lexicon/words.js";
-import { findJoined } from "./matching/find-joined.js";
-import type { Found, Interpret, Meaning, Passage } from "./matching/match.js";
-import { readTerm } from "./matching/read-term.js";
-import { createSenseChoosers } from "./senses/create-sense-choosers.js";
+import type { Group } from "../../ontology/concept.js";
+import type { Ontology } from "../../ontology/ontology.js";
+import { CAPITALISED, NUMBER, SPACED, scanTokens, tokenText, UPPER_CASE, WORD } from "../../text/tokenize.js";
+import { extendHigh, FORM, type Lexicon } from "../lexicon/lexicon.js";
+import { ROLE } from "../lexicon/word-rules.js";
+import { BEFORE_DIGITS, createWordReader, spellingOf } from "../lexicon/words.js";
+import { findJoined } from "../matching/find-terms.js";
+import type { Disambiguate, Meaning, Passage, TermSpan } from "../matching/match.js";
+import { readTerm } from "../matching/read-term.js";
+import { createSenseChoosers } from "./create-sense-choosers.js";
 
-interface InterpreterOptions {
+interface DisambiguatorOptions {
   ontology: Ontology;
   lexicon: Lexicon;
   groups: readonly Group[];
@@ -19,10 +17,14 @@ interface InterpreterOptions {
 }
 
 const RECENT = 2 ** 16;
-const NO_MENTION: Interpret = () => undefined;
+const NO_MENTION: Disambiguate = () => undefined;
 
 /** "Cr1.9", "K4.2" and "ASA81" hold a value, where "PO2", "T4" and "CD20a" are words. */
-function takesGluedValue({ tokens, words }: Passage, { first, last }: Found, { concept, curated }: Meaning): boolean {
+function takesGluedValue(
+  { tokens, words }: Passage,
+  { first, last }: TermSpan,
+  { concept, curated }: Meaning,
+): boolean {
   if (!curated || (concept?.group !== "lab" && concept?.group !== "drug")) return false;
   const value = words.tokens[last] + 1;
   const hasUnit = last + 2 < words.count && (words.traits[last + 2] & ROLE.counted) !== 0;
@@ -33,21 +35,24 @@ function takesGluedValue({ tokens, words }: Passage, { first, last }: Found, { c
 }
 
 /** "DM 2 years ago", "PO 2 times" and "at 3" end before their numbers. */
-function endsInAmount({ tokens, words: { tokens: tokenOf, traits, count } }: Passage, { first, last }: Found): boolean {
+function endsInAmount(
+  { tokens, words: { tokens: tokenOf, traits, count } }: Passage,
+  { first, last }: TermSpan,
+): boolean {
   const isNumber = (tokens.flags[tokenOf[last]] & (NUMBER | SPACED)) === (NUMBER | SPACED);
   if (!isNumber || traits[last - 1] & ROLE.classifier) return false;
   return Boolean(traits[first] & ROLE.boundary || (last + 1 < count && traits[last + 1] & ROLE.counted));
 }
 
 /** "Boston Sci" and "Des Moines" hold no abbreviations. */
-function isInProperName({ tokens: { flags, starts, ends }, words }: Passage, { first }: Found): boolean {
+function isInProperName({ tokens: { flags, starts, ends }, words }: Passage, { first }: TermSpan): boolean {
   const token = words.tokens[first];
   const isName = (at: number) => (flags[at] & (CAPITALISED | UPPER_CASE)) === CAPITALISED && ends[at] - starts[at] > 2;
   return isName(token) && ((isName(token - 1) && first > 1) || isName(token + 1));
 }
 
 /** "A polyp in the colon was removed" is no removal of the colon. */
-function hasOtherSubject({ words: { traits } }: Passage, { first, last }: Found): boolean {
+function hasOtherSubject({ words: { traits } }: Passage, { first, last }: TermSpan): boolean {
   if (!(traits[last - 1] & ROLE.auxiliary)) return false;
   let before = first - 1;
   while (before >= 0 && traits[before] & ROLE.filler) before--;
@@ -55,7 +60,7 @@ function hasOtherSubject({ words: { traits } }: Passage, { first, last }: Found)
 }
 
 /** Makes the function that says what a found term means. The work on each spelling of a term is done once. */
-export function createInterpreter({ ontology, lexicon, groups, respell }: InterpreterOptions): Interpret {
+export function createDisambiguator({ ontology, lexicon, groups, respell }: DisambiguatorOptions): Disambiguate {
   // The mapper's own reader would fetch the concept of every form, which is a tenth of the start-up time.
   const readWords = createWordReader({ respell });
   const chooserFor = createSenseChoosers(ontology, (form) => {
@@ -63,12 +68,12 @@ export function createInterpreter({ ontology, lexicon, groups, respell }: Interp
     const words = readWords(tokens, 0, tokens.count - 1);
     return findJoined(lexicon, words, 0, words.count - 1);
   });
-  const known = new Map<string, Interpret>();
-  // In front of that map, by a hash of the term as written, since most terms in a note have been seen before.
+  const known = new Map<string, Disambiguate>();
+  // Most terms in a note have been seen before, so choosers are also cached by a hash of the term as written.
   const recentKeys = new Int32Array(RECENT * 2).fill(-1);
-  const recent = new Array<Interpret>(RECENT).fill(NO_MENTION);
+  const recent = new Array<Disambiguate>(RECENT).fill(NO_MENTION);
 
-  function learn({ tokens, words }: Passage, { first, last, entry, loose }: Found): Interpret {
+  function chooserForSpelling({ tokens, words }: Passage, { first, last, entry, loose }: TermSpan): Disambiguate {
     const text = loose ? "" : tokenText(tokens, words.tokens[first], words.tokens[last]);
     const spelling = loose ? -1 : spellingOf(tokens, words, first, last);
     const roles = words.tokens[first] === words.tokens[last] ? words.traits[last] : 0;
@@ -92,7 +97,7 @@ export function createInterpreter({ ontology, lexicon, groups, respell }: Interp
     }
     const slot = extendHigh(written, entry) & (RECENT - 1);
     if (recentKeys[slot * 2] !== entry || recentKeys[slot * 2 + 1] !== written) {
-      recent[slot] = learn(passage, found);
+      recent[slot] = chooserForSpelling(passage, found);
       recentKeys[slot * 2] = entry;
       recentKeys[slot * 2 + 1] = written;
     }

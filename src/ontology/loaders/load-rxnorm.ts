@@ -1,7 +1,6 @@
-import { ABSENT } from "../../store/source-writer.js";
-import { type Loader, onlyFile, requiredFile } from "../loader.js";
-import { type Atom, scanAtoms, termsAndCodes } from "./scan-atoms.js";
-import { scanRelations } from "./scan-relations.js";
+import { ABSENT } from "../store/source-writer.js";
+import { type Loader, onlyFile, requiredFile } from "./loader.js";
+import { type Atom, scanAtoms, scanRelations, termsAndCodes } from "./rrf.js";
 
 const SYNONYM_TYPES = ["SY", "TMSY", "PSN", "ET"];
 const DOSE_FORM_TYPES = ["DF", "DFG"];
