@@ -1,6 +1,6 @@
 import type { Mention } from "../../mapper/mention.js";
 import type { SectionKind } from "../../text/sentence.js";
-import { cuedStance } from "./stance.js";
+import { cuedStance } from "../../timeline/drug-status.js";
 
 /** What one mention says of a drug. `unknown` is a bare mention, such as "her steroids". */
 export type DrugStatus = "active" | "stopped" | "planned" | "not taken" | "allergy" | "someone else's" | "unknown";

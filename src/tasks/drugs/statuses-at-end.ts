@@ -3,9 +3,9 @@ import { groupBy } from "../../platform/collections.js";
 import { loadPhraseTable } from "../../text/load-phrase-table.js";
 import type { PhraseTable } from "../../text/phrase-table.js";
 import { sentenceAt } from "../../text/sentence.js";
+import { SHORTEST_FULL_LIST, type Stance, weighStances } from "../../timeline/drug-status.js";
 import type { ExtractedDrug } from "./describe-reading.js";
 import type { DrugStatus } from "./drug-status.js";
-import { SHORTEST_FULL_LIST, type Stance, weighStances } from "./stance.js";
 
 type Cue = "given" | "home" | "discharge" | "considered" | "refused" | "keeps";
 

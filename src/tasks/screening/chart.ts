@@ -1,54 +1,27 @@
-import type { DateBounds, Note, Patient, RowPlace } from "../../input/note.js";
+import type { Patient } from "../../input/note.js";
 import type { Mapper } from "../../mapper/create-mapper.js";
-import type { Mention, TaggedNote } from "../../mapper/mention.js";
-import { isForeign, sensesOf } from "../../mapper/mention.js";
+import type { TaggedNote } from "../../mapper/mention.js";
 import type { Concept } from "../../ontology/concept.js";
-import { append, cached } from "../../platform/collections.js";
+import { cached } from "../../platform/collections.js";
 import { RefusedError } from "../../platform/errors.js";
-import { type Day, type DayRange, dayFromIso } from "../../text/day.js";
-import { factNote } from "./facts/fact-note.js";
-import { rowId, rowNote } from "./facts/row-note.js";
+import { type DayRange, type Duration, dayFromIso, daysBefore } from "../../text/day.js";
+import type { ClinicalEvent } from "../../timeline/event.js";
+import { createFactReader, type FactReader } from "../../timeline/read-fact.js";
+import { buildTimeline, type Timeline, type TimelineOptions } from "../../timeline/timeline.js";
 import type { NamedSet, Protocol } from "./protocol/protocol.js";
-import { type Unread, unreadIn } from "./unread.js";
-import type { Evidence } from "./verdict.js";
+import type { Answer } from "./verdict.js";
 import { lastContact } from "./vital-status.js";
 
-export interface ChartNote {
-  note: Note;
-  tagged: TaggedNote;
-  /** When it was written. An undated note may be of any day up to now. */
-  written: DayRange;
-  /** It spells out a row of a table. */
-  isRow?: boolean;
-  /** An order that was still open when it was exported, whatever has been ordered or stopped since its date. */
-  isOpenOrder?: boolean;
-  /** A row that was not understood. */
-  unread?: Pick<Unread, "why" | "of" | "stems">;
-}
+export type Sighting = ClinicalEvent;
 
-/** A mention with the note that it stands in. */
-export interface Sighting {
-  mention: Mention;
-  source: ChartNote;
-}
-
-/** A patient's tagged notes and rows, as of one day. */
-export interface Chart {
-  now: Day;
-  /** Oldest first. */
-  notes: ChartNote[];
-  birth?: DateBounds & { evidence: Evidence };
-  sex?: { value: "female" | "male"; evidence: Evidence };
-  /** Oldest first. */
-  unread: Unread[];
-  /** The mentions in text that is not in English, which `find` and `about` leave out. */
-  foreign: Sighting[];
+/** A patient's timeline as a protocol sees it: through its concept sets, and as of its "now". */
+export interface Chart extends Timeline {
   /** The same chart as of its newest record, where that is old and its dates may have been shifted. */
   shifted?: Chart;
-  /** The mentions of the concepts that pass `test`, undecided senses included, in the order of the record. */
-  find(test: (concept: Concept) => boolean): Sighting[];
+  /** The events of the concepts that pass `test`, undecided senses included, in the order of the record. */
+  find(test: (concept: Concept) => boolean): ClinicalEvent[];
   /** As `find`, for the members of a set and the concepts that are broader than it. */
-  about(set: NamedSet): Sighting[];
+  about(set: NamedSet): ClinicalEvent[];
 }
 
 export interface ChartOptions {
@@ -102,66 +75,34 @@ export function openChart(patient: Patient, options: ChartOptions): Chart {
   return { ...chart, shifted: chartOn(newest, patient, options, (note) => tags.get(note) as TaggedNote) };
 }
 
-function chartOn(
-  nowDate: string,
-  patient: Patient,
-  options: ChartOptions,
-  tag: (note: Note, date: string | undefined) => TaggedNote,
-): Chart {
+const factReaders = new WeakMap<Protocol, FactReader>();
+
+/** Rows are read with the protocol's own terms too. */
+export function factReaderFor({ protocol, mapper }: Pick<ChartOptions, "protocol" | "mapper">): FactReader {
+  return cached(factReaders, protocol, () =>
+    createFactReader(protocol.ontology, (note) => mapper.tag(note, protocol.terms)),
+  );
+}
+
+function chartOn(now: string, patient: Patient, options: ChartOptions, tag: TimelineOptions["tag"]): Chart {
   const { protocol } = options;
-  const now = dayFromIso(nowDate);
-  const isNow = protocol.now !== "as-of" && patient.notes.length === 1;
-  const isKnown = ({ date }: { date?: string }) => date === undefined || date <= nowDate;
-  const undated = () => ({ earliest: Number.NEGATIVE_INFINITY, latest: now });
-  const notes = patient.notes.filter(isKnown).map((note): ChartNote => {
-    const date = note.date ?? (isNow ? nowDate : undefined);
-    const written = date === undefined ? undated() : { earliest: dayFromIso(date), latest: dayFromIso(date) };
-    return { note, written, tagged: tag(note, date) };
-  });
-  for (const fact of patient.facts ?? []) {
-    if (fact.status !== "void" && (isKnown(fact) || fact.status === "planned"))
-      notes.push(factNote(fact, patient.id, now, options));
-  }
-
-  function cite<Stated extends RowPlace>(stated: Stated, text: string) {
-    const note = { id: rowId(stated), patient: patient.id, text };
-    notes.push(rowNote(note, undated()));
-    return { ...stated, evidence: { note, start: 0, end: text.length } };
-  }
-  const { birth: born, sex: recordedSex } = patient.demographics ?? {};
-  const birth = born && cite(born, `Date of birth: ${[...new Set([born.earliest, born.latest])].join(" to ")}`);
-  const sex = recordedSex && cite(recordedSex, `Sex: ${recordedSex.value}`);
-  // Two undated notes differ by NaN.
-  notes.sort((a, b) => a.written.earliest - b.written.earliest || 0);
-
-  const sightings: Sighting[] = [];
-  const foreign: Sighting[] = [];
-  const positionsOf = new Map<Concept, number[]>();
-  for (const source of notes) {
-    for (const mention of source.tagged.mentions) {
-      if (isForeign(source.tagged, mention)) {
-        foreign.push({ mention, source });
-        continue;
-      }
-      for (const concept of sensesOf(mention)) append(positionsOf, concept, sightings.length);
-      sightings.push({ mention, source });
-    }
-  }
-  const concepts = [...positionsOf.keys()];
-
+  const readFact: FactReader = (fact) => factReaderFor(options)(fact);
+  const timeline = buildTimeline(patient, { now, datesLoneNote: protocol.now !== "as-of", tag, readFact });
+  const { concepts, eventsOf } = timeline;
   const touched = touchedBy(protocol, concepts);
+  return {
+    ...timeline,
+    find: (test) => eventsOf(concepts.filter(test)),
+    about(set) {
+      const candidates = protocol.conceptSets.get(set.name) === set ? touched : concepts;
+      return eventsOf(candidates.filter((concept) => touches(set, concept)));
+    },
+  };
+}
 
-  function sightingsOf(found: readonly Concept[]): Sighting[] {
-    if (found.length === 0) return [];
-    const positions = new Set<number>();
-    for (const concept of found) for (const position of positionsOf.get(concept) ?? []) positions.add(position);
-    return [...positions].sort((a, b) => a - b).map((position) => sightings[position]);
-  }
-  const find: Chart["find"] = (test) => sightingsOf(concepts.filter(test));
-  function about(set: NamedSet): Sighting[] {
-    const candidates = protocol.conceptSets.get(set.name) === set ? touched : concepts;
-    return sightingsOf(candidates.filter((concept) => touches(set, concept)));
-  }
-
-  return { now, notes, birth, sex, unread: notes.flatMap(unreadIn), foreign, find, about };
+/** Whether a time lies in the window that ends at the chart's "now". */
+export function isWithin(time: DayRange, window: Duration, { now }: Chart): Answer {
+  const start = daysBefore(now, window);
+  if (time.latest < start) return "not met";
+  return time.earliest >= start ? "met" : "unknown";
 }

@@ -2,7 +2,8 @@ import type { Mention } from "../../mapper/mention.js";
 import { groupBy } from "../../platform/collections.js";
 import { firstWhere } from "../../text/first-where.js";
 import { sentenceAt } from "../../text/sentence.js";
-import type { Chart, ChartNote } from "./chart.js";
+import type { Source } from "../../timeline/event.js";
+import type { Chart } from "./chart.js";
 import type { Evidence } from "./verdict.js";
 
 export interface Passage extends Evidence {
@@ -16,7 +17,7 @@ const reading = ({ negated, uncertain, historical, hypothetical, subject, status
   [negated, uncertain, historical, hypothetical, subject, status].join();
 
 /** What makes two sentences one statement, and the offsets of the text that a sentence cannot be read without. */
-function describe({ start, end }: Evidence, { note, tagged: { sentences, mentions } }: ChartNote) {
+function describe({ start, end }: Evidence, { note, tagged: { sentences, mentions } }: Source) {
   const mentionFrom = (offset: number) => firstWhere(mentions.length, (at) => mentions[at].start >= offset);
   const inside = mentions.slice(mentionFrom(start), mentionFrom(end));
   const sentence = sentences[sentenceAt(sentences, start)];

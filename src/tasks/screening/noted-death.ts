@@ -3,7 +3,8 @@ import { deathCues, has, showsLife } from "../../mapper/death-cues.js";
 import { codePointOffsets } from "../../text/code-point-offsets.js";
 import { dayFromIso, isoFromDay } from "../../text/day.js";
 import { tokenize } from "../../text/tokenize.js";
-import type { Chart, ChartNote } from "./chart.js";
+import type { Source } from "../../timeline/event.js";
+import type { Chart } from "./chart.js";
 import { countsAgainst, leftOpen } from "./decision.js";
 import type { Criterion } from "./protocol/protocol.js";
 import type { Evidence, Verdict } from "./verdict.js";
@@ -19,7 +20,7 @@ export interface NotedDeath {
 /** Summaries are signed, and results come back, for some days after a death. */
 const PAPERWORK_DAYS = 14;
 
-const isFirmIn = ({ note, tagged }: ChartNote): boolean => Boolean(tagged.death?.isFirm && !note.superseded);
+const isFirmIn = ({ note, tagged }: Source): boolean => Boolean(tagged.death?.isFirm && !note.superseded);
 
 /** What the chart's notes say of the patient's death. What follows an `asOf` can still show that the patient lived. */
 export function notedDeath(patient: Patient, chart: Chart, asOf: string | undefined): NotedDeath | undefined {

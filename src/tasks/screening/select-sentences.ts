@@ -2,11 +2,12 @@ import { groupBy } from "../../platform/collections.js";
 import type { Sentence } from "../../text/sentence.js";
 import { sentenceAt } from "../../text/sentence.js";
 import { overlaps } from "../../text/span.js";
-import type { Chart, ChartNote } from "./chart.js";
+import type { Source } from "../../timeline/event.js";
+import type { Chart } from "./chart.js";
 import type { Criterion } from "./protocol/protocol.js";
 import type { Evidence } from "./verdict.js";
 
-const passage = ({ note }: ChartNote, { start, end }: Sentence): Evidence => ({ note, start, end });
+const passage = ({ note }: Source, { start, end }: Sentence): Evidence => ({ note, start, end });
 
 export interface Selection {
   chart: Chart;

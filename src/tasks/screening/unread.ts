@@ -2,23 +2,12 @@ import type { InputFailure } from "../../input/note.js";
 import type { Group } from "../../ontology/concept.js";
 import { cached } from "../../platform/collections.js";
 import { formatCount } from "../../platform/format-count.js";
-import type { DayRange } from "../../text/day.js";
-import type { Chart, ChartNote } from "./chart.js";
-import { stemsOf } from "./facts/stems-of.js";
+import type { Unread } from "../../timeline/event.js";
+import { stemsOf } from "../../timeline/read-fact.js";
+import { type Chart, isWithin } from "./chart.js";
 import type { Criterion, NamedSet, Rule } from "./protocol/protocol.js";
-import { isWithin } from "./rules/timing.js";
-import type { Evidence } from "./verdict.js";
 
-/** A part of the record that nothing has read. */
-export interface Unread {
-  why: "text that is not in English" | "a code that no loaded terminology has" | "a name that is not in the vocabulary";
-  /** What a row is of. Text may be of anything. */
-  of?: "result" | "condition" | "medication" | "allergy" | "procedure";
-  /** Of a row's name. It bears only on concepts whose names hold half of them. */
-  stems?: readonly string[];
-  written: DayRange;
-  evidence: Evidence;
-}
+export type { Unread };
 
 /** How the entry of a patient who was screened on the rest of the record begins. */
 export const PARTLY_READ = "not read: ";
@@ -76,15 +65,6 @@ function unreadFor(chart: Chart, rule: Rule): Unread[] {
 export function unreadForCriterion(chart: Chart, { rule, sets }: Criterion): Unread[] {
   if (rule) return unreadFor(chart, rule);
   return chart.unread.filter((unread) => (sets.length > 0 ? sets.some((set) => mayBeIn(unread, set)) : !unread.stems));
-}
-
-export function unreadIn({ note, tagged, written, unread }: ChartNote): Unread[] {
-  if (unread) return [{ ...unread, written, evidence: { note, start: 0, end: note.text.length } }];
-  return (tagged.foreign ?? []).map((span) => ({
-    why: "text that is not in English",
-    written,
-    evidence: { note, ...span },
-  }));
 }
 
 /** One entry for all that is unread and may matter. It names the first place, and quotes nothing. */

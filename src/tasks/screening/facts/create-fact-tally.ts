@@ -1,8 +1,9 @@
 import type { Patient } from "../../../input/note.js";
 import type { Mapper } from "../../../mapper/create-mapper.js";
+import type { FactFault } from "../../../timeline/read-fact.js";
+import { rowId } from "../../../timeline/rows.js";
+import { factReaderFor } from "../chart.js";
 import type { Protocol } from "../protocol/protocol.js";
-import { type FactFault, readFact } from "./read-fact.js";
-import { rowId } from "./row-note.js";
 
 export interface FactSummary {
   rows: number;
@@ -28,7 +29,7 @@ export function createFactTally(options: { protocol: Protocol; mapper: Mapper })
       for (const fact of facts) {
         counts.rows++;
         if (fact.status === "void") counts.void++;
-        const fault = fact.status === "void" ? undefined : readFact(fact, options).fault;
+        const fault = fact.status === "void" ? undefined : factReaderFor(options)(fact).fault;
         if (!fault) continue;
         counts.notUnderstood++;
         const unit = fault === "value or unit" && fact.unit ? ` in ${fact.unit}` : "";

@@ -1,13 +1,12 @@
 import { starterId } from "../../../ontology/concept.js";
 import { allLabs } from "../../../ontology/labs.js";
 import type { DayRange } from "../../../text/day.js";
+import { ageOf, sexOf } from "../../../timeline/demographics.js";
+import { type Reading, readingsOf } from "../../../timeline/event.js";
 import type { Chart } from "../chart.js";
 import { describeInterval } from "../interval.js";
 import type { NamedSet } from "../protocol/protocol.js";
-import { ageOf } from "./decide-age.js";
-import { sexOf } from "./decide-sex.js";
 import { intervalOf } from "./judge-value.js";
-import { type Reading, readingsOf } from "./results.js";
 
 /** What a formula may use besides its tests. */
 interface Person {
@@ -73,20 +72,23 @@ const MOST_DAYS_IN_GROWTH = 90;
 /** The ends of a reading's value. */
 const endsOf = ({ measurement: { low, high } }: Reading) => [low ?? 0, high ?? 0];
 
-const shown = ({ measurement, sighting }: Reading) =>
-  `${sighting.mention.concept?.name} ${describeInterval(intervalOf(measurement))} ${measurement.unit}`;
+const shown = ({ measurement, event }: Reading) =>
+  `${event.mention.concept?.name} ${describeInterval(intervalOf(measurement))} ${measurement.unit}`;
 
 function inputsOf(chart: Chart, test: string): Reading[] {
   const id = starterId(test);
-  return readingsOf(chart, ({ codes }) => codes.includes(id)).filter(
-    ({ measurement: { low, high, unit }, sighting: { mention } }) =>
-      low !== undefined &&
-      high !== undefined &&
-      unit !== undefined &&
-      mention.concept &&
-      !mention.uncertain &&
-      !mention.inexact,
-  );
+  return chart
+    .find(({ codes }) => codes.includes(id))
+    .flatMap(readingsOf)
+    .filter(
+      ({ measurement: { low, high, unit }, event: { mention } }) =>
+        low !== undefined &&
+        high !== undefined &&
+        unit !== undefined &&
+        mention.concept &&
+        !mention.uncertain &&
+        !mention.inexact,
+    );
 }
 
 /** The most days that can lie between two readings. Those of an undated note's own day have one and the same time. */

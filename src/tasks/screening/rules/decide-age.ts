@@ -1,53 +1,7 @@
-import { findAge } from "../../../mapper/values/find-demographics.js";
-import { calendarDate, DAYS_IN, type Day, type DayRange, dayFromIso, dayOf } from "../../../text/day.js";
+import { ageOf } from "../../../timeline/demographics.js";
 import type { Chart } from "../chart.js";
 import { describeInterval, type Interval, liesIn } from "../interval.js";
-import type { Evidence } from "../verdict.js";
 import { type Outcome, outcome, silence } from "./outcome.js";
-import { quotes, statedInNotes } from "./stated-in-notes.js";
-
-interface Age {
-  evidence: Evidence[];
-  /** The least and the most years that the patient may have had at a time. Absent if unstated or in conflict. */
-  at?(time: DayRange): number[];
-}
-
-const statedAges = statedInNotes(findAge);
-/** Whole on each birthday. */
-function yearsFrom(birthDate: string, day: Day): number {
-  if (!Number.isFinite(day)) return day;
-  const { month, dayOfMonth, year } = calendarDate(dayFromIso(birthDate));
-  const birthday = (age: number) => dayOf(year + age, month, dayOfMonth);
-  const age = calendarDate(day).year - year;
-  return age + (day - birthday(age)) / 366;
-}
-
-/** By the date of birth where a table gives it, or else by the notes. */
-export function ageOf(chart: Chart): Age {
-  const { birth } = chart;
-  if (birth) {
-    const at = ({ earliest, latest }: DayRange) => [
-      yearsFrom(birth.latest, earliest),
-      yearsFrom(birth.earliest, latest),
-    ];
-    return { at, evidence: [birth.evidence] };
-  }
-  const ages = statedAges(chart);
-  function at(time: DayRange): number[] {
-    let [low, high] = [0, Infinity];
-    for (const { years, precision, written } of ages) {
-      // An undated note is of one day, whichever that is.
-      const since = (to: Day, from: Day) => (time === written ? 0 : (to - from) / DAYS_IN.year);
-      low = Math.max(low, years + since(time.earliest, written.latest));
-      high = Math.min(high, years + precision + since(time.latest, written.earliest) - 1e-6);
-    }
-    return [low, high];
-  }
-  // Ages are often copied forward, so they conflict only when more than a year apart.
-  const [low, high] = at({ earliest: chart.now, latest: chart.now });
-  if (ages.length === 0 || low > high + 1) return { evidence: quotes(ages) };
-  return { at: (time) => at(time).sort((a, b) => a - b), evidence: quotes(ages.slice(-1)) };
-}
 
 export function decideAge(chart: Chart, range: Interval): Outcome {
   const { at, evidence } = ageOf(chart);

@@ -1,15 +1,15 @@
-import type { Chart, Sighting } from "../chart.js";
+import { type ClinicalEvent, type Reading, readingsOf } from "../../../timeline/event.js";
+import { type Chart, isWithin } from "../chart.js";
 import { liesIn } from "../interval.js";
 import type { MeasurementRule } from "../protocol/protocol.js";
 import type { Answer } from "../verdict.js";
 import { computeValues } from "./compute-values.js";
+import { doubtAbout } from "./events-of.js";
 import { hasValue, intervalOf, judgeValue } from "./judge-value.js";
 import { type Outcome, quote, silence } from "./outcome.js";
-import { fromResults, inWindow, latestOf, type Reading, type Result, readingsOf } from "./results.js";
-import { doubtAbout } from "./sightings.js";
-import { isWithin } from "./timing.js";
+import { fromResults, inWindow, latestOf, type Result } from "./results.js";
 
-const isAffirmed = ({ mention }: Sighting) =>
+const isAffirmed = ({ mention }: ClinicalEvent) =>
   mention.subject === "patient" && !mention.negated && !mention.hypothetical;
 
 /** Leaves out the stages of other cancers. One that names no site counts where the patient has no other cancer. */
@@ -34,7 +34,7 @@ function placeStages(chart: Chart, all: Result[], { of, raisedBy, range }: Measu
   const spread = raisedBy && results.length > 0 ? chart.find(raisedBy.has).findLast(isAffirmed) : undefined;
   if (!raisedBy || !spread) return results;
   return results.map((result) => {
-    const { written } = result.sighting.source;
+    const { written } = result.event.source;
     // Beside a stage, "metastatic" is often said of the nodes, so there it only keeps a patient from being ruled out.
     const follows =
       result.answer === "met"
@@ -48,7 +48,7 @@ function placeStages(chart: Chart, all: Result[], { of, raisedBy, range }: Measu
 }
 
 function judge(reading: Reading, rule: MeasurementRule): Result {
-  const doubt = doubtAbout(reading.sighting.mention, rule.set);
+  const doubt = doubtAbout(reading.event.mention, rule.set);
   const [answer, reason] = doubt ? (["unknown", `${rule.set.name}: ${doubt}`] as const) : judgeValue(reading, rule);
   return { ...reading, answer, reason };
 }
@@ -60,13 +60,13 @@ function decideLatest(results: readonly Result[], name: string): Outcome {
     latestOf(results.filter(({ measurement }) => !cancer || (measurement.of ?? cancer) === cancer)),
   );
   // Of one series ("1.2, now 1.8"), only the last can be the latest.
-  const last = candidates.filter((result, position) => candidates[position + 1]?.sighting !== result.sighting);
+  const last = candidates.filter((result, position) => candidates[position + 1]?.event !== result.event);
   const valued = last.some(({ answer }) => answer !== "unknown")
     ? last.filter(({ answer, measurement }) => answer !== "unknown" || hasValue(measurement))
     : last;
   const isAgreed = valued.every(({ answer }) => answer === valued[0].answer);
   if (!isAgreed) return fromResults("unknown", valued, `the values of ${name} that could be the latest disagree`);
-  const isPast = valued.every(({ time, sighting }) => sighting.mention.historical && time.earliest === -Infinity);
+  const isPast = valued.every(({ time, event }) => event.mention.historical && time.earliest === -Infinity);
   return isPast
     ? fromResults("unknown", valued, `${name} has only an undated past value`)
     : fromResults(valued[0].answer, valued);
@@ -85,7 +85,10 @@ export function decideMeasurement(chart: Chart, rule: MeasurementRule): Outcome 
   const { set, within, which } = rule;
   const stated = placeStages(
     chart,
-    readingsOf(chart, set.has).map((reading) => judge(reading, rule)),
+    chart
+      .find(set.has)
+      .flatMap(readingsOf)
+      .map((reading) => judge(reading, rule)),
     rule,
   );
   const values = stated.filter(

@@ -1,31 +1,98 @@
 import type { Concept } from "../../../ontology/concept.js";
 import { append } from "../../../platform/collections.js";
-import type { Chart, Sighting } from "../chart.js";
+import { SHORTEST_FULL_LIST, type Stance, weighStances } from "../../../timeline/drug-status.js";
+import { type ClinicalEvent, newest, type Source, writtenAt } from "../../../timeline/event.js";
+import { type Chart, isWithin } from "../chart.js";
 import type { MedicationRule } from "../protocol/protocol.js";
 import type { Answer } from "../verdict.js";
-import { decideDrug } from "./decide-drug.js";
+import { doubtAbout, eventsOf, hasNeighbours, isIdle } from "./events-of.js";
 import { citing, joinOutcomes, type Outcome, silence } from "./outcome.js";
-import { doubtAbout, hasNeighbours, isIdle, sightingsOf } from "./sightings.js";
-import { stanceOf } from "./stance-of.js";
-import { describeWindow } from "./timing.js";
+import { describeWindow, STALE_AFTER } from "./timing.js";
+
+const stanceOf = ({ use }: ClinicalEvent): Stance | undefined =>
+  use === "allergy" || use === "not taken" ? "not taking" : use === "planned" ? undefined : use;
+
+function hasFullList({ tagged }: Source): boolean {
+  const listed = tagged.mentions.filter(
+    ({ concept, sentence }) =>
+      concept?.group === "drug" && /^(discharge )?medications$/.test(tagged.sentences[sentence].section),
+  );
+  return listed.length >= SHORTEST_FULL_LIST;
+}
+
+/** Whether one drug is being taken, or was at some time in the rule's window. */
+function decideDrug(chart: Chart, name: string, events: readonly ClinicalEvent[], { within }: MedicationRule): Outcome {
+  const having = (from: readonly ClinicalEvent[], ...stances: ReturnType<typeof stanceOf>[]) =>
+    from.filter((event) => stances.includes(stanceOf(event)));
+  const stated = events.filter((event) => stanceOf(event) !== "named");
+  if (stated.length === 0) return citing("unknown", `${name} is named, but not as being taken`, events);
+  const last = newest(stated, writtenAt);
+  const { ended, taken, final } = weighStances(last, stanceOf);
+  const open = events.filter((event) => event.source.row?.isOpenOrder && !last.includes(event));
+  if (open.length > 0 && ended.some(({ source }) => source.row))
+    return citing("unknown", `${name} has both an open order and a stopped one`, [...open, ...ended]);
+  const stop = (reason: string, cited: readonly ClinicalEvent[]) =>
+    ended.every((event) => event.mention.uncertain || event.qualifiers.isPartialStop)
+      ? citing("unknown", `${name} may be stopped only in part, or not at all`, cited)
+      : citing("not met", `${name} ${reason}`, cited);
+  const isAllergic = events.some(({ mention }) => mention.status === "allergy");
+  const window = within ?? STALE_AFTER;
+  const period = describeWindow(window);
+
+  if (isAllergic && taken.length > 0) {
+    return citing("unknown", `${name} is both taken and listed as an allergy`, having(events, "taking", "not taking"));
+  }
+  if (within) {
+    const isUnopposed = ({ source }: ClinicalEvent) => !ended.some((other) => other.source === source);
+    const claimed = having(events, "taking", "listed").filter(isUnopposed);
+    const past = having(events, "stopped", "past");
+    const timed = (from: readonly ClinicalEvent[], time: typeof writtenAt, ...answers: Answer[]) =>
+      from.filter((event) => answers.includes(isWithin(time(event), within, chart)));
+    const sure = events.filter((event) => (stanceOf(event) === "taking" ? isUnopposed(event) : taken.includes(event)));
+    const used = [...timed(sure, writtenAt, "met"), ...timed(past, ({ time }) => time, "met")];
+    if (used.length > 0) return citing("met", `${name} was taken within ${period}`, used);
+    const unplaced = [...timed(claimed, writtenAt, "met", "unknown"), ...timed(past, ({ time }) => time, "unknown")];
+    if (unplaced.length > 0 && taken.length === 0)
+      return citing("unknown", `${name} was taken, perhaps within ${period}`, unplaced);
+  }
+  if (taken.length === 0) {
+    return ended.length > 0
+      ? stop("is stopped or not taken", ended)
+      : citing("unknown", `${name} is recorded only as past`, last);
+  }
+  if (final && ended.length > 0) {
+    const isSequence =
+      last.every(({ source }) => source === final.source) && having(ended, "stopped").length === ended.length;
+    if (!isSequence) return citing("unknown", `${name} is both listed and not taken`, [...taken, ...ended]);
+    if (ended.includes(final) && !within) return stop("was stopped", [final]);
+  }
+  if (isWithin(writtenAt(taken[taken.length - 1]), window, chart) !== "met") {
+    return citing("unknown", `${name} is in no note dated within ${period}`, taken);
+  }
+  const lastSeen = writtenAt(taken[taken.length - 1]).latest;
+  if (chart.notes.some((note) => note.written.earliest > lastSeen && hasFullList(note))) {
+    return citing("unknown", `${name} is missing from a later medication list`, taken);
+  }
+  return citing("met", `${name} is being taken`, taken);
+}
 
 const DRUGS_SHOWN = 3;
 export function decideMedication(chart: Chart, rule: MedicationRule): Outcome {
   const { set, count } = rule;
-  const byDrug = new Map<Concept, Sighting[]>();
-  const doubted: Sighting[] = [];
-  for (const sighting of sightingsOf(chart, set)) {
-    const { mention } = sighting;
-    const stance = stanceOf(sighting);
-    if (mention.subject !== "patient" || !stance || isIdle(sighting, set) || !hasNeighbours(sighting, rule)) continue;
+  const byDrug = new Map<Concept, ClinicalEvent[]>();
+  const doubted: ClinicalEvent[] = [];
+  for (const event of eventsOf(chart, set)) {
+    const { mention } = event;
+    const stance = stanceOf(event);
+    if (mention.subject !== "patient" || !stance || isIdle(event, set) || !hasNeighbours(event, rule)) continue;
     const mayHaveStopped = stance === "stopped" && mention.uncertain && mention.concept && set.has(mention.concept);
     if (!mention.concept || (doubtAbout(mention, set) && !mention.negated && !mayHaveStopped)) {
-      if (stance === "taking" || stance === "listed") doubted.push(sighting);
-    } else append(byDrug, mention.concept, sighting);
+      if (stance === "taking" || stance === "listed") doubted.push(event);
+    } else append(byDrug, mention.concept, event);
   }
-  const drugs = [...byDrug].map(([concept, sightings]) => ({
+  const drugs = [...byDrug].map(([concept, events]) => ({
     concept,
-    ...decideDrug(chart, concept.name, sightings, rule),
+    ...decideDrug(chart, concept.name, events, rule),
   }));
   const joined = (answer: Answer, parts: readonly Outcome[]) =>
     joinOutcomes(

@@ -1,10 +1,168 @@
-import type { Chart } from "../chart.js";
-import type { MentionRule } from "../protocol/protocol.js";
-import { decideCurrent } from "./decide-current.js";
-import { decideEver } from "./decide-ever.js";
-import { decideInWindow } from "./decide-in-window.js";
-import { gatherStatements } from "./gather-statements.js";
-import type { Outcome } from "./outcome.js";
+import type { Duration } from "../../../text/day.js";
+import { type ClinicalEvent, newest, writtenAt } from "../../../timeline/event.js";
+import { type Chart, isWithin } from "../chart.js";
+import type { MentionRule, NamedSet } from "../protocol/protocol.js";
+import { doubtAbout, eventsOf, hasNeighbours, isIdle, namesOf } from "./events-of.js";
+import { citing, type Outcome, silence } from "./outcome.js";
+import { describeWindow, STALE_AFTER } from "./timing.js";
+
+interface Statements {
+  affirmed: ClinicalEvent[];
+  doubted: ClinicalEvent[];
+  /** Empty unless, between them, they deny the whole set. */
+  denied: ClinicalEvent[];
+  /** Denials of a kind, a part or a time, which settle nothing. */
+  partlyDenied: ClinicalEvent[];
+}
+
+const NOT_DONE = new Set(["planned", "declined", "allergy"]);
+
+function hasStatus({ mention, source }: ClinicalEvent, { status }: MentionRule): boolean {
+  const stated = mention.date && mention.date.earliest > source.written.latest ? "planned" : mention.status;
+  if (status) return status.includes(stated ?? "active");
+  return stated === undefined || !NOT_DONE.has(stated);
+}
+
+function gatherStatements(chart: Chart, rule: MentionRule): Statements {
+  const { set } = rule;
+  const statements: Statements = { affirmed: [], doubted: [], denied: [], partlyDenied: [] };
+  const denials: ClinicalEvent[] = [];
+  for (const event of eventsOf(chart, set)) {
+    const { mention } = event;
+    if (!rule.subject.includes(mention.subject) || isIdle(event, set) || !hasNeighbours(event, rule)) continue;
+    if (mention.negated) {
+      if (mention.uncertain || mention.inexact || mention.nested) continue;
+      const { mayBePresent, mayHaveBeen, isOfOnePlace } = event.qualifiers;
+      // "No cancer in the lymph nodes" does not deny breast cancer.
+      const isElsewhere = isOfOnePlace && mention.concept && !set.has(mention.concept);
+      const isPartial = (rule.current ? mayBePresent : mayHaveBeen) || isElsewhere;
+      (isPartial ? statements.partlyDenied : denials).push(event);
+    } else if (hasStatus(event, rule)) {
+      statements[doubtAbout(mention, set) ? "doubted" : "affirmed"].push(event);
+    }
+  }
+  if (set.isDeniedBy(denials.flatMap(({ mention }) => mention.concept ?? []))) {
+    const isWhole = ({ mention: { concept } }: ClinicalEvent) =>
+      concept && (set.roots.includes(concept) || set.isBroader(concept));
+    statements.denied = denials.filter(isWhole);
+  }
+  return statements;
+}
+
+const follows = (later: ClinicalEvent, earlier: ClinicalEvent) =>
+  later.source.written.latest >= earlier.source.written.earliest;
+
+function withoutAffirmation({ doubted, denied }: Pick<Statements, "doubted" | "denied">, rule: MentionRule): Outcome {
+  // "Rule out MI", then "MI was ruled out": the denial answers the doubt.
+  const open = doubted.filter((doubt) => !denied.some((denial) => follows(denial, doubt)));
+  if (open.length > 0) return citing("unknown", `${rule.set.name}: ${doubtAbout(open[0].mention, rule.set)}`, open);
+  if (denied.length > 0) return citing("not met", `${rule.set.name} is denied`, denied);
+  return silence(`no mention of ${rule.set.name}`);
+}
+
+function decideEver(statements: Statements, rule: MentionRule, when = ""): Outcome {
+  const { affirmed, denied } = statements;
+  if (affirmed.length === 0) return withoutAffirmation(statements, rule);
+  // A past event stands against "none now", but not against "no history of it".
+  const contradicts = (denial: ClinicalEvent, claim: ClinicalEvent) =>
+    denial.mention.historical
+      ? follows(denial, claim)
+      : denial.source === claim.source &&
+        claim.time === claim.source.written &&
+        rule.set.has(denial.mention.concept ?? rule.set.roots[0]);
+  const conflicts = rule.despiteDenials
+    ? []
+    : denied.filter((denial) => affirmed.every((claim) => contradicts(denial, claim)));
+  if (conflicts.length > 0)
+    return citing("unknown", `${rule.set.name} is both stated and denied`, [...affirmed, ...conflicts]);
+  return citing("met", `${namesOf(affirmed)} is recorded${when}`, affirmed);
+}
+
+const hasEnded = ({ mention, isOver }: ClinicalEvent) => mention.negated || isOver;
+
+/** "The UTI has resolved" ends no other infection. A denial that got this far is of the whole set. */
+function ends(ending: ClinicalEvent, claim: ClinicalEvent, set: NamedSet): boolean {
+  if (!follows(ending, claim)) return false;
+  const [ended, claimed] = [ending.mention.concept, claim.mention.concept];
+  if (ending.mention.negated || !ended || !claimed) return true;
+  return ended === claimed || set.isNarrower(claimed, ended) || set.isNarrower(ended, claimed);
+}
+
+function decideCurrent(chart: Chart, statements: Statements, rule: MentionRule): Outcome {
+  const { affirmed, denied, partlyDenied } = statements;
+  if (affirmed.length === 0) return withoutAffirmation(statements, rule);
+  const window = rule.within ?? STALE_AFTER;
+  const last = newest([...affirmed, ...denied], writtenAt);
+  const isOngoing = (event: ClinicalEvent) => !hasEnded(event) && !event.mention.historical;
+  const ended = last.filter(hasEnded);
+  const ongoing = last.filter(isOngoing);
+  const { name } = rule.set;
+  if (ongoing.length === 0) {
+    if (ended.length === 0) return citing("unknown", `${name} is recorded only as history`, last);
+    const endings = [...affirmed, ...denied].filter(hasEnded);
+    const unended = affirmed.filter(
+      (claim) =>
+        isOngoing(claim) &&
+        isWithin(writtenAt(claim), window, chart) !== "not met" &&
+        !endings.some((ending) => ends(ending, claim, rule.set)),
+    );
+    return unended.length > 0
+      ? citing("unknown", `${namesOf(unended)} is not said to have ended`, [...unended, ...ended])
+      : citing("not met", `${name} has ended or is now denied`, ended);
+  }
+  if (ended.length > 0 && !rule.despiteDenials)
+    return citing("unknown", `${name} is both stated and denied`, [...ongoing, ...ended]);
+  const since = partlyDenied.filter((denial) =>
+    ongoing.every(({ source }) => denial.source.written.earliest > source.written.latest),
+  );
+  if (since.length > 0 && !rule.despiteDenials)
+    return citing("unknown", `${name} is stated, and later denied in part`, [...ongoing, ...since]);
+  const fresh = ongoing.filter((event) => isWithin(writtenAt(event), window, chart) === "met");
+  if (fresh.length > 0) return citing("met", `${namesOf(fresh)} is current`, fresh);
+  return citing("unknown", `${name} is in no note dated within ${describeWindow(window)}`, ongoing);
+}
+
+/** Whether an undated mention may only restate an event that the record places earlier. */
+function mayRestate(event: ClinicalEvent, older: readonly ClinicalEvent[], rule: MentionRule): boolean {
+  const { mention } = event;
+  if (mention.date || mention.status === "active") return false;
+  const isGeneral = mention.concept !== null && rule.set.roots.includes(mention.concept);
+  return older.some((other) => isGeneral || other.mention.concept === mention.concept);
+}
+
+function decideInWindow(chart: Chart, statements: Statements, rule: MentionRule, window: Duration): Outcome {
+  // "Diabetes since 2019" dates an onset, and a disorder may go on long after that.
+  const mayGoOn = ({ mention }: ClinicalEvent) =>
+    !rule.happenedWithin && mention.concept?.group !== "procedure" && mention.status !== "resolved";
+  const timing = (event: ClinicalEvent) => {
+    const isListedNow = mayGoOn(event) && event.source.row;
+    return isWithin(isListedNow ? writtenAt(event) : event.time, window, chart);
+  };
+  const { affirmed, doubted, denied } = statements;
+  const before = affirmed.filter((event) => timing(event) === "not met");
+  const inside = affirmed.filter(
+    (event) => timing(event) === "met" && !(rule.happenedWithin && mayRestate(event, before, rule)),
+  );
+  const period = describeWindow(window);
+  if (inside.length > 0) return decideEver({ ...statements, affirmed: inside }, rule, ` within ${period}`);
+  // "S/p MI" with no date is the MI that the record dates elsewhere. A bare "MI" might be a new one.
+  const isRetold = (event: ClinicalEvent) =>
+    event.mention.historical && rule.happenedWithin && mayRestate(event, before, rule) && !event.qualifiers.isRepeat;
+  const unplaced = affirmed.filter((event) => timing(event) !== "not met" && !isRetold(event));
+  if (unplaced.length > 0)
+    return citing("unknown", `${namesOf(unplaced)} is recorded, but may be from before ${period}`, unplaced);
+  const isRecent = (event: ClinicalEvent) => isWithin(writtenAt(event), window, chart) !== "not met";
+  const rest = withoutAffirmation(
+    { doubted: doubted.filter((doubt) => timing(doubt) !== "not met"), denied: denied.filter(isRecent) },
+    rule,
+  );
+  if (before.length === 0 || rest.ifAbsent === "unknown") return rest;
+  // An event is over, but a condition that was last written down long ago may go on.
+  const isOver = !before.some(mayGoOn);
+  if (!isOver && rest.answer === "not met") return rest;
+  const reason = `${namesOf(before)} is recorded only before ${period}`;
+  return { ...citing(isOver ? "not met" : "unknown", reason, before), restsOnSilence: true };
+}
 
 export function decideMention(chart: Chart, rule: MentionRule): Outcome {
   const statements = gatherStatements(chart, rule);

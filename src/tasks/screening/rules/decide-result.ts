@@ -1,14 +1,15 @@
 import type { TestResult } from "../../../mapper/mention.js";
 import type { Concept } from "../../../ontology/concept.js";
 import { labOf } from "../../../ontology/labs.js";
+import { type Reading, readingsOf } from "../../../timeline/event.js";
 import type { Chart } from "../chart.js";
 import { liesIn } from "../interval.js";
 import type { ResultRule } from "../protocol/protocol.js";
 import { negate } from "./combine.js";
+import { doubtAbout } from "./events-of.js";
 import { hasValue, intervalOf } from "./judge-value.js";
 import { joinOutcomes, type Outcome, silence } from "./outcome.js";
-import { fromResults, inWindow, latestOf, type Reading, type Result, readingsOf } from "./results.js";
-import { doubtAbout } from "./sightings.js";
+import { fromResults, inWindow, latestOf, type Result } from "./results.js";
 
 const ANSWERS = { positive: "met", negative: "not met", equivocal: "unknown" } as const;
 
@@ -19,7 +20,7 @@ const plain = (variant: string) =>
     .replace(/[^a-z\d]/g, "");
 
 /** A number stands for a result where the test's normal range starts at nothing, as with "ER 95%". */
-function resultOf({ measurement, sighting: { mention } }: Reading): TestResult | undefined {
+function resultOf({ measurement, event: { mention } }: Reading): TestResult | undefined {
   const normal = mention.concept && labOf(mention.concept)?.normal;
   if (measurement.result || !hasValue(measurement) || measurement.unit === undefined || normal?.low !== 0)
     return measurement.result;
@@ -34,7 +35,7 @@ function resultOf({ measurement, sighting: { mention } }: Reading): TestResult |
 
 /** `met` stands for positive. */
 function judge(reading: Reading, { set, variant: wanted }: ResultRule): Result[] {
-  const { mention } = reading.sighting;
+  const { mention } = reading.event;
   const { variant } = reading.measurement;
   const result = resultOf(reading);
   if (!result) return [];
@@ -71,15 +72,16 @@ function decideTest(results: readonly Result[], name: string): Outcome {
 /** Positive if any of the set's tests is, and negative if all are. */
 function decidePositive(chart: Chart, rule: ResultRule): Outcome {
   const { set, within } = rule;
-  const judged = readingsOf(chart, (concept) => set.has(concept) || set.isBroader(concept)).flatMap((reading) =>
-    judge(reading, rule),
-  );
+  const judged = chart
+    .about(set)
+    .flatMap(readingsOf)
+    .flatMap((reading) => judge(reading, rule));
   if (judged.length === 0) return silence(`no result of ${set.name} found`);
   const results = inWindow(chart, judged, set.name, within);
-  const tests = [...new Set(results.map(({ sighting }) => sighting.mention.concept))].map((concept) => ({
+  const tests = [...new Set(results.map(({ event }) => event.mention.concept))].map((concept) => ({
     concept,
     ...decideTest(
-      results.filter(({ sighting }) => sighting.mention.concept === concept),
+      results.filter(({ event }) => event.mention.concept === concept),
       concept?.name ?? set.name,
     ),
   }));

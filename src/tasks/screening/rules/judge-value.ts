@@ -1,9 +1,9 @@
 import type { Measurement } from "../../../mapper/mention.js";
 import { labOf } from "../../../ontology/labs.js";
+import type { Reading } from "../../../timeline/event.js";
 import { describeInterval, type Interval, liesIn } from "../interval.js";
 import type { MeasurementRule } from "../protocol/protocol.js";
 import type { Answer } from "../verdict.js";
-import type { Reading } from "./results.js";
 
 const VERBS = { met: "is", "not met": "is not", unknown: "may or may not be" };
 
@@ -34,8 +34,8 @@ function rangeFor({ reference }: Measurement, { abnormal, range }: MeasurementRu
 }
 
 /** Against a multiple of the limit of normal, "normal" and "elevated" say something even with no value. */
-function judgeMultiple({ measurement, sighting }: Reading, rule: MeasurementRule, side: "high" | "low", shown: string) {
-  const { concept } = sighting.mention;
+function judgeMultiple({ measurement, event }: Reading, rule: MeasurementRule, side: "high" | "low", shown: string) {
+  const { concept } = event.mention;
   const { flag, reference } = measurement;
   const normal = (concept && labOf(concept)?.normal) ?? undefined;
   const limit = reference?.[side] || normal?.[side];
@@ -68,7 +68,7 @@ export function judgeValue(reading: Reading, rule: MeasurementRule): [Answer, st
   const multiple = rule.relativeTo && judgeMultiple(reading, rule, rule.relativeTo, shown);
   if (multiple) return multiple;
   if (hasValue(measurement) && !rule.relativeTo) return compare(shown, value, rangeFor(measurement, rule));
-  const { concept } = reading.sighting.mention;
+  const { concept } = reading.event.mention;
   const lab = concept ? labOf(concept) : undefined;
   // A negative stain is one under its threshold, 1% for PD-L1.
   if (result === "negative" && lab?.normal && lab.units[0].name === "%")

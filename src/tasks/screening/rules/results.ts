@@ -1,39 +1,14 @@
-import type { Measurement } from "../../../mapper/mention.js";
-import type { Concept } from "../../../ontology/concept.js";
-import type { DayRange, Duration } from "../../../text/day.js";
-import type { Chart, Sighting } from "../chart.js";
-import type { Answer, Evidence } from "../verdict.js";
+import type { Duration } from "../../../text/day.js";
+import { newest, type Reading } from "../../../timeline/event.js";
+import { type Chart, isWithin } from "../chart.js";
+import type { Answer } from "../verdict.js";
 import { type Outcome, outcome } from "./outcome.js";
-import { describeWindow, isWithin, newest, timeOf } from "./timing.js";
-
-/** One of the patient's own results, stated or computed. */
-export interface Reading {
-  measurement: Measurement;
-  sighting: Sighting;
-  time: DayRange;
-  evidence: Evidence[];
-}
+import { describeWindow } from "./timing.js";
 
 /** A reading as a rule has judged it. */
 export interface Result extends Reading {
   answer: Answer;
   reason: string;
-}
-
-export function readingsOf(chart: Chart, test: (concept: Concept) => boolean): Reading[] {
-  return chart.find(test).flatMap((sighting) => {
-    const { mention, source } = sighting;
-    if (mention.subject !== "patient" || mention.hypothetical) return [];
-    // "Negative" is a result, although it also reads as a denial.
-    const measured = (mention.measurements ?? []).filter(({ goal, result }) => !goal && (result || !mention.negated));
-    return measured.map((measurement) => ({
-      measurement,
-      sighting,
-      // A date in the sentence is one value's own, and not that of the others in its series.
-      time: measurement.date ?? (measured.length > 1 ? source.written : timeOf(sighting)),
-      evidence: [{ note: source.note, start: measurement.start, end: measurement.end }],
-    }));
-  });
 }
 
 export function fromResults(

@@ -1,6 +1,7 @@
+import type { Unread } from "../../../timeline/event.js";
 import type { Chart } from "../chart.js";
 import type { Rule } from "../protocol/protocol.js";
-import { type Unread, unreadForLeaf } from "../unread.js";
+import { unreadForLeaf } from "../unread.js";
 import type { Outcome } from "./outcome.js";
 
 const datesOf = ({ evidence }: Outcome) => evidence.map(({ note }) => note.date ?? "");

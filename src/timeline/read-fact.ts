@@ -1,24 +1,45 @@
-import type { Fact, FactKind } from "../../../input/fact.js";
-import type { Mapper } from "../../../mapper/create-mapper.js";
-import { createMention, isForeign, type Mention, OWN_PHRASE, type TaggedNote } from "../../../mapper/mention.js";
-import { createMeasurer } from "../../../mapper/values/create-measurer.js";
-import type { Concept } from "../../../ontology/concept.js";
-import { findUnit, labOf } from "../../../ontology/labs.js";
-import { idFor, prefixFor } from "../../../ontology/parse-code.js";
-import { cached } from "../../../platform/collections.js";
-import { tokenize, WORD } from "../../../text/tokenize.js";
-import { wordSet } from "../../../text/word-set.js";
-import type { Protocol } from "../protocol/protocol.js";
-import type { Unread } from "../unread.js";
-import { ROW_TOKENS, wholeLine } from "./row-note.js";
-import { stemsOf } from "./stems-of.js";
+import type { Fact, FactKind } from "../input/fact.js";
+import type { Note } from "../input/note.js";
+import { createMention, isForeign, type Mention, OWN_PHRASE, type TaggedNote } from "../mapper/mention.js";
+import { createMeasurer } from "../mapper/values/create-measurer.js";
+import type { Concept } from "../ontology/concept.js";
+import { findUnit, labOf } from "../ontology/labs.js";
+import type { Ontology } from "../ontology/ontology.js";
+import { idFor, prefixFor } from "../ontology/parse-code.js";
+import { cached } from "../platform/collections.js";
+import { packagePath } from "../platform/package.js";
+import { readDataTable, splitCell } from "../platform/tables/read-data-table.js";
+import type { Sentence } from "../text/sentence.js";
+import { type Tokens, tokenize, WORD } from "../text/tokenize.js";
+import type { Unread } from "./event.js";
+import { hasRole } from "./qualifiers.js";
 
-/** Any other word beside a test's name may make it another test: "creatinine, 24 hour urine". */
-const HARMLESS = wordSet(
-  `labs positive serum plasma blood whole venous ser plas s p or level lvl total count score test result measurement value auto automated poc
-   calculated calc estimated predicted random presence qualitative quantitative gene mutation analysis status reported body
-   mutations found item ag renal ckd epi mdrd equation formula`,
-);
+const STEM_LENGTH = 5;
+
+const rows = readDataTable<"words">(packagePath("ontology", "rules", "vague-words.tsv"));
+const VAGUE = new Set(rows.flatMap(({ words }) => splitCell(words)));
+
+/** How each telling word of a name begins, so that "infarc" is "infarction". A code has no such word. */
+export function stemsOf(name: string): string[] {
+  const words = name.toLowerCase().match(/(?<![\p{L}\d])\p{L}{3,}(?![\p{L}\d])/gu) ?? [];
+  return words.filter((word) => !VAGUE.has(word)).map((word) => word.replace(/s$/, "").slice(0, STEM_LENGTH));
+}
+
+/** A row is read by its fields, so its whole line counts as one token, which is no cue. */
+export const ROW_TOKENS = tokenize("row");
+
+export function wholeLine(text: string, { count }: Tokens): Sentence {
+  return {
+    start: 0,
+    end: text.length,
+    firstToken: 0,
+    lastToken: count - 1,
+    bodyToken: 0,
+    section: "other",
+    headingSentence: -1,
+  };
+}
+
 const BLOOD =
   /^(?:(?:serum|plasma|blood|or|venous|arterial|capillary|platelet poor|tissue|specimen|breast|cancer)\b[ ,]*)+$/i;
 
@@ -47,12 +68,12 @@ function findTest(name: string, isNumeric: boolean, tag: (text: string) => Tagge
     const { tokens, mentions } = tag(`Labs: ${spelling} ${isNumeric ? "1" : "positive"}`);
     const labs = mentions.filter(({ concept, inexact }) => concept?.group === "lab" && !inexact);
     const whole = labs.some(({ nested }) => !nested) ? labs.filter(({ nested }) => !nested) : labs;
-    const isCovered = (hash: number, at: number) =>
-      !(tokens.flags[at] & WORD) ||
-      HARMLESS.has(hash) ||
+    const isCovered = (flags: number, at: number) =>
+      !(flags & WORD) ||
+      hasRole(tokens, "same test", at) ||
       whole.some(({ firstToken, lastToken }) => firstToken <= at && at <= lastToken);
     const concept = whole[0]?.concept;
-    if (concept && whole.every((other) => other.concept === concept) && tokens.hashes.every(isCovered)) return concept;
+    if (concept && whole.every((other) => other.concept === concept) && tokens.flags.every(isCovered)) return concept;
   }
   return undefined;
 }
@@ -75,8 +96,8 @@ function spellingsOf(value: string, normalHigh = 0): string[] {
 
 export type FactFault = "code or name" | "value or unit";
 
-/** What a row says, as mentions whose places mean nothing yet. */
-interface FactMeaning {
+/** The concepts and values of a row. The mentions have no place or date yet. */
+export interface FactMeaning {
   mentions: readonly Mention[];
   fault?: FactFault;
   /** Where it is not known what the row is of. */
@@ -135,9 +156,12 @@ function remembering<Value>(keyOf: (fact: Fact) => string, find: (fact: Fact) =>
   };
 }
 
-function createFactReader({ ontology, terms }: Protocol, mapper: Mapper) {
+export type FactReader = (fact: Fact) => FactMeaning;
+
+/** Finds a row's concepts by its codes and names, and reads its result as one in a note is read. */
+export function createFactReader(ontology: Ontology, tagNote: (note: Note) => TaggedNote): FactReader {
   const { measure } = createMeasurer(ontology);
-  const tag = (text: string) => mapper.tag({ id: "", patient: "", text }, terms);
+  const tag = (text: string) => tagNote({ id: "", patient: "", text });
   const mentionOf = (concept: Concept) => createMention(ROW_TOKENS, 0, 0, 0, concept);
   const codedAs = ({ kind, codes }: Fact) => codes.flatMap((code) => ontology.conceptById(idOf(code, kind)) ?? []);
   const namesOf = (fact: Fact) =>
@@ -224,11 +248,4 @@ function createFactReader({ ontology, terms }: Protocol, mapper: Mapper) {
       return { mentions, unread: restsOnCode(fact) && isMostlyUnmatched(fact, mentions) ? BARE_CODE : undefined };
     },
   );
-}
-
-const readers = new WeakMap<Protocol, ReturnType<typeof createFactReader>>();
-
-/** Finds a row's concepts by its codes and names, and reads its result as one in a note is read. */
-export function readFact(fact: Fact, { protocol, mapper }: { protocol: Protocol; mapper: Mapper }): FactMeaning {
-  return cached(readers, protocol, () => createFactReader(protocol, mapper))(fact);
 }

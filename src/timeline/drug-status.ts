@@ -1,4 +1,4 @@
-import type { Mention } from "../../mapper/mention.js";
+import type { Mention } from "../mapper/mention.js";
 
 /** What a mention says of taking a drug. With no cue it is `named`, or `listed` where it stands as in a list. */
 export type Stance = "taking" | "stopped" | "not taking" | "past" | "listed" | "named";

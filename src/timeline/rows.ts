@@ -1,9 +1,9 @@
-import type { Fact, FactKind, FactStatus } from "../../../input/fact.js";
-import type { Mention } from "../../../mapper/mention.js";
-import { type Day, type DayRange, dayFromIso } from "../../../text/day.js";
-import type { ChartNote, ChartOptions } from "../chart.js";
-import { readFact } from "./read-fact.js";
-import { rowId, rowNote } from "./row-note.js";
+import type { Fact, FactKind, FactStatus } from "../input/fact.js";
+import type { Note, RowPlace } from "../input/note.js";
+import { copyMention, type Mention } from "../mapper/mention.js";
+import { type Day, type DayRange, dayFromIso } from "../text/day.js";
+import type { Source } from "./event.js";
+import { type FactMeaning, ROW_TOKENS, wholeLine } from "./read-fact.js";
 
 const LABELS: Record<FactKind, string> = {
   result: "Result",
@@ -22,6 +22,36 @@ const EFFECTS: Partial<Record<FactStatus, Partial<Mention>>> = {
 
 const during = (earliest: Day, latest = earliest) => ({ start: 0, end: 0, earliest, latest });
 
+export const daysOf = (first: string | undefined, last = first): DayRange | undefined =>
+  first === undefined ? undefined : { earliest: dayFromIso(first), latest: dayFromIso(last ?? first) };
+
+export const rowId = ({ file, line }: RowPlace): string => `${file}:${line}`;
+
+/** A row's events all quote its whole line. */
+export function rowSource(
+  note: Note,
+  written: DayRange,
+  found: readonly Mention[] = [],
+  row: Source["row"] = {},
+): Source {
+  const sentence = wholeLine(note.text, ROW_TOKENS);
+  const { start, end, firstToken, lastToken } = sentence;
+  const mentions = found.map((mention) =>
+    copyMention(mention, {
+      start,
+      end,
+      firstToken,
+      lastToken,
+      sentence: 0,
+      cues: undefined,
+      date: mention.date && { ...mention.date, start, end },
+      measurements: mention.measurements?.map((measurement) => ({ ...measurement, start, end })),
+    }),
+  );
+  return { note, written, row, tagged: { note, tokens: ROW_TOKENS, sentences: [sentence], mentions } };
+}
+
+/** The line that people and models are shown. Nothing parses it. */
 function describeFact(
   { kind, names, codes, value, unit, range, onset, end }: Fact,
   status: FactStatus | undefined,
@@ -55,12 +85,11 @@ function asDrug(status: FactStatus | undefined, written: DayRange, end: Day | un
 }
 
 /** A fact as it stood on the day `now`. */
-export function factNote(fact: Fact, patient: string, now: Day, options: ChartOptions): ChartNote {
+export function factSource(fact: Fact, { mentions, unread }: FactMeaning, patient: string, now: Day): Source {
   const { kind, date, onset } = fact;
   const [day, end] = [date, fact.end].map((iso) => (iso === undefined ? undefined : dayFromIso(iso)));
   const runsOn = end !== undefined && end > now && (fact.status === "ended" || fact.status === "past");
   const status = runsOn ? "active" : fact.status;
-  const { mentions, unread } = readFact(fact, options);
   const isDrug = kind === "medication" || (!kind && mentions[0]?.concept?.group === "drug");
   const hasEnded = status === "ended" || (!isDrug && end !== undefined && end <= now);
   // The row vouches for the day on which it ended, or for today if it has not.
@@ -83,7 +112,10 @@ export function factNote(fact: Fact, patient: string, now: Day, options: ChartOp
     ...effectOn(mention),
     ...(status && EFFECTS[status]),
   }));
-  const isOpenOrder = isDrug && fact.resource !== undefined && status === "active" && end === undefined;
-  const row = rowNote({ id, patient, date, text: describeFact(fact, status) }, written, placed);
-  return { ...row, isOpenOrder, unread: unread && status !== "refuted" ? { ...unread, of: kind } : undefined };
+  return rowSource({ id, patient, date, text: describeFact(fact, status) }, written, placed, {
+    start: began ?? daysOf(date),
+    end: daysOf(fact.end),
+    isOpenOrder: isDrug && fact.resource !== undefined && status === "active" && end === undefined,
+    unread: unread && status !== "refuted" ? { ...unread, of: kind } : undefined,
+  });
 }

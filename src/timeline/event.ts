@@ -1,0 +1,151 @@
+import type { FactKind } from "../input/fact.js";
+import type { Note } from "../input/note.js";
+import type { Measurement, Mention, TaggedNote } from "../mapper/mention.js";
+import type { Concept } from "../ontology/concept.js";
+import type { DayRange } from "../text/day.js";
+import type { PhraseTable } from "../text/phrase-table.js";
+import type { Span } from "../text/span.js";
+import { isListed, isNear, type Qualifiers, readQualifiers } from "./qualifiers.js";
+
+export interface Quote extends Span {
+  note: Note;
+}
+
+/** When something began and when it ended, where the record says. */
+export interface Period {
+  start?: DayRange;
+  end?: DayRange;
+}
+
+/** A part of the record that nothing has read. */
+export interface Unread {
+  why: "text that is not in English" | "a code that no loaded terminology has" | "a name that is not in the vocabulary";
+  /** What a row is of. Text may be of anything. */
+  of?: FactKind;
+  /** Of a row's name. It bears only on concepts whose names hold half of them. */
+  stems?: readonly string[];
+  written: DayRange;
+  evidence: Quote;
+}
+
+/** A note, or a row of a table with one line of text to quote. */
+export interface Source {
+  note: Note;
+  tagged: TaggedNote;
+  /** When it was written. An undated note may be of any day up to now. */
+  written: DayRange;
+  row?: Period & {
+    /** An order that was still open when it was exported, whatever has been ordered or stopped since its date. */
+    isOpenOrder?: boolean;
+    /** Why the row was not understood. */
+    unread?: Pick<Unread, "why" | "of" | "stems">;
+  };
+}
+
+/** What an event says of taking a drug. With no cue it is `named`, or `listed` where it stands as in a list. */
+export type DrugUse = "taking" | "listed" | "named" | "past" | "planned" | "stopped" | "not taken" | "allergy";
+
+const JUST_RESOLVED_DAYS = 30;
+
+/** One thing that the record says. Most events are never asked about, so what is costly is worked out on first use. */
+export class ClinicalEvent {
+  /** The concept, what is asserted of it (subject, negated, uncertain, status), its values and its place in the text. */
+  readonly mention: Mention;
+  readonly source: Source;
+  #qualifiers: Qualifiers | undefined;
+  #use: DrugUse | undefined;
+
+  constructor(mention: Mention, source: Source) {
+    this.mention = mention;
+    this.source = source;
+  }
+
+  get qualifiers(): Qualifiers {
+    this.#qualifiers ??= readQualifiers(this.mention, this.source.tagged);
+    return this.#qualifiers;
+  }
+
+  /** It was stopped, or has resolved. */
+  get isOver(): boolean {
+    return this.mention.status === "stopped" || this.mention.status === "resolved";
+  }
+
+  get period(): Period {
+    const { date } = this.mention;
+    return this.source.row ?? (this.isOver ? { end: date } : { start: date });
+  }
+
+  /** When it is last known to have held: on its own date, at some time before the note, or as the note was written. */
+  get time(): DayRange {
+    const { date, status, historical } = this.mention;
+    const { written } = this.source;
+    if (date) return date;
+    // Outside a history, "DKA, resolved" is of this stay.
+    if (status === "resolved" && !historical) return { ...written, earliest: written.earliest - JUST_RESOLVED_DAYS };
+    return historical || this.isOver ? { earliest: -Infinity, latest: written.latest } : written;
+  }
+
+  /** Undefined for a denied allergy, which says nothing of taking the drug. */
+  get use(): DrugUse | undefined {
+    this.#use ??= useOf(this);
+    return this.#use;
+  }
+
+  /** Whether the record asserts it of this patient, beyond doubt. */
+  get firm(): boolean {
+    const { concept, subject, negated, uncertain, inexact, hypothetical, status, measurements } = this.mention;
+    if (!concept || subject !== "patient" || uncertain || inexact || hypothetical) return false;
+    if (status === "planned" || status === "declined" || this.source.note.superseded) return false;
+    if (measurements) return readingsOf(this).length > 0;
+    if (negated || this.qualifiers.isHeading || this.qualifiers.isTolerated) return false;
+    return concept.group !== "drug" || this.use !== "named";
+  }
+
+  isNear(isWanted: (concept: Concept) => boolean, phrases?: PhraseTable<Concept>): boolean {
+    return isNear(this.mention, this.source.tagged, isWanted, phrases);
+  }
+}
+
+function useOf({ mention, source, qualifiers }: ClinicalEvent): DrugUse | undefined {
+  const { status, negated, historical } = mention;
+  if (status === "allergy") return negated ? undefined : "allergy";
+  if (status === "stopped" && !negated) return "stopped";
+  if (status !== "stopped" && (negated || status === "declined"))
+    return qualifiers.mayBePresent ? "named" : "not taken";
+  if (status === "planned") return "planned";
+  // A denied stop is a drug that is still taken.
+  if (status === "active" || status === "stopped") return qualifiers.wasTakenOnce ? "past" : "taking";
+  if (historical) return "past";
+  return isListed(mention, source.tagged) ? "listed" : "named";
+}
+
+/** One of the patient's own results, stated or computed. */
+export interface Reading {
+  measurement: Measurement;
+  event: ClinicalEvent;
+  time: DayRange;
+  evidence: Quote[];
+}
+
+/** An event's results, less goals and those of other people. */
+export function readingsOf(event: ClinicalEvent): Reading[] {
+  const { mention, source } = event;
+  if (mention.subject !== "patient" || mention.hypothetical) return [];
+  // "Negative" is a result, although it also reads as a denial.
+  const measured = (mention.measurements ?? []).filter(({ goal, result }) => !goal && (result || !mention.negated));
+  return measured.map((measurement) => ({
+    measurement,
+    event,
+    // A date in the sentence is one value's own, and not that of the others in its series.
+    time: measurement.date ?? (measured.length > 1 ? source.written : event.time),
+    evidence: [{ note: source.note, start: measurement.start, end: measurement.end }],
+  }));
+}
+
+export const writtenAt = ({ source }: ClinicalEvent): DayRange => source.written;
+
+/** The items that may be the newest: all but those that another surely follows. */
+export function newest<Item>(items: readonly Item[], time: (item: Item) => DayRange): Item[] {
+  const floor = items.reduce((latest, item) => Math.max(latest, time(item).earliest), -Infinity);
+  return items.filter((item) => time(item).latest >= floor);
+}

@@ -1,0 +1,164 @@
+// What the words around a mention add to the mapper's reading. Rules read the answers, and never the tokens.
+import type { Mention, TaggedNote } from "../mapper/mention.js";
+import type { Concept } from "../ontology/concept.js";
+import { firstWhere } from "../text/first-where.js";
+import { loadPhraseTable } from "../text/load-phrase-table.js";
+import { COMMA } from "../text/marks.js";
+import type { PhraseTable } from "../text/phrase-table.js";
+import { NUMBER, type Tokens, WORD } from "../text/tokenize.js";
+
+export interface Qualifiers {
+  /** It stands in a heading, as in "Substance abuse history:", whose answer does not deny it. */
+  isHeading: boolean;
+  /** A denial that leaves open that the thing is present now: "no severe asthma". */
+  mayBePresent: boolean;
+  /** A denial that leaves open that it ever was: "no recent stroke". */
+  mayHaveBeen: boolean;
+  /** A denial of one place: "no cancer in the lymph nodes", "the colon biopsy shows no malignancy". */
+  isOfOnePlace: boolean;
+  /** A denial of allergies that names no kind and makes no exception. */
+  isBlanketDenial: boolean;
+  /** A denial of "allergies", unlike "no allergic reaction", which is said of one dose or one transfusion. */
+  deniesAllergies: boolean;
+  /** An allergy that is none: "sulfa (tolerates penicillin)", "penicillin allergy, delabeled". */
+  isTolerated: boolean;
+  /** "Hold metformin for 48 hours" does not take the patient off it. */
+  isPartialStop: boolean;
+  /** "A second MI". */
+  isRepeat: boolean;
+  /** "Was on warfarin years ago", unlike "history of AF, on warfarin". */
+  wasTakenOnce: boolean;
+}
+
+const NEAR_TOKENS = 14;
+const LONGEST_LIMIT = 3;
+const LIFTED_REACH = 4;
+const DOSE_REACH = 3;
+const MOST_WORDS_BESIDE_ITEM = 2;
+
+let roles: PhraseTable<string> | undefined;
+let limits: PhraseTable<Record<"side" | "denies", string>> | undefined;
+
+/** Whether ontology/rules/qualifiers.tsv gives this role to any of the tokens from `first` to `last`. */
+export function hasRole(tokens: Tokens, role: string, first: number, last = first): boolean {
+  roles ??= loadPhraseTable("qualifiers.tsv", (row) => row.role);
+  for (let at = Math.max(first, 0); at <= Math.min(last, tokens.count - 1); at++) {
+    if (roles.longestAt(tokens, at)?.values.includes(role)) return true;
+  }
+  return false;
+}
+
+/** All the mentions of a mention's sentence. */
+function mentionsBeside({ sentence }: Mention, { mentions }: TaggedNote): Mention[] {
+  const from = (index: number) => firstWhere(mentions.length, (at) => mentions[at].sentence >= index);
+  return mentions.slice(from(sentence), from(sentence + 1));
+}
+
+/** The rows of ontology/rules/partial-denials.tsv whose words touch the mention, on the side that they name. */
+function limitsOn({ firstToken, lastToken, sentence }: Mention, { tokens, sentences }: TaggedNote) {
+  limits ??= loadPhraseTable("partial-denials.tsv", ({ side, denies }) => ({ side, denies }));
+  const after = limits.longestAt(tokens, lastToken + 1, sentences[sentence].lastToken + 1);
+  const found = after?.values.filter(({ side }) => side !== "before") ?? [];
+  for (let at = Math.max(sentences[sentence].firstToken, firstToken - LONGEST_LIMIT); at < firstToken; at++) {
+    const before = limits.longestAt(tokens, at, firstToken);
+    if (before?.lastToken === firstToken - 1) found.push(...before.values.filter(({ side }) => side === "before"));
+  }
+  return found;
+}
+
+function isOfOnePlace(mention: Mention, tagged: TaggedNote): boolean {
+  const isPlace = ({ concept, nested }: Mention) =>
+    !nested && (concept?.group === "anatomy" || concept?.group === "procedure");
+  return hasRole(tagged.tokens, "in", mention.lastToken + 1) || mentionsBeside(mention, tagged).some(isPlace);
+}
+
+function isBlanketDenial(mention: Mention, { tokens, sentences }: TaggedNote): boolean {
+  const sentence = sentences[mention.sentence];
+  let before = mention.firstToken - 1;
+  while (before >= sentence.firstToken && hasRole(tokens, "general", before)) before--;
+  const isKind = before >= sentence.firstToken && tokens.flags[before] & WORD && !hasRole(tokens, "leads in", before);
+  const after = mention.lastToken + (tokens.hashes[mention.lastToken + 1] === COMMA ? 2 : 1);
+  const namesOne = hasRole(tokens, "to", after) && !hasRole(tokens, "general", after + 1);
+  if (after <= sentence.lastToken && (namesOne || hasRole(tokens, "but", after))) return false;
+  return !isKind || !mention.negated;
+}
+
+function isTolerated({ firstToken, lastToken }: Mention, tokens: Tokens): boolean {
+  if (hasRole(tokens, "lifted", lastToken + 1, lastToken + LIFTED_REACH)) return true;
+  return hasRole(tokens, "tolerates", firstToken - 1) && !hasRole(tokens, "barely", firstToken - 2);
+}
+
+export function readQualifiers(mention: Mention, tagged: TaggedNote): Qualifiers {
+  const { firstToken, lastToken, negated, historical, status } = mention;
+  const { tokens } = tagged;
+  const sentence = tagged.sentences[mention.sentence];
+  const limited = negated || status ? limitsOn(mention, tagged) : [];
+  const leavesOpen = (asked: string) => limited.some(({ side, denies }) => side !== "after stop" && denies !== asked);
+  return {
+    isHeading: firstToken < sentence.bodyToken && !negated,
+    mayBePresent: leavesOpen("now"),
+    mayHaveBeen: leavesOpen("ever"),
+    isOfOnePlace: negated && !historical && isOfOnePlace(mention, tagged),
+    isBlanketDenial: isBlanketDenial(mention, tagged),
+    deniesAllergies: negated && hasRole(tokens, "allergy", lastToken),
+    isTolerated: status === "allergy" && isTolerated(mention, tokens),
+    isPartialStop: limited.some(({ side }) => side === "after stop"),
+    isRepeat: historical && hasRole(tokens, "repeat", sentence.firstToken, sentence.lastToken),
+    wasTakenOnce: historical && hasRole(tokens, "was", firstToken - 2),
+  };
+}
+
+/** Whether a number or a word of a dose follows a drug. */
+export function isDosed({ lastToken, sentence }: Mention, { tokens, sentences }: TaggedNote): boolean {
+  const last = Math.min(sentences[sentence].lastToken, lastToken + DOSE_REACH);
+  const hasNumber = tokens.flags.subarray(lastToken + 1, last + 1).some((flag) => flag & NUMBER);
+  return hasNumber || hasRole(tokens, "regimen", lastToken + 1, last);
+}
+
+/** With no cue, a drug counts as listed only after "takes", beside a dose or another drug, or as an item by itself. */
+export function isListed(mention: Mention, tagged: TaggedNote): boolean {
+  const { firstToken, lastToken } = mention;
+  const { tokens } = tagged;
+  const sentence = tagged.sentences[mention.sentence];
+  const lead = firstToken - 2;
+  if (lead >= sentence.firstToken && hasRole(tokens, "no", lead) && tokens.flags[lead + 1] & WORD) return false;
+  const wordsIn = (from: number, to: number) => tokens.flags.subarray(from, to).filter((flag) => flag & WORD).length;
+  const otherWords = wordsIn(sentence.bodyToken, firstToken) + wordsIn(lastToken + 1, sentence.lastToken + 1);
+  if (otherWords <= MOST_WORDS_BESIDE_ITEM || sentence.section === "assessment") return true;
+  if (hasRole(tokens, "takes", sentence.firstToken, firstToken - 1) || isDosed(mention, tagged)) return true;
+  return mentionsBeside(mention, tagged).some(
+    ({ concept, nested }) => concept?.group === "drug" && !nested && concept !== mention.concept,
+  );
+}
+
+/** The first and last token that count as near. In a list of drugs, what lies past a comma or the next drug is said of another. */
+function reachOf(mention: Mention, { tokens, sentences }: TaggedNote, others: readonly Mention[]): [number, number] {
+  const sentence = sentences[mention.sentence];
+  const drugs = others.filter(
+    ({ concept, firstToken, lastToken }) =>
+      concept?.group === "drug" && (lastToken < mention.firstToken || firstToken > mention.lastToken),
+  );
+  const stops = (at: number) =>
+    mention.concept?.group === "drug" &&
+    (tokens.hashes[at] === COMMA || drugs.some(({ firstToken, lastToken }) => firstToken <= at && at <= lastToken));
+  let { firstToken: first, lastToken: last } = mention;
+  while (first > Math.max(sentence.firstToken, mention.firstToken - NEAR_TOKENS) && !stops(first - 1)) first--;
+  while (last < Math.min(sentence.lastToken, mention.lastToken + NEAR_TOKENS) && !stops(last + 1)) last++;
+  return [first, last];
+}
+
+/** Whether one of the phrases, or a wanted concept that is not denied, stands near a mention. */
+export function isNear(
+  mention: Mention,
+  tagged: TaggedNote,
+  isWanted: (concept: Concept) => boolean,
+  phrases?: PhraseTable<Concept>,
+): boolean {
+  const others = mentionsBeside(mention, tagged).filter((other) => other !== mention);
+  const [first, last] = reachOf(mention, tagged, others);
+  for (let at = first; phrases && at <= last; at++) if (phrases.longestAt(tagged.tokens, at)) return true;
+  return others.some(
+    ({ concept, negated, firstToken, lastToken }) =>
+      concept && isWanted(concept) && !negated && lastToken >= first && firstToken <= last,
+  );
+}
