@@ -1,28 +1,220 @@
-import type { Mention } from "../mapper/mention.js";
+// Whether a drug is being taken: by one mention, at the end of one note, and over the whole record.
+import { isForeign } from "../mapper/mention.js";
+import { cached, groupBy } from "../platform/collections.js";
+import { ClinicalEvent, type DrugUse, newest, type Source, writtenAt } from "./event.js";
+import { isDosed, isScheduled, type PlaceCue, readPlaceCues } from "./qualifiers.js";
 
-/** What a mention says of taking a drug. With no cue it is `named`, or `listed` where it stands as in a list. */
-export type Stance = "taking" | "stopped" | "not taking" | "past" | "listed" | "named";
+/** What one mention says of a drug. `unknown` is a bare mention, such as "her steroids". */
+export type DrugStatus = "active" | "stopped" | "planned" | "not taken" | "allergy" | "someone else's" | "unknown";
+
+export const MEDICATION_STATUSES = ["active", "discontinued", "neither"] as const;
+
+export type MedicationStatus = (typeof MEDICATION_STATUSES)[number];
+
+/** A drug's status at the end of a note. */
+export interface EndStatus {
+  status: MedicationStatus;
+  /** The finer reason. `unknown` marks a guess from where the drug is named. */
+  basis: DrugStatus;
+}
 
 /** A list with fewer drugs than this is too short to be taken as complete. */
 export const SHORTEST_FULL_LIST = 3;
 
-/** Undefined for a plan or a denied allergy, which say nothing of now. */
-export function cuedStance({ status, negated, historical }: Mention): Stance | undefined {
-  if (status === "stopped") return negated ? "taking" : "stopped";
-  if (status === "allergy") return negated ? undefined : "not taking";
-  if (negated || status === "declined") return "not taking";
-  if (status === "planned") return undefined;
-  if (status === "active") return "taking";
-  return historical ? "past" : "named";
+export function statusOfMention({ mention, source, use }: ClinicalEvent): DrugStatus {
+  if (mention.subject !== "patient") return "someone else's";
+  if (use === "allergy" || use === "not taken") return use;
+  // "If he bleeds, stop warfarin" stops nothing.
+  if (!use || mention.hypothetical) return "unknown";
+  if (use === "stopped") return use;
+  if (use === "past" || mention.uncertain) return "unknown";
+  if (use === "planned") return use;
+  return use === "taking" || (!mention.negated && isScheduled(mention, source.tagged)) ? "active" : "unknown";
 }
 
-/** Sorts one drug's mentions, given in order, into those for and against its being taken. */
-export function weighStances<Item>(items: readonly Item[], stanceOf: (item: Item) => Stance | undefined) {
-  const having = (...stances: (Stance | undefined)[]) => items.filter((item) => stances.includes(stanceOf(item)));
-  const ended = having("stopped", "not taking");
+/** What a note's drugs are placed by. */
+interface Layout {
+  /** By sentence. */
+  cues: Map<number, Set<PlaceCue>>;
+  /** The sentence that begins the hospital course, or -1. */
+  course: number;
+  /** The length of the discharge list, once counted. */
+  leavesWith?: number;
+}
+
+const layouts = new WeakMap<Source, Layout>();
+
+const layoutOf = (source: Source): Layout =>
+  cached(layouts, source, () => ({
+    cues: readPlaceCues(source.tagged),
+    course: source.tagged.sentences.findIndex(({ section }) => section === "course"),
+  }));
+
+/** Where in the patient's story a mention stands. ontology/rules/medication-places.tsv explains the cued places. */
+type Place = "given" | "home" | "discharge" | "considered" | "list" | "plan" | "story";
+
+function placeOf({ mention, source }: ClinicalEvent, status: DrugStatus, hasDose: boolean): Place {
+  // "No toma warfarina" only names the drug, whatever list it stands in.
+  if (isForeign(source.tagged, mention)) return "considered";
+  // So does a denial that settles nothing: "no other antibiotics".
+  if (status === "unknown" && (mention.negated || mention.status === "declined")) return "considered";
+  const { cues, course } = layoutOf(source);
+  const { section, headingSentence } = source.tagged.sentences[mention.sentence];
+  const says = (cue: PlaceCue) => cues.get(mention.sentence)?.has(cue);
+  const isPlan = section === "assessment" || section === "instructions";
+  const isUnderHome = section === "medications" && cues.get(headingSentence)?.has("home");
+  const followsStay =
+    course >= 0 &&
+    mention.sentence > course &&
+    !isUnderHome &&
+    (section === "medications" || section === "instructions" || (isPlan && hasDose));
+  const isLeaving =
+    section === "discharge medications" || followsStay || (says("discharge") && section !== "present illness");
+  if (isLeaving && (status === "active" || (status === "unknown" && !says("considered")))) return "discharge";
+  if (section === "medications" || section === "discharge medications") return "list";
+  if (status === "unknown" && says("considered")) return "considered";
+  if (says("home") || section === "past history") return "home";
+  if (section === "procedure" || says("given")) return "given";
+  return isPlan ? "plan" : "story";
+}
+
+function placed(event: ClinicalEvent) {
+  const { mention, source } = event;
+  const status = statusOfMention(event);
+  const hasDose = isDosed(mention, source.tagged) || isScheduled(mention, source.tagged);
+  const isRefused = layoutOf(source).cues.get(mention.sentence)?.has("refused");
+  return { status, hasDose, isRefused, place: placeOf(event, status, hasDose) };
+}
+
+/** What a discharge list leaves out was given only in hospital, or has been dropped. */
+function isLeftOffAtDischarge(source: Source, isFromHome: boolean): boolean {
+  const layout = layoutOf(source);
+  const { sentences, mentions } = source.tagged;
+  // A prescription at a visit is no list of all that the patient leaves with.
+  if (layout.course < 0 && !sentences.some(({ section }) => section === "discharge medications")) return false;
+  layout.leavesWith ??= mentions
+    .filter(({ concept, nested, subject }) => concept?.group === "drug" && !nested && subject === "patient")
+    .filter((mention) => placed(new ClinicalEvent(mention, source)).place === "discharge").length;
+  if (!isFromHome) return layout.leavesWith > 0;
+  return layout.leavesWith >= SHORTEST_FULL_LIST && ![...layout.cues.values()].some((cues) => cues.has("keeps"));
+}
+
+const ACTIVE: EndStatus = { status: "active", basis: "active" };
+const STOPPED: EndStatus = { status: "discontinued", basis: "stopped" };
+const guess = (status: MedicationStatus): EndStatus => ({ status, basis: "unknown" });
+
+/** The status at a note's end, from that note's events of one of the patient's own drugs, in order. */
+export function statusInNote(events: readonly ClinicalEvent[]): EndStatus {
+  // To stop "insulin glargine" is not to stop the "insulin" that is named elsewhere.
+  const whole = events.filter(({ mention }) => !mention.nested);
+  const mentions = (whole.length > 0 ? whole : events).map(placed);
+  const has = (status: DrugStatus) => mentions.some((mention) => mention.status === status);
+  const at = (place: Place) => mentions.some((mention) => mention.place === place);
+  const isPrescribed = mentions.some(
+    ({ status, hasDose, place }) => status === "active" && (hasDose || place === "list"),
+  );
+  // The last statement holds, but a denial in passing ("no harm is known from tramadol") does not undo a prescription.
+  const final = mentions.findLast(({ status, isRefused }) =>
+    status === "not taken" ? isRefused || !isPrescribed : status === "active" || status === "stopped",
+  );
+  // Some summaries put the discharge list before the course, whose holds it has already outlived.
+  if (at("discharge") && (!final || final.place === "story" || final.place === "given")) return ACTIVE;
+  if (final && final.status !== "active")
+    return has("active") || has("stopped") || at("given") ? STOPPED : { status: "neither", basis: "not taken" };
+  if (at("discharge")) return ACTIVE;
+  if (has("allergy")) {
+    if (!final) return { status: "neither", basis: "allergy" };
+    return guess(final.place === "list" || final.place === "plan" ? "active" : "neither");
+  }
+  if (!final && has("planned")) return { status: "neither", basis: "planned" };
+  if (mentions.every(({ place }) => place === "considered")) return guess("neither");
+  if (final?.place === "plan") return ACTIVE;
+  const isFromHome = at("list") || at("home");
+  if (isLeftOffAtDischarge(events[0].source, isFromHome)) return guess("discontinued");
+  if (isFromHome) return ACTIVE;
+  if (mentions.at(-1)?.place === "given" || (!final && at("given"))) return guess("discontinued");
+  return final ? ACTIVE : guess("active");
+}
+
+/** Of the notes that name a drug, oldest first, the one whose status stands. A guess or a plan undoes no statement. */
+export function standingNote<Item>(notes: readonly Item[], statusOf: (note: Item) => EndStatus): Item {
+  const lastWith = (test: (status: EndStatus) => boolean) => notes.findLast((note) => test(statusOf(note)));
+  return (
+    lastWith(({ basis }) => basis !== "unknown" && basis !== "planned") ??
+    lastWith(({ status }) => status !== "neither") ??
+    lastWith(({ basis }) => basis === "planned") ??
+    notes[notes.length - 1]
+  );
+}
+
+/** Why nobody may be ruled in or out by a drug's status. */
+export interface DrugDoubt {
+  /** What is open: anything about the drug, whether the newest notes have it taken, or only whether it still is. */
+  of: "all" | "taken" | "now";
+  /** Follows the drug's name. */
+  why: string;
+  events: readonly ClinicalEvent[];
+}
+
+/** All that the record says of one drug. */
+export interface DrugCourse extends EndStatus {
+  /** The newest statements for and against its being taken. */
+  taken: ClinicalEvent[];
+  ended: ClinicalEvent[];
+  /** Without it, the status is firm. */
+  doubt?: DrugDoubt;
+}
+
+export const withUse = (events: readonly ClinicalEvent[], ...uses: DrugUse[]): ClinicalEvent[] =>
+  events.filter(({ use }) => use && uses.includes(use));
+
+/** Whether an event says anything of taking the drug. A doubtful stop or denial still casts doubt on the rest. */
+export function isStatement({ mention, qualifiers, use }: ClinicalEvent): boolean {
+  if (!use || use === "planned" || mention.hypothetical || qualifiers.isHeading) return false;
+  return !(mention.uncertain || mention.inexact) || mention.negated || (use === "stopped" && mention.uncertain);
+}
+
+/** The course of one of the patient's own drugs, from its events in the order of the record. */
+export function courseOf(events: readonly ClinicalEvent[]): DrugCourse {
+  const inSource = groupBy(events, ({ source }) => source);
+  const statuses = new Map<Source, EndStatus>();
+  const statusIn = (source: Source) => cached(statuses, source, () => statusInNote(inSource.get(source) ?? []));
+  const { status, basis } = statusIn(standingNote([...inSource.keys()], statusIn));
+
+  const stated = events.filter(isStatement);
+  const last = newest(
+    stated.filter(({ use }) => use !== "named"),
+    writtenAt,
+  );
+  const ended = withUse(last, "stopped", "not taken", "allergy");
   // A bare mention does not outweigh a statement: "no aspirin; aspirin upsets her stomach".
-  const taken = ended.length > 0 ? having("taking") : having("taking", "listed");
-  // Within one note the last word holds: a drug on the admission list, stopped in the plan; held, then resumed.
-  const final = items.findLast((item) => item === taken.at(-1) || item === ended.at(-1));
-  return { ended, taken, final };
+  const taken = ended.length > 0 ? withUse(last, "taking") : withUse(last, "taking", "listed");
+  const both = [...taken, ...ended];
+
+  function findDoubt(): [DrugDoubt["of"], string, readonly ClinicalEvent[]] | undefined {
+    if (last.length === 0) return ["all", "is named, but not as being taken", stated];
+    const open = stated.filter((event) => event.source.row?.isOpenOrder && !last.includes(event));
+    if (open.length > 0 && ended.some(({ source }) => source.row))
+      return ["all", "has both an open order and a stopped one", [...open, ...ended]];
+    if (taken.length > 0 && stated.some(({ use }) => use === "allergy"))
+      return ["all", "is both taken and listed as an allergy", withUse(stated, "taking", "not taken", "allergy")];
+    if (both.length === 0) return ["taken", "is recorded only as past", last];
+    // Within one note a drug may be listed and then stopped, or held and then resumed.
+    const isSequence =
+      last.every(({ source }) => source === last[0].source) && ended.every(({ use }) => use === "stopped");
+    if (taken.length > 0 && ended.length > 0 && !isSequence) return ["taken", "is both listed and not taken", both];
+    const of = taken.length > 0 ? "now" : "taken";
+    const final = last.findLast((event) => both.includes(event)) as ClinicalEvent;
+    if (taken.includes(final)) {
+      const isActive = status === "active" && taken.some(({ source }) => statusIn(source).status === "active");
+      return isActive ? undefined : [of, "is recorded, but may not be taken now", taken];
+    }
+    if (ended.every(({ mention, qualifiers }) => mention.uncertain || qualifiers.isPartialStop))
+      return [of, "may be stopped only in part, or not at all", taken.length > 0 ? [final] : ended];
+    return status === "active"
+      ? [of, "is both listed and not taken", withUse(stated, "taking", "listed").slice(-1).concat(ended)]
+      : undefined;
+  }
+  const found = findDoubt();
+  return { status, basis, taken, ended, doubt: found && { of: found[0], why: found[1], events: found[2] } };
 }

@@ -5,6 +5,7 @@ import { firstWhere } from "../text/first-where.js";
 import { loadPhraseTable } from "../text/load-phrase-table.js";
 import { COMMA } from "../text/marks.js";
 import type { PhraseTable } from "../text/phrase-table.js";
+import { sentenceAt } from "../text/sentence.js";
 import { NUMBER, type Tokens, WORD } from "../text/tokenize.js";
 
 export interface Qualifiers {
@@ -30,16 +31,21 @@ export interface Qualifiers {
   wasTakenOnce: boolean;
 }
 
+/** ontology/rules/medication-places.tsv explains each. */
+export type PlaceCue = "given" | "home" | "discharge" | "considered" | "refused" | "keeps";
+
 const NEAR_TOKENS = 14;
 const LONGEST_LIMIT = 3;
 const LIFTED_REACH = 4;
 const DOSE_REACH = 3;
+const FREQUENCY_REACH = 14;
 const MOST_WORDS_BESIDE_ITEM = 2;
 
 let roles: PhraseTable<string> | undefined;
+let places: PhraseTable<PlaceCue> | undefined;
 let limits: PhraseTable<Record<"side" | "denies", string>> | undefined;
 
-/** Whether ontology/rules/qualifiers.tsv gives this role to any of the tokens from `first` to `last`. */
+/** Whether ontology/rules/qualifiers.tsv gives this role to a phrase that starts at any token from `first` to `last`. */
 export function hasRole(tokens: Tokens, role: string, first: number, last = first): boolean {
   roles ??= loadPhraseTable("qualifiers.tsv", (row) => row.role);
   for (let at = Math.max(first, 0); at <= Math.min(last, tokens.count - 1); at++) {
@@ -113,6 +119,30 @@ export function isDosed({ lastToken, sentence }: Mention, { tokens, sentences }:
   const last = Math.min(sentences[sentence].lastToken, lastToken + DOSE_REACH);
   const hasNumber = tokens.flags.subarray(lastToken + 1, last + 1).some((flag) => flag & NUMBER);
   return hasNumber || hasRole(tokens, "regimen", lastToken + 1, last);
+}
+
+/** Whether the words before the next drug say how often this one is taken. */
+export function isScheduled(mention: Mention, tagged: TaggedNote): boolean {
+  const { firstToken, lastToken, sentence } = mention;
+  const next = mentionsBeside(mention, tagged).find(
+    (other) => other.concept?.group === "drug" && other.concept !== mention.concept && other.firstToken > lastToken,
+  );
+  const last = Math.min(next?.firstToken ?? tagged.sentences[sentence].lastToken, lastToken + FREQUENCY_REACH);
+  return hasRole(tagged.tokens, "frequency", Math.max(firstToken - 1, tagged.sentences[sentence].firstToken), last);
+}
+
+/** The cues of each sentence that has any. */
+export function readPlaceCues({ tokens, sentences }: TaggedNote): Map<number, Set<PlaceCue>> {
+  places ??= loadPhraseTable("medication-places.tsv", ({ cue }) => cue as PlaceCue);
+  const cues = new Map<number, Set<PlaceCue>>();
+  for (let at = 0; at < tokens.count; at++) {
+    const phrase = places.longestAt(tokens, at);
+    if (!phrase) continue;
+    const sentence = sentenceAt(sentences, tokens.starts[at]);
+    cues.set(sentence, (cues.get(sentence) ?? new Set<PlaceCue>()).add(phrase.values[0]));
+    at = phrase.lastToken;
+  }
+  return cues;
 }
 
 /** With no cue, a drug counts as listed only after "takes", beside a dose or another drug, or as an item by itself. */

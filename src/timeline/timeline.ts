@@ -36,6 +36,11 @@ export interface TimelineOptions {
   readFact: FactReader;
 }
 
+/** With no `date`, the note may be of any day up to `now`. */
+export function noteSource(note: Note, tagged: TaggedNote, date: string | undefined, now: Day = Infinity): Source {
+  return { note, tagged, written: daysOf(date) ?? { earliest: -Infinity, latest: now } };
+}
+
 function unreadIn({ note, tagged, written, row }: Source): Unread[] {
   if (row?.unread) return [{ ...row.unread, written, evidence: { note, start: 0, end: note.text.length } }];
   return (tagged.foreign ?? []).map((span) => ({
@@ -74,9 +79,9 @@ export function buildTimeline(patient: Patient, options: TimelineOptions): Timel
   const isKnown = ({ date }: { date?: string }) => date === undefined || date <= options.now;
   const undated = () => ({ earliest: -Infinity, latest: now });
   const byDefault = options.datesLoneNote && patient.notes.length === 1 ? options.now : undefined;
-  const notes = patient.notes.filter(isKnown).map((note): Source => {
+  const notes = patient.notes.filter(isKnown).map((note) => {
     const date = note.date ?? byDefault;
-    return { note, written: daysOf(date) ?? undated(), tagged: options.tag(note, date) };
+    return noteSource(note, options.tag(note, date), date, now);
   });
   for (const fact of patient.facts ?? []) {
     if (fact.status !== "void" && (isKnown(fact) || fact.status === "planned"))

@@ -1,16 +1,17 @@
 import type { Note } from "../../input/note.js";
-import { isForeign, type Mention, type TaggedNote } from "../../mapper/mention.js";
+import { createMention, isForeign, type Mention, type Status, type TaggedNote } from "../../mapper/mention.js";
 import { type Concept, isProblem } from "../../ontology/concept.js";
 import type { Ontology } from "../../ontology/ontology.js";
-import { cached } from "../../platform/collections.js";
+import { cached, groupBy } from "../../platform/collections.js";
 import { firstWhere } from "../../text/first-where.js";
-import { sentenceAt } from "../../text/sentence.js";
+import { type SectionKind, sentenceAt } from "../../text/sentence.js";
 import { byStart, overlaps, type Span } from "../../text/span.js";
 import { tokenSpanOf } from "../../text/token-span-of.js";
-import { type DrugStatus, drugStatus } from "./drug-status.js";
+import { type DrugStatus, type EndStatus, statusInNote, statusOfMention } from "../../timeline/drug-status.js";
+import { ClinicalEvent, type Source } from "../../timeline/event.js";
+import { noteSource } from "../../timeline/timeline.js";
 import { type Normalised, normaliseValue } from "./normalise-value.js";
 import type { GradedSpan, Reading, Relation } from "./relation.js";
-import { type EndStatus, statusesAtEnd } from "./statuses-at-end.js";
 
 /** From a branded pack down to its ingredient, RxNorm takes no more links than this. */
 const DEEPEST = 4;
@@ -56,6 +57,43 @@ export interface ExtractedNote extends Omit<Reading, "drugs" | "relations"> {
   drugs: ExtractedDrug[];
 }
 
+/** Mentions of one drug share this, so that Lasix is furosemide. */
+export const drugKey = ({ concept, start, end }: ExtractedDrug, text: string): string =>
+  concept?.id ?? text.slice(start, end).replace(/\s+/g, " ").toLowerCase();
+
+const BY_SECTION: Partial<Record<SectionKind, Status>> = {
+  medications: "active",
+  "discharge medications": "active",
+  "stopped medications": "stopped",
+  allergies: "allergy",
+};
+
+/** A drug that the vocabulary lacks has no mention, and only its section and its schedule speak for it. */
+function unknownDrug(span: Span, tagged: TaggedNote, isScheduled: boolean): Mention {
+  const { firstToken, lastToken } = tokenSpanOf(tagged.tokens, span);
+  const sentence = sentenceAt(tagged.sentences, span.start);
+  const mention = createMention(tagged.tokens, firstToken, lastToken, sentence, null);
+  if (isForeign(tagged, span)) mention.uncertain = true;
+  else mention.status = BY_SECTION[tagged.sentences[sentence].section] ?? (isScheduled ? "active" : undefined);
+  return mention;
+}
+
+/** A known drug is judged by all its mentions, as in screening, whichever of them the reader found. */
+function addEndStatuses(
+  drugs: readonly ExtractedDrug[],
+  mentionOf: ReadonlyMap<ExtractedDrug, Mention>,
+  source: Source,
+): void {
+  const own = drugs.filter(({ status }) => status !== "someone else's");
+  for (const same of groupBy(own, (drug) => drugKey(drug, source.note.text)).values()) {
+    const mentions = same[0].concept
+      ? source.tagged.mentions.filter(({ concept, subject }) => concept === same[0].concept && subject === "patient")
+      : same.flatMap((drug) => mentionOf.get(drug) ?? []);
+    const atEnd = statusInNote(mentions.map((mention) => new ClinicalEvent(mention, source)));
+    for (const drug of same) drug.atEnd = atEnd;
+  }
+}
+
 /** A term may start this many characters before the span, as "intravenous steroids" does. */
 const LONGEST_LEAD = 20;
 
@@ -65,7 +103,8 @@ export function describeReading(
   tagged: TaggedNote,
   ontology: Ontology,
 ): ExtractedNote {
-  const { note, tokens, sentences, mentions } = tagged;
+  const { note, tokens, mentions } = tagged;
+  const source = noteSource(note, tagged, note.date);
 
   /** The longest mention of the wanted kind that overlaps the span. */
   const mentionIn = (span: Span, isWanted: (concept: Concept) => boolean): Mention | undefined => {
@@ -79,15 +118,18 @@ export function describeReading(
 
   const scheduled = new Set(relations.flatMap(({ type, drug }) => (type === "Frequency" ? drug.start : [])));
   const described = new Map<string, ExtractedDrug>();
+  const mentionOf = new Map<ExtractedDrug, Mention>();
   const drugAt = (span: GradedSpan): ExtractedDrug => {
     const { start, end, match } = span;
     return cached(described, `${start} ${end}`, () => {
-      const mention = mentionIn(span, ({ group }) => group === "drug");
-      const concept = mention?.concept ?? undefined;
-      const { section } = sentences[sentenceAt(sentences, start)];
+      const mention =
+        mentionIn(span, ({ group }) => group === "drug") ?? unknownDrug(span, tagged, scheduled.has(start));
+      const concept = mention.concept ?? undefined;
       const ingredients = concept ? ingredientsOf(concept, ontology) : [];
-      const status = isForeign(tagged, span) ? "unknown" : drugStatus(mention, section, scheduled.has(start));
-      return { start, end, match, concept, ingredients, status, values: [] };
+      const status = statusOfMention(new ClinicalEvent(mention, source));
+      const drug = { start, end, match, concept, ingredients, status, values: [] };
+      mentionOf.set(drug, mention);
+      return drug;
     });
   };
 
@@ -106,6 +148,6 @@ export function describeReading(
   }
   for (const { values } of described.values()) values.sort(byStart);
   const inOrder = [...described.values()].sort(byStart);
-  for (const [drug, atEnd] of statusesAtEnd(inOrder, tagged)) drug.atEnd = atEnd;
+  addEndStatuses(inOrder, mentionOf, source);
   return { ...rest, note, drugs: inOrder };
 }

@@ -1,7 +1,8 @@
 import type { Note } from "../../input/note.js";
+import { append } from "../../platform/collections.js";
 import type { Span } from "../../text/span.js";
-import type { DrugValue, ExtractedDrug, ExtractedNote } from "./describe-reading.js";
-import { drugKey, type EndStatus } from "./statuses-at-end.js";
+import { type EndStatus, standingNote } from "../../timeline/drug-status.js";
+import { type DrugValue, drugKey, type ExtractedDrug, type ExtractedNote } from "./describe-reading.js";
 
 export interface QuotedValue extends DrugValue {
   text: string;
@@ -14,7 +15,7 @@ export interface Medication
   patient: string;
   /** As last written. */
   name: string;
-  /** The last note that gives a status, which is the one at its end. */
+  /** The note whose status at its end still stands. */
   statusNote: Note;
   /** From the last mention that has one, which is in `signatureNote`. */
   signature: QuotedValue[];
@@ -32,6 +33,7 @@ const doses = (signature: QuotedValue[]): boolean =>
 /** One patient's drugs, in the order first mentioned. The notes must come oldest first. */
 export function listMedications(notes: readonly ExtractedNote[]): Medication[] {
   const medications = new Map<string, Medication>();
+  const statuses = new Map<Medication, (EndStatus & { statusNote: Note })[]>();
   for (const { note, drugs } of notes) {
     const quote = ({ start, end }: Span) => note.text.slice(start, end).replace(/\s+/g, " ");
     for (const drug of drugs) {
@@ -56,7 +58,7 @@ export function listMedications(notes: readonly ExtractedNote[]): Medication[] {
       medications.set(key, medication);
       medication.name = name;
       medication.mentions++;
-      if (basis !== "unknown") Object.assign(medication, { status, basis, statusNote: note });
+      append(statuses, medication, { status, basis, statusNote: note });
       const signature: QuotedValue[] = [];
       for (const value of values) {
         if (value.type === "Reason") medication.reasons.add(quote(value).toLowerCase());
@@ -67,5 +69,5 @@ export function listMedications(notes: readonly ExtractedNote[]): Medication[] {
         [medication.signature, medication.signatureNote] = [signature, note];
     }
   }
-  return [...medications.values()];
+  return [...statuses].map(([medication, stated]) => ({ ...medication, ...standingNote(stated, (status) => status) }));
 }

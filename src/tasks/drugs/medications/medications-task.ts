@@ -5,9 +5,9 @@ import { splitLines, splitList } from "../../../models/asking/split-list.js";
 import { readPrompt } from "../../../models/read-prompt.js";
 import { sentenceAt } from "../../../text/sentence.js";
 import { overlaps } from "../../../text/span.js";
-import { describeReading } from "../describe-reading.js";
+import { MEDICATION_STATUSES, type MedicationStatus } from "../../../timeline/drug-status.js";
+import { describeReading, drugKey } from "../describe-reading.js";
 import { createRulesReader } from "../rules/create-rules-reader.js";
-import { drugKey, MEDICATION_STATUSES, type MedicationStatus } from "../statuses-at-end.js";
 
 const WORDINGS: Record<MedicationStatus, string> = {
   active: "active|current|continued",

@@ -1,7 +1,7 @@
 import type { Concept } from "../../../ontology/concept.js";
-import { append } from "../../../platform/collections.js";
-import { SHORTEST_FULL_LIST, type Stance, weighStances } from "../../../timeline/drug-status.js";
-import { type ClinicalEvent, newest, type Source, writtenAt } from "../../../timeline/event.js";
+import type { Duration } from "../../../text/day.js";
+import { courseOf, type DrugCourse, isStatement, SHORTEST_FULL_LIST, withUse } from "../../../timeline/drug-status.js";
+import { type ClinicalEvent, type Source, writtenAt } from "../../../timeline/event.js";
 import { type Chart, isWithin } from "../chart.js";
 import type { MedicationRule } from "../protocol/protocol.js";
 import type { Answer } from "../verdict.js";
@@ -9,8 +9,7 @@ import { doubtAbout, eventsOf, hasNeighbours, isIdle } from "./events-of.js";
 import { citing, joinOutcomes, type Outcome, silence } from "./outcome.js";
 import { describeWindow, STALE_AFTER } from "./timing.js";
 
-const stanceOf = ({ use }: ClinicalEvent): Stance | undefined =>
-  use === "allergy" || use === "not taken" ? "not taking" : use === "planned" ? undefined : use;
+const DRUGS_SHOWN = 3;
 
 function hasFullList({ tagged }: Source): boolean {
   const listed = tagged.mentions.filter(
@@ -20,80 +19,68 @@ function hasFullList({ tagged }: Source): boolean {
   return listed.length >= SHORTEST_FULL_LIST;
 }
 
+/** Whether the drug was taken at some time in a window, if its events show that or leave it open. */
+function decideUse(
+  chart: Chart,
+  name: string,
+  events: readonly ClinicalEvent[],
+  { taken, ended }: DrugCourse,
+  window: Duration,
+): Outcome | undefined {
+  const stated = events.filter(isStatement);
+  const timed = (from: readonly ClinicalEvent[], time: typeof writtenAt, ...answers: Answer[]) =>
+    from.filter((event) => answers.includes(isWithin(time(event), window, chart)));
+  const claimed = withUse(stated, "taking", "listed").filter(
+    ({ source }) => !ended.some((other) => other.source === source),
+  );
+  const sure = claimed.filter((event) => event.use === "taking" || taken.includes(event));
+  const past = withUse(stated, "stopped", "past");
+  const period = describeWindow(window);
+  const used = [...timed(sure, writtenAt, "met"), ...timed(past, ({ time }) => time, "met")];
+  if (used.length > 0) return citing("met", `${name} was taken within ${period}`, used);
+  const unplaced = [...timed(claimed, writtenAt, "met", "unknown"), ...timed(past, ({ time }) => time, "unknown")];
+  if (unplaced.length === 0 || taken.length > 0) return undefined;
+  return citing("unknown", `${name} was taken, perhaps within ${period}`, unplaced);
+}
+
 /** Whether one drug is being taken, or was at some time in the rule's window. */
 function decideDrug(chart: Chart, name: string, events: readonly ClinicalEvent[], { within }: MedicationRule): Outcome {
-  const having = (from: readonly ClinicalEvent[], ...stances: ReturnType<typeof stanceOf>[]) =>
-    from.filter((event) => stances.includes(stanceOf(event)));
-  const stated = events.filter((event) => stanceOf(event) !== "named");
-  if (stated.length === 0) return citing("unknown", `${name} is named, but not as being taken`, events);
-  const last = newest(stated, writtenAt);
-  const { ended, taken, final } = weighStances(last, stanceOf);
-  const open = events.filter((event) => event.source.row?.isOpenOrder && !last.includes(event));
-  if (open.length > 0 && ended.some(({ source }) => source.row))
-    return citing("unknown", `${name} has both an open order and a stopped one`, [...open, ...ended]);
-  const stop = (reason: string, cited: readonly ClinicalEvent[]) =>
-    ended.every((event) => event.mention.uncertain || event.qualifiers.isPartialStop)
-      ? citing("unknown", `${name} may be stopped only in part, or not at all`, cited)
-      : citing("not met", `${name} ${reason}`, cited);
-  const isAllergic = events.some(({ mention }) => mention.status === "allergy");
+  const course = courseOf(events);
+  const { status, taken, ended, doubt } = course;
+  const used = within && doubt?.of !== "all" && decideUse(chart, name, events, course, within);
+  if (used) return used;
+  if (doubt && !(within && doubt.of === "now")) return citing("unknown", `${name} ${doubt.why}`, doubt.events);
+  if (taken.length === 0) return citing("not met", `${name} is stopped or not taken`, ended);
+  if (status !== "active" && !within) return citing("not met", `${name} was stopped`, ended.slice(-1));
+  const lastSeen = writtenAt(taken[taken.length - 1]);
   const window = within ?? STALE_AFTER;
-  const period = describeWindow(window);
-
-  if (isAllergic && taken.length > 0) {
-    return citing("unknown", `${name} is both taken and listed as an allergy`, having(events, "taking", "not taking"));
-  }
-  if (within) {
-    const isUnopposed = ({ source }: ClinicalEvent) => !ended.some((other) => other.source === source);
-    const claimed = having(events, "taking", "listed").filter(isUnopposed);
-    const past = having(events, "stopped", "past");
-    const timed = (from: readonly ClinicalEvent[], time: typeof writtenAt, ...answers: Answer[]) =>
-      from.filter((event) => answers.includes(isWithin(time(event), within, chart)));
-    const sure = events.filter((event) => (stanceOf(event) === "taking" ? isUnopposed(event) : taken.includes(event)));
-    const used = [...timed(sure, writtenAt, "met"), ...timed(past, ({ time }) => time, "met")];
-    if (used.length > 0) return citing("met", `${name} was taken within ${period}`, used);
-    const unplaced = [...timed(claimed, writtenAt, "met", "unknown"), ...timed(past, ({ time }) => time, "unknown")];
-    if (unplaced.length > 0 && taken.length === 0)
-      return citing("unknown", `${name} was taken, perhaps within ${period}`, unplaced);
-  }
-  if (taken.length === 0) {
-    return ended.length > 0
-      ? stop("is stopped or not taken", ended)
-      : citing("unknown", `${name} is recorded only as past`, last);
-  }
-  if (final && ended.length > 0) {
-    const isSequence =
-      last.every(({ source }) => source === final.source) && having(ended, "stopped").length === ended.length;
-    if (!isSequence) return citing("unknown", `${name} is both listed and not taken`, [...taken, ...ended]);
-    if (ended.includes(final) && !within) return stop("was stopped", [final]);
-  }
-  if (isWithin(writtenAt(taken[taken.length - 1]), window, chart) !== "met") {
-    return citing("unknown", `${name} is in no note dated within ${period}`, taken);
-  }
-  const lastSeen = writtenAt(taken[taken.length - 1]).latest;
-  if (chart.notes.some((note) => note.written.earliest > lastSeen && hasFullList(note))) {
+  if (isWithin(lastSeen, window, chart) !== "met")
+    return citing("unknown", `${name} is in no note dated within ${describeWindow(window)}`, taken);
+  if (chart.notes.some((note) => note.written.earliest > lastSeen.latest && hasFullList(note)))
     return citing("unknown", `${name} is missing from a later medication list`, taken);
-  }
   return citing("met", `${name} is being taken`, taken);
 }
 
-const DRUGS_SHOWN = 3;
 export function decideMedication(chart: Chart, rule: MedicationRule): Outcome {
   const { set, count } = rule;
-  const byDrug = new Map<Concept, ClinicalEvent[]>();
+  const isOwn = (event: ClinicalEvent) =>
+    event.mention.subject === "patient" && !isIdle(event, set) && hasNeighbours(event, rule);
+  const named = new Set<Concept>();
   const doubted: ClinicalEvent[] = [];
-  for (const event of eventsOf(chart, set)) {
-    const { mention } = event;
-    const stance = stanceOf(event);
-    if (mention.subject !== "patient" || !stance || isIdle(event, set) || !hasNeighbours(event, rule)) continue;
-    const mayHaveStopped = stance === "stopped" && mention.uncertain && mention.concept && set.has(mention.concept);
-    if (!mention.concept || (doubtAbout(mention, set) && !mention.negated && !mayHaveStopped)) {
-      if (stance === "taking" || stance === "listed") doubted.push(event);
-    } else append(byDrug, mention.concept, event);
+  for (const event of eventsOf(chart, set).filter(isOwn)) {
+    const { mention, use } = event;
+    if (mention.concept && isStatement(event) && (set.has(mention.concept) || mention.negated))
+      named.add(mention.concept);
+    else if (use === "taking" || use === "listed") doubted.push(event);
   }
-  const drugs = [...byDrug].map(([concept, events]) => ({
-    concept,
-    ...decideDrug(chart, concept.name, events, rule),
-  }));
+  const drugs = [...named].map((concept) => {
+    // Of a broader drug only a denial counts: "no anticoagulants" denies warfarin.
+    const counts = ({ mention }: ClinicalEvent) => mention.concept === concept && (set.has(concept) || mention.negated);
+    return {
+      concept,
+      ...decideDrug(chart, concept.name, chart.eventsOf([concept]).filter(counts).filter(isOwn), rule),
+    };
+  });
   const joined = (answer: Answer, parts: readonly Outcome[]) =>
     joinOutcomes(
       answer,
