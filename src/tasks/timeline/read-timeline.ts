@@ -1,0 +1,144 @@
+import { type Index, openIndex } from "../../indexing/open-index.js";
+import type { Note, Patient } from "../../input/note.js";
+import type { InputOptions } from "../../input/note-options.js";
+import { readPatients } from "../../input/read-patients.js";
+import type { Mapper } from "../../mapper/create-mapper.js";
+import { type Measurement, type Mention, sensesOf } from "../../mapper/mention.js";
+import type { Group } from "../../ontology/concept.js";
+import { cached } from "../../platform/collections.js";
+import { RefusedError } from "../../platform/errors.js";
+import { codePointOffsets } from "../../text/code-point-offsets.js";
+import { type Day, type DayRange, isoFromDay, today } from "../../text/day.js";
+import { type ClinicalEvent, type Reading, readingsOf } from "../../timeline/event.js";
+import { checkPatient, type GivenPatient, isIsoDate } from "../../timeline/given-patient.js";
+import { createFactReader, type FactReader } from "../../timeline/read-fact.js";
+import { buildTimeline } from "../../timeline/timeline.js";
+
+/** The days on which something may have happened, as YYYY-MM-DD. An open side is null. */
+export interface Dates {
+  earliest: string | null;
+  latest: string | null;
+}
+
+export interface TimelineEvent
+  extends Pick<Mention, "subject" | "negated" | "uncertain" | "historical" | "hypothetical"> {
+  /** Null where a short form may mean any of `candidates`. */
+  concept: string | null;
+  candidates?: string[];
+  name: string;
+  group: Group;
+  /** The record asserts it of this patient, beyond doubt. */
+  firm: boolean;
+  status: NonNullable<Mention["status"]> | null;
+  start: Dates | null;
+  end: Dates | null;
+  /** The date of the note or row. */
+  recorded: string | null;
+  value?: Omit<Measurement, "start" | "end" | "date" | "goal" | "of"> & { of?: string };
+  evidence: { note: string; start: number; end: number; text: string }[];
+}
+
+export interface PatientTimeline {
+  patient: string;
+  events: TimelineEvent[];
+}
+
+export interface ReadTimelineOptions {
+  index: Index;
+  /** As YYYY-MM-DD. Later notes and rows are left out. */
+  asOf?: string;
+}
+
+const isoOrNull = (day: Day) => (Number.isFinite(day) ? isoFromDay(day) : null);
+
+const datesOf = (days: DayRange | undefined): Dates | null =>
+  days ? { earliest: isoOrNull(days.earliest), latest: isoOrNull(days.latest) } : null;
+
+/** An undated note lends a result no date. */
+const timeOf = ({ time, event }: Reading) => (Number.isFinite(time.earliest) ? time : event.period.start);
+
+function describeValue({ start, end, date, goal, of, ...value }: Measurement): TimelineEvent["value"] {
+  return of ? { ...value, of: of.id } : value;
+}
+
+function describeEvent(event: ClinicalEvent, reading: Reading | undefined, toOffset: Offsets): TimelineEvent {
+  const { mention, source, period } = event;
+  const { concept, candidates, subject, negated, uncertain, historical, hypothetical, status = null } = mention;
+  const { note } = source;
+  const { start, end } = reading?.measurement ?? mention;
+  const text = note.text.slice(start, end);
+  return {
+    concept: concept?.id ?? null,
+    ...(!concept && { candidates: candidates?.map(({ id }) => id) }),
+    name: concept?.name ?? note.text.slice(mention.start, mention.end),
+    group: sensesOf(mention)[0]?.group ?? "other",
+    subject,
+    firm: event.firm,
+    negated,
+    uncertain,
+    historical,
+    hypothetical,
+    status,
+    start: datesOf(reading ? timeOf(reading) : period.start),
+    end: datesOf(period.end),
+    recorded: note.date ?? null,
+    ...(reading && { value: describeValue(reading.measurement) }),
+    evidence: [{ note: note.id, start: toOffset(note, start), end: toOffset(note, end), text }],
+  };
+}
+
+type Offsets = (note: Note, offset: number) => number;
+
+const factReaders = new WeakMap<Mapper, FactReader>();
+
+function describeTimeline(patient: Patient, { index, asOf }: ReadTimelineOptions, toOffset: Offsets): PatientTimeline {
+  const { mapper, ontology } = index;
+  // With no date given, nothing is hidden, also where the dates were shifted into the future.
+  const happened = [...patient.notes, ...(patient.facts ?? []).filter(({ status }) => status !== "planned")];
+  const now = asOf ?? happened.reduce((latest, { date = "" }) => (date > latest ? date : latest), today());
+  const { events } = buildTimeline(patient, {
+    now,
+    datesLoneNote: asOf !== undefined,
+    tag: (note, date) => mapper.tag({ ...note, date }),
+    readFact: (fact) => cached(factReaders, mapper, () => createFactReader(ontology, (note) => mapper.tag(note)))(fact),
+  });
+  return {
+    patient: patient.id,
+    events: events.flatMap((event) => {
+      const readings = readingsOf(event);
+      if (readings.length > 0) return readings.map((reading) => describeEvent(event, reading, toOffset));
+      // "Diabetes" in "type 2 diabetes" is no second event.
+      return event.mention.nested ? [] : describeEvent(event, undefined, toOffset);
+    }),
+  };
+}
+
+/** One patient's events, from notes and rows alike. Offsets are UTF-16, as `slice` takes them. */
+export async function readTimeline(patient: GivenPatient, options: ReadTimelineOptions): Promise<PatientTimeline> {
+  if (!options?.index?.mapper) throw new RefusedError("The index option must be what openIndex() gives.");
+  if (options.asOf !== undefined && !isIsoDate(options.asOf))
+    throw new RefusedError("The asOf option must be a date, written YYYY-MM-DD.");
+  return describeTimeline(checkPatient(patient), options, (_, offset) => offset);
+}
+
+export interface TimelineLinesOptions extends InputOptions, Pick<ReadTimelineOptions, "asOf"> {
+  /** The index's folder. */
+  index?: string;
+  /** A table of extra context rules. */
+  rules?: string;
+}
+
+/** A JSON line for each patient. Offsets count code points. */
+export async function* timelineLines(paths: readonly string[], options: TimelineLinesOptions): AsyncGenerator<string> {
+  const index = await openIndex(options.index, { rules: options.rules });
+  try {
+    for await (const patient of readPatients(paths, { ...options, facts: options.facts ?? [] })) {
+      const offsets = new Map<Note, ReturnType<typeof codePointOffsets>>();
+      const inCodePoints: Offsets = (note, offset) =>
+        cached(offsets, note, () => codePointOffsets(note.text)).toCodePoints(offset);
+      yield `${JSON.stringify(describeTimeline(patient, { index, asOf: options.asOf }, inCodePoints))}\n`;
+    }
+  } finally {
+    index.close();
+  }
+}
