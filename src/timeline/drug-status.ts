@@ -53,11 +53,12 @@ const layoutOf = (source: Source): Layout =>
 /** Where in the patient's story a mention stands. ontology/rules/medication-places.tsv explains the cued places. */
 type Place = "given" | "home" | "discharge" | "considered" | "list" | "plan" | "story";
 
-function placeOf({ mention, source }: ClinicalEvent, status: DrugStatus, hasDose: boolean): Place {
+function placeOf({ mention, source, hasEnded }: ClinicalEvent, status: DrugStatus, hasDose: boolean): Place {
   // "No toma warfarina" only names the drug, whatever list it stands in.
   if (isForeign(source.tagged, mention)) return "considered";
   // So does a denial that settles nothing: "no other antibiotics".
   if (status === "unknown" && (mention.negated || mention.status === "declined")) return "considered";
+  if (hasEnded && status === "unknown") return "given";
   const { cues, course } = layoutOf(source);
   const { section, headingSentence } = source.tagged.sentences[mention.sentence];
   const says = (cue: PlaceCue) => cues.get(mention.sentence)?.has(cue);

@@ -6,15 +6,10 @@ import type { DayRange } from "../text/day.js";
 import type { PhraseTable } from "../text/phrase-table.js";
 import type { Span } from "../text/span.js";
 import { isListed, isNear, type Qualifiers, readQualifiers } from "./qualifiers.js";
+import { type Period, readPeriod } from "./read-period.js";
 
 export interface Quote extends Span {
   note: Note;
-}
-
-/** When something began and when it ended, where the record says. */
-export interface Period {
-  start?: DayRange;
-  end?: DayRange;
 }
 
 /** A part of the record that nothing has read. */
@@ -53,6 +48,7 @@ export class ClinicalEvent {
   readonly mention: Mention;
   readonly source: Source;
   #qualifiers: Qualifiers | undefined;
+  #period: Period | undefined;
   #use: DrugUse | undefined;
 
   constructor(mention: Mention, source: Source) {
@@ -71,14 +67,36 @@ export class ClinicalEvent {
   }
 
   get period(): Period {
-    const { date } = this.mention;
-    return this.source.row ?? (this.isOver ? { end: date } : { start: date });
+    const { mention, source, isOver } = this;
+    // A value is of one day, whatever dates stand beside it.
+    this.#period ??=
+      source.row ??
+      (mention.measurements ? undefined : readPeriod(mention, source.tagged)) ??
+      (isOver ? { end: mention.date } : { start: mention.date });
+    return this.#period;
   }
 
-  /** When it is last known to have held: on its own date, at some time before the note, or as the note was written. */
+  /** Its own end lies before its note. */
+  get hasEnded(): boolean {
+    const { end } = this.period;
+    return end !== undefined && end.latest < this.source.written.earliest;
+  }
+
+  /**
+   * When it is last known to have held: at its end, on its own date, at some time before the note, or as the note was
+   * written. A window that reaches up to now takes in some of the event if it takes in this.
+   */
   get time(): DayRange {
-    const { date, status, historical } = this.mention;
+    const { date, status, historical, measurements } = this.mention;
     const { written } = this.source;
+    const { start, end, words } = this.period;
+    if (end && !measurements) {
+      if (this.source.row) return end;
+      // What is to end after its note is known to have held only until the note.
+      const known = start && Number.isFinite(written.earliest) ? Math.max(start.earliest, written.earliest) : Infinity;
+      return { earliest: Math.min(end.earliest, known), latest: end.latest };
+    }
+    if (start && words) return start;
     if (date) return date;
     // Outside a history, "DKA, resolved" is of this stay.
     if (status === "resolved" && !historical) return { ...written, earliest: written.earliest - JUST_RESOLVED_DAYS };
@@ -106,13 +124,15 @@ export class ClinicalEvent {
   }
 }
 
-function useOf({ mention, source, qualifiers }: ClinicalEvent): DrugUse | undefined {
+function useOf({ mention, source, qualifiers, hasEnded }: ClinicalEvent): DrugUse | undefined {
   const { status, negated, historical } = mention;
   if (status === "allergy") return negated ? undefined : "allergy";
   if (status === "stopped" && !negated) return "stopped";
   if (status !== "stopped" && (negated || status === "declined"))
     return qualifiers.mayBePresent ? "named" : "not taken";
   if (status === "planned") return "planned";
+  // Its dose may only have changed then, so this is less than a stop.
+  if (hasEnded) return "past";
   // A denied stop is a drug that is still taken.
   if (status === "active" || status === "stopped") return qualifiers.wasTakenOnce ? "past" : "taking";
   if (historical) return "past";

@@ -1,4 +1,4 @@
-import type { Duration } from "../../../text/day.js";
+import type { DayRange, Duration } from "../../../text/day.js";
 import { type ClinicalEvent, newest, writtenAt } from "../../../timeline/event.js";
 import { type Chart, isWithin } from "../chart.js";
 import type { MentionRule, NamedSet } from "../protocol/protocol.js";
@@ -17,8 +17,9 @@ interface Statements {
 
 const NOT_DONE = new Set(["planned", "declined", "allergy"]);
 
-function hasStatus({ mention, source }: ClinicalEvent, { status }: MentionRule): boolean {
-  const stated = mention.date && mention.date.earliest > source.written.latest ? "planned" : mention.status;
+function hasStatus({ mention, source, period }: ClinicalEvent, { status }: MentionRule): boolean {
+  const start = period.start ?? mention.date;
+  const stated = start && start.earliest > source.written.latest ? "planned" : mention.status;
   if (status) return status.includes(stated ?? "active");
   return stated === undefined || !NOT_DONE.has(stated);
 }
@@ -130,11 +131,19 @@ function mayRestate(event: ClinicalEvent, older: readonly ClinicalEvent[], rule:
   return older.some((other) => isGeneral || other.mention.concept === mention.concept);
 }
 
+/** A treatment happens all through its period. An illness happens at a row's onset, or on some day of a note's period. */
+function happenedAt({ mention, source, period: { start, end }, time }: ClinicalEvent): DayRange {
+  const group = mention.concept?.group;
+  if (!start || !end || group === "procedure" || group === "drug") return time;
+  return source.row ? start : { earliest: start.earliest, latest: end.latest };
+}
+
 function decideInWindow(chart: Chart, statements: Statements, rule: MentionRule, window: Duration): Outcome {
   // "Diabetes since 2019" dates an onset, and a disorder may go on long after that.
   const mayGoOn = ({ mention }: ClinicalEvent) =>
     !rule.happenedWithin && mention.concept?.group !== "procedure" && mention.status !== "resolved";
   const timing = (event: ClinicalEvent) => {
+    if (rule.happenedWithin) return isWithin(happenedAt(event), window, chart);
     const isListedNow = mayGoOn(event) && event.source.row;
     return isWithin(isListedNow ? writtenAt(event) : event.time, window, chart);
   };
