@@ -6,14 +6,16 @@ import type { Chart } from "./chart.js";
 import type { Criterion } from "./protocol/protocol.js";
 import { type Outcome, yieldsTo } from "./rules/outcome.js";
 import type { Unread } from "./unread.js";
-import type { Evidence, Verdict } from "./verdict.js";
+import type { Evidence, Part, Verdict } from "./verdict.js";
 
 export type Decision = Omit<Verdict, "patient" | "criterion">;
 
 const MOST_QUOTES = 10;
 const UNREAD_SHOWN = 3;
 
+/** The newest few quotes, each once. */
 export function distinct(evidence: readonly Evidence[]): Evidence[] {
+  if (evidence.length < 2) return evidence.slice();
   const last = evidence.slice(-3 * MOST_QUOTES);
   const isSame = (a: Evidence, b: Evidence) => a.note === b.note && a.start === b.start && a.end === b.end;
   return last
@@ -67,14 +69,19 @@ export function besideUnread(
   );
 }
 
+function asPart({ answer, reason, evidence, parts }: Outcome): Part {
+  const decidedBy = answer !== "unknown" && evidence.length === 0 ? "default" : "rules";
+  return { verdict: answer, decidedBy, reason, evidence: distinct(evidence), parts: parts?.map(asPart) };
+}
+
+/** A criterion's decision from the outcome of its rule. */
 export function byRules(result: Outcome, criterion: Criterion, chart: Chart): Decision {
   const { answer, reason, unread = [] } = result;
+  const decision = asPart(result);
   if (criterion.default && yieldsTo(result, criterion.default)) {
-    return { verdict: criterion.default, decidedBy: "default", reason, evidence: [] };
+    return { verdict: criterion.default, decidedBy: "default", reason, evidence: [], parts: decision.parts };
   }
-  const decidedBy = answer !== "unknown" && result.evidence.length === 0 ? "default" : "rules";
   // "Female, and no word of pregnancy" has found nothing against the patient, so it must not lower her rank.
-  const foundNothing = criterion.kind === "exclusion" && answer === "unknown" && result.ifAbsent === "not met";
-  const evidence = foundNothing ? [] : distinct(result.evidence);
-  return besideUnread({ verdict: answer, decidedBy, reason, evidence }, unread, criterion, chart);
+  if (criterion.kind === "exclusion" && answer === "unknown" && result.ifAbsent === "not met") decision.evidence = [];
+  return besideUnread(decision, unread, criterion, chart);
 }

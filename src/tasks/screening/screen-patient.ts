@@ -129,9 +129,10 @@ export async function screenPatient(
     const decision = ruling?.decision;
     if (reader === "rules" || !model)
       return decision ?? byNobody(chart, criterion, "it has no rule, so it needs a model or a person");
+    const parts = decision?.parts;
     if (ruledOutBy)
-      return { ...notAsked(`the patient is ruled out by ${ruledOutBy.id}`), evidence: decision?.evidence ?? [] };
-    return byModel(chart, criterion, decision, { ...options, model });
+      return { ...notAsked(`the patient is ruled out by ${ruledOutBy.id}`), evidence: decision?.evidence ?? [], parts };
+    return byModel(chart, criterion, decision, { ...options, model }).then((answered) => ({ ...answered, parts }));
   }
 
   const decisions = await Promise.all(

@@ -2,6 +2,7 @@ import { isoFromDay } from "../../text/day.js";
 import type { Chart } from "./chart.js";
 import { countsAgainst, type Decision, distinct } from "./decision.js";
 import type { Criterion, Rule } from "./protocol/protocol.js";
+import type { Part } from "./verdict.js";
 
 const OF_TIME =
   /(?<![a-z])(?:(?:hour|hr|day|week|wk|month|mo|year|yr)s?|\d+ ?[dhwy]|within|since|ago|last|(?:recent|current|present|active|acute|new)(?:ly)?|now|today|ongoing|still|aged?|old(?:er)?|younger|adults?)\b/i;
@@ -31,6 +32,22 @@ function effectOf(decision: Decision, criterion: Criterion): "against" | "open" 
   return !open && (isSilent || verdict.endsWith("met")) ? "passes" : "open";
 }
 
+function underBoth(today: Part, then: Part, newest: string): Part {
+  const parts = today.parts?.map((part, at) => {
+    const other = then.parts?.[at] ?? part;
+    return other.verdict === part.verdict ? part : underBoth(part, other, newest);
+  });
+  return {
+    verdict: "unknown",
+    decidedBy: then.decidedBy === "model" ? "model" : "rules",
+    reason:
+      `it depends on whether the dates were shifted: ${then.verdict} as of the newest record, ${newest} ` +
+      `(${then.reason}), and ${today.verdict} as of today (${today.reason})`,
+    evidence: distinct([...today.evidence, ...then.evidence]),
+    parts,
+  };
+}
+
 /**
  * Nobody can tell an old record from one whose dates were shifted into the past. This is the decision for a criterion
  * that comes out differently for the two, or undefined if it does not.
@@ -43,13 +60,5 @@ export function whereNowsDiffer(
 ): Decision | undefined {
   if (then.verdict === "failed") return then;
   if (effectOf(today, criterion) === effectOf(then, criterion)) return undefined;
-  return {
-    verdict: "unknown",
-    decidedBy: then.decidedBy === "model" ? "model" : "rules",
-    reason:
-      `it depends on whether the dates were shifted: ${then.verdict} as of the newest record, ${isoFromDay(shifted.now)} ` +
-      `(${then.reason}), and ${today.verdict} as of today (${today.reason})`,
-    evidence: distinct([...today.evidence, ...then.evidence]),
-    open: true,
-  };
+  return { ...underBoth(today, then, isoFromDay(shifted.now)), open: true };
 }

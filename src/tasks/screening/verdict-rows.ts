@@ -1,7 +1,7 @@
 import type { Note } from "../../input/note.js";
 import { noteHash } from "../../input/note.js";
 import { codePointOffsets } from "../../text/code-point-offsets.js";
-import type { Evidence, Verdict } from "./verdict.js";
+import type { Evidence, Part, Verdict } from "./verdict.js";
 
 export const VERDICTS_FILE = "verdicts.jsonl";
 
@@ -16,9 +16,7 @@ interface Quote {
 }
 
 /** A line of verdicts.jsonl. */
-interface VerdictRow extends Omit<Verdict, "evidence"> {
-  evidence: Quote[];
-}
+type VerdictRow = Omit<Verdict<Quote>, "open">;
 
 /** One patient's verdicts as they are written. */
 export function verdictRows(verdicts: readonly Verdict[]): VerdictRow[] {
@@ -35,7 +33,14 @@ export function verdictRows(verdicts: readonly Verdict[]): VerdictRow[] {
       noteHash: facts.hash,
     };
   };
-  return verdicts.map(({ patient, criterion, verdict, decidedBy, reason, evidence, reply }) => ({
+  const partRow = ({ verdict, decidedBy, reason, evidence, parts }: Part): Part<Quote> => ({
+    verdict,
+    decidedBy,
+    reason,
+    evidence: evidence.map(quote),
+    parts: parts?.map(partRow),
+  });
+  return verdicts.map(({ patient, criterion, verdict, decidedBy, reason, evidence, reply, parts }) => ({
     patient,
     criterion,
     verdict,
@@ -43,6 +48,7 @@ export function verdictRows(verdicts: readonly Verdict[]): VerdictRow[] {
     reason,
     evidence: evidence.map(quote),
     reply,
+    parts: parts?.map(partRow),
   }));
 }
 

@@ -9,13 +9,19 @@ export interface Evidence extends Span {
   note: Note;
 }
 
-export interface Verdict {
-  patient: string;
-  criterion: string;
+/** What was decided of a criterion, or of one part of its rule. */
+export interface Part<Quote = Evidence> {
   verdict: Answer | "failed" | "not asked";
   decidedBy: "rules" | "model" | "default";
   reason: string;
-  evidence: Evidence[];
+  evidence: Quote[];
+  /** For a rule that joins or negates others, theirs, in the protocol's order. */
+  parts?: Part<Quote>[];
+}
+
+export interface Verdict<Quote = Evidence> extends Part<Quote> {
+  patient: string;
+  criterion: string;
   /** Someone must still check it, whatever the verdict: nothing has, or what was not read may overturn it. */
   open?: boolean;
   /** The model's reply as it came, kept where it could not be used. */

@@ -9,7 +9,7 @@ import { decideMedication } from "./decide-medication.js";
 import { decideMention } from "./decide-mention.js";
 import { decideResult } from "./decide-result.js";
 import { decideSex } from "./decide-sex.js";
-import { type Outcome, outcome, yieldsTo } from "./outcome.js";
+import { type Outcome, yieldsTo } from "./outcome.js";
 import { describeWindow, STALE_AFTER } from "./timing.js";
 import { withUnread } from "./with-unread.js";
 
@@ -29,8 +29,10 @@ function decideByKind(chart: Chart, rule: Rule): Outcome {
       return decideAge(chart, rule.range);
     case "sex":
       return decideSex(chart, rule.sex);
-    case "not":
-      return negate(decide(chart, rule.rule));
+    case "not": {
+      const part = decide(chart, rule.rule);
+      return { ...negate(part), parts: [part] };
+    }
     case "atLeast":
       return atLeast(
         rule.count,
@@ -57,5 +59,6 @@ function withoutStaleDenial(result: Outcome, chart: Chart, rule: Rule): Outcome 
 
 export function decide(chart: Chart, rule: Rule): Outcome {
   const result = withUnread(withoutStaleDenial(decideByKind(chart, rule), chart, rule), chart, rule);
-  return rule.default && yieldsTo(result, rule.default) ? outcome(rule.default, result.reason, []) : result;
+  if (!rule.default || !yieldsTo(result, rule.default)) return result;
+  return { answer: rule.default, ifAbsent: rule.default, reason: result.reason, evidence: [], parts: result.parts };
 }

@@ -13,6 +13,8 @@ export interface Outcome {
   restsOnSilence?: boolean;
   /** What could not be read, and may change the answer. */
   unread?: readonly Unread[];
+  /** The outcomes of the rules that this one joins or negates. */
+  parts?: readonly Outcome[];
 }
 
 export function outcome(answer: Answer, reason: string, evidence: Evidence[]): Outcome {
