@@ -69,9 +69,14 @@ export function besideUnread(
   );
 }
 
-function asPart({ answer, reason, evidence, parts }: Outcome): Part {
-  const decidedBy = answer !== "unknown" && evidence.length === 0 ? "default" : "rules";
-  return { verdict: answer, decidedBy, reason, evidence: distinct(evidence), parts: parts?.map(asPart) };
+function asPart({ answer, reason, evidence, parts, byModel, failed }: Outcome): Part {
+  return {
+    verdict: failed ? "failed" : answer,
+    decidedBy: answer !== "unknown" && evidence.length === 0 ? "default" : byModel ? "model" : "rules",
+    reason,
+    evidence: distinct(evidence),
+    parts: parts?.map(asPart),
+  };
 }
 
 /** A criterion's decision from the outcome of its rule. */
@@ -81,6 +86,7 @@ export function byRules(result: Outcome, criterion: Criterion, chart: Chart): De
   if (criterion.default && yieldsTo(result, criterion.default)) {
     return { verdict: criterion.default, decidedBy: "default", reason, evidence: [], parts: decision.parts };
   }
+  if (result.open) return besideUnread({ ...decision, open: true }, unread, criterion, chart);
   // "Female, and no word of pregnancy" has found nothing against the patient, so it must not lower her rank.
   if (criterion.kind === "exclusion" && answer === "unknown" && result.ifAbsent === "not met") decision.evidence = [];
   return besideUnread(decision, unread, criterion, chart);

@@ -2,6 +2,7 @@ import type { Note } from "../../input/note.js";
 import type { Mapper } from "../../mapper/create-mapper.js";
 import { today } from "../../text/day.js";
 import type { Criterion, NamedSet, Protocol } from "./protocol/protocol.js";
+import { questionsOf } from "./rules/questions.js";
 import { screenPatient } from "./screen-patient.js";
 import type { Verdict } from "./verdict.js";
 
@@ -70,18 +71,29 @@ function findOverlaps(criteria: readonly Criterion[]): string[] {
   );
 }
 
-/** Each example is read by the rules as one note of today. */
-async function runExamples(protocol: Protocol, mapper: Mapper, date: string): Promise<ExampleResult[]> {
-  const results: ExampleResult[] = [];
+function describeQuestions(criterion: Criterion): string[] {
+  if (criterion.atVisit) return [];
+  return questionsOf(criterion).map(({ question, sets }) => {
+    const cost = sets.length === 0 ? " It names no concepts, so a model reads the whole record." : "";
+    return `${criterion.id} stays to check wherever it turns on "${question}", unless a model answers that.${cost}`;
+  });
+}
+
+/** Each example is read by the rules as one note of today. One that needs a question answered cannot be tested. */
+async function runExamples(protocol: Protocol, mapper: Mapper, date: string) {
+  const examples: ExampleResult[] = [];
+  const untested: string[] = [];
   for (const criterion of protocol.criteria) {
     for (const { note, verdict: expected } of criterion.examples) {
       const patient = { id: "example", notes: [{ id: "example", patient: "example", date, text: note }] };
       const options = { protocol: { ...protocol, criteria: [criterion] }, mapper, asOf: date, asOfIsDefault: true };
-      const [{ verdict, reason }] = (await screenPatient(patient, { ...options, reader: "rules" })).verdicts;
-      results.push({ criterion: criterion.id, note, expected, verdict, reason });
+      const [{ verdict, reason, open }] = (await screenPatient(patient, { ...options, reader: "rules" })).verdicts;
+      if (verdict === "unknown" && expected !== "unknown" && open && questionsOf(criterion).length > 0)
+        untested.push(`Not tested, as it turns on a question: the example "${note}" of ${criterion.id}.`);
+      else examples.push({ criterion: criterion.id, note, expected, verdict, reason });
     }
   }
-  return results;
+  return { examples, untested };
 }
 
 export async function inspectProtocol(
@@ -89,13 +101,11 @@ export async function inspectProtocol(
   mapper: Mapper,
   notes: AsyncIterable<Note> | Note[],
 ): Promise<ProtocolCheck> {
-  const drafts = protocol.criteria.filter(({ reviewed, atVisit }) => !reviewed && !atVisit).map(({ id }) => id);
-  const warnings = findOverlaps(protocol.criteria);
+  const { name, criteria } = protocol;
+  const sets = await describeSets(protocol, mapper, notes);
+  const { examples, untested } = await runExamples(protocol, mapper, today());
+  const drafts = criteria.filter(({ reviewed, atVisit }) => !reviewed && !atVisit).map(({ id }) => id);
+  const warnings = [...findOverlaps(criteria), ...criteria.flatMap(describeQuestions), ...untested];
   if (drafts.length > 0) warnings.push(`Not yet reviewed, so they make nobody ineligible: ${drafts.join(", ")}.`);
-  return {
-    name: protocol.name,
-    sets: await describeSets(protocol, mapper, notes),
-    warnings,
-    examples: await runExamples(protocol, mapper, today()),
-  };
+  return { name, sets, warnings, examples };
 }

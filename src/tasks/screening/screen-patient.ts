@@ -6,14 +6,15 @@ import { besideUnread, byRules, countsAgainst, type Decision, distinct, unlessSu
 import { dropRepeats, type Passage } from "./drop-repeats.js";
 import { askModel } from "./model/ask-model.js";
 import { notedDeath, placeOfDeath, untilKnownAlive } from "./noted-death.js";
-import type { Criterion, Rule } from "./protocol/protocol.js";
+import type { Criterion, QuestionRule, Rule } from "./protocol/protocol.js";
 import type { ReportedPatient } from "./ranking/standing.js";
 import { decide } from "./rules/decide.js";
-import { silence } from "./rules/outcome.js";
+import { type Outcome, outcome, silence } from "./rules/outcome.js";
+import { asCriterion, questionsOf, questionsThatMatter } from "./rules/questions.js";
 import { byConcepts, type Selector, selectSentences, wholeRecord, withoutUnread } from "./select-sentences.js";
 import { mayTurnOnNow, whereNowsDiffer } from "./under-both-nows.js";
 import { accountOfUnread, unreadForCriterion } from "./unread.js";
-import type { ScreenedPatient } from "./verdict.js";
+import type { Evidence, ScreenedPatient } from "./verdict.js";
 import { lastContact, type SetAside } from "./vital-status.js";
 
 export interface ScreenPatientOptions extends ChartOptions {
@@ -34,16 +35,37 @@ interface Ruling {
 
 const notAsked = (reason: string): Decision => ({ verdict: "not asked", decidedBy: "rules", reason, evidence: [] });
 
+/** The criterion, and each question in its rule as one more. */
+const withQuestions = (criterion: Criterion): Criterion[] => [
+  criterion,
+  ...questionsOf(criterion).map((leaf) => asCriterion(leaf, criterion)),
+];
+
 function bySilence(reason: string, chart: Chart, criterion: Criterion): Decision {
-  return byRules({ ...silence(reason), unread: unreadForCriterion(chart, criterion) }, criterion, chart);
+  return byRules({ ...silence(reason), unread: unreadFor(chart, criterion) }, criterion, chart);
+}
+
+const unreadFor = (chart: Chart, criterion: Criterion) =>
+  withQuestions(criterion).flatMap((each) => unreadForCriterion(chart, each));
+
+/** A question that nobody has answered, with the sentences that a person should read. */
+function unanswered(chart: Chart, leaf: QuestionRule, criterion: Criterion): Outcome {
+  const evidence = selectSentences(chart, asCriterion(leaf, criterion));
+  return { ...outcome("unknown", `"${leaf.question}" needs a model or a person`, evidence), open: true };
 }
 
 function byRule(chart: Chart, criterion: Criterion, rule: Rule): Ruling {
-  const { shifted } = chart;
-  const decision = byRules(decide(chart, rule), criterion, chart);
-  const torn =
-    shifted && whereNowsDiffer(decision, byRules(decide(shifted, rule), criterion, shifted), criterion, shifted);
-  return torn ? { decision: torn, isFinal: true } : { decision, isFinal: decision.verdict !== "unknown" };
+  const decideOn = (chart: Chart) =>
+    byRules(
+      decide(chart, rule, (leaf) => unanswered(chart, leaf, criterion)),
+      criterion,
+      chart,
+    );
+  const decision = decideOn(chart);
+  const torn = chart.shifted && whereNowsDiffer(decision, decideOn(chart.shifted), criterion, chart.shifted);
+  // The answer to a question in the rule may settle it for both nows.
+  if (torn) return { decision: torn, isFinal: questionsOf(criterion).length === 0 };
+  return { decision, isFinal: decision.verdict !== "unknown" };
 }
 
 /** Only notes that still stand can count against the patient. */
@@ -57,50 +79,105 @@ function byStandingNotes(ruling: Ruling, criterion: Criterion, again: () => Ruli
 /** A criterion that neither a rule nor a model has read. A default applies only if its concepts were sought in vain. */
 function byNobody(chart: Chart, criterion: Criterion, reason: string): Decision {
   const evidence = distinct(selectSentences(chart, criterion));
-  if (criterion.sets.length > 0 && evidence.length === 0)
+  if (criterion.sets.length > 0 && evidence.length === 0 && questionsOf(criterion).length === 0)
     return bySilence("none of its concepts is mentioned", chart, criterion);
   return { verdict: "unknown", decidedBy: "rules", reason, evidence, open: true };
 }
 
+type Asking = ScreenPatientOptions & { model: ChatModel };
+
+/** The sentences that a model reads for a criterion. */
+async function passagesFor(
+  chart: Chart,
+  criterion: Criterion,
+  evidence: readonly Evidence[],
+  { select = byConcepts, signal }: Asking,
+): Promise<Passage[]> {
+  const selected = withoutUnread(chart, await select({ chart, criterion, evidence, signal }));
+  // The whole record is the baseline that the other selections are compared with, so it goes as it stands.
+  return select === wholeRecord ? selected : dropRepeats(selected, chart);
+}
+
+/** Puts a criterion's question to the model. Text that was copied forward is cited where it was first and last written. */
+async function ask(chart: Chart, { question, inverted }: Criterion, passages: Passage[], options: Asking) {
+  const now = chart.notes.some(({ note }) => note.date !== undefined) ? isoFromDay(chart.now) : undefined;
+  const answer = await askModel({ text: question, inverted, now, passages }, options);
+  const evidence = answer.evidence.flatMap(({ lastCopy, ...first }: Passage) => (lastCopy ? [first, lastCopy] : first));
+  return { ...answer, evidence };
+}
+
+/** A dry run has no first answer, and must still count the calls that would follow. */
+const hasFailed = ({ verdict, reason }: Decision) => verdict === "failed" && reason !== DRY_RUN;
+
+/** The model's answer to the criterion's own question. `ruled` is what the rules could not settle. */
 async function byModel(
   chart: Chart,
   criterion: Criterion,
   ruled: Decision | undefined,
-  { model, select = byConcepts, signal }: ScreenPatientOptions & { model: ChatModel },
+  options: Asking,
 ): Promise<Decision> {
-  const selected = withoutUnread(chart, await select({ chart, criterion, evidence: ruled?.evidence ?? [], signal }));
-  // The whole record is the baseline that the other selections are compared with, so it goes as it stands.
-  const passages = select === wholeRecord ? selected : dropRepeats(selected, chart);
+  // The other parts' sentences cannot answer a question that names no concept.
+  const needsAll = questionsOf(criterion).some(({ sets }) => sets.length === 0);
+  const sought = needsAll ? { ...criterion, sets: [] } : criterion;
+  const passages = await passagesFor(chart, sought, ruled?.evidence ?? [], options);
   if (passages.length === 0) return ruled ?? byNobody(chart, criterion, "there was nothing to send to the model");
 
   async function askOn(chart: Chart): Promise<Decision> {
-    const now = chart.notes.some(({ note }) => note.date !== undefined) ? isoFromDay(chart.now) : undefined;
-    const question = { text: criterion.question, inverted: criterion.inverted, now, passages };
-    const { silent, ...decision } = await askModel(question, { model, signal });
+    const { silent, ...decision } = await ask(chart, criterion, passages, options);
     // What the rules found in doubt stays shown, whatever the model makes of it.
     if (decision.verdict === "unknown" && decision.evidence.length === 0 && ruled?.evidence.length) return ruled;
-    const unread = unreadForCriterion(chart, criterion);
     if (silent && criterion.default) return bySilence(decision.reason, chart, criterion);
-    const evidence = decision.evidence.flatMap(({ lastCopy, ...first }: Passage) =>
-      lastCopy ? [first, lastCopy] : first,
-    );
     // A model that was unsure, or that quoted nothing, has not found the record silent.
     const open = decision.verdict === "unknown" && !silent ? { open: true } : {};
     // Nothing that is unread undoes what the patient has.
     const isFound = decision.verdict === (criterion.inverted ? "not met" : "met");
     return besideUnread(
-      unlessSuperseded({ ...decision, evidence, decidedBy: "model", ...open }, criterion),
-      isFound ? [] : unread,
+      unlessSuperseded({ ...decision, decidedBy: "model", ...open }, criterion),
+      isFound ? [] : unreadFor(chart, criterion),
       criterion,
       chart,
     );
   }
 
   const today = await askOn(chart);
-  // A dry run has no first answer, and must still count the second call.
-  const hasFailed = today.verdict === "failed" && today.reason !== DRY_RUN;
-  if (!chart.shifted || hasFailed || today.open || !mayTurnOnNow(criterion)) return today;
+  if (!chart.shifted || hasFailed(today) || today.open || !mayTurnOnNow(criterion)) return today;
   return whereNowsDiffer(today, await askOn(chart.shifted), criterion, chart.shifted) ?? today;
+}
+
+type LeafAnswer = Outcome & Pick<Decision, "reply">;
+
+/** The model's answer to one question in a rule. */
+async function askLeaf(chart: Chart, leaf: QuestionRule, whole: Criterion, options: Asking): Promise<LeafAnswer> {
+  const criterion = asCriterion(leaf, whole);
+  const passages = await passagesFor(chart, criterion, [], options);
+  if (passages.length === 0)
+    return { ...outcome("unknown", `there was nothing to send to the model for "${leaf.question}"`, []), open: true };
+  const { verdict, reason, evidence, reply, silent } = await ask(chart, criterion, passages, options);
+  const unread = verdict === "met" ? [] : unreadForCriterion(chart, criterion);
+  if (silent) return { ...silence(reason), unread, byModel: true };
+  if (verdict === "met" || verdict === "not met")
+    return { ...outcome(verdict, reason, evidence), unread, byModel: true };
+  return { ...outcome("unknown", reason, evidence), open: true, byModel: true, failed: verdict === "failed", reply };
+}
+
+/** Decides a rule that holds questions. They are asked one by one, since an answer may make the rest needless. */
+async function byQuestions(chart: Chart, criterion: Criterion, rule: Rule, options: Asking): Promise<Decision> {
+  async function askOn(chart: Chart, answers: Map<QuestionRule, LeafAnswer>): Promise<Decision> {
+    const result = decide(chart, rule, (leaf) => answers.get(leaf) ?? unanswered(chart, leaf, criterion));
+    const open = questionsThatMatter(rule, result);
+    const next = open.find((leaf) => !answers.has(leaf));
+    if (next) return askOn(chart, answers.set(next, await askLeaf(chart, next, criterion, options)));
+    const decision = unlessSuperseded(byRules(result, criterion, chart), criterion);
+    const failure = open.map((leaf) => answers.get(leaf)).find((answer) => answer?.failed);
+    if (!failure) return decision;
+    return { ...decision, verdict: "failed", decidedBy: "model", reason: failure.reason, reply: failure.reply };
+  }
+
+  const answers = new Map<QuestionRule, LeafAnswer>();
+  const today = await askOn(chart, answers);
+  if (!chart.shifted || hasFailed(today)) return today;
+  const timeless = new Map([...answers].filter(([leaf]) => !mayTurnOnNow(leaf)));
+  return whereNowsDiffer(today, await askOn(chart.shifted, timeless), criterion, chart.shifted) ?? today;
 }
 
 /** One verdict for each criterion. The rules go first, and a patient whom they rule out costs no model call. */
@@ -132,7 +209,10 @@ export async function screenPatient(
     const parts = decision?.parts;
     if (ruledOutBy)
       return { ...notAsked(`the patient is ruled out by ${ruledOutBy.id}`), evidence: decision?.evidence ?? [], parts };
-    return byModel(chart, criterion, decision, { ...options, model }).then((answered) => ({ ...answered, parts }));
+    const asking = { ...options, model };
+    if (reader !== "model" && criterion.rule && questionsOf(criterion).length > 0)
+      return byQuestions(chart, criterion, criterion.rule, asking);
+    return byModel(chart, criterion, decision, asking).then((answered) => ({ ...answered, parts }));
   }
 
   const decisions = await Promise.all(
@@ -172,6 +252,6 @@ export async function screenOne(
     ...screened,
     ...(death && { verdicts: untilKnownAlive(screened.verdicts, criteria, death) }),
     lastContact: last,
-    unread: accountOfUnread(patient.id, chart, criteria),
+    unread: accountOfUnread(patient.id, chart, criteria.flatMap(withQuestions)),
   };
 }

@@ -11,6 +11,7 @@ const OF_STATE =
   /\b(?:(?:is|are) (?:the patient|s?he|they)|on|tak(?:es|ing)|us(?:e|es|ing)|(?:receiv|requir|undergo|await|plann|schedul|pregnan|enrol|randomi)\w*|(?:un)?(?:stable|controlled|treated|resolved)|past|prior to|before|after|during|screening|baseline)\b/i;
 
 function isTimed(rule: Rule): boolean {
+  if (rule.kind === "question") return mayTurnOnNow(rule);
   if ("rule" in rule) return isTimed(rule.rule);
   if ("rules" in rule) return rule.rules.some(isTimed);
   if (rule.kind === "mention" && (rule.current || rule.happenedWithin)) return true;
@@ -18,7 +19,7 @@ function isTimed(rule: Rule): boolean {
 }
 
 /** Whether a model's answer may depend on the date. It reads the question, which may say more than the rule does. */
-export function mayTurnOnNow({ rule, question, sets }: Criterion): boolean {
+export function mayTurnOnNow({ rule, question, sets }: Pick<Criterion, "rule" | "question" | "sets">): boolean {
   if (OF_TIME.test(question)) return true;
   if (rule) return isTimed(rule);
   const namesDrug = sets.some(({ roots }) => roots.some(({ group }) => group === "drug"));

@@ -71,6 +71,14 @@ export function compileRule(
       }
       case "sex":
         return { ...source.check(RULES.sex, value, path), kind };
+      case "question": {
+        const { concepts = [], ...rule } = source.check(RULES.question, value, path);
+        if (path.includes("newest"))
+          source.refuse(path, "a question cannot be a part of newest, since nothing dates it until it is answered.");
+        const named = concepts.map((set, entry) => sets.resolve(set, [...path, "concepts", entry]));
+        for (const set of named) used.add(set);
+        return { ...rule, kind, sets: named };
+      }
       case "not": {
         const rule = source.check(RULES.not, value, path);
         return { ...rule, kind, rule: compile(rule.not, [...path, kind], depth + 1) };

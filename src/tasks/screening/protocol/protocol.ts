@@ -4,7 +4,6 @@ import type { ConceptSet, Ontology } from "../../../ontology/ontology.js";
 import type { Duration } from "../../../text/day.js";
 import type { PhraseTable } from "../../../text/phrase-table.js";
 import type { Interval } from "../interval.js";
-
 import type { Answer } from "../verdict.js";
 
 export interface NamedSet extends ConceptSet {
@@ -77,12 +76,21 @@ export interface ResultRule {
   within?: Duration;
 }
 
+/** A leaf that no rule can decide. It is open until a model answers it. */
+export interface QuestionRule {
+  kind: "question";
+  question: string;
+  /** A model reads the sentences that hold these, or with none the whole record. */
+  sets: NamedSet[];
+}
+
 export type Rule = { default?: "met" | "not met" } & (
   | MentionRule
   | MedicationRule
   | AllergyRule
   | MeasurementRule
   | ResultRule
+  | QuestionRule
   | { kind: "age"; range: Interval }
   | { kind: "sex"; sex: "female" | "male" }
   | { kind: "not"; rule: Rule }

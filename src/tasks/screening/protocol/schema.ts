@@ -105,6 +105,7 @@ export const RULES = {
   }),
   age: rule({ age: z.strictObject(BOUNDS, "must give min, max, above or below") }),
   sex: rule({ sex: choice(["female", "male"]) }),
+  question: rule({ question: text, concepts: listOf(set).optional() }),
   not: rule({ not: z.unknown() }),
   all: rule({ all: rules }),
   any: rule({ any: rules }),

@@ -1,7 +1,7 @@
 import type { Answer } from "../verdict.js";
 import type { Outcome } from "./outcome.js";
 
-const OPPOSITE: Record<Answer, Answer> = { met: "not met", "not met": "met", unknown: "unknown" };
+export const OPPOSITE: Record<Answer, Answer> = { met: "not met", "not met": "met", unknown: "unknown" };
 
 export function negate(result: Outcome): Outcome {
   return { ...result, answer: OPPOSITE[result.answer], ifAbsent: OPPOSITE[result.ifAbsent] };
@@ -24,7 +24,9 @@ function merge(answer: Answer, ifAbsent: Answer, deciding: readonly Outcome[], p
   const evidence = deciding.length === 1 ? deciding[0].evidence : [];
   if (deciding.length > 1) for (const part of deciding) evidence.push(...part.evidence.slice(-3));
   const unread = deciding.some((part) => part.unread) ? deciding.flatMap((part) => part.unread ?? []) : undefined;
-  return { answer, ifAbsent, reason: joinReasons(quoted.length > 0 ? quoted : deciding), evidence, unread, parts };
+  const reason = joinReasons(quoted.length > 0 ? quoted : deciding);
+  const open = deciding.some((part) => part.open);
+  return { answer, ifAbsent, reason, evidence, unread, parts, open, byModel: deciding.some((part) => part.byModel) };
 }
 
 function countUp(count: number, parts: readonly Outcome[], key: "answer" | "ifAbsent"): Answer {

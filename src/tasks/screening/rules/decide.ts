@@ -1,6 +1,6 @@
 import { daysBefore, isoFromDay } from "../../../text/day.js";
 import type { Chart } from "../chart.js";
-import type { Rule } from "../protocol/protocol.js";
+import type { QuestionRule, Rule } from "../protocol/protocol.js";
 import { atLeast, byNewest, negate } from "./combine.js";
 import { decideAge } from "./decide-age.js";
 import { decideAllergy } from "./decide-allergy.js";
@@ -13,7 +13,12 @@ import { type Outcome, yieldsTo } from "./outcome.js";
 import { describeWindow, STALE_AFTER } from "./timing.js";
 import { withUnread } from "./with-unread.js";
 
-function decideByKind(chart: Chart, rule: Rule): Outcome {
+type ChartRule = Exclude<Rule, { kind: "question" | "not" | "atLeast" | "newest" }>;
+
+/** What is known so far of a question in words. */
+export type Answers = (question: QuestionRule) => Outcome;
+
+function decideLeaf(chart: Chart, rule: ChartRule): Outcome {
   switch (rule.kind) {
     case "mention":
       return decideMention(chart, rule);
@@ -29,17 +34,6 @@ function decideByKind(chart: Chart, rule: Rule): Outcome {
       return decideAge(chart, rule.range);
     case "sex":
       return decideSex(chart, rule.sex);
-    case "not": {
-      const part = decide(chart, rule.rule);
-      return { ...negate(part), parts: [part] };
-    }
-    case "atLeast":
-      return atLeast(
-        rule.count,
-        rule.rules.map((part) => decide(chart, part)),
-      );
-    case "newest":
-      return byNewest(rule.rules.map((part) => decide(chart, part)));
   }
 }
 
@@ -57,8 +51,27 @@ function withoutStaleDenial(result: Outcome, chart: Chart, rule: Rule): Outcome 
   };
 }
 
-export function decide(chart: Chart, rule: Rule): Outcome {
-  const result = withUnread(withoutStaleDenial(decideByKind(chart, rule), chart, rule), chart, rule);
+function decideWithoutDefault(chart: Chart, rule: Rule, answers: Answers): Outcome {
+  switch (rule.kind) {
+    case "question":
+      return answers(rule);
+    case "not": {
+      const part = decide(chart, rule.rule, answers);
+      return { ...negate(part), failed: false, parts: [part] };
+    }
+    case "atLeast":
+    case "newest": {
+      const parts = rule.rules.map((part) => decide(chart, part, answers));
+      return rule.kind === "newest" ? byNewest(parts) : atLeast(rule.count, parts);
+    }
+    default:
+      return withUnread(withoutStaleDenial(decideLeaf(chart, rule), chart, rule), chart, rule);
+  }
+}
+
+/** A rule's outcome, with those of its parts. */
+export function decide(chart: Chart, rule: Rule, answers: Answers): Outcome {
+  const result = decideWithoutDefault(chart, rule, answers);
   if (!rule.default || !yieldsTo(result, rule.default)) return result;
   return { answer: rule.default, ifAbsent: rule.default, reason: result.reason, evidence: [], parts: result.parts };
 }

@@ -15,6 +15,12 @@ export interface Outcome {
   unread?: readonly Unread[];
   /** The outcomes of the rules that this one joins or negates. */
   parts?: readonly Outcome[];
+  /** It is `unknown`, and holds a question in words that nobody has answered. No default stands in for that. */
+  open?: boolean;
+  /** It rests on a model's answer. */
+  byModel?: boolean;
+  /** This question was put to a model, and the call failed. */
+  failed?: boolean;
 }
 
 export function outcome(answer: Answer, reason: string, evidence: Evidence[]): Outcome {
@@ -33,7 +39,7 @@ export function joinOutcomes(answer: Answer, parts: readonly Outcome[]): Outcome
 
 /** Whether a default may stand in: all was read, and nothing was found but what agrees with it beyond doubt. */
 export function yieldsTo(result: Outcome, fallback: Answer): boolean {
-  if (result.answer !== "unknown" || result.unread?.length) return false;
+  if (result.answer !== "unknown" || result.open || result.unread?.length) return false;
   return result.evidence.length === 0 || result.ifAbsent === fallback;
 }
 
