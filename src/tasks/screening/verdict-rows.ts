@@ -5,7 +5,7 @@ import type { Evidence, Part, Verdict } from "./verdict.js";
 
 export const VERDICTS_FILE = "verdicts.jsonl";
 
-/** Evidence as files hold it: offsets count code points. */
+/** Evidence with its text, and its note by id. */
 interface Quote {
   note: string;
   date: string | null;
@@ -16,10 +16,13 @@ interface Quote {
 }
 
 /** A line of verdicts.jsonl. */
-type VerdictRow = Omit<Verdict<Quote>, "open">;
+export type VerdictRow = Omit<Verdict<Quote>, "open">;
 
-/** One patient's verdicts as they are written. */
-export function verdictRows(verdicts: readonly Verdict[]): VerdictRow[] {
+/** One patient's verdicts as plain data. Offsets count code points in files, and UTF-16 units on objects. */
+export function verdictRows(
+  verdicts: readonly Verdict[],
+  offsets: "code points" | "UTF-16" = "code points",
+): VerdictRow[] {
   const known = new Map<Note, { hash: string; toCodePoints: (offset: number) => number }>();
   const quote = ({ note, start, end }: Evidence): Quote => {
     const facts = known.get(note) ?? { hash: noteHash(note), ...codePointOffsets(note.text) };
@@ -27,8 +30,8 @@ export function verdictRows(verdicts: readonly Verdict[]): VerdictRow[] {
     return {
       note: note.id,
       date: note.date ?? null,
-      start: facts.toCodePoints(start),
-      end: facts.toCodePoints(end),
+      start: offsets === "UTF-16" ? start : facts.toCodePoints(start),
+      end: offsets === "UTF-16" ? end : facts.toCodePoints(end),
       text: note.text.slice(start, end),
       noteHash: facts.hash,
     };

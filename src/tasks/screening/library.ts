@@ -1,0 +1,153 @@
+import { z } from "zod";
+import type { Index } from "../../indexing/open-index.js";
+import type { Fact } from "../../input/fact.js";
+import type { DateBounds, Patient } from "../../input/note.js";
+import type { ModelOptions } from "../../models/model-options.js";
+import { RefusedError } from "../../platform/errors.js";
+import { today } from "../../text/day.js";
+import { checkArgument, checkPatient, DATE } from "./check-argument.js";
+import { loadProtocol as compileProtocol } from "./protocol/load-protocol.js";
+import type { Protocol } from "./protocol/protocol.js";
+import { findingsOf, type ReportedPatient, type Status, standingOf } from "./ranking/standing.js";
+import { screenOne } from "./screen-patient.js";
+import { type VerdictRow, verdictRows } from "./verdict-rows.js";
+import { setAsideDeceased } from "./vital-status.js";
+
+const MODEL_OPTIONS = [
+  "model",
+  "baseUrl",
+  "apiKey",
+  "apiVersion",
+  "allowHosts",
+  "concurrency",
+  "timeout",
+  "contextWindow",
+  "signal",
+] as const;
+
+/** A patient as a caller writes one. What `readPatients` gives is one too. */
+export interface PatientInput {
+  id: string;
+  /** In any order. Dates are written as YYYY-MM-DD. */
+  notes?: readonly { id: string; text: string; date?: string | null; dayFirst?: boolean; superseded?: boolean }[];
+  demographics?: { birth?: DateBounds; sex?: { value: "female" | "male" }; death?: Partial<DateBounds> };
+  /** Without `file` and `line`, a row is cited as `facts:N`, counting from 1. */
+  facts?: readonly (Partial<Omit<Fact, "value">> & { value?: string | number })[];
+}
+
+export interface ScreenPatientOptions extends Pick<ModelOptions, (typeof MODEL_OPTIONS)[number]> {
+  /** The one that the protocol was loaded with. */
+  index: Index;
+  /** "Now", as YYYY-MM-DD. It hides later notes. By default the protocol's `now` decides. */
+  asOf?: string;
+  /** By default `rules`, or `cascade` with a model. */
+  reader?: "rules" | "model" | "cascade";
+  /** Asks the model even about a patient whom the rules have ruled out. */
+  askAll?: boolean;
+  /** Screens a patient who is recorded as dead too. */
+  includeDeceased?: boolean;
+}
+
+export interface PatientScreening {
+  status: Status | "deceased";
+  /** The lines of verdicts.jsonl, but with UTF-16 offsets. A deceased patient has none. */
+  verdicts: VerdictRow[];
+  /** The ids of the criteria that count against the patient. */
+  against: string[];
+  /** The ids of the criteria that someone must still settle. */
+  toCheck: string[];
+  /** Some of the record could not be read. */
+  incomplete: boolean;
+}
+
+const isObjectWith = (key: string) => (value: unknown) => typeof value === "object" && value !== null && key in value;
+
+const INDEX = z.custom<Index>(isObjectWith("mapper"), "must be what `await openIndex()` gives");
+const PROTOCOL = z.custom<Protocol>(isObjectWith("conceptSets"), "must be what `await loadProtocol()` gives");
+const isModel = (model: unknown) =>
+  typeof model === "string" ? model !== "" : isObjectWith("complete")(model) || isObjectWith("_llmType")(model);
+
+// Strict, since an option such as `dryRun` that was quietly ignored would send text to a model.
+const OPTIONS = z.strictObject({
+  ...Object.fromEntries(MODEL_OPTIONS.map((name) => [name, z.unknown().optional()])),
+  index: INDEX,
+  asOf: DATE.optional(),
+  reader: z.enum(["rules", "model", "cascade"]).optional(),
+  askAll: z.boolean().optional(),
+  includeDeceased: z.boolean().optional(),
+  model: z.custom(isModel, "must be a name, a LangChain chat model, or an object with name and complete").optional(),
+  allowHosts: z.array(z.string()).optional(),
+  signal: z.instanceof(AbortSignal).optional(),
+});
+
+/** The code that the command line shares speaks of flags. A caller of the library knows `--as-of` as `asOf`. */
+async function namingOptions<Result>(job: () => Result | Promise<Result>): Promise<Result> {
+  try {
+    return await job();
+  } catch (error) {
+    if (!(error instanceof RefusedError)) throw error;
+    const message = error.message.replace(/(?<=^|[ (])--([a-z][a-z-]*)/g, (_, flag: string) =>
+      flag === "allow-host" ? "allowHosts" : flag.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase()),
+    );
+    throw message === error.message ? error : new RefusedError(message);
+  }
+}
+
+/** Checks a protocol and looks up its concepts: a shipped one's name, a YAML file, or an object with the YAML's keys. */
+export async function loadProtocol(protocol: string | object, options: { index: Index }): Promise<Protocol> {
+  const { index } = checkArgument(z.object({ index: INDEX }), options, "options");
+  return namingOptions(() => compileProtocol(protocol, index.ontology));
+}
+
+async function isRecordedDead(patient: Patient, asOf: string | undefined): Promise<boolean> {
+  async function* alone() {
+    yield patient;
+  }
+  return (await setAsideDeceased(alone(), [], asOf).next()).done === true;
+}
+
+/** Silence may count against a patient, and an empty record is not silence. */
+function unscreened({ id, notes, facts = [] }: Patient, { criteria }: Protocol): ReportedPatient | undefined {
+  if (notes.length > 0 ? notes.some(({ text }) => /\S/.test(text)) : facts.length > 0) return undefined;
+  const reason = `not screened: ${notes.length > 0 ? "the patient's notes are all empty" : "the patient has no notes"}`;
+  const failed = { patient: id, verdict: "failed", decidedBy: "rules", reason } as const;
+  return { patient: id, verdicts: criteria.map(({ id: criterion }) => ({ ...failed, criterion, evidence: [] })) };
+}
+
+async function screenRecord(patient: Patient, protocol: Protocol, options: ScreenPatientOptions) {
+  const { index, asOf, askAll, includeDeceased, model, reader = model ? "cascade" : "rules" } = options;
+  const sent = { ...patient, includeDeceased };
+  const screening = { protocol, mapper: index.mapper, reader, askAll, asOf: asOf ?? today(), asOfIsDefault: !asOf };
+  if (!model || reader === "rules") return screenOne(sent, screening);
+  const { withModel } = await import("./model/with-model.js");
+  return withModel({ ...options, model }, (asking) => screenOne(sent, { ...screening, ...asking }));
+}
+
+/** Screens one patient as `screen` would, and writes nothing. */
+export async function screenPatient(
+  given: PatientInput,
+  protocol: Protocol,
+  options: ScreenPatientOptions,
+): Promise<PatientScreening> {
+  const patient = checkPatient(given);
+  checkArgument(PROTOCOL, protocol, "protocol");
+  checkArgument(OPTIONS, options, "options");
+  const { index, asOf, includeDeceased, model, reader, baseUrl, signal } = options;
+  if (protocol.ontology !== index.ontology)
+    throw new RefusedError("options.index: must be the index that the protocol was loaded with.");
+  if (!model && (reader ? reader !== "rules" : baseUrl))
+    throw new RefusedError(`options.${reader ? "reader" : "baseUrl"}: needs options.model.`);
+  signal?.throwIfAborted();
+
+  const deceased: PatientScreening = { status: "deceased", verdicts: [], against: [], toCheck: [], incomplete: false };
+  if (!includeDeceased && (await isRecordedDead(patient, asOf))) return deceased;
+  const empty = unscreened(patient, protocol);
+  const screened = empty ?? (await namingOptions(() => screenRecord(patient, protocol, options)));
+  if ("deceased" in screened) return deceased;
+
+  const findings = { ...findingsOf(screened, protocol.criteria), incomplete: empty !== undefined };
+  const { status, against, toCheck } = standingOf(findings, protocol.criteria);
+  // As in the file, a key that has no value is absent.
+  const verdicts = JSON.parse(JSON.stringify(verdictRows(screened.verdicts, "UTF-16")));
+  return { status, verdicts, against, toCheck, incomplete: findings.incomplete || screened.unread !== undefined };
+}
