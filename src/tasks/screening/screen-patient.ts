@@ -2,7 +2,16 @@ import type { Patient } from "../../input/note.js";
 import { type ChatModel, DRY_RUN } from "../../models/chat-model.js";
 import { isoFromDay } from "../../text/day.js";
 import { type Chart, type ChartOptions, openChart } from "./chart.js";
-import { besideUnread, byRules, countsAgainst, type Decision, distinct, unlessSuperseded } from "./decision.js";
+import {
+  besideUnread,
+  byRules,
+  countsAgainst,
+  type Decision,
+  distinct,
+  mayTurnOnNow,
+  unlessSuperseded,
+  whereNowsDiffer,
+} from "./decision.js";
 import { dropRepeats, type Passage } from "./drop-repeats.js";
 import { askModel } from "./model/ask-model.js";
 import { notedDeath, placeOfDeath, untilKnownAlive } from "./noted-death.js";
@@ -12,7 +21,6 @@ import { decide } from "./rules/decide.js";
 import { type Outcome, outcome, silence } from "./rules/outcome.js";
 import { asCriterion, questionsOf, questionsThatMatter } from "./rules/questions.js";
 import { byConcepts, type Selector, selectSentences, wholeRecord, withoutUnread } from "./select-sentences.js";
-import { mayTurnOnNow, whereNowsDiffer } from "./under-both-nows.js";
 import { accountOfUnread, unreadForCriterion } from "./unread.js";
 import type { Evidence, ScreenedPatient } from "./verdict.js";
 import { lastContact, type SetAside } from "./vital-status.js";

@@ -9,7 +9,7 @@ import { ANSWER_SCHEMA, type ModelAnswer, resolveAnswer } from "./resolve-answer
 const quoted = ({ note, start, end }: Evidence): string =>
   defuseText(note.text.slice(start, end).replace(/[\s\u0085]+/g, " "));
 
-/** The sentences, numbered from 1 under their record dates, and then the question, so that questions share a prefix. */
+/** The sentences, numbered from 1 under their dates. The question goes last, so a server can cache the rest. */
 function writePrompt(question: string, passages: readonly Passage[], now: string | undefined): string {
   const lines = passages.flatMap((passage, position) => {
     const { note, lastCopy } = passage;

@@ -47,7 +47,7 @@ function answerFromJson(value: unknown): ModelAnswer[] {
   return choice ? [{ choice, cited }] : [];
 }
 
-/** "The answer is no" may be the start of "not stated". After JSON or a colon, "no" is taken as whole. */
+/** Whether a reply may be cut off in its answer: "The answer is no" may begin "not stated", but "Answer: no" is whole. */
 function stopsInChoice(reply: string, hasJson: boolean): boolean {
   const [, link, begun] = /\banswer( is\b|\W{0,3}:)\W{0,8}([a-z ]*)$/.exec(reply.toLowerCase()) ?? [];
   if (!link || (begun === "no" && (hasJson || link !== " is"))) return false;

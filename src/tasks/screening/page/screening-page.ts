@@ -5,16 +5,25 @@ import { htmlPage } from "../../../engine/pages/html-page.js";
 import { placeInFile } from "../../../platform/errors.js";
 import { packagePath } from "../../../platform/package.js";
 import type { StoredRun } from "../decisions/review-store.js";
+import { ANSWERS, LONGEST_COMMENT } from "../ranking/decision.js";
 import { STATUSES } from "../ranking/standing.js";
 import type { Deceased } from "../vital-status.js";
 import { SCREENING_STYLE } from "./screening-style.js";
-import { decisionFormView } from "./views/decision-form-view.js";
 import { OUTCOMES, REVIEW_STATES } from "./views/filter.js";
-import { funnelView } from "./views/funnel-view.js";
 import { gridView } from "./views/grid-view.js";
-import { legend } from "./views/marks.js";
-import { overviewView } from "./views/overview-view.js";
+import { legend } from "./views/labels.js";
+import { funnelView, overviewView } from "./views/overview-view.js";
 import { PAGE_SIZE, type PageData } from "./views/page-data.js";
+
+function decisionFormView(): Html {
+  const options = ANSWERS.map(
+    (answer) => html`<label><input type="radio" name="verdict" value="${answer}" required> ${answer}</label>`,
+  );
+  return html`<form id="decide" autocomplete="off"><div role="radiogroup" aria-label="Your verdict">${options}</div>
+<button type="button" class="link" id="withdraw" hidden>Withdraw decision</button>
+<div class="entry"><input name="comment" maxlength="${LONGEST_COMMENT}" placeholder="Comment" aria-label="Comment">
+<button class="primary">Confirm</button></div></form>`;
+}
 
 const DECEASED_SHOWN = 100;
 
@@ -89,7 +98,7 @@ ${failuresSection(run.failures)}
     body,
     style: SCREENING_STYLE,
     withoutText: run.reportWithoutText && !review,
-    // The build bundles it from ../client.
+    // The build bundles it from client/.
     script: readFileSync(packagePath("dist/tasks/screening/page/client.js"), "utf8"),
     isServed: review !== undefined,
   });

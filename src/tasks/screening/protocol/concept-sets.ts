@@ -56,7 +56,7 @@ function nameSet(name: string, members: ConceptSet, own: Concept | undefined, on
 /** The concept sets of one protocol: those that it names, and those that its rules spell out in place. */
 export class ConceptSets {
   readonly byName = new Map<string, NamedSet>();
-  /** The phrases to tag in every note. */
+  /** The protocol's own `terms`, which are tagged in every note. */
   terms: PhraseTable<Concept> | undefined;
   private readonly phrasesOf = new Map<NamedSet, { own: Concept; phrases: string[] }>();
   private readonly expand = createExpander();
@@ -108,7 +108,7 @@ export class ConceptSets {
     return set;
   }
 
-  /** Its own phrases are often everyday words, so they are sought beside a mention and not tagged throughout. */
+  /** A set for `near` or `notNear`. Its `terms` are often everyday words, so they are sought only beside a mention. */
   neighbour(written: unknown, path: Path): Neighbour {
     const set = this.find(written, path);
     return { set, phrases: this.addPhrases(set) };

@@ -60,7 +60,7 @@ export interface MeasurementRule {
   relativeTo?: "high" | "low";
   /** The cancer whose stage is meant, and a test for any cancer that has a site. */
   of?: { set: NamedSet; isSited(concept: Concept): boolean };
-  /** What may have raised a stage to the top since it was written down. */
+  /** Findings, such as a distant metastasis, that put a stage at `top` whatever an earlier note said. */
   raisedBy?: { has(concept: Concept): boolean; top: number };
   /** Judge by the note's own reference range or wording, and by `range` only where it has neither. */
   abnormal?: "high" | "low";

@@ -3,6 +3,7 @@ import { counted } from "../../../platform/format-count.js";
 import { PARTLY_READ } from "../unread.js";
 import type { ScreeningSummary } from "./screening-summary.js";
 
+/** Whether input was set aside without naming its patient. */
 export function hasUntracedLoss(failures: readonly InputFailure[]): boolean {
   return failures.some(({ patient }) => patient === undefined);
 }

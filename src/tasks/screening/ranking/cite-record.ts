@@ -56,7 +56,7 @@ export function citeRecord(verdicts: readonly Verdict[], { contextOf, hashOf }: 
   return { verdicts: rows, notes, text };
 }
 
-/** Reasons quote values and words, so they go too. What remains says where the evidence is. */
+/** For `--report-without-text`. Reasons quote the notes, so they go too, and only the place of each quote stays. */
 export function withoutText({ verdicts, notes }: CitedRecord): CitedRecord {
   return {
     verdicts: verdicts.map((verdict) => ({ ...verdict, reason: "" })),

@@ -12,7 +12,7 @@ interface FunnelStep {
   toCheck: number;
 }
 
-/** What the log holds that counts for nothing: damaged lines, and decisions whose criterion is gone. */
+/** Lines of decisions.jsonl that are not applied: damaged ones, and those whose criterion is gone. */
 type Unapplied = Record<"unreadableDecisions" | "orphanedDecisions", number>;
 
 export interface Totals {
@@ -21,7 +21,7 @@ export interface Totals {
   funnel: FunnelStep[];
 }
 
-/** A cohort's totals. A patient can be taken out again, so that a decision costs no pass over everyone. */
+/** A cohort's totals. Counting a patient -1 times takes them out, so a decision needs no recount of everyone. */
 export function createTally(criteria: readonly ReportedCriterion[], unapplied: Unapplied) {
   const counts = {
     patients: 0,

@@ -1,7 +1,8 @@
 import { counted, formatCount } from "../../../platform/format-count.js";
 import { formatTable, printable } from "../../../platform/tables/format-table.js";
+import type { Verdict } from "../verdict.js";
 import { cautions } from "./cautions.js";
-import { type ScreeningSummary, tallyVerdicts } from "./screening-summary.js";
+import type { ScreeningSummary } from "./screening-summary.js";
 import { STATUSES, type Standing } from "./standing.js";
 
 const PATIENTS_LISTED = 10;
@@ -26,6 +27,17 @@ export function formatScreening(summary: ScreeningSummary): string {
     ...cautions(summary),
     `Report: ${report}`,
   ].join("\n");
+}
+
+/** How many patients got each verdict, a row for each criterion. `failed` and `not asked` appear only if they occur. */
+function tallyVerdicts({ protocol, cohort }: ScreeningSummary): { names: string[]; rows: number[][] } {
+  const rare = (["failed", "not asked"] as const).filter((name) =>
+    cohort.some(({ verdicts }) => verdicts.includes(name)),
+  );
+  const names: Verdict["verdict"][] = ["met", "not met", "unknown", ...rare];
+  const rows = protocol.criteria.map(() => names.map(() => 0));
+  for (const { verdicts } of cohort) for (const [at, row] of rows.entries()) row[names.indexOf(verdicts[at])]++;
+  return { names, rows };
 }
 
 // Criteria run down the page, where any number of them fit.

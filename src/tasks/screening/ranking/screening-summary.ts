@@ -1,5 +1,4 @@
 import type { InputFailure } from "../../../input/note.js";
-import type { Verdict } from "../verdict.js";
 import type { Deceased } from "../vital-status.js";
 import type { Totals } from "./create-tally.js";
 import type { ReportedCriterion, Standing } from "./standing.js";
@@ -19,15 +18,4 @@ export interface ScreeningSummary extends Totals {
   failures: readonly InputFailure[];
   /** The path of report.html. */
   report: string;
-}
-
-/** How many patients got each verdict, a row for each criterion. `failed` and `not asked` appear only if they occur. */
-export function tallyVerdicts({ protocol, cohort }: ScreeningSummary): { names: string[]; rows: number[][] } {
-  const rare = (["failed", "not asked"] as const).filter((name) =>
-    cohort.some(({ verdicts }) => verdicts.includes(name)),
-  );
-  const names: Verdict["verdict"][] = ["met", "not met", "unknown", ...rare];
-  const rows = protocol.criteria.map(() => names.map(() => 0));
-  for (const { verdicts } of cohort) for (const [at, row] of rows.entries()) row[names.indexOf(verdicts[at])]++;
-  return { names, rows };
 }

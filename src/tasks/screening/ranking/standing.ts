@@ -62,7 +62,7 @@ export function effectOf(
     if ((verdict === "met") === (kind === "inclusion")) return open ? "open" : "passes";
     return reviewed === false ? "flags" : "rules out";
   }
-  // Most records never mention most exclusions.
+  // Most records never mention most exclusions, so silence on one leaves nothing to check.
   return verdict === "unknown" && kind === "exclusion" && evidence.length === 0 && !open ? "none" : "open";
 }
 
@@ -88,7 +88,7 @@ export function standingOf(
     if (effect === "rules out" || effect === "flags") against.push(id);
     if (effect === "open" || effect === "flags") toCheck.push(id);
     if (kind === "inclusion" && effect !== "passes" && effect !== "none") openInclusions++;
-    // The note that was lost may overturn any verdict, either way, but a person has the whole chart to hand.
+    // A note that could not be read may overturn any verdict, so only a reviewer can rule such a patient out.
     if (effect === "rules out")
       isRuledOut ||= !incomplete || decisions.some(({ criterion, isStale }) => criterion === id && !isStale);
   }

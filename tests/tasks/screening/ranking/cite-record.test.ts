@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { html } from "../../../../src/engine/pages/html.js";
-import { evidenceView } from "../../../../src/tasks/screening/page/views/evidence-view.js";
+import { evidenceView } from "../../../../src/tasks/screening/page/views/patient-view.js";
 import { citeRecord } from "../../../../src/tasks/screening/ranking/cite-record.js";
 
 test("whatever is kept round them, and however they overlap, the chosen quote is what is marked", () => {

@@ -2,13 +2,11 @@ import { html } from "../../../../engine/pages/html.js";
 import { formatCount } from "../../../../platform/format-count.js";
 import type { CitedRecord } from "../../ranking/cite-record.js";
 import type { AppliedDecision } from "../../ranking/decision.js";
-import { evidenceView } from "../views/evidence-view.js";
 import type { Filter } from "../views/filter.js";
-import { funnelView } from "../views/funnel-view.js";
 import { gridCells, gridView } from "../views/grid-view.js";
-import { overviewView } from "../views/overview-view.js";
+import { funnelView, overviewView } from "../views/overview-view.js";
 import { type Listing, PAGE_SIZE, type PageData, type Row, type Update } from "../views/page-data.js";
-import { patientView } from "../views/patient-view.js";
+import { evidenceView, patientView } from "../views/patient-view.js";
 import { fill, find } from "./dom.js";
 import type { Source } from "./source.js";
 
@@ -23,7 +21,7 @@ export interface Cell {
   decision?: AppliedDecision;
 }
 
-/** The criterion that most needs a person: a changed one, then one that rules out, then an open one. */
+/** The criterion that most needs a person: one whose evidence has changed, then one that rules out, then an open one. */
 function firstConcern({ effects, decisions }: Row, ids: string[]): number {
   const stale = ids.findIndex((id) => decisions.some(({ criterion, isStale }) => isStale && criterion === id));
   return (

@@ -26,18 +26,18 @@ function act(action: () => unknown, { thenFocus = true, onFailure = (): void => 
       const message = `${error instanceof Error ? error.message : error}\n`;
       if (!find("#problem").textContent.includes(message)) find("#problem").append(message);
     }
-    // Taken from a field, the focus would turn the rest of what is being typed into commands.
+    // A field keeps the focus, or the rest of what is being typed would be read as commands.
     if (thenFocus && !document.activeElement?.matches("input, select")) bench.focus();
     if (--waiting === 0) decider?.settle();
     find("#bench").ariaBusy = String(waiting > 0);
   });
 }
 
-/** Goes to another cell. What the form holds was meant for this one. */
+/** Goes to another cell, and empties the form, whose draft was meant for this one. */
 function go(move: () => unknown, { thenFocus = true } = {}): void {
   decider?.form.take();
-  if (waiting === 0) decider?.setAstray(false);
-  act(move, { thenFocus, onFailure: () => decider?.setAstray(true) });
+  if (waiting === 0) decider?.setMoveFailed(false);
+  act(move, { thenFocus, onFailure: () => decider?.setMoveFailed(true) });
 }
 
 function leaveField(): void {
@@ -109,7 +109,7 @@ document.addEventListener("click", (event) => {
 });
 
 find("#filter").addEventListener("input", list);
-// The filter is no more than a list of fields, so only a decision is ever submitted.
+// Enter in the filter must not reload the page.
 document.addEventListener("submit", (event) => {
   event.preventDefault();
   if (event.target === document.querySelector("#decide")) decide("save");

@@ -24,7 +24,7 @@ export const REVIEW_STATES: Record<string, (standing: Standing) => boolean> = {
   "Incomplete record": ({ incomplete }) => incomplete,
 };
 
-/** The one test of a filter, for the server and for a report that has none. */
+/** The server of `review` and the offline report both filter by this. */
 export function passesFilter({ search, status, criterion, review }: Filter): (standing: Standing) => boolean {
   const sought = search.trim().toLowerCase();
   const holds = (text: string) => text.toLowerCase().includes(sought);

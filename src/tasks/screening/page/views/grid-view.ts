@@ -1,7 +1,6 @@
 import { type Html, html } from "../../../../engine/pages/html.js";
 import type { ReportedCriterion } from "../../ranking/standing.js";
-import { traits, wording } from "./criterion-labels.js";
-import { effectMark, statusLabel } from "./marks.js";
+import { effectMark, statusLabel, traits, wording } from "./labels.js";
 import type { Row } from "./page-data.js";
 
 export function gridCells(row: Row, criteria: readonly ReportedCriterion[]): Html {

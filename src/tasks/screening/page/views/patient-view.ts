@@ -1,9 +1,9 @@
 import { type Html, html } from "../../../../engine/pages/html.js";
-import type { CitedRecord } from "../../ranking/cite-record.js";
+import { counted } from "../../../../platform/format-count.js";
+import type { CitedNote, CitedQuote, CitedRecord } from "../../ranking/cite-record.js";
 import type { AppliedDecision } from "../../ranking/decision.js";
 import type { ReportedProtocol } from "../../ranking/screening-summary.js";
-import { traits, wording } from "./criterion-labels.js";
-import { effectMark, statusLabel } from "./marks.js";
+import { effectMark, statusLabel, traits, wording } from "./labels.js";
 import type { Row } from "./page-data.js";
 
 const DECIDERS = { rules: "The rules say", model: "The model says", default: "The default for a silent record is" };
@@ -22,7 +22,7 @@ ${comment && html`<p>${comment}</p>`}${question !== questionNow && html`<div cla
 ${isStale && html`<p class="notice"><b>Evidence changed</b> since this decision. Please decide again.</p>`}`;
 }
 
-/** A decision on other evidence is history, so the run's verdict is the one to confirm or override. */
+/** A person's verdict, unless the evidence has changed since. Then the run's is the one to confirm or override. */
 export function verdictInForce(runVerdict: string, decision: AppliedDecision | undefined): string {
   return decision && !decision.isStale ? decision.verdict : runVerdict;
 }
@@ -47,4 +47,54 @@ ${row.incomplete && html`<p class="notice"><b>Incomplete record.</b> A note coul
 ${TRAIT_NOTES[trait] && html`<p class="quiet">${TRAIT_NOTES[trait]}</p>`}
 <p class="reason">${finding} ${verdict === "not asked" && "was"} <b>${verdict}</b>${reason ? `: ${reason}` : "."}</p>
 ${decision && decisionView(decision, protocol.hash, criterion.question)}`;
+}
+
+const LONGEST_PREVIEW = 120;
+
+/** A row of an export is cited whole, under the name FILE:LINE. */
+function sourceOf(note: CitedNote, [, start, end]: CitedQuote): string {
+  const row = start === 0 && end === note.length && /^(.+):(\d+)( \S+)?$/.exec(note.id);
+  return row ? `Row ${row[2]} of ${row[1]}${row[3] ?? ""}` : `Note ${note.id}`;
+}
+
+function slice(text: string, { passages }: CitedNote, from: number, to: number): string {
+  const passage = passages.find(([start, end]) => start <= from && to <= end);
+  return passage ? text.slice(passage[2] + from - passage[0], passage[2] + to - passage[0]) : "";
+}
+
+/** What is kept of the chosen quote's note, with every quote of it marked. Quotes may overlap. */
+function markedNote({ notes, text }: CitedRecord, quotes: readonly CitedQuote[], chosen: CitedQuote): Html[] {
+  const note = notes[chosen[0]];
+  const marked = quotes.filter(([number]) => number === chosen[0]);
+  const edges = [
+    ...note.passages.flatMap((passage) => passage.slice(0, 2)),
+    ...marked.flatMap((quote) => quote.slice(1)),
+  ];
+  const cuts = [...new Set([0, note.length, ...edges])].sort((a, b) => a - b);
+  return cuts.slice(1).map((to, at) => {
+    const piece = slice(text, note, cuts[at], to);
+    const covers = ([, start, end]: CitedQuote) => start <= cuts[at] && to <= end;
+    if (piece === "") return html`<span class="gap">${counted(to - cuts[at], "character")} not kept</span>`;
+    if (marked.some(covers)) return html`<mark class="${covers(chosen) && "chosen"}">${piece}</mark>`;
+    return html`${at === 0 ? piece.trimStart() : piece}`;
+  });
+}
+
+/** A verdict's quotes as a list, and the chosen one in its note. */
+export function evidenceView(record: CitedRecord, quotes: readonly CitedQuote[], chosen: number): Html {
+  if (quotes.length === 0)
+    return html`<p class="empty">Nothing is cited, so there is no note to show. See the chart itself.</p>`;
+  const items = quotes.map((quote, at) => {
+    const [number, start, end] = quote;
+    const note = record.notes[number];
+    const preview = slice(record.text, note, start, Math.min(end, start + LONGEST_PREVIEW));
+    return html`<button type="button" data-quote="${at}" aria-pressed="${String(at === chosen)}"><time>${note.date ?? "undated"}</time> ${preview || sourceOf(note, quote)}</button>`;
+  });
+  const note = record.notes[quotes[chosen][0]];
+  const body =
+    note.passages.length > 0
+      ? html`<div class="note" tabindex="0" role="region" aria-label="Cited text">${markedNote(record, quotes, quotes[chosen])}</div>`
+      : html`<p class="empty">This report holds no note text.</p>`;
+  return html`<div class="quotes" role="group" aria-label="Evidence">${items}</div>
+<h4 class="source"><span>${sourceOf(note, quotes[chosen])}</span><time>${note.date ?? "undated"}</time></h4>${body}`;
 }

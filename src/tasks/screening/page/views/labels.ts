@@ -1,6 +1,15 @@
 import { type Html, html } from "../../../../engine/pages/html.js";
 import type { AppliedDecision } from "../../ranking/decision.js";
-import type { Effect, Standing, Status } from "../../ranking/standing.js";
+import type { Effect, ReportedCriterion, Standing, Status } from "../../ranking/standing.js";
+
+export function wording({ question, inverted }: ReportedCriterion): string {
+  return inverted ? `${question} Met if the answer is no.` : question;
+}
+
+/** "inclusion" or "exclusion", then whatever limits the criterion's effect. */
+export function traits({ kind, reviewed, atVisit }: ReportedCriterion): string[] {
+  return [kind, ...(atVisit ? ["at visit"] : reviewed === false ? ["draft"] : [])];
+}
 
 // A sign gives the effect, so that colour is never the only cue. "Met" is good or bad by the criterion's kind.
 const MARKS: Record<Effect, { sign: string; style: string; name: string; meaning: string }> = {
