@@ -4,7 +4,6 @@ import type { ConceptSet, Ontology } from "../../../ontology/ontology.js";
 import type { Duration } from "../../../text/day.js";
 import type { PhraseTable } from "../../../text/phrase-table.js";
 import type { Interval } from "../interval.js";
-
 import type { Answer } from "../verdict.js";
 
 export interface NamedSet extends ConceptSet {
@@ -61,7 +60,7 @@ export interface MeasurementRule {
   relativeTo?: "high" | "low";
   /** The cancer whose stage is meant, and a test for any cancer that has a site. */
   of?: { set: NamedSet; isSited(concept: Concept): boolean };
-  /** What may have raised a stage to the top since it was written down. */
+  /** Findings, such as a distant metastasis, that put a stage at `top` whatever an earlier note said. */
   raisedBy?: { has(concept: Concept): boolean; top: number };
   /** Judge by the note's own reference range or wording, and by `range` only where it has neither. */
   abnormal?: "high" | "low";
@@ -77,12 +76,21 @@ export interface ResultRule {
   within?: Duration;
 }
 
+/** A leaf that no rule can decide. It is open until a model answers it. */
+export interface QuestionRule {
+  kind: "question";
+  question: string;
+  /** A model reads the sentences that hold these, or with none the whole record. */
+  sets: NamedSet[];
+}
+
 export type Rule = { default?: "met" | "not met" } & (
   | MentionRule
   | MedicationRule
   | AllergyRule
   | MeasurementRule
   | ResultRule
+  | QuestionRule
   | { kind: "age"; range: Interval }
   | { kind: "sex"; sex: "female" | "male" }
   | { kind: "not"; rule: Rule }
