@@ -1,13 +1,12 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Index } from "../indexing/open-index.js";
+import type { LeftOut } from "../input/left-out.js";
 import type { Note } from "../input/note.js";
-import { type InputOptions, type NoteOptions, readingOptions } from "../input/note-options.js";
+import { type NoteOptions, readingOptions } from "../input/note-options.js";
 import { packagePath, packageVersion } from "../platform/package.js";
-import { sha256 } from "../platform/sha256.js";
+import { hashFile } from "./hash-files.js";
 import type { Reader, Run } from "./run.js";
-
-export const hashFile = (path: string): string => sha256(readFileSync(path));
 
 function hashPrompts(): Record<string, string> {
   return Object.fromEntries(
@@ -33,8 +32,8 @@ export function describeInput(input: readonly (string | Note)[], options: NoteOp
 }
 
 /** The list's ids stay out of it, as their patients asked. */
-export function describeOptOut({ optOut, leftOut }: InputOptions): object | undefined {
-  if (optOut === undefined || !leftOut?.list) return undefined;
+export function describeOptOut(optOut: string | undefined, leftOut: LeftOut): object | undefined {
+  if (optOut === undefined || !leftOut.list) return undefined;
   const { entries, unmatched } = leftOut.list.account();
   return {
     hash: hashFile(optOut),

@@ -1,6 +1,9 @@
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { packagePath } from "../platform/package.js";
+import { sha256 } from "../platform/sha256.js";
+
+export const hashFile = (path: string): string => sha256(readFileSync(path));
 
 /** A hash of the code and tables under these folders of the package. Unlike a version number, it misses no change. */
 export function hashFiles(...folders: string[]): string {

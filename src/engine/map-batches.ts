@@ -1,6 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import type { NoteOptions } from "../input/note-options.js";
 import { RefusedError } from "../platform/errors.js";
+import { type IndexSetup, WORKER_PROGRAM, type WorkerSetup } from "./open-worker.js";
 import type { RunOptions } from "./run.js";
 import { mapInThreads, type ThreadedWork } from "./threads/map-in-threads.js";
 
@@ -13,20 +14,32 @@ export interface ScaleOptions extends Pick<RunOptions, "signal">, Pick<NoteOptio
   shared?: string;
 }
 
+/** Work that other threads and machines can share. */
+export interface Work<Item, Result> extends Pick<ThreadedWork<Item, Result>, "run" | "sizeOf"> {
+  /** The `import.meta.url` of a module whose `openWork` gives the same function as `run`. */
+  module: string;
+  index: IndexSetup;
+  /** Plain data, for `openWork`. */
+  settings?: object;
+}
+
+const ROOT = new URL("..", import.meta.url).href;
+
 /** Runs batches of items on this machine's threads, or on a queue's workers. The results come in input order. */
 export async function* mapBatches<Item, Result>(
   items: AsyncIterable<Item>,
-  work: ThreadedWork<Item, Result>,
+  { module, index, settings, run, sizeOf }: Work<Item, Result>,
   { threads, queue, shared, signal, onWarning }: ScaleOptions,
 ): AsyncGenerator<Result> {
+  const setup: WorkerSetup = { module: module.slice(ROOT.length), index, settings };
   if (queue !== undefined && shared !== undefined) {
     const { mapOnQueue } = await import("./queue/map-on-queue.js");
-    return yield* mapOnQueue(items, work, { queue, shared, signal, onWarning });
+    return yield* mapOnQueue(items, { setup, sizeOf }, { queue, shared, signal, onWarning });
   }
   if ((queue ?? shared) !== undefined) {
     throw new RefusedError("--queue and --shared go together: notes pass through the shared folder, never Redis.");
   }
-  for await (const result of mapInThreads(items, { ...work, threads })) {
+  for await (const result of mapInThreads(items, { module: WORKER_PROGRAM, setup, run, sizeOf, threads })) {
     signal?.throwIfAborted();
     yield result;
     // Files may be read without ever returning to the event loop, where Ctrl-C is heard.
@@ -37,7 +50,7 @@ export async function* mapBatches<Item, Result>(
 /** As `mapBatches`, for work that gives one result for each item. */
 export async function* mapItems<Item, Result>(
   items: AsyncIterable<Item>,
-  work: ThreadedWork<Item, Result[]>,
+  work: Work<Item, Result[]>,
   options: ScaleOptions & Pick<RunOptions, "onProgress">,
 ): AsyncGenerator<Result> {
   let count = 0;

@@ -1,6 +1,7 @@
 import type { ChatModel } from "../models/chat-model.js";
 import type { ModelOptions } from "../models/model-options.js";
 import type { ModelSummary } from "../models/replies/model-summary.js";
+import { RefusedError } from "../platform/errors.js";
 
 export const READERS = ["rules", "model", "cascade", "encoder"] as const;
 
@@ -38,4 +39,10 @@ export interface Run<By extends Reader = CommonReader> {
   ): AsyncIterable<Result>;
   /** Complete once `map` has ended. */
   result(): RunResult;
+}
+
+export function checkRunAlone({ run, out, model, reader, dryRun }: Partial<RunOptions> & { run?: string }): void {
+  if (run && (out || model || reader || dryRun)) {
+    throw new RefusedError("--run scores a finished run, so it takes no --out, --reader, --model or --dry-run.");
+  }
 }

@@ -1,11 +1,92 @@
 import type { Index } from "../indexing/open-index.js";
+import type { LeftOut } from "../input/left-out.js";
 import type { Note } from "../input/note.js";
+import type { NoteOptions } from "../input/note-options.js";
 import type { TaggedNote } from "../mapper/mention.js";
 import type { Dropped } from "../models/asking/dropped.js";
+import type { ChatModel } from "../models/chat-model.js";
+import type { Example } from "../models/encoder/example.js";
+import type { Encoder } from "../models/encoder/open-encoder.js";
 import type { Group } from "../ontology/concept.js";
 import type { Span } from "../text/span.js";
 import type { Asker } from "./create-asker.js";
-import type { Encoding } from "./encoding.js";
+import type { ResultFiles } from "./folder/purge-run.js";
+import type { ScaleOptions } from "./map-batches.js";
+import type { Reader, Run, RunOptions } from "./run.js";
+import type { OpenFiles, Written } from "./write-results.js";
+
+/** What every task takes. */
+export interface TaskOptions extends RunOptions, NoteOptions, ScaleOptions {
+  /** The index's folder. */
+  index?: string;
+  /** A table of extra context rules. */
+  rules?: string;
+  /** Keeps all note text out of report.html. */
+  reportWithoutText?: boolean;
+}
+
+/** A note or a patient. */
+export interface Item {
+  id: string;
+  patient?: string;
+}
+
+/** What a prompt was made with, for the report and the manifest. */
+export interface PromptRecord {
+  knowledge: string;
+}
+
+/** A task's reading by a language model. */
+export interface ModelReader<Input, Result> {
+  prompt: PromptRecord;
+  read(item: Input, context: { model: ChatModel; signal?: AbortSignal }): Promise<Result>;
+  close?(): void;
+}
+
+/** A task's reading by a trained encoder. */
+export interface EncoderReader<Input, Result> {
+  /** The task that the encoder must have been trained for. */
+  task: string;
+  encoding: Encoding;
+  read(item: Input, encoder: Encoder): Promise<Result>;
+}
+
+/** A run that has begun: its items, and what becomes of their results. */
+export interface Begun<Input, Result, Summary, Extra> {
+  items: AsyncIterable<Input>;
+  /** Returned beside the summary, by a dry run too. */
+  extra: Extra;
+  /** Writes the task's own files and its report, as the results come. */
+  write(results: AsyncIterable<Result>, files: OpenFiles): Promise<Written<Summary>>;
+}
+
+export interface RunContext {
+  run: Run<Reader>;
+  /** Absent unless a language model reads. */
+  prompt?: PromptRecord;
+  /** Those who were purged or have opted out. */
+  leftOut: LeftOut;
+}
+
+/** All that `runTask` needs: how an item is read by each reader, where the items come from, and what is written. */
+export interface Task<Input extends Item, Result, Summary, Extra = object> {
+  /** Its name in the manifest. A folder holds the results of one job. */
+  job: string;
+  /** How a thread or a queue's worker opens the same task. The module exports `openWork`, made by `rulesOf`. */
+  work: { module: string; settings: object; sizeOf(item: Input): number };
+  /** A file of the user's, which every worker must find the same. */
+  source?: { kind: string; name: string; hash: string };
+  /** Files that are written last, beside the report and the manifest. They are checked before the work begins. */
+  writtenLast?: readonly string[];
+  /** Every task's files, for erasing those who opt out. */
+  loadResultFiles(): Promise<ResultFiles[]>;
+  /** Refuses options that do not suit the reader. It may name another reader. */
+  checkReader?(reader: Reader): Reader | undefined;
+  byRules(today: string): (item: Input) => Result | Promise<Result>;
+  byModel(run: Run): Promise<ModelReader<Input, Result>>;
+  byEncoder?(): Promise<EncoderReader<Input, Result>>;
+  begin(context: RunContext): Begun<Input, Result, Summary, Extra>;
+}
 
 /** What a question is about, such as a short form or a pronoun. */
 export interface Target extends Span {
@@ -26,7 +107,7 @@ export interface Row {
   source: "rules" | "model" | "encoder";
 }
 
-interface TaskContext {
+interface RowContext {
   /** Absent for the rules reader. */
   ask?: Asker;
   /** Whether the rules go first, and leave the model only what they cannot settle. */
@@ -35,7 +116,8 @@ interface TaskContext {
   targets?: readonly Target[];
 }
 
-export interface Task {
+/** The reading of a task whose results are rows of a note. The engine makes a whole `Task` of it. */
+export interface RowReader {
   /** Whether it can read without a model. */
   hasRules: boolean;
   /** False if no language model can read it. */
@@ -43,7 +125,7 @@ export interface Task {
   /** The concepts that its prompts are told of. With none, knowledge does not apply. */
   groups?: readonly Group[];
   encoding: Encoding;
-  read(tagged: TaggedNote, context: TaskContext): Row[] | Promise<Row[]>;
+  read(tagged: TaggedNote, context: RowContext): Row[] | Promise<Row[]>;
 }
 
 export interface TaskSettings {
@@ -58,7 +140,7 @@ export interface TaskSettings {
 }
 
 /** Called once for a job. */
-export type OpenTask = (index: Index, settings: TaskSettings) => Task | Promise<Task>;
+export type OpenTask = (index: Index, settings: TaskSettings) => RowReader | Promise<RowReader>;
 
 export interface ReadNote {
   note: Note;
@@ -66,4 +148,32 @@ export interface ReadNote {
   dropped?: Dropped;
   /** Why the rows may be incomplete. */
   failure?: string;
+}
+
+/** A note with its right answers. */
+export interface Lesson {
+  tagged: TaggedNote;
+  rows: readonly Row[];
+  /** Answers that may be wrong. They are taught neither as right nor as wrong. */
+  doubtful?: readonly Row[];
+  targets?: readonly Target[];
+}
+
+/** How text becomes an encoder's input. */
+export type InputShape = Pick<Encoder, "pieces" | "window">;
+
+/** How a task's rows become training examples, and how an encoder's outputs become its rows. */
+export interface Encoding {
+  /** `labelOf` numbers the labels as they are met. */
+  examples(lesson: Lesson, shape: InputShape, labelOf: (name: string) => number): Example[] | Promise<Example[]>;
+  read(tagged: TaggedNote, encoder: Encoder, targets?: readonly Target[]): Promise<Row[]>;
+  /** Equal for rows that give the same answer, whichever reader gave them. */
+  keysOf(row: Row): string[];
+  /** What a row says, for the cut statistic. Only rows of one `group` are compared. */
+  claimOf(row: Row, text: string): { group: string; label: string | null };
+  /** What an encoder with these labels can answer, where they tell. */
+  answers?(labels: readonly string[]): string[];
+  hasLinks?: boolean;
+  /** Whether a span may stand in for another of its type, to vary the examples. */
+  swapsMentions?: boolean;
 }

@@ -1,12 +1,12 @@
-import { checkRunAlone } from "../engine/check-run-alone.js";
-import { readRows } from "../engine/task-rows.js";
+import { readRows } from "../engine/rows/row-file.js";
+import { checkRunAlone } from "../engine/run.js";
 import type { GoldContext } from "../evaluation/benchmark.js";
 import type { Counts, PrecisionRecall } from "../evaluation/precision-recall.js";
 import { readCases } from "../evaluation/read-cases.js";
 import { scoreCases } from "../evaluation/score-cases.js";
 import { openIndex } from "../indexing/open-index.js";
 import { withFolder } from "../platform/files/with-folder.js";
-import { type ExtractTaskOptions, type ExtractTaskResult, runTask } from "./extract-task.js";
+import { type ExtractTaskOptions, type ExtractTaskResult, extractRows } from "./extract-task.js";
 import { findTask } from "./find-task.js";
 
 export interface EvaluateTaskOptions extends Partial<ExtractTaskOptions & Pick<GoldContext, "split" | "notes">> {
@@ -39,7 +39,7 @@ export async function evaluateTask(task: string, options: EvaluateTaskOptions): 
       scoreCases(benchmark, await readRows(folder, found.name, notes), { all, cases, index });
     if (run) return { ...about, ...(await score(run)) };
     return await withFolder(out, async (folder) => {
-      const result = await runTask(found, notes, index, { ...options, targets, out: folder });
+      const result = await extractRows(found, notes, { ...options, targets, out: folder }, index);
       return { ...about, ...result, ...(result.summary && (await score(folder))) };
     });
   } finally {

@@ -1,116 +1,104 @@
-import { chooseIndex } from "../engine/choose-index.js";
-import { aboutReader, describeInput, describeOptOut, describeRun, hashFile } from "../engine/describe-run.js";
-import { indexSetup } from "../engine/index-setup.js";
-import { mapItems, type ScaleOptions } from "../engine/map-batches.js";
+import { resolve } from "node:path";
+import { aboutReader, describeInput } from "../engine/describe-run.js";
+import { hashFile } from "../engine/hash-files.js";
 import { type NoteInput, openNotes } from "../engine/open-notes.js";
-import type { PromptSettings } from "../engine/prompting/prompt-settings.js";
-import type { Reader, Run, RunOptions, RunResult } from "../engine/run.js";
-import type { ReadNote, Task, TaskSettings } from "../engine/task.js";
-import { type Results, withResults } from "../engine/with-results.js";
-import { readerOf, withRun } from "../engine/with-run.js";
-import { type TaskSummary, writeTask } from "../engine/write-task.js";
-import { type Index, openIndex } from "../indexing/open-index.js";
-import type { VectorOptions } from "../indexing/open-vectors.js";
-import type { NoteOptions } from "../input/note-options.js";
+import type { AskOptions } from "../engine/rows/ask-for-rows.js";
+import type { TaskSummary } from "../engine/rows/write-rows.js";
+import { rulesOf, runTask, type TaskResult } from "../engine/run-task.js";
+import type { ReadNote, Task, TaskOptions, TaskSettings } from "../engine/task.js";
+import type { Index } from "../indexing/open-index.js";
+import type { Note } from "../input/note.js";
 import { RefusedError } from "../platform/errors.js";
-import type { ExtractRelationsOptions } from "./drugs/extract-relations.js";
 import { type FoundTask, findTask } from "./find-task.js";
-import { type Targets, taskBatch, taskSetup } from "./task-thread.js";
+import { loadResultFiles } from "./result-files.js";
 
-export interface ExtractTaskOptions
-  extends RunOptions,
-    NoteOptions,
-    VectorOptions,
-    TaskSettings,
-    ScaleOptions,
-    Pick<ExtractRelationsOptions, "index" | "rules" | "reportWithoutText">,
-    Partial<Pick<PromptSettings, "knowledge" | "chunkCharacters" | "ragDepth">> {
-  /** The short forms or pronouns to ask about, in place of those that the task would find. */
-  targets?: Targets;
-}
+export interface ExtractTaskOptions extends TaskOptions, TaskSettings, AskOptions {}
 
-export interface ExtractTaskResult extends RunResult {
-  /** Absent for a dry run. */
-  summary?: TaskSummary;
-}
+export type ExtractTaskResult = TaskResult<TaskSummary>;
 
-function checkReader(name: string, task: Task, reader: Reader, { model, knowledge }: ExtractTaskOptions): void {
-  if (reader === "encoder") return;
-  if (!task.hasRules && (!model || reader !== "model")) {
-    throw new RefusedError(
-      `The task "${name}" has no rules: it needs --model, and its readers are "model" and "encoder".`,
-    );
-  }
-  if (task.hasPrompt === false && model && reader !== "rules") {
-    throw new RefusedError(`The task "${name}" has no prompt: its readers are "rules" and "encoder".`);
-  }
-  if (reader === "rules" && knowledge) {
-    throw new RefusedError("--knowledge shapes a model's prompt, and the rules reader has none. Add --model.");
-  }
-}
-
-async function readInto(
-  { name, file, task: load, input: loadInput }: FoundTask,
-  input: NoteInput,
+/** Makes a whole task of one that only says how a note's rows are read. */
+async function rowsTask(
+  found: FoundTask,
   index: Index,
-  options: ExtractTaskOptions & Results,
-): Promise<ExtractTaskResult> {
-  const { inventory, fallback, hypothesis, targets, rules } = options;
-  const settings = { inventory, fallback };
-  const task = await (await load()).openTask(index, settings);
-  const usual = readerOf(options);
-  const reader = options.reader ?? (usual === "cascade" && !task.hasRules ? "model" : usual);
-  checkReader(name, task, reader, options);
-  const { notes, failures } = ((await loadInput?.()) ?? openNotes)(input, options);
+  options: ExtractTaskOptions,
+  input: NoteInput = [],
+): Promise<Task<Note, ReadNote, TaskSummary>> {
+  const { name } = found;
+  const { inventory, fallback, hypothesis, targets, model } = options;
+  const reader = await (await found.task()).openTask(index, { inventory, fallback });
+  const openInput = (await found.input?.()) ?? openNotes;
+  const source = inventory ? { kind: "inventory", name: resolve(inventory), hash: hashFile(inventory) } : undefined;
+  const settings = { name, inventory: source?.name, fallback, targets };
+  return {
+    job: `extract ${name}`,
+    work: { module: import.meta.url, settings, sizeOf: ({ text }) => text.length },
+    source,
+    loadResultFiles,
 
-  async function write(run: Run<Reader>, results: AsyncIterable<ReadNote>, prompt?: { knowledge: string }) {
-    if (options.dryRun) {
-      for await (const _ of results);
-      return run.result();
-    }
-    const [definition, inventoryHash, rulesHash] = [file, inventory, rules].map((path) => path && hashFile(path));
-    const summary = await writeTask(name, results, {
-      ...options,
-      failures,
-      about: aboutReader(run, prompt?.knowledge),
-      manifest: () => ({
-        ...describeRun(`extract ${name}`, run, index),
-        ...prompt,
-        fallback,
-        hypothesis,
-        definition,
-        inventory: inventoryHash,
-        rules: rulesHash,
-        optOut: describeOptOut(options),
-        input: describeInput(input, options),
+    checkReader(asked) {
+      if (!reader.hasRules && (!model || (options.reader ?? "model") !== "model")) {
+        throw new RefusedError(
+          `The task "${name}" has no rules: it needs --model, and its readers are "model" and "encoder".`,
+        );
+      }
+      if (reader.hasPrompt === false && model && asked !== "rules")
+        throw new RefusedError(`The task "${name}" has no prompt: its readers are "rules" and "encoder".`);
+      if (asked === "rules" && options.knowledge)
+        throw new RefusedError("--knowledge shapes a model's prompt, and the rules reader has none. Add --model.");
+      return reader.hasRules ? undefined : "model";
+    },
+
+    byRules: () => async (note) => ({
+      note,
+      rows: await reader.read(index.mapper.tag(note), { isCascade: false, targets: targets?.get(note.id) }),
+    }),
+
+    async byModel(run) {
+      const { askForRows } = await import("../engine/rows/ask-for-rows.js");
+      return askForRows(reader, index, { ...options, isCascade: run.reader === "cascade" });
+    },
+
+    byEncoder: async () => ({
+      task: name,
+      encoding: reader.encoding,
+      read: async (note, encoder) => ({
+        note,
+        rows: await reader.encoding.read(index.mapper.tag(note), encoder, targets?.get(note.id)),
       }),
-    });
-    return { ...run.result(), summary };
-  }
+    }),
 
-  if (reader === "encoder") {
-    const { withEncoderRun } = await import("../engine/with-encoder-run.js");
-    return withEncoderRun({ task: name, encoding: task.encoding }, options, (run, read) =>
-      write(
-        run,
-        run.map(notes, async (note) => ({ note, rows: await read(index.mapper.tag(note), targets?.get(note.id)) })),
-      ),
-    );
-  }
-  return withRun({ ...options, reader: task.hasRules ? options.reader : reader }, async (run) => {
-    if (reader === "rules") {
-      const module = new URL("./task-thread.js", import.meta.url);
-      const setup = taskSetup(indexSetup(index, options), name, settings, targets);
-      const work = { module, setup, run: taskBatch(task, index, targets) };
-      return write(run, mapItems(notes, { ...work, sizeOf: ({ text }) => text.length }, options));
-    }
-    const asker = await (await import("./open-task-reader.js")).openTaskReader(task, index, options);
-    return write(run, asker.read(notes, run), asker.settings).finally(asker.close);
-  });
+    begin({ run, prompt, leftOut }) {
+      const { notes, failures } = openInput(input, { ...options, leftOut });
+      const definition = found.file && hashFile(found.file);
+      return {
+        items: notes,
+        extra: {},
+        async write(results, files) {
+          const { writeRows } = await import("../engine/rows/write-rows.js");
+          const report = {
+            about: aboutReader(run, prompt?.knowledge),
+            failures,
+            withoutText: options.reportWithoutText,
+          };
+          const { summary, outcome } = await writeRows(name, results, files, report);
+          return {
+            summary,
+            settings: { ...prompt, fallback, hypothesis, definition, inventory: source?.hash },
+            outcome: { input: describeInput(input, options), ...outcome },
+          };
+        },
+      };
+    },
+  };
 }
 
-export function runTask(found: FoundTask, input: NoteInput, index: Index, options: ExtractTaskOptions) {
-  return withResults(`extract ${found.name}`, options, (extraction) => readInto(found, input, index, extraction));
+export const openWork = rulesOf(async (index, options: ExtractTaskOptions & { name: string }) =>
+  rowsTask(await findTask(options.name), index, options),
+);
+
+/** As `extractTask`, for a caller that has found the task, and may have opened the index. */
+export function extractRows(found: FoundTask, input: NoteInput, options: ExtractTaskOptions, index?: Index) {
+  return runTask((opened) => rowsTask(found, opened, options, input), options, index);
 }
 
 /** Runs a built-in task or a YAML file's, and writes its rows to `out` with a report and a manifest. */
@@ -119,7 +107,5 @@ export async function extractTask(
   input: NoteInput,
   options: ExtractTaskOptions,
 ): Promise<ExtractTaskResult> {
-  const found = await findTask(task);
-  const index = await openIndex(await chooseIndex(options), { rules: options.rules });
-  return runTask(found, input, index, options).finally(index.close);
+  return extractRows(await findTask(task), input, options);
 }

@@ -3,10 +3,11 @@ import { join } from "node:path";
 import { isCorpus } from "../engine/corpus/corpus-path.js";
 import { erasePatients } from "../engine/corpus/left-out-of-corpus.js";
 import { openCorpus, withCorpus } from "../engine/corpus/open-corpus.js";
-import { isLeftOver, isOfRun, type Purged, purgeRun } from "../engine/folder/purge-run.js";
+import { isLeftOver, isOfRun, type Purged, purgeRun, type ResultFiles } from "../engine/folder/purge-run.js";
 import { withResultFolder } from "../engine/folder/result-folder.js";
 import { openPurged } from "../engine/purged-patients.js";
 import { RefusedError } from "../platform/errors.js";
+import { loadResultFiles } from "./result-files.js";
 
 export interface PurgeOptions {
   corpora?: readonly string[];
@@ -29,26 +30,26 @@ interface Place {
 }
 
 /** Links are followed, and no folder is entered twice. */
-function placesUnder(folder: string, seen = new Set<string>()): Place[] {
+function placesUnder(folder: string, tasks: ResultFiles[], seen = new Set<string>()): Place[] {
   if (seen.size === seen.add(realpathSync(folder)).size) return [];
   const entries = readdirSync(folder, { withFileTypes: true });
   const below = entries.filter(
     (entry) =>
-      !isLeftOver(entry.name) &&
+      !isLeftOver(entry.name, tasks) &&
       (entry.isDirectory() || (entry.isSymbolicLink() && existsSync(join(folder, entry.name, "/")))),
   );
   return [
     ...(isCorpus(folder) ? [{ folder, kind: "corpus" } as const] : []),
-    ...(entries.some(({ name }) => isOfRun(name)) ? [{ folder, kind: "run" } as const] : []),
-    ...below.flatMap(({ name }) => placesUnder(join(folder, name), seen)),
+    ...(entries.some(({ name }) => isOfRun(name, tasks)) ? [{ folder, kind: "run" } as const] : []),
+    ...below.flatMap(({ name }) => placesUnder(join(folder, name), tasks, seen)),
   ];
 }
 
-function findPlaces({ corpora = [], runs = [] }: PurgeOptions): Place[] {
+function findPlaces({ corpora = [], runs = [] }: PurgeOptions, tasks: ResultFiles[]): Place[] {
   if (corpora.length + runs.length === 0) throw new RefusedError("Say where to purge, with --corpus, --run or both.");
   const places = corpora.map((folder): Place => ({ folder, kind: "corpus" }));
   for (const folder of runs) {
-    const found = placesUnder(folder);
+    const found = placesUnder(folder, tasks);
     if (found.length === 0) throw new RefusedError(`${folder} holds no run. Nothing was purged.`);
     places.push(...found);
   }
@@ -57,10 +58,10 @@ function findPlaces({ corpora = [], runs = [] }: PurgeOptions): Place[] {
   return places.filter(({ folder, kind }) => seen.size < seen.add(`${kind} ${realpathSync(folder)}`).size);
 }
 
-function erase({ folder, kind }: Place, patients: ReadonlySet<string>): Promise<Purged> {
+function erase({ folder, kind }: Place, patients: ReadonlySet<string>, tasks: ResultFiles[]): Promise<Purged> {
   return kind === "corpus"
     ? withCorpus(folder, "change", (corpus) => ({ found: erasePatients(corpus, patients, true), deleted: [] }))
-    : withResultFolder(folder, undefined, (results) => purgeRun(results, patients, { named: patients }));
+    : withResultFolder(folder, undefined, (results) => purgeRun(results, patients, { tasks, named: patients }));
 }
 
 /** Gives `work` the place's memory of whom to keep out. */
@@ -77,7 +78,8 @@ function withPurged<Result>(
 export async function purge(ids: readonly string[], options: PurgeOptions): Promise<PurgeResult> {
   const patients = new Set(ids.map((id) => id.trim()));
   if (patients.has("")) throw new RefusedError("A patient's id cannot be empty.");
-  const all = findPlaces(options);
+  const tasks = await loadResultFiles();
+  const all = findPlaces(options, tasks);
   const places: PurgeResult["places"] = [];
   const known = new Set<string>();
   for (const place of all) {
@@ -88,7 +90,7 @@ export async function purge(ids: readonly string[], options: PurgeOptions): Prom
       setPurged(patients, !options.undo);
       return purged;
     });
-    const purged = options.undo ? { found: earlier, deleted: [] } : await erase(place, patients);
+    const purged = options.undo ? { found: earlier, deleted: [] } : await erase(place, patients, tasks);
     for (const id of [...earlier, ...purged.found]) known.add(id);
     places.push({ folder: place.folder, ...purged });
   }

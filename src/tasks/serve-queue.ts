@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { hashFiles } from "../engine/hash-files.js";
+import { WORKER_PROGRAM } from "../engine/open-worker.js";
 import { connectQueue, QUEUE_NAME } from "../engine/queue/connect-queue.js";
 import { createThreadPool } from "../engine/queue/create-thread-pool.js";
 import {
@@ -26,14 +27,6 @@ export interface ServeQueueOptions {
   onWarning?: (message: string) => void;
 }
 
-const PROGRAMS = [
-  new URL("./screening/screen-thread.js", import.meta.url),
-  new URL("./drugs/relations-thread.js", import.meta.url),
-  new URL("./tagging/tag-thread.js", import.meta.url),
-  new URL("../engine/corpus-thread.js", import.meta.url),
-  new URL("./task-thread.js", import.meta.url),
-];
-
 /** Tasks run on threads, which leaves this one free to renew its locks. So they can be short, and a death is soon seen. */
 const LOCKS = { lockDuration: 4000, stalledInterval: 2000, maxStalledCount: 5 };
 
@@ -55,9 +48,8 @@ export async function serveQueue({
     const files = filesOf(shared, reference);
     if (!existsSync(files.input)) throw new RefusedError("its --shared folder does not show the run's files.");
     const run = await readValue<RunSetup>(files.setup);
-    const module = PROGRAMS.find(({ pathname }) => pathname.endsWith(`/${run.task}.js`));
-    if (run.release !== release || !module) throw new RefusedError("it is another release of Chartsift.");
-    const program = { module, setup: run.setup };
+    if (run.release !== release) throw new RefusedError("it is another release of Chartsift.");
+    const program = { module: WORKER_PROGRAM, setup: run.setup };
     const outcome: BatchOutcome<unknown> = await pool.run(reference.run, program, await readValue(files.input)).then(
       (result) => ({ result }),
       (error) => ({ error, refused: error instanceof RefusedError }),

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { readRows } from "../engine/task-rows.js";
+import { readRows } from "../engine/rows/row-file.js";
 import { expandArms } from "../evaluation/compare/expand-arms.js";
 import type { ArmOptions, ExperimentTask } from "../evaluation/compare/experiment-task.js";
 import { type Stage, stageOfFailure } from "../evaluation/compare/stage.js";
@@ -9,7 +9,7 @@ import { readCases } from "../evaluation/read-cases.js";
 import { answerCases, poolTallies } from "../evaluation/score-cases.js";
 import { openIndex } from "../indexing/open-index.js";
 import { count, text, yesOrNo } from "../platform/yaml/yaml-source.js";
-import { runTask } from "./extract-task.js";
+import { extractRows } from "./extract-task.js";
 import { findTask } from "./find-task.js";
 
 const KEYS = {
@@ -49,7 +49,7 @@ export const smallTask: ExperimentTask = async (experiment, _, indexFolder) => {
     async function run(options: ArmOptions) {
       const index = await openIndex(options.index);
       try {
-        const result = await runTask(found, notes, index, { ...options, ...own });
+        const result = await extractRows(found, notes, { ...options, ...own }, index);
         options.onRun();
         if (!result.summary) return result;
         const failures = new Map(result.summary.failedNotes.map(({ note, reason }) => [note, reason]));

@@ -1,11 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { hashFile } from "../engine/describe-run.js";
-import type { Lesson } from "../engine/encoding.js";
+import { hashFile } from "../engine/hash-files.js";
 import type { NoteInput } from "../engine/open-notes.js";
-import type { Row } from "../engine/task.js";
-import { readRows } from "../engine/task-rows.js";
+import { readRows } from "../engine/rows/row-file.js";
+import type { Lesson, Row } from "../engine/task.js";
 import { seededOrder } from "../evaluation/split.js";
 import type { Index } from "../indexing/open-index.js";
 import type { Note } from "../input/note.js";

@@ -1,5 +1,4 @@
-import type { Encoding, Lesson } from "../engine/encoding.js";
-import type { Row, Target } from "../engine/task.js";
+import type { Encoding, Lesson, Row, Target } from "../engine/task.js";
 import { precisionRecall } from "../evaluation/precision-recall.js";
 import type { Note } from "../input/note.js";
 import { readingOf } from "../tasks/drugs/relation-encoding.js";

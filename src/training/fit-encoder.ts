@@ -1,7 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Encoding, InputShape, Lesson } from "../engine/encoding.js";
-import type { Row } from "../engine/task.js";
+import type { Encoding, InputShape, Lesson, Row } from "../engine/task.js";
 import type { Mapper } from "../mapper/create-mapper.js";
 import { ENCODER_FILE, ENCODER_FORMAT_VERSION, type WEIGHTS } from "../models/encoder/encoder-file.js";
 import { LINK_OUTPUTS } from "../models/encoder/example.js";

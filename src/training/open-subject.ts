@@ -1,6 +1,5 @@
-import type { Encoding, Lesson } from "../engine/encoding.js";
 import { type NoteInput, openNotes } from "../engine/open-notes.js";
-import type { TaskSettings } from "../engine/task.js";
+import type { Encoding, Lesson, TaskSettings } from "../engine/task.js";
 import type { GoldContext } from "../evaluation/benchmark.js";
 import { readCases } from "../evaluation/read-cases.js";
 import { scoreCases } from "../evaluation/score-cases.js";

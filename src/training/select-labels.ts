@@ -1,5 +1,4 @@
-import type { Encoding, Lesson } from "../engine/encoding.js";
-import type { Row } from "../engine/task.js";
+import type { Encoding, Lesson, Row } from "../engine/task.js";
 import { type EmbeddingModel, embedUnitVectors } from "../models/embedding/embedding-model.js";
 import { groupBy, sum } from "../platform/collections.js";
 import type { TrainingOptions } from "./training-options.js";

@@ -8,6 +8,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import { withResultFolder } from "../../../dist/engine/folder/result-folder.js";
+import { writeResults } from "../../../dist/engine/write-results.js";
 import { writeScreening } from "../../../dist/tasks/screening/write-screening.js";
 import { findChromium } from "../../../tests/find-chromium.mjs";
 
@@ -110,7 +111,7 @@ try {
   const [started, usage] = [performance.now(), process.cpuUsage()];
   const protocol = { name: "benchmark", hash: "", criteria };
   await withResultFolder(out, "screen", (folder) =>
-    writeScreening(results(), { folder, protocol, failures: [], manifest: () => ({}) }),
+    writeResults(folder, (files) => writeScreening(results(), files, { protocol, failures: [] })),
   );
   const { user, system } = process.cpuUsage(usage);
   const [cpu, peak] = [(user + system) / 1000, process.resourceUsage().maxRSS / 1024].map(Math.round);

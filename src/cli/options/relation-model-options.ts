@@ -1,5 +1,6 @@
 import type { Command, Option } from "commander";
 import { CHOICES, DEFAULT_SETTINGS } from "../../engine/prompting/prompt-settings.js";
+import { CALLS } from "../../tasks/drugs/model/relation-settings.js";
 import { RELATION_TYPES } from "../../tasks/drugs/relation.js";
 import { addEmbeddingOptions } from "./embedding-options.js";
 import { choiceOption, parseChoices, parseCount } from "./shared-options.js";
@@ -14,7 +15,7 @@ export function addRelationModelOptions(command: Command): Command {
   command
     .optionsGroup("Prompt:")
     .addOption(choice("knowledge", "what is added to the prompt"))
-    .addOption(choice("calls", "one call for all types, or one for each"))
+    .addOption(choiceOption("--calls <kind>", `one call for all types, or one for each (default: ${CALLS[0]})`, CALLS))
     .option("--types <names>", "ask the model only for these, such as ADE,Reason", parseChoices(RELATION_TYPES))
     .option("--chunk-characters <count>", withDefault("the most note text in a prompt", "chunkCharacters"), parseCount)
     .addOption(choice("rag", "retrieve entries by sentence and concept, or chunks of the concept file"))

@@ -2,8 +2,7 @@ import type { TaggedNote } from "../../mapper/mention.js";
 import type { Example } from "../../models/encoder/example.js";
 import { mean } from "../../platform/collections.js";
 import type { Span } from "../../text/span.js";
-import type { Encoding, InputShape } from "../encoding.js";
-import type { Row, Target } from "../task.js";
+import type { Encoding, InputShape, Row, Target } from "../task.js";
 import { joinParts } from "./windows.js";
 
 export interface Choice {

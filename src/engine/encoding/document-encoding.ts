@@ -2,8 +2,7 @@ import type { Note } from "../../input/note.js";
 import { firstWhere } from "../../text/first-where.js";
 import { sentenceAt } from "../../text/sentence.js";
 import type { Span } from "../../text/span.js";
-import type { Encoding, InputShape } from "../encoding.js";
-import type { Row } from "../task.js";
+import type { Encoding, InputShape, Row } from "../task.js";
 import { joinParts, windowsOver } from "./windows.js";
 
 interface DocumentOptions {

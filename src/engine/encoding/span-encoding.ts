@@ -7,8 +7,7 @@ import type { Group } from "../../ontology/concept.js";
 import { mean, sum } from "../../platform/collections.js";
 import { firstWhere } from "../../text/first-where.js";
 import type { Span } from "../../text/span.js";
-import type { Encoding } from "../encoding.js";
-import type { Row, Target } from "../task.js";
+import type { Encoding, Row, Target } from "../task.js";
 import { joinParts, windowsOver } from "./windows.js";
 
 /** A run of words, both ends included. */

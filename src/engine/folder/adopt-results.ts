@@ -3,12 +3,12 @@ import { join } from "node:path";
 import { cached } from "../../platform/collections.js";
 import { readJsonLines } from "../../platform/files/read-json-lines.js";
 import { parseObject } from "../../platform/json.js";
-import { bratStandoff, safeFileName } from "../../tasks/drugs/results/brat-files.js";
-import { DRUGS_FILE, RELATIONS_FILE, type RelationRows } from "../../tasks/drugs/results/relation-rows.js";
+import { type BratRows, bratStandoff, safeFileName } from "./brat-files.js";
 import type { Ledger } from "./open-ledger.js";
 
 // Up to release 0.2.0 a folder had no ledger. What is ours is then told by its name and its neighbours, and what a
-// person has changed by being newer than the files that nobody edits.
+// person has changed by being newer than the files that nobody edits. The names here are that release's,
+// so they stay as they are when a task's files change.
 
 export const TASK_MARKER = ".chartsift-task-";
 
@@ -30,12 +30,10 @@ const WRITING_MILLISECONDS = 5000;
 
 /** The brat files in a folder. The tables say whose each is, and what was written in its `.ann`. */
 async function bratFiles(folder: string, present: ReadonlySet<string>) {
-  const notes = new Map<string, RelationRows>();
+  const notes = new Map<string, BratRows>();
   const rowsOf = (note: unknown) => cached(notes, safeFileName(String(note)), () => ({ drugs: [], relations: [] }));
-  for (const [name, table] of [
-    [DRUGS_FILE, "drugs"],
-    [RELATIONS_FILE, "relations"],
-  ] as const) {
+  for (const table of ["drugs", "relations"] as const) {
+    const name = `${table}.jsonl`;
     if (!present.has(name)) continue;
     for await (const { value, fault } of readJsonLines(join(folder, name), { keepBadLines: true }))
       if (!fault) (rowsOf(value.note)[table] as unknown[]).push(value);

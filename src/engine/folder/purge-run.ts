@@ -6,11 +6,6 @@ import { openPrivateFile, type PrivateFile, writePrivateFile } from "../../platf
 import { readJsonLines } from "../../platform/files/read-json-lines.js";
 import { jsonFile, parseObject } from "../../platform/json.js";
 import { parseRecords } from "../../platform/tables/parse-records.js";
-import { DRUGS_FILE, RELATIONS_FILE } from "../../tasks/drugs/results/relation-rows.js";
-import { eraseDecisions, openDecisionLog } from "../../tasks/screening/decisions/decision-log.js";
-import { STORE_FILE } from "../../tasks/screening/decisions/review-store.js";
-import { eraseFromReview } from "../../tasks/screening/erase-from-review.js";
-import { VERDICTS_FILE } from "../../tasks/screening/verdict-rows.js";
 import { html } from "../pages/html.js";
 import { RUN_PREFIX } from "../queue/queue-files.js";
 import { TASK_MARKER } from "./adopt-results.js";
@@ -26,7 +21,7 @@ async function rewrite(path: string, copy: (file: PrivateFile) => Promise<number
   }
 }
 
-export function dropJsonLines(path: string, isDropped: (row: Record<string, unknown>) => boolean): Promise<void> {
+function dropJsonLines(path: string, isDropped: (row: Record<string, unknown>) => boolean): Promise<void> {
   return rewrite(path, async (file) => {
     let dropped = 0;
     for await (const { value } of readJsonLines(path)) {
@@ -38,7 +33,7 @@ export function dropJsonLines(path: string, isDropped: (row: Record<string, unkn
 }
 
 /** `isDropped` takes the cell of the `patient` column. */
-export function dropCsvRows(path: string, isDropped: (cell: string) => boolean): Promise<void> {
+function dropCsvRows(path: string, isDropped: (cell: string) => boolean): Promise<void> {
   return rewrite(path, async (file) => {
     let [column, dropped] = [-1, 0];
     for await (const records of parseRecords(Buffer.alloc(0), createReadStream(path), ",")) {
@@ -53,6 +48,26 @@ export function dropCsvRows(path: string, isDropped: (cell: string) => boolean):
     if (column < 0) throw new RefusedError(`${path} was not purged: it is no longer as it was written. Delete it.`);
     return dropped;
   });
+}
+
+/** A task's files. Patients are erased from JSON lines, the manifest and the model's replies without its saying so. */
+export interface ResultFiles {
+  /** Any of these shows that a folder holds a run. */
+  signs: readonly string[];
+  /** CSV files with a `patient` column. */
+  tables: readonly string[];
+  others: readonly string[];
+  /** Erases patients from files of other kinds. Resolves to whether it has seen to report.html too. */
+  erase?(folder: ResultFolder, erasure: Erasure): Promise<boolean>;
+}
+
+interface Erasure {
+  /** The files that earlier runs wrote. */
+  names: readonly string[];
+  /** Whether a patient is to go. One who is then counts as found. */
+  isErased(patient: string): boolean;
+  /** The patients named, and those found so far. */
+  ids(): Set<string>;
 }
 
 export interface Purged {
@@ -70,18 +85,18 @@ interface Row {
 
 const RUN_STORE = "run.sqlite";
 const MISSES_FILE = "misses.jsonl";
-const TABLES = ["cohort.csv", "relations.csv", "medications.csv"];
-const SIGNS = [LEDGER_FILE, RUN_STORE, STORE_FILE, VERDICTS_FILE, DRUGS_FILE, RELATIONS_FILE, MISSES_FILE];
 
 /** What a killed run leaves, which may be anybody's. */
-export const isLeftOver = (name: string): boolean =>
-  name.startsWith(RUN_PREFIX) ||
-  /^(?:files|(?:verdicts|decisions|drugs|relations|misses)\.jsonl|MedicationStatement\.ndjson|review\.sqlite|(?:cohort|relations|medications)\.csv|report\.html|manifest\.json)\.partial$/.test(
-    name,
-  );
+export function isLeftOver(name: string, tasks: readonly ResultFiles[]): boolean {
+  const own = tasks.flatMap(({ signs, tables, others }) => [...signs, ...tables, ...others]);
+  const files = ["files", MISSES_FILE, "report.html", "manifest.json", ...own];
+  return name.startsWith(RUN_PREFIX) || files.some((file) => name === `${file}.partial`);
+}
 
-export const isOfRun = (name: string): boolean =>
-  SIGNS.includes(name) || name.startsWith(TASK_MARKER) || isLeftOver(name);
+export function isOfRun(name: string, tasks: readonly ResultFiles[]): boolean {
+  const signs = [LEDGER_FILE, RUN_STORE, MISSES_FILE, ...tasks.flatMap(({ signs }) => signs)];
+  return signs.includes(name) || name.startsWith(TASK_MARKER) || isLeftOver(name, tasks);
+}
 
 function eraseFromManifest(path: string, isTheirs: (row: Row) => boolean, othersNotes: ReadonlySet<string>): void {
   const manifest = parseObject(readFileSync(path, "utf8")) as Record<string, Row[] | undefined> | undefined;
@@ -102,7 +117,7 @@ function eraseFromManifest(path: string, isTheirs: (row: Row) => boolean, others
 export async function purgeRun(
   folder: ResultFolder,
   patients: Erased,
-  { named, isAnyListed }: { named?: ReadonlySet<string>; isAnyListed?: boolean },
+  { tasks, named, isAnyListed }: { tasks: readonly ResultFiles[]; named?: ReadonlySet<string>; isAnyListed?: boolean },
 ): Promise<Purged> {
   const { ledger, written } = folder;
   // Through a link, it is the file itself that must change.
@@ -123,23 +138,22 @@ export async function purgeRun(
   }
   const jsonLines = [MISSES_FILE, ...names.filter((name) => /\.(jsonl|ndjson)$/.test(name))];
   for (const name of new Set(jsonLines.filter(isThere))) await dropJsonLines(pathOf(name), isTheirs);
-  for (const name of TABLES.filter((table) => names.includes(table))) {
+  for (const name of tasks.flatMap(({ tables }) => tables).filter((table) => names.includes(table))) {
     // A spreadsheet drops an id's zeros, and a cell that could start a formula was written behind an apostrophe.
     const resaved = new Set(unchanged.includes(name) ? [] : Array.from(found, (id) => id.replace(/^0+(?=\d+$)/, "")));
     await dropCsvRows(pathOf(name), (cell) => resaved.has(cell) || isErased(cell) || isErased(cell.replace(/^'/, "")));
   }
   if (names.includes("manifest.json")) eraseFromManifest(pathOf("manifest.json"), isTheirs, othersNotes);
-  const decided = [...openDecisionLog(folder.path).byPatient.keys()].filter(isErased);
-  eraseDecisions(folder.path, new Set([...found, ...decided, ...(named ?? [])]));
   ledger.record(unchanged.map((name) => ({ name, from: pathOf(name) })));
 
-  const deleted = readdirSync(folder.path).filter((name) => isLeftOver(name) || name.endsWith(".jsonl.partial"));
+  const deleted = readdirSync(folder.path).filter((name) => isLeftOver(name, tasks) || name.endsWith(".jsonl.partial"));
   for (const { name, patient } of files) if (patient !== undefined && isErased(patient)) deleted.push(name);
-  const ids = new Set([...found, ...(named ?? [])]);
-  if (names.includes(STORE_FILE)) await eraseFromReview(folder, ids);
-  else if (names.includes("report.html")) {
+  const ids = () => new Set([...found, ...(named ?? [])]);
+  let isReportClean = false;
+  for (const { erase } of tasks) if (await erase?.(folder, { names, isErased, ids })) isReportClean = true;
+  if (!isReportClean && names.includes("report.html")) {
     const report = readFileSync(pathOf("report.html"), "utf8");
-    if ([...ids].some((id) => report.includes(html`${id}`.markup))) deleted.push("report.html");
+    if ([...ids()].some((id) => report.includes(html`${id}`.markup))) deleted.push("report.html");
   }
   // Release 0.2.0 did not record whose a note without drugs is. Only a purge takes one that someone has annotated.
   const unowned = files.filter(({ name, patient }) => /\.(txt|ann)$/.test(name) && patient === undefined);

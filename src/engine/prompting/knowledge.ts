@@ -1,10 +1,14 @@
+import type { Index } from "../../indexing/open-index.js";
+import { openConceptSearch, openVectors, type VectorOptions } from "../../indexing/open-vectors.js";
 import type { ConceptSearch } from "../../indexing/vectors/concept-search.js";
 import type { VectorIndex } from "../../indexing/vectors/open-vector-index.js";
 import type { Mention } from "../../mapper/mention.js";
 import { mayMean } from "../../mapper/mention.js";
 import type { Concept } from "../../ontology/concept.js";
 import { append } from "../../platform/collections.js";
+import { RefusedError } from "../../platform/errors.js";
 import type { Passage } from "./passage.js";
+import type { PromptSettings } from "./prompt-settings.js";
 
 export interface Hints {
   kind: "concepts" | "rag";
@@ -68,4 +72,20 @@ export function nearestChunks(chunks: VectorIndex, depth: number): Knowledge {
     const nearest = chunks.nearest(vector, depth).map((chunk) => `\n${chunk.text}`);
     return { kind: "rag", text: nearest.join("") };
   };
+}
+
+/** The hints that the settings call for, and the name of their embedding model. */
+export async function openKnowledge(
+  index: Index,
+  { knowledge, rag, ragDepth, ragChunkTokens }: PromptSettings,
+  options: VectorOptions,
+): Promise<{ hints?: Knowledge; model?: string; close?(): void }> {
+  if (knowledge !== "rag") return { hints: knowledge === "concepts" ? mappedConcepts : undefined };
+  if (rag === "entries") {
+    const search = await openConceptSearch(index, options);
+    return { ...search, hints: nearestEntries(search, ragDepth) };
+  }
+  if (options.vectorStore) throw new RefusedError("A LangChain store holds terms, not chunks.");
+  const chunks = await openVectors(index, options, ragChunkTokens);
+  return { ...chunks, hints: nearestChunks(chunks, ragDepth) };
 }

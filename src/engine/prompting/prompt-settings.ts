@@ -1,20 +1,14 @@
 import { RefusedError } from "../../platform/errors.js";
 import { flagOf } from "../../platform/flag-of.js";
-import { RELATION_TYPES, type RelationType } from "../../tasks/drugs/relation.js";
 
 export const CHOICES = {
   knowledge: ["none", "concepts", "rag"],
-  calls: ["all-types", "per-type"],
   rag: ["entries", "chunks"],
 } as const;
 
 export interface PromptSettings {
-  /** What is added to the prompt: nothing, the medications that the mapper found, or the nearest ontology entries. */
+  /** What is added to the prompt: nothing, the concepts that the mapper found, or the nearest ontology entries. */
   knowledge: (typeof CHOICES.knowledge)[number];
-  /** Whether relations are asked for together, or a type at a time. */
-  calls: (typeof CHOICES.calls)[number];
-  /** The relation types that the model is asked for. */
-  types: readonly RelationType[];
   /** The most note text in a prompt. */
   chunkCharacters: number;
   /** Entries for each sentence and concept, or chunks of the concept file for the whole prompt. */
@@ -26,8 +20,6 @@ export interface PromptSettings {
 
 export const DEFAULT_SETTINGS: PromptSettings = {
   knowledge: "concepts",
-  calls: "all-types",
-  types: RELATION_TYPES,
   chunkCharacters: 2000,
   rag: "entries",
   ragDepth: 30,
@@ -35,10 +27,6 @@ export const DEFAULT_SETTINGS: PromptSettings = {
 };
 
 function problemWith(name: string, value: unknown): string | undefined {
-  if (name === "types") {
-    const isValid = Array.isArray(value) && value.length > 0 && value.every((type) => RELATION_TYPES.includes(type));
-    return isValid ? undefined : `some of ${RELATION_TYPES.join(", ")}`;
-  }
   const choices: readonly unknown[] | undefined = CHOICES[name as keyof typeof CHOICES];
   if (choices) return choices.includes(value) ? undefined : `one of ${choices.join(", ")}`;
   return Number.isInteger(value) && Number(value) > 0 ? undefined : "a whole number above 0";

@@ -1,12 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { rm } from "node:fs/promises";
-import { basename } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { RefusedError } from "../../platform/errors.js";
 import { makePrivateFolder } from "../../platform/files/private-file.js";
 import { removeAtExit } from "../../platform/files/remove-at-exit.js";
 import { hashFiles } from "../hash-files.js";
-import type { ThreadedWork } from "../threads/map-in-threads.js";
+import type { WorkerSetup } from "../open-worker.js";
 import { inBatches } from "../threads/map-in-threads.js";
 import { connectQueue, QUEUE_NAME } from "./connect-queue.js";
 import {
@@ -35,7 +34,7 @@ const KEPT = { age: 24 * 60 * 60 };
 /** Runs batches of items on the workers of a queue. Results come in input order, whoever did a batch and how often. */
 export async function* mapOnQueue<Item, Result>(
   items: AsyncIterable<Item>,
-  { module, setup, sizeOf }: ThreadedWork<Item, Result>,
+  { setup, sizeOf }: { setup: WorkerSetup; sizeOf(item: Item): number },
   { queue: url, shared, signal, onWarning }: QueueOptions,
 ): AsyncGenerator<Result> {
   const { bullmq, connection } = await connectQueue(url);
@@ -76,11 +75,9 @@ export async function* mapOnQueue<Item, Result>(
   const spare = removeAtExit(files(0).folder);
   try {
     makePrivateFolder(files(0).folder);
-    const task = basename(module.pathname, ".js");
     // Memory that threads share cannot be sent: a worker opens its own.
-    const { index } = setup as { index: object };
-    const plain = { ...(setup as object), index: { ...index, lexicon: undefined } };
-    await writeValue(files(0).setup, { task, setup: plain, release: hashFiles("dist") } satisfies RunSetup);
+    const plain = { ...setup, index: { ...setup.index, lexicon: undefined } };
+    await writeValue(files(0).setup, { setup: plain, release: hashFiles("dist") } satisfies RunSetup);
     for await (const batch of inBatches(items, sizeOf, BATCH_SIZE)) {
       await writeValue(files(sent).input, batch);
       await offer(sent++);

@@ -13,8 +13,6 @@ export interface BatchReference {
 }
 
 export interface RunSetup {
-  /** The name of the module that does the work. */
-  task: string;
   setup: unknown;
   /** A hash of Chartsift's code. */
   release: string;

@@ -2,8 +2,7 @@ import { z } from "zod";
 import type { Question } from "../../engine/create-asker.js";
 import { documentEncoding } from "../../engine/encoding/document-encoding.js";
 import { spanEncoding } from "../../engine/encoding/span-encoding.js";
-import type { Encoding } from "../../engine/encoding.js";
-import type { Row, Task } from "../../engine/task.js";
+import type { Encoding, Row, RowReader } from "../../engine/task.js";
 import { findJson, soleAnswer } from "../../models/asking/find-json.js";
 import { defuseText } from "../../models/defuse-text.js";
 import { readPrompt } from "../../models/read-prompt.js";
@@ -44,7 +43,7 @@ export function customEncoding({ kind, names }: OutputShape): Encoding {
 const LEAST_REPLY_TOKENS = 128;
 
 /** The task that a YAML file describes. */
-export function customTask({ prompt, output, examples, groups }: Definition): Task {
+export function customTask({ prompt, output, examples, groups }: Definition): RowReader {
   const user = (text: string): string => `Text:\n${text}\nAnswer:`;
   const { $schema, ...schema } = z.toJSONSchema(output.schema, {
     override: ({ jsonSchema }) => delete jsonSchema.default,

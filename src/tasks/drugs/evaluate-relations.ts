@@ -1,4 +1,4 @@
-import { checkRunAlone } from "../../engine/check-run-alone.js";
+import { checkRunAlone } from "../../engine/run.js";
 import { withFolder } from "../../platform/files/with-folder.js";
 import { type ExtractRelationsOptions, type ExtractRelationsResult, extractRelations } from "./extract-relations.js";
 import type { Corpus } from "./scoring/corpus.js";

@@ -1,6 +1,5 @@
-import type { ResultFolder } from "../../engine/folder/result-folder.js";
+import type { OpenFiles, Written } from "../../engine/write-results.js";
 import type { InputFailure } from "../../input/note.js";
-import { jsonFile } from "../../platform/json.js";
 import { openCohort } from "./decisions/open-cohort.js";
 import { createReviewStore, STORE_FILE } from "./decisions/review-store.js";
 import { type PackedPatient, packPatient } from "./ranking/pack-patient.js";
@@ -15,38 +14,26 @@ export type Screened = ReportedPatient | PackedPatient | SetAside;
 export const patientOf = (result: Screened): string => ("deceased" in result ? result.deceased : result).patient;
 
 export interface WriteScreeningOptions {
-  folder: ResultFolder;
   protocol: ReportedProtocol;
   /** The list that `onFailure` fills while the notes are read. */
   failures: readonly InputFailure[];
   /** Filled likewise. */
   deceased?: readonly Deceased[];
-  /** Called after the last patient. `formatVersion`, `counts`, `deceased` and `failures` are added to what it gives. */
-  manifest: () => object;
   /** What the report says of the run, as label and value: "Reader", "As of" and the like. */
   about?: Record<string, string>;
   /** Keeps quotes, reasons and comments out of report.html. */
   reportWithoutText?: boolean;
 }
 
-const FORMAT_VERSION = 1;
-
 /** In a small run, even the patients who are ruled out keep their cited notes whole. */
 export const CHARACTERS_KEPT_WHOLE = 20_000_000;
 
-/** Writes a run's files as its results come. An earlier run's are replaced only once all are whole; its decisions stay. */
-export function writeScreening(
+/** Writes a run's files as its results come. An earlier run's decisions stay. */
+export async function writeScreening(
   results: AsyncIterable<Screened> | Iterable<Screened>,
-  {
-    folder,
-    protocol,
-    failures: lost,
-    deceased: recorded = [],
-    manifest,
-    about = {},
-    reportWithoutText = false,
-  }: WriteScreeningOptions,
-): Promise<ScreeningSummary> {
+  { path, open }: OpenFiles,
+  { protocol, failures: lost, deceased: recorded = [], about = {}, reportWithoutText = false }: WriteScreeningOptions,
+): Promise<Written<ScreeningSummary>> {
   const criteria = protocol.criteria.map(({ id, kind, question, inverted, reviewed, atVisit }) => ({
     id,
     kind,
@@ -55,51 +42,41 @@ export function writeScreening(
     reviewed,
     atVisit,
   }));
-  return folder.write(async (open) => {
-    const verdicts = open(VERDICTS_FILE);
-    const { partial } = open(STORE_FILE);
-    const store = createReviewStore(partial);
-    const noted: Deceased[] = [];
-    const unread: InputFailure[] = [];
-    const account = () => ({ deceased: [...recorded, ...noted], failures: [...lost, ...unread] });
-    try {
-      let kept = 0;
-      for await (const [result, incomplete] of withLosses(results, lost, recorded, protocol)) {
-        if ("deceased" in result) {
-          noted.push(result.deceased);
-          continue;
-        }
-        if (result.unread) unread.push(result.unread);
-        const packed =
-          "lines" in result
-            ? result
-            : packPatient(result, { criteria, brief: kept > CHARACTERS_KEPT_WHOLE && !incomplete });
-        kept += packed.text.length;
-        verdicts.write(incomplete ? markIncomplete(packed.lines) : packed.lines);
-        store.add(packed, incomplete);
+  const verdicts = open(VERDICTS_FILE);
+  const { partial } = open(STORE_FILE);
+  const store = createReviewStore(partial);
+  const noted: Deceased[] = [];
+  const unread: InputFailure[] = [];
+  const account = () => ({ deceased: [...recorded, ...noted], failures: [...lost, ...unread] });
+  try {
+    let kept = 0;
+    for await (const [result, incomplete] of withLosses(results, lost, recorded, protocol)) {
+      if ("deceased" in result) {
+        noted.push(result.deceased);
+        continue;
       }
-      store.finish({
-        protocol: { name: protocol.name, hash: protocol.hash, criteria },
-        about,
-        ...account(),
-        reportWithoutText,
-      });
-    } finally {
-      store.close();
+      if (result.unread) unread.push(result.unread);
+      const packed =
+        "lines" in result
+          ? result
+          : packPatient(result, { criteria, brief: kept > CHARACTERS_KEPT_WHOLE && !incomplete });
+      kept += packed.text.length;
+      verdicts.write(incomplete ? markIncomplete(packed.lines) : packed.lines);
+      store.add(packed, incomplete);
     }
-    const cohort = openCohort(folder.path, partial);
-    const summary = await writeRanking(cohort, open).finally(cohort.close);
-    const { deceased, failures } = account();
-    const record = {
-      formatVersion: FORMAT_VERSION,
-      ...manifest(),
-      counts: { ...summary.counts, deceased: deceased.length },
-      deceased,
-      failures,
-    };
-    open("manifest.json").write(jsonFile(record));
-    return summary;
-  });
+    store.finish({
+      protocol: { name: protocol.name, hash: protocol.hash, criteria },
+      about,
+      ...account(),
+      reportWithoutText,
+    });
+  } finally {
+    store.close();
+  }
+  const cohort = openCohort(path, partial);
+  const summary = await writeRanking(cohort, open).finally(cohort.close);
+  const { deceased, failures } = account();
+  return { summary, outcome: { counts: { ...summary.counts, deceased: deceased.length }, deceased, failures } };
 }
 
 /** Says of each patient whether a note was lost, then adds the patients of whom no note was read. */

@@ -1,11 +1,27 @@
-import { indexSetup } from "../../engine/index-setup.js";
 import { mapBatches, type ScaleOptions } from "../../engine/map-batches.js";
+import { indexSetup } from "../../engine/open-worker.js";
+import type { Index } from "../../indexing/open-index.js";
 import { openIndex } from "../../indexing/open-index.js";
 import type { Note } from "../../input/note.js";
 import type { NoteOptions } from "../../input/note-options.js";
 import { readNotes } from "../../input/read-notes.js";
 import type { MapperOptions } from "../../mapper/create-mapper.js";
-import { batchTagger, type TagFormat } from "./tag-thread.js";
+import { formatTags } from "../../mapper/format-tags.js";
+
+export interface TagFormat {
+  /** JSON lines by default, or OMOP's NOTE_NLP table as CSV. */
+  format?: "jsonl" | "note-nlp";
+}
+
+/** Tags and formats a batch of notes, on any thread. */
+export async function openWork({ mapper }: Index, { format }: TagFormat) {
+  const write = format === "note-nlp" ? (await import("./note-nlp.js")).noteNlpRows : formatTags;
+  // One at a time, so that a note's mentions are garbage before the next is tagged.
+  function* tagged(notes: readonly Note[]) {
+    for (const note of notes) yield mapper.tag(note);
+  }
+  return (notes: readonly Note[]): Uint8Array => write(tagged(notes));
+}
 
 export interface TagOptions extends NoteOptions, ScaleOptions, TagFormat, Pick<MapperOptions, "rules" | "groups"> {
   /** Files and folders of notes. */
@@ -20,9 +36,10 @@ export async function* tag(options: TagOptions): AsyncGenerator<Uint8Array> {
   const index = await openIndex(options.index, { rules, groups });
   try {
     const work = {
-      run: await batchTagger(index.mapper, { format }),
-      module: new URL("./tag-thread.js", import.meta.url),
-      setup: { index: indexSetup(index, options), format },
+      run: await openWork(index, { format }),
+      module: import.meta.url,
+      index: indexSetup(index, options),
+      settings: { format },
       sizeOf: (note: Note) => note.text.length,
     };
     const batches = mapBatches<Note, Uint8Array>(readNotes(notes, options), work, options);

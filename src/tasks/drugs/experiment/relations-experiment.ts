@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Knowledge, mappedConcepts } from "../../../engine/prompting/knowledge.js";
+import { type Knowledge, mappedConcepts, openKnowledge } from "../../../engine/prompting/knowledge.js";
 import { CHOICES, promptSettings } from "../../../engine/prompting/prompt-settings.js";
 import type { ScoredRun } from "../../../evaluation/compare/comparison.js";
 import { expandArms } from "../../../evaluation/compare/expand-arms.js";
@@ -13,7 +13,8 @@ import type { Note } from "../../../input/note.js";
 import { choice, count, listOf, text, yesOrNo } from "../../../platform/yaml/yaml-source.js";
 import { byStart, overlaps } from "../../../text/span.js";
 import { extractRelations } from "../extract-relations.js";
-import { openKnowledge, type RelationModelOptions } from "../model/open-relation-model-reader.js";
+import type { RelationModelOptions } from "../model/open-relation-model-reader.js";
+import { CALLS } from "../model/relation-settings.js";
 import { RELATION_TYPES } from "../relation.js";
 import type { Annotations, Corpus } from "../scoring/corpus.js";
 import type { Mode } from "../scoring/match-items.js";
@@ -90,7 +91,7 @@ const KEYS = {
 };
 
 const SETTINGS = {
-  calls: choice(CHOICES.calls),
+  calls: choice(CALLS),
   types: listOf(relationType),
   chunkCharacters: count,
   rag: choice(CHOICES.rag),

@@ -1,40 +1,24 @@
-import { type Knowledge, mappedConcepts, nearestChunks, nearestEntries } from "../../../engine/prompting/knowledge.js";
-import { type PromptSettings, promptSettings } from "../../../engine/prompting/prompt-settings.js";
+import { type Knowledge, openKnowledge } from "../../../engine/prompting/knowledge.js";
 import type { Index } from "../../../indexing/open-index.js";
-import { openConceptSearch, openVectors, type VectorOptions } from "../../../indexing/open-vectors.js";
+import type { VectorOptions } from "../../../indexing/open-vectors.js";
 import type { TaggedNote } from "../../../mapper/mention.js";
 import type { ChatModel } from "../../../models/chat-model.js";
-import { RefusedError } from "../../../platform/errors.js";
 import type { Reading } from "../relation.js";
 import { type ModelReaderOptions, readRelationsWithModel } from "./read-relations-with-model.js";
+import { type RelationSettings, relationSettings } from "./relation-settings.js";
 
-export interface RelationModelOptions extends Partial<Omit<PromptSettings, "knowledge">>, VectorOptions {
+export interface RelationModelOptions extends Partial<Omit<RelationSettings, "knowledge">>, VectorOptions {
   /** The hints in a prompt: one of the built-in kinds, or what a function of your own gives. */
-  knowledge?: PromptSettings["knowledge"] | Knowledge;
+  knowledge?: RelationSettings["knowledge"] | Knowledge;
   /** Takes each question that was answered, live or from the run store. It holds note text. */
   onCall?: (call: { note: string; prompt: string; reply: string }) => void;
 }
 
 export interface RelationModelReader {
   /** For the manifest. */
-  settings: Omit<PromptSettings, "knowledge"> & { knowledge: string; embeddingModel?: string };
+  settings: Omit<RelationSettings, "knowledge"> & { knowledge: string; embeddingModel?: string };
   read(tagged: TaggedNote, context: Pick<ModelReaderOptions, "model" | "rules" | "signal">): Promise<Reading>;
   close(): void;
-}
-
-export async function openKnowledge(
-  index: Index,
-  { knowledge, rag, ragDepth, ragChunkTokens }: PromptSettings,
-  options: VectorOptions,
-): Promise<{ hints?: Knowledge; model?: string; close?(): void }> {
-  if (knowledge !== "rag") return { hints: knowledge === "concepts" ? mappedConcepts : undefined };
-  if (rag === "entries") {
-    const search = await openConceptSearch(index, options);
-    return { ...search, hints: nearestEntries(search, ragDepth) };
-  }
-  if (options.vectorStore) throw new RefusedError("A LangChain store holds terms, not chunks.");
-  const chunks = await openVectors(index, options, ragChunkTokens);
-  return { ...chunks, hints: nearestChunks(chunks, ragDepth) };
 }
 
 function watched(model: ChatModel, note: string, { onCall }: RelationModelOptions): ChatModel {
@@ -55,7 +39,7 @@ export async function openRelationModelReader(
 ): Promise<RelationModelReader> {
   const { knowledge } = options;
   const isOwn = typeof knowledge === "function";
-  const settings = promptSettings({ ...options, knowledge: isOwn ? "none" : knowledge });
+  const settings = relationSettings({ ...options, knowledge: isOwn ? "none" : knowledge });
   const { hints, model, close } = isOwn ? { hints: knowledge } : await openKnowledge(index, settings, options);
   return {
     settings: { ...settings, ...(isOwn && { knowledge: knowledge.name || "custom" }), embeddingModel: model },

@@ -1,7 +1,6 @@
 import { chunkNote } from "../../../engine/prompting/chunk-note.js";
 import type { Hints, Knowledge } from "../../../engine/prompting/knowledge.js";
 import { type Passage, type Piece, passageOf } from "../../../engine/prompting/passage.js";
-import type { PromptSettings } from "../../../engine/prompting/prompt-settings.js";
 import { mayMean, type TaggedNote } from "../../../mapper/mention.js";
 import { askAndResolve, askInParts } from "../../../models/asking/ask.js";
 import { createGrounder } from "../../../models/asking/create-grounder.js";
@@ -13,6 +12,7 @@ import { byStart, overlaps, type Span } from "../../../text/span.js";
 import { WORD } from "../../../text/tokenize.js";
 import { type GradedSpan, RELATION_TYPES, type Reading, type Relation, type RelationType } from "../relation.js";
 import { type AnsweredDrug, answerSchema, resolveAnswer } from "./answer.js";
+import type { RelationSettings } from "./relation-settings.js";
 import { EXAMPLE_TEXT, writeInstructions, writeQuestion } from "./write-prompt.js";
 
 // In characters of distance: what makes one place of a repeated quote less likely than another.
@@ -139,7 +139,7 @@ function mergeReadings(readings: readonly Reading[]): Reading {
   return { drugs, relations, dropped, ...(failure && { failure }) };
 }
 
-export interface ModelReaderOptions extends Pick<PromptSettings, "types" | "calls" | "chunkCharacters"> {
+export interface ModelReaderOptions extends Pick<RelationSettings, "types" | "calls" | "chunkCharacters"> {
   model: ChatModel;
   knowledge?: Knowledge;
   /** Makes this the cascade: all that the rules found stands, and the model adds reasons and harms. */

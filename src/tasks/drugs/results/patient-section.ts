@@ -1,27 +1,11 @@
+import { markedText } from "../../../engine/pages/extraction-page.js";
 import { type Html, html } from "../../../engine/pages/html.js";
-import { markedText } from "../../../engine/pages/marked-text.js";
 import type { ExtractedNote } from "../describe-reading.js";
 import type { Medication } from "../list-medications.js";
 import { SIGNATURE_TYPES } from "../relation.js";
 import { valuesOf } from "./medications-csv.js";
 
 const MEDICATIONS_SHOWN = 200;
-
-export const PATIENT_STYLE = `
-.card { content-visibility: auto; contain-intrinsic-size: auto 30rem; }
-.beside { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(26rem, 100%), 1fr)); gap: 18px; align-items: start; }
-.beside > * { max-height: 34rem; overflow: auto; }
-.beside thead th { position: sticky; top: 0; background: #fff; }
-.value { display: inline-block; margin-right: 12px; vertical-align: top; }
-details { margin-bottom: 6px; border: 1px solid var(--line); border-radius: 6px; }
-summary { padding: 6px 12px; background: var(--wash); font-size: 13px; font-weight: 600; cursor: pointer; }
-.note { padding: 10px 12px; }
-mark { background: #e1eaf2; }
-mark.Drug { background: #fbdc74; font-weight: 700; }
-mark.Reason { background: #d9f0df; }
-mark.ADE { background: #fbdcd8; }
-mark small { display: inline; margin: 0 2px 0 4px; font-size: 9px; text-transform: uppercase; }
-`;
 
 function quotedCells(medication: Medication): Html {
   const { name, concept, status } = medication;

@@ -1,3 +1,4 @@
+import type { ResultFiles } from "../../../engine/folder/purge-run.js";
 import { noteHash } from "../../../input/note.js";
 import { codePointOffsets } from "../../../text/code-point-offsets.js";
 import type { ExtractedNote } from "../describe-reading.js";
@@ -5,6 +6,13 @@ import type { GradedSpan } from "../relation.js";
 
 export const RELATIONS_FILE = "relations.jsonl";
 export const DRUGS_FILE = "drugs.jsonl";
+export const FHIR_FILE = "MedicationStatement.ndjson";
+
+export const files: ResultFiles = {
+  signs: [DRUGS_FILE, RELATIONS_FILE],
+  tables: ["relations.csv", "medications.csv"],
+  others: [FHIR_FILE],
+};
 
 export type RelationRows = ReturnType<typeof relationRows>;
 

@@ -1,49 +1,20 @@
 import { join } from "node:path";
-import type { ResultFolder } from "../../../engine/folder/result-folder.js";
-import { createSections } from "../../../engine/pages/create-sections.js";
-import { failuresSection } from "../../../engine/pages/failures-section.js";
-import { type Html, html } from "../../../engine/pages/html.js";
-import { htmlPage, tiles } from "../../../engine/pages/html-page.js";
-import type { InputFailure } from "../../../input/note.js";
+import { bratStandoff, safeFileName } from "../../../engine/folder/brat-files.js";
+import { createSections, extractionPage, type ReportOptions } from "../../../engine/pages/extraction-page.js";
+import { html } from "../../../engine/pages/html.js";
+import type { OpenFiles, Written } from "../../../engine/write-results.js";
 import { addDropped, noneDropped } from "../../../models/asking/dropped.js";
 import { formatCount } from "../../../platform/format-count.js";
-import { jsonFile, jsonLines } from "../../../platform/json.js";
+import { jsonLines } from "../../../platform/json.js";
 import { type Columns, csvRow, csvRowsOf } from "../../../platform/tables/format-csv.js";
 import type { ExtractedNote } from "../describe-reading.js";
 import { listMedications } from "../list-medications.js";
 import { RELATION_TYPES } from "../relation.js";
-import { bratStandoff, safeFileName } from "./brat-files.js";
 import { medicationStatement } from "./medication-statement.js";
 import { MEDICATION_COLUMNS } from "./medications-csv.js";
-import { PATIENT_STYLE, patientSection } from "./patient-section.js";
-import { DRUGS_FILE, RELATIONS_FILE, type RelationRows, relationRows } from "./relation-rows.js";
+import { patientSection } from "./patient-section.js";
+import { DRUGS_FILE, FHIR_FILE, RELATIONS_FILE, type RelationRows, relationRows } from "./relation-rows.js";
 import { type RelationFormat, type RelationsSummary, relationCautions } from "./relations-summary.js";
-
-interface PageOptions {
-  sections: Html[];
-  unshown: number;
-  about: Record<string, string>;
-  withoutText: boolean;
-}
-
-/** The report: totals for everyone, and the sections of as many patients as fit. */
-function relationsPage(summary: RelationsSummary, { sections, unshown, about, withoutText }: PageOptions): string {
-  const facts = Object.entries(about).map(([label, value]) => `${label}: ${value}`);
-  const body = html`<p class="facts quiet">${facts.join(" · ")}</p>
-${tiles(summary.counts)}${tiles(summary.byType)}
-${relationCautions(summary).map((caution) => html`<p class="notice">${caution}</p>`)}
-${failuresSection(summary.failures)}
-<h2>Medications by patient</h2>
-<p class="quiet">Status and signature come from the last mention that gives one; reasons and harms from all mentions.
-${unshown > 0 && `This page leaves out ${formatCount(unshown)} of the patients with drugs. All are in medications.csv.`}</p>
-${sections}`;
-  return htmlPage({
-    title: "Drugs and their relations",
-    body,
-    withoutText,
-    style: `${PATIENT_STYLE}.tiles div { flex-basis: 6rem; } .tiles + .tiles dd { font-size: 16px; }`,
-  });
-}
 
 const RELATION_COLUMNS: Columns<RelationRows["relations"][number]> = {
   patient: ({ patient }) => patient,
@@ -71,72 +42,63 @@ const RELATION_COLUMNS: Columns<RelationRows["relations"][number]> = {
   decided_by: ({ decidedBy }) => decidedBy,
 };
 
-export interface WriteRelationsOptions {
-  folder: ResultFolder;
-  formats: readonly RelationFormat[];
-  /** The list that `onFailure` fills while the notes are read. */
-  failures: readonly InputFailure[];
-  /** Called after the last note. The counts and failures are added to what it gives. */
-  manifest: () => object;
-  /** What the report says of the run, as label and value. */
-  about: Record<string, string>;
-  /** Keeps notes and the values quoted from them out of report.html. */
-  reportWithoutText?: boolean;
-}
-
-const FORMAT_VERSION = 1;
-const FHIR_FILE = "MedicationStatement.ndjson";
-
-/** Writes a run's files as its notes come, each patient's together. An earlier run's tables stay until all are whole. */
+/** Writes a run's files as its notes come, each patient's together, then the report. */
 export async function writeRelations(
   results: AsyncIterable<ExtractedNote>,
-  { folder, formats, failures, manifest, about, reportWithoutText: withoutText = false }: WriteRelationsOptions,
-): Promise<RelationsSummary> {
+  { path, open, writeWhole }: OpenFiles,
+  options: ReportOptions & { formats: readonly RelationFormat[] },
+): Promise<Written<RelationsSummary>> {
+  const { formats, failures, withoutText = false } = options;
   const summary: RelationsSummary = {
     counts: { patients: 0, notes: 0, drugs: 0, relations: 0 },
     byType: Object.fromEntries(RELATION_TYPES.map((type) => [type, 0])) as RelationsSummary["byType"],
     dropped: noneDropped(),
     failedNotes: [],
     failures,
-    report: join(folder.path, "report.html"),
+    report: join(path, "report.html"),
   };
-  return folder.write(async (open, writeWhole) => {
-    const [drugs, relations, table, medicationTable] = [
-      DRUGS_FILE,
-      RELATIONS_FILE,
-      "relations.csv",
-      "medications.csv",
-    ].map(open);
-    const fhir = formats.includes("fhir") ? open(FHIR_FILE) : undefined;
-    table.write(csvRow(Object.keys(RELATION_COLUMNS)));
-    medicationTable.write(csvRow(Object.keys(MEDICATION_COLUMNS)));
-    const sections = createSections();
-    for await (const notes of byPatient(results)) {
-      summary.counts.patients++;
-      for (const extracted of notes) {
-        addToSummary(summary, extracted);
-        const rows = relationRows(extracted);
-        drugs.write(jsonLines(rows.drugs));
-        relations.write(jsonLines(rows.relations));
-        table.write(csvRowsOf(rows.relations, RELATION_COLUMNS));
-        if (!formats.includes("brat")) continue;
-        const name = safeFileName(extracted.note.id);
-        writeWhole(`${name}.txt`, extracted.note.text, extracted.note.patient);
-        writeWhole(`${name}.ann`, bratStandoff(rows), extracted.note.patient);
-      }
-      const medications = listMedications(notes);
-      if (medications.length === 0) continue;
-      medicationTable.write(csvRowsOf(medications, MEDICATION_COLUMNS));
-      fhir?.write(jsonLines(medications.flatMap((medication) => medicationStatement(medication) ?? [])));
-      sections.add(() => patientSection(notes, medications, withoutText));
+  const [drugs, relations, table, medicationTable] = [
+    DRUGS_FILE,
+    RELATIONS_FILE,
+    "relations.csv",
+    "medications.csv",
+  ].map(open);
+  const fhir = formats.includes("fhir") ? open(FHIR_FILE) : undefined;
+  table.write(csvRow(Object.keys(RELATION_COLUMNS)));
+  medicationTable.write(csvRow(Object.keys(MEDICATION_COLUMNS)));
+  const sections = createSections();
+  for await (const notes of byPatient(results)) {
+    summary.counts.patients++;
+    for (const extracted of notes) {
+      addToSummary(summary, extracted);
+      const rows = relationRows(extracted);
+      drugs.write(jsonLines(rows.drugs));
+      relations.write(jsonLines(rows.relations));
+      table.write(csvRowsOf(rows.relations, RELATION_COLUMNS));
+      if (!formats.includes("brat")) continue;
+      const name = safeFileName(extracted.note.id);
+      writeWhole(`${name}.txt`, extracted.note.text, extracted.note.patient);
+      writeWhole(`${name}.ann`, bratStandoff(rows), extracted.note.patient);
     }
-    open("report.html").write(
-      relationsPage(summary, { sections: sections.shown, unshown: sections.unshown, about, withoutText }),
-    );
-    const record = { formatVersion: FORMAT_VERSION, ...manifest(), formats, ...summary, report: undefined };
-    open("manifest.json").write(jsonFile(record));
-    return summary;
-  });
+    const medications = listMedications(notes);
+    if (medications.length === 0) continue;
+    medicationTable.write(csvRowsOf(medications, MEDICATION_COLUMNS));
+    fhir?.write(jsonLines(medications.flatMap((medication) => medicationStatement(medication) ?? [])));
+    sections.add(() => patientSection(notes, medications, withoutText));
+  }
+  const body = html`<h2>Medications by patient</h2>
+<p class="quiet">Status and signature come from the last mention that gives one; reasons and harms from all mentions.
+${sections.unshown > 0 && `This page leaves out ${formatCount(sections.unshown)} of the patients with drugs. All are in medications.csv.`}</p>
+${sections.shown}`;
+  const content = {
+    title: "Drugs and their relations",
+    totals: [summary.counts, summary.byType],
+    cautions: relationCautions(summary),
+    body,
+    style: ".tiles div { flex-basis: 6rem; } .tiles + .tiles dd { font-size: 16px; }",
+  };
+  open("report.html").write(extractionPage(content, options));
+  return { summary, outcome: { formats, ...summary, report: undefined } };
 }
 
 async function* byPatient(results: AsyncIterable<ExtractedNote>): AsyncGenerator<ExtractedNote[]> {

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { afterAll, describe, expect, it } from "vitest";
 import { chunkNote } from "../../../../src/engine/prompting/chunk-note.js";
-import { promptSettings } from "../../../../src/engine/prompting/prompt-settings.js";
 import { openIndex } from "../../../../src/indexing/open-index.js";
 import { ModelError, TooLongError } from "../../../../src/models/chat-model.js";
 import { resolveAnswer } from "../../../../src/tasks/drugs/model/answer.js";
 import { readRelationsWithModel } from "../../../../src/tasks/drugs/model/read-relations-with-model.js";
+import { relationSettings } from "../../../../src/tasks/drugs/model/relation-settings.js";
 import { createRulesReader } from "../../../../src/tasks/drugs/rules/create-rules-reader.js";
 
 const index = await openIndex();
@@ -31,7 +31,7 @@ async function read(text, respond, { cascade = false, ...settings } = {}) {
   };
   const tagged = tag(text);
   const rules = cascade ? createRulesReader(index.ontology)(tagged) : undefined;
-  const options = { ...promptSettings(settings), knowledge: undefined, model: { name: "m", complete }, rules };
+  const options = { ...relationSettings(settings), knowledge: undefined, model: { name: "m", complete }, rules };
   const reading = await readRelationsWithModel(tagged, options);
   const at = ({ start, end }) => `${text.slice(start, end)}@${start}`;
   const found = reading.relations.map(({ drug, type, value }) => `${at(drug)} ${type} ${at(value)}`);
@@ -148,7 +148,7 @@ describe("asking", () => {
     [{ types: ["Dose"] }, "--types must be some of Strength"],
     [{ chunkCharacters: Number.NaN }, "--chunk-characters must be a whole number"],
     [{ knowledge: "umls" }, "--knowledge must be one of"],
-  ])("refuses %j", (given, message) => expect(() => promptSettings(given)).toThrow(message));
+  ])("refuses %j", (given, message) => expect(() => relationSettings(given)).toThrow(message));
 });
 
 describe("the cascade", () => {

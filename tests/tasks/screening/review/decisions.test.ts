@@ -5,6 +5,7 @@ import { purgeRun } from "../../../../src/engine/folder/purge-run.js";
 import { withResultFolder } from "../../../../src/engine/folder/result-folder.js";
 import { auditOf } from "../../../../src/tasks/screening/decisions/audit.js";
 import { openCohort } from "../../../../src/tasks/screening/decisions/open-cohort.js";
+import { files } from "../../../../src/tasks/screening/screening-files.js";
 import { chartsift } from "../../../cli/chartsift.js";
 import { CRITERIA, screened, writeRun } from "./small-run.js";
 
@@ -121,7 +122,7 @@ test("erasing leaves no byte of a patient, and keeps the others' decisions", asy
   decide(["gone-1", "A", "met", "gone-comment"], ["p7", "X", "not met"]);
   appendFileSync(at("decisions.jsonl"), '{"formatVersion":1,"patient":"gone-1","comm');
   const gone = new Set(["gone-1", "gone-2", "gone-3"]);
-  await withResultFolder(at(), undefined, (folder) => purgeRun(folder, gone, { named: gone }));
+  await withResultFolder(at(), undefined, (folder) => purgeRun(folder, gone, { tasks: [files], named: gone }));
   expect(readdirSync(at()).filter((name) => readFileSync(at(name)).includes("gone-"))).toEqual([]);
   expect(table()).toHaveLength(300);
   expect(table()[0]).toMatchObject({ rank: "1", patient: "p7", overridden: "X" });

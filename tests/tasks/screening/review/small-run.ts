@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { parse } from "csv-parse/sync";
 import { withResultFolder } from "../../../../src/engine/folder/result-folder.js";
+import { writeResults } from "../../../../src/engine/write-results.js";
 import { openCohort } from "../../../../src/tasks/screening/decisions/open-cohort.js";
 import { writeScreening } from "../../../../src/tasks/screening/write-screening.js";
 import { writeFiles } from "../../../write-files.js";
@@ -31,7 +32,7 @@ export async function writeRun(results, { at = writeFiles(), criteria = CRITERIA
   const protocol = { name: "Trial", hash, criteria };
   const manifest = () => ({ reader: "rules" });
   const summary = await withResultFolder(at(), "screen", (folder) =>
-    writeScreening(results, { folder, protocol, failures: [], manifest, ...options }),
+    writeResults(folder, (files) => writeScreening(results, files, { protocol, failures: [], ...options }), manifest),
   );
   const text = (name) => readFileSync(at(name), "utf8");
   return {

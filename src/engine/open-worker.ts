@@ -3,8 +3,7 @@ import { STARTER } from "../indexing/manifest.js";
 import { type Index, type IndexOptions, openIndex } from "../indexing/open-index.js";
 import { RefusedError } from "../platform/errors.js";
 import { sha256 } from "../platform/sha256.js";
-import { hashFile } from "./describe-run.js";
-import { hashFiles } from "./hash-files.js";
+import { hashFile, hashFiles } from "./hash-files.js";
 
 /** The same wherever a note gets the same tags: it covers the index, the user's rules, and the mapper's code and tables. */
 function tagStamp({ manifest }: Index, rules: string | undefined): string {
@@ -34,11 +33,29 @@ export function indexSetup(index: Index, { rules, groups }: IndexOptions): Index
   };
 }
 
-export async function reopenIndex({ folder, stamp, ...options }: IndexSetup): Promise<Index> {
+async function reopenIndex({ folder, stamp, ...options }: IndexSetup): Promise<Index> {
   const index = await openIndex(folder, options);
   if (tagStamp(index, options.rules) === stamp) return index;
   index.close();
   throw new RefusedError(
     "A worker has another index, other rules or another Node release than the run began with. Make them the same, and run again.",
   );
+}
+
+export interface WorkerSetup {
+  /** A module whose `openWork(index, settings)` gives the function from a batch to its result, by its path in dist/. */
+  module: string;
+  index: IndexSetup;
+  settings?: object;
+}
+
+/** The one program of every thread, here or on a queue's worker. */
+export const WORKER_PROGRAM = new URL("./open-worker.js", import.meta.url);
+
+export async function prepare({ module, index, settings }: WorkerSetup) {
+  // A queue's setup comes from another machine, and must not lead out of Chartsift's own code.
+  const isOwn = /^(engine|tasks)(\/[a-z-]+)+\.js$/.test(module);
+  const { openWork } = isOwn ? await import(new URL(`../${module}`, import.meta.url).href) : { openWork: undefined };
+  if (!openWork) throw new RefusedError("This is no job of Chartsift's.");
+  return openWork(await reopenIndex(index), settings);
 }

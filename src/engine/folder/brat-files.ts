@@ -1,5 +1,15 @@
-import { sha256 } from "../../../platform/sha256.js";
-import type { RelationRows } from "./relation-rows.js";
+import { sha256 } from "../../platform/sha256.js";
+
+interface Quote {
+  start: number;
+  text: string;
+}
+
+/** What a note's `.ann` file is made from. Offsets count code points. */
+export interface BratRows {
+  drugs: { patient: string; drug: Quote }[];
+  relations: { type: string; drug: Quote; value: Quote }[];
+}
 
 const LONGEST_NAME_BYTES = 200;
 
@@ -14,10 +24,10 @@ export function safeFileName(id: string): string {
 }
 
 /** One note's `.ann` file, with the types of n2c2 2018 track 2. */
-export function bratStandoff({ drugs, relations }: RelationRows): string {
+export function bratStandoff({ drugs, relations }: BratRows): string {
   const ids = new Map<string, string>();
   const entities: string[] = [];
-  const idOf = (type: string, { start, text }: { start: number; text: string }): string => {
+  const idOf = (type: string, { start, text }: Quote): string => {
     const entity = `${type} ${fragments(start, text)}`;
     if (!ids.has(entity)) {
       ids.set(entity, `T${ids.size + 1}`);

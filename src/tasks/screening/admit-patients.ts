@@ -1,0 +1,60 @@
+import { openPatients, type PatientOptions } from "../../engine/open-patients.js";
+import { indexSetup } from "../../engine/open-worker.js";
+import type { Index } from "../../indexing/open-index.js";
+import type { InputFailure, Patient } from "../../input/note.js";
+import { counted } from "../../platform/format-count.js";
+import { openDecisionLog } from "./decisions/decision-log.js";
+import { createFactTally, describeUnread } from "./facts/create-fact-tally.js";
+import type { Protocol } from "./protocol/protocol.js";
+import type { SentPatient } from "./screen-patient.js";
+import { type Deceased, setAsideDeceased } from "./vital-status.js";
+import { CHARACTERS_KEPT_WHOLE } from "./write-screening.js";
+
+export interface AdmissionOptions extends PatientOptions {
+  /** Screens patients who are recorded as dead too, as a study of the past needs. */
+  includeDeceased?: boolean;
+}
+
+const FACT_SIZE = 100;
+
+export const sizeOfPatient = ({ notes, facts = [] }: Patient): number =>
+  notes.reduce((size, { text }) => size + text.length, facts.length * FACT_SIZE);
+
+/** The patients to screen, and an account of who and what was left out, which fills as they are read. */
+export function admitPatients(
+  paths: readonly string[],
+  { index, protocol, asOf }: { index: Index; protocol: Protocol; asOf?: string },
+  options: AdmissionOptions & { out: string; rules?: string },
+) {
+  const account: { failures: InputFailure[]; deceased: Deceased[] } = { failures: [], deceased: [] };
+  const incomplete = new Set<string | undefined>();
+  const everyone = openPatients(paths, indexSetup(index, options).stamp, {
+    ...options,
+    facts: options.facts ?? [],
+    onFailure(failure) {
+      account.failures.push(failure);
+      incomplete.add(failure.patient);
+      options.onFailure?.(failure);
+    },
+  });
+  const admitted = options.includeDeceased ? everyone : setAsideDeceased(everyone, account.deceased, asOf);
+  const factTally = createFactTally({ protocol, mapper: index.mapper });
+  async function* patients(): AsyncGenerator<SentPatient> {
+    const decided = openDecisionLog(options.out).byPatient;
+    let read = 0;
+    for await (const patient of admitted) {
+      factTally.add(patient);
+      read += sizeOfPatient(patient);
+      const brief = read > CHARACTERS_KEPT_WHOLE && !incomplete.has(patient.id);
+      yield { ...patient, brief, includeDeceased: options.includeDeceased, hasDecisions: decided.has(patient.id) };
+    }
+    const hidden = account.deceased.filter(({ patient }) => decided.has(patient)).length;
+    if (hidden > 0)
+      options.onWarning?.(
+        `the export records the death of ${counted(hidden, "patient")} with decisions, which now show only in decisions.jsonl`,
+      );
+    const facts = factTally.summary();
+    if (facts?.notUnderstood) options.onWarning?.(describeUnread(facts));
+  }
+  return { patients: patients(), account, factTally };
+}
