@@ -8,7 +8,7 @@ import { withFolder } from "../../dist/platform/files/with-folder.js";
 import { formatTable } from "../../dist/platform/tables/format-table.js";
 import { plainName } from "../../dist/platform/tables/match-columns.js";
 import { readGold } from "../../dist/tasks/screening/scoring/read-gold.js";
-import { readVerdicts } from "../../dist/tasks/screening/scoring/read-verdicts.js";
+import { readVerdicts } from "../../dist/tasks/screening/scoring/score-screening.js";
 import { screen } from "../../dist/tasks/screening/screen.js";
 import { byConcepts } from "../../dist/tasks/screening/select-sentences.js";
 

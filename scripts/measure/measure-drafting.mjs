@@ -7,8 +7,7 @@ import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { formatScores } from "../../dist/cli/commands/format-scores.js";
-import { precisionRecall } from "../../dist/evaluation/precision-recall.js";
+import { formatScores, precisionRecall } from "../../dist/evaluation/precision-recall.js";
 import { idsInSplit } from "../../dist/evaluation/split.js";
 import { openIndex } from "../../dist/indexing/open-index.js";
 import { readText } from "../../dist/platform/files/read-text.js";
@@ -20,7 +19,7 @@ import { createGrammar } from "../../dist/tasks/screening/drafting/grammar/creat
 import { readTrials } from "../../dist/tasks/screening/drafting/sources/read-trials.js";
 import { evaluateScreening } from "../../dist/tasks/screening/evaluate-screening.js";
 import { loadProtocol } from "../../dist/tasks/screening/protocol/load-protocol.js";
-import { formatScreeningScores } from "../../dist/tasks/screening/scoring/format-screening-scores.js";
+import { formatScreeningScores } from "../../dist/tasks/screening/scoring/score-screening.js";
 import { overlaps } from "../../dist/text/span.js";
 
 const names = ["records", "draw", "chia", "mtsamples", "index", "split"];

@@ -1,10 +1,17 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from "node:v8";
 import { CommanderError } from "commander";
 import { createProgram } from "./create-program.js";
 import { exitWithError, REFUSED, reportError } from "./terminal/report-error.js";
 import { clearProgress } from "./terminal/show-progress.js";
 import { watchMemory } from "./terminal/watch-memory.js";
-import { tuneCompiler } from "./tune-compiler.js";
+
+/** The mapper is many small functions. Left alone, V8 spends longer optimising them than a run of some MB gains by it. */
+function tuneCompiler(): void {
+  setFlagsFromString("--max-inlined-bytecode-size-cumulative=300");
+  // Later releases have a quick middle tier, and no budget of this name.
+  if (process.versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=400000 --no-turbo-loop-peeling");
+}
 
 tuneCompiler();
 process.on("uncaughtException", exitWithError).on("unhandledRejection", exitWithError).on("exit", clearProgress);

@@ -12,10 +12,8 @@ import { packTags } from "../mapper/stored-tags.js";
 import { chooseIndex } from "./choose-index.js";
 import { createPatientWriter, type NoteCounts } from "./corpus/create-patient-writer.js";
 import { addListedByOtherIds, erasePatients, storeOtherIds } from "./corpus/left-out-of-corpus.js";
-import { writeMadeWith } from "./corpus/made-with.js";
-import { type NoteRow, noteOfRow } from "./corpus/note-row.js";
-import { type Corpus, countCorpus, withCorpus } from "./corpus/open-corpus.js";
-import { mapItems, type ScaleOptions } from "./map-batches.js";
+import { type Corpus, countCorpus, type NoteRow, noteOfRow, withCorpus, writeMadeWith } from "./corpus/open-corpus.js";
+import { mapItems, type ScaleOptions } from "./map-work.js";
 import { indexSetup } from "./open-worker.js";
 import { openPurged } from "./purged-patients.js";
 

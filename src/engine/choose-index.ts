@@ -3,7 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import { DEFAULT_INDEX, readLoadedSources, STARTER } from "../indexing/manifest.js";
 import { RefusedError } from "../platform/errors.js";
 import { isCorpus } from "./corpus/corpus-path.js";
-import { earlierManifest } from "./expansions.js";
+import { earlierManifest } from "./manifest.js";
 
 interface Clues {
   index?: string;
@@ -45,7 +45,7 @@ export async function chooseIndex({ index, corpus, protocol, out, onWarning }: C
 
   let isOldCorpus = false;
   if (corpus !== undefined && isCorpus(corpus)) {
-    const madeWith = (await import("./corpus/made-with.js")).readMadeWith(corpus);
+    const madeWith = (await import("./corpus/open-corpus.js")).readMadeWith(corpus);
     const { folder, sources = [] } = madeWith ?? {};
     isOldCorpus = !madeWith;
     if (!sources.every((name) => here?.includes(name))) {

@@ -6,9 +6,8 @@ import { type ChatModel, type ChatRequest, ModelError, TooLongError } from "../m
 import { defuseText } from "../models/defuse-text.js";
 import { readPrompt } from "../models/read-prompt.js";
 import type { Span } from "../text/span.js";
-import { chunkNote, piecesOf } from "./prompting/chunk-note.js";
 import type { Knowledge } from "./prompting/knowledge.js";
-import { type Passage, type Piece, passageOf } from "./prompting/passage.js";
+import { chunkNote, type Passage, type Piece, passageOf, piecesOf } from "./prompting/passage.js";
 
 export interface Question<Result> extends Pick<ChatRequest, "system" | "schema"> {
   /** The prompt around the passage's text, which is already defused. Hints go before it. */

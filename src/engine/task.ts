@@ -11,7 +11,7 @@ import type { Group } from "../ontology/concept.js";
 import type { Span } from "../text/span.js";
 import type { Asker } from "./create-asker.js";
 import type { ResultFiles } from "./folder/purge-run.js";
-import type { ScaleOptions } from "./map-batches.js";
+import type { ScaleOptions } from "./map-work.js";
 import type { Reader, Run, RunOptions } from "./run.js";
 import type { OpenFiles, Written } from "./write-results.js";
 

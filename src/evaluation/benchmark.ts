@@ -1,6 +1,8 @@
-import type { Row, Target, TaskSettings } from "../engine/task.js";
+import type { NoteInput, openNotes } from "../engine/open-notes.js";
+import type { Encoding, Lesson, Row, Target, TaskSettings } from "../engine/task.js";
 import type { Index } from "../indexing/open-index.js";
 import type { Note } from "../input/note.js";
+import type { NoteOptions } from "../input/note-options.js";
 import type { Tally } from "./compare/tally.js";
 import type { Split } from "./split.js";
 
@@ -37,4 +39,27 @@ export interface Benchmark<Case extends GoldCase = GoldCase> {
   tally(answered: Answered<Case>, index: Index): Tally;
   /** The task's own scores, by name. `all` is the gold before any split or limit. */
   scores?(answered: Answered<Case>[], context: { index: Index; all: Case[] }): Record<string, number>;
+}
+
+/** Notes that an encoder never saw, and how its answers to them are scored. */
+export interface Exam {
+  description: string;
+  notes: readonly Note[];
+  targets?: ReadonlyMap<string, readonly Target[]>;
+  /** Takes rows by note. The first score ranks the seeds. */
+  score(rows: ReadonlyMap<string, Row[]>): Record<string, number>;
+}
+
+export interface SubjectOptions extends TaskSettings, Pick<GoldContext, "notes"> {
+  /** Mixes in the ADE corpus's sentences that hold no adverse effect. */
+  negatives?: boolean;
+}
+
+/** A task, as training needs it. */
+export interface Subject {
+  task: string;
+  encoding: Encoding;
+  openInput(input: NoteInput, options: NoteOptions & TaskSettings): ReturnType<typeof openNotes>;
+  /** A part of a gold set, both to learn from and to be scored on. */
+  readGold(paths: readonly string[], split: Split, limit?: number): Promise<{ lessons: Lesson[]; exam: Exam }>;
 }

@@ -1,8 +1,8 @@
 import { groupBy, mean } from "../platform/collections.js";
 import type { GoldCase } from "./benchmark.js";
+import { poolTallies } from "./cases.js";
 import type { Tally } from "./compare/tally.js";
 import { addCounts, precisionRecall } from "./precision-recall.js";
-import { poolTallies } from "./score-cases.js";
 import { idsInSplit } from "./split.js";
 
 /** One case's counts, by label. */

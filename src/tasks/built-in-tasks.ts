@@ -1,6 +1,9 @@
 import type { openNotes } from "../engine/open-notes.js";
-import type { OpenTask, TaskSettings } from "../engine/task.js";
-import type { Benchmark } from "../evaluation/benchmark.js";
+import type { OpenTask, Row, TaskSettings } from "../engine/task.js";
+import type { Benchmark, Subject, SubjectOptions } from "../evaluation/benchmark.js";
+import type { OpenExperiment } from "../evaluation/compare/run-arm.js";
+import type { Index } from "../indexing/open-index.js";
+import type { Note } from "../input/note.js";
 
 export interface TaskEntry {
   help: string;
@@ -63,3 +66,23 @@ export const BUILT_IN_TASKS: Record<string, TaskEntry> = {
     benchmark: () => import("./inference/inference-benchmark.js"),
   },
 };
+
+interface LargeTask {
+  experiment(): Promise<{ openExperiment: OpenExperiment }>;
+  training?(): Promise<{
+    openSubject(index: Index, options: SubjectOptions): Subject;
+    readRunRows(folder: string, notes: readonly Note[]): Promise<Map<string, Row[]>>;
+  }>;
+}
+
+/** The tasks that have files and scorers of their own, with what `compare` and `train` need of each. */
+export const LARGE_TASKS = new Map<string, LargeTask>([
+  ["screening", { experiment: () => import("./screening/experiment/screening-experiment.js") }],
+  [
+    "relations",
+    {
+      experiment: () => import("./drugs/experiment/relations-experiment.js"),
+      training: () => import("./drugs/relation-training.js"),
+    },
+  ],
+]);

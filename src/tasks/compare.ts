@@ -3,24 +3,18 @@ import { withResultFolder } from "../engine/folder/result-folder.js";
 import type { RunResult } from "../engine/run.js";
 import { type Comparison, type FinishedArm, summariseComparison } from "../evaluation/compare/comparison.js";
 import type { Arm } from "../evaluation/compare/expand-arms.js";
-import type { ArmOptions, ExperimentTask } from "../evaluation/compare/experiment-task.js";
 import { type Experiment, readExperiment } from "../evaluation/compare/read-experiment.js";
 import { writeComparison } from "../evaluation/compare/report/write-comparison.js";
+import type { ArmOptions } from "../evaluation/compare/run-arm.js";
 import { runArm } from "../evaluation/compare/run-arm.js";
 import { chooseModel } from "../models/choose-model.js";
 import { isEncoderFolder } from "../models/encoder/encoder-file.js";
 import { checkModelOptions } from "../models/model-options.js";
 import type { ModelSummary } from "../models/replies/model-summary.js";
 import { RefusedError } from "../platform/errors.js";
-import { BUILT_IN_TASKS } from "./built-in-tasks.js";
+import { BUILT_IN_TASKS, LARGE_TASKS } from "./built-in-tasks.js";
 
-const loadSmallTask = async () => (await import("./small-task.js")).smallTask;
-
-const TASKS: Record<string, () => Promise<ExperimentTask>> = {
-  screening: async () => (await import("./screening/experiment/screening-experiment.js")).screeningTask,
-  relations: async () => (await import("./drugs/experiment/relations-experiment.js")).relationsTask,
-  ...Object.fromEntries([...Object.keys(BUILT_IN_TASKS), "custom"].map((name) => [name, loadSmallTask])),
-};
+const TASK_NAMES = [...LARGE_TASKS.keys(), ...Object.keys(BUILT_IN_TASKS), "custom"];
 
 const DEFAULT_RESAMPLES = 5000;
 
@@ -79,9 +73,10 @@ export async function compare(file: string, options: CompareOptions): Promise<Co
   const onWarning = (message: string): void => {
     if (warned.size < warned.add(message).size) options.onWarning?.(message);
   };
-  const experiment = readExperiment(file, Object.keys(TASKS), options.gold);
+  const experiment = readExperiment(file, TASK_NAMES, options.gold);
   const { title, baseline, seed, split, resamples = DEFAULT_RESAMPLES } = experiment;
-  const { scoring, arms } = await (await TASKS[experiment.task]())(experiment, onWarning, options.index);
+  const { openExperiment } = await (LARGE_TASKS.get(experiment.task)?.experiment() ?? import("./rows-experiment.js"));
+  const { scoring, arms } = await openExperiment(experiment, onWarning, options.index);
   if (baseline && !arms.some(({ name }) => name === baseline)) {
     const names = arms.map(({ name }) => `"${name}"`).join(", ");
     experiment.source.refuse(["baseline"], `no arm is called "${baseline}". They are ${names}.`);

@@ -1,9 +1,8 @@
 import { readRows } from "../engine/rows/row-file.js";
 import { checkRunAlone } from "../engine/run.js";
 import type { GoldContext } from "../evaluation/benchmark.js";
+import { readCases, scoreCases } from "../evaluation/cases.js";
 import type { Counts, PrecisionRecall } from "../evaluation/precision-recall.js";
-import { readCases } from "../evaluation/read-cases.js";
-import { scoreCases } from "../evaluation/score-cases.js";
 import { openIndex } from "../indexing/open-index.js";
 import { withFolder } from "../platform/files/with-folder.js";
 import { type ExtractTaskOptions, type ExtractTaskResult, extractRows } from "./extract-task.js";

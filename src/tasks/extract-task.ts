@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import { aboutReader, describeInput } from "../engine/describe-run.js";
 import { hashFile } from "../engine/hash-files.js";
+import { aboutReader, describeInput } from "../engine/manifest.js";
 import { type NoteInput, openNotes } from "../engine/open-notes.js";
 import type { AskOptions } from "../engine/rows/ask-for-rows.js";
 import type { TaskSummary } from "../engine/rows/write-rows.js";

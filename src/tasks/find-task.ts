@@ -12,8 +12,7 @@ export async function findTask(nameOrPath: string): Promise<FoundTask> {
   if (Object.hasOwn(BUILT_IN_TASKS, nameOrPath)) return { name: nameOrPath, ...BUILT_IN_TASKS[nameOrPath] };
   const { file, text } = readShippedOrOwn(nameOrPath, "task", Object.keys(BUILT_IN_TASKS));
   const definition = (await import("./custom/parse-definition.js")).parseDefinition(text, file);
-  const { customTask } = await import("./custom/custom-task.js");
-  const { customBenchmark } = await import("./custom/custom-benchmark.js");
+  const { customTask, customBenchmark } = await import("./custom/custom-task.js");
   return {
     name: definition.name,
     file,

@@ -4,7 +4,9 @@ import { z } from "zod";
 import { hashFile } from "../engine/hash-files.js";
 import type { NoteInput } from "../engine/open-notes.js";
 import { readRows } from "../engine/rows/row-file.js";
-import type { Lesson, Row } from "../engine/task.js";
+import type { Encoding, Lesson, Row } from "../engine/task.js";
+import type { Exam, Subject } from "../evaluation/benchmark.js";
+import { precisionRecall } from "../evaluation/precision-recall.js";
 import { seededOrder } from "../evaluation/split.js";
 import type { Index } from "../indexing/open-index.js";
 import type { Note } from "../input/note.js";
@@ -14,14 +16,38 @@ import type { EmbeddingOptions } from "../models/embedding/embedding-model.js";
 import { RefusedError } from "../platform/errors.js";
 import { readText } from "../platform/files/read-text.js";
 import { parseObject } from "../platform/json.js";
-import { readAnswers } from "../tasks/drugs/scoring/read-answers.js";
-import { agreementExam } from "./exam.js";
+import { LARGE_TASKS } from "../tasks/built-in-tasks.js";
 import { type EncoderTrainingOptions, trainEncoder } from "./finetune.js";
 import type { TrainedEncoder } from "./format-results.js";
-import { openSubject, type Subject } from "./open-subject.js";
-import { DEFAULTS } from "./presets.js";
-import { rowsOfAnnotations } from "./rows-of-annotations.js";
+import { openSubject } from "./open-subject.js";
 import { selectLabels } from "./select-labels.js";
+import { DEFAULTS } from "./training-options.js";
+
+/** Where there is no gold: how far the student says what its teacher said. */
+export function agreementExam(lessons: readonly Lesson[], { keysOf }: Encoding): Exam {
+  return {
+    description: "Agreement with the teacher, which is not accuracy.",
+    notes: lessons.map(({ tagged }) => tagged.note),
+    targets: new Map(lessons.flatMap(({ tagged, targets }) => (targets ? [[tagged.note.id, targets]] : []))),
+    score(rows) {
+      const keysIn = (rowsOf: (lesson: Lesson) => readonly Row[]) =>
+        new Set(
+          lessons.flatMap((lesson) => {
+            const { id } = lesson.tagged.note;
+            const unanswered = new Set(lesson.rows.map(({ value, target }) => value === null && target?.start));
+            return rowsOf(lesson)
+              .filter(({ value, target }) => value !== null && !(target && unanswered.has(target.start)))
+              .flatMap((row) => keysOf(row).map((key) => `${id} ${key}`));
+          }),
+        );
+      const taught = keysIn((lesson) => lesson.rows);
+      const said = keysIn(({ tagged }) => rows.get(tagged.note.id) ?? []);
+      const truePositives = [...said].filter((key) => taught.has(key)).length;
+      const [falsePositives, falseNegatives] = [said, taught].map(({ size }) => size - truePositives);
+      return { "F1 with the teacher": precisionRecall({ truePositives, falsePositives, falseNegatives }).f1 };
+    },
+  };
+}
 
 const MANIFEST = z.object({
   job: z.string(),
@@ -54,17 +80,15 @@ export function readRun(folder: string): FinishedRun {
 /** The rows of those notes that the run is known to have read in full. */
 export async function readLabels(run: FinishedRun, notes: readonly Note[]): Promise<Map<string, Row[]>> {
   const { folder, task, counts, failedNotes } = run;
-  const rows =
-    task === "relations"
-      ? new Map(Array.from(await readAnswers(folder, notes), ([id, found]) => [id, rowsOfAnnotations(found)]))
-      : await readRows(folder, task, notes);
+  const own = await LARGE_TASKS.get(task)?.training?.();
+  const rows = await (own ? own.readRunRows(folder, notes) : readRows(folder, task, notes));
   const failed = new Set(failedNotes.map(({ note }) => note));
   // A run does not list the notes in which it found nothing. Among other notes, silence would teach a falsehood.
   const areAllRead = notes.length === counts.notes;
   return new Map(
     notes.flatMap(({ id }) => {
-      const own = rows.get(id) ?? [];
-      return failed.has(id) || (own.length === 0 && !areAllRead) ? [] : [[id, own]];
+      const found = rows.get(id) ?? [];
+      return failed.has(id) || (found.length === 0 && !areAllRead) ? [] : [[id, found]];
     }),
   );
 }

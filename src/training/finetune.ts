@@ -1,8 +1,9 @@
+import type { SubjectOptions } from "../evaluation/benchmark.js";
 import { type Index, openIndex } from "../indexing/open-index.js";
 import { RefusedError } from "../platform/errors.js";
 import { type Course, checkFitOptions, type FitOptions, fitEncoder } from "./fit-encoder.js";
 import { formatEncoder, type TrainedEncoder } from "./format-results.js";
-import { openSubject, type SubjectOptions } from "./open-subject.js";
+import { openSubject } from "./open-subject.js";
 import { writeModelFolder } from "./write-model-folder.js";
 
 export interface EncoderTrainingOptions extends FitOptions, SubjectOptions {

@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Encoding, InputShape, Lesson, Row } from "../engine/task.js";
+import type { Exam } from "../evaluation/benchmark.js";
 import type { Mapper } from "../mapper/create-mapper.js";
 import { ENCODER_FILE, ENCODER_FORMAT_VERSION, type WEIGHTS } from "../models/encoder/encoder-file.js";
 import { LINK_OUTPUTS } from "../models/encoder/example.js";
@@ -10,12 +11,10 @@ import { cached, mean, sum } from "../platform/collections.js";
 import { RefusedError } from "../platform/errors.js";
 import { openPrivateFile } from "../platform/files/private-file.js";
 import { jsonFile, jsonLines } from "../platform/json.js";
-import type { Exam } from "./exam.js";
-import { shortName } from "./model-card.js";
 import type { Trainer } from "./open-trainer.js";
-import { DEFAULT_BASE, DEFAULTS } from "./presets.js";
 import { deviation, median } from "./statistics.js";
-import { checkLeast, type OptimiserOptions, type TrainingOptions } from "./training-options.js";
+import { checkLeast, DEFAULT_BASE, DEFAULTS, type OptimiserOptions, type TrainingOptions } from "./training-options.js";
+import { shortName } from "./write-model-folder.js";
 
 const INPUTS_CHECKED = 8;
 

@@ -8,11 +8,9 @@ import { writeTogether } from "../platform/files/write-together.js";
 import { sha256 } from "../platform/sha256.js";
 import { formatPretrained, type PretrainedModel } from "./format-results.js";
 import { learnFromNotes } from "./learn-from-notes.js";
-import { shortName } from "./model-card.js";
 import type { Trainer } from "./open-trainer.js";
-import { PRESETS, type Preset } from "./presets.js";
-import { checkLeast, type OptimiserOptions, type TrainingOptions } from "./training-options.js";
-import { CHECKPOINTS, writeModelFolder } from "./write-model-folder.js";
+import { checkLeast, type OptimiserOptions, PRESETS, type Preset, type TrainingOptions } from "./training-options.js";
+import { CHECKPOINTS, shortName, writeModelFolder } from "./write-model-folder.js";
 
 export interface PretrainOptions extends TrainingOptions, OptimiserOptions, NoteOptions {
   /** To train from scratch: a folder that `trainVocabulary` wrote, or any model whose vocabulary will do. */

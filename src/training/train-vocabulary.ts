@@ -7,11 +7,9 @@ import { RefusedError } from "../platform/errors.js";
 import { writePrivateFile } from "../platform/files/private-file.js";
 import { formatVocabulary, type TrainedVocabulary } from "./format-results.js";
 import { learnFromNotes } from "./learn-from-notes.js";
-import { shortName } from "./model-card.js";
-import { DEFAULTS } from "./presets.js";
 import { median } from "./statistics.js";
-import { checkLeast, type TrainingOptions } from "./training-options.js";
-import { writeModelFolder } from "./write-model-folder.js";
+import { checkLeast, DEFAULTS, type TrainingOptions } from "./training-options.js";
+import { shortName, writeModelFolder } from "./write-model-folder.js";
 
 const MOST_WORDS_KEPT = 4_000_000;
 /** The trainer is fed each word as often as it counts, so a hospital's counts are scaled down to this many. */

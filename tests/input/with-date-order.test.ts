@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { addToCorpus } from "../../src/engine/add-to-corpus.js";
 import { readNotes } from "../../src/input/read-notes.js";
-import { readVerdicts } from "../../src/tasks/screening/scoring/read-verdicts.js";
+import { readVerdicts } from "../../src/tasks/screening/scoring/score-screening.js";
 import { screen } from "../../src/tasks/screening/screen.js";
 import { collect, writeFiles } from "../write-files.js";
 

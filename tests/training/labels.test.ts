@@ -1,8 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { documentEncoding } from "../../src/engine/encoding/document-encoding.js";
 import { extractTask } from "../../src/tasks/extract-task.js";
-import { readLabels, readRun } from "../../src/training/distill.js";
-import { agreementExam } from "../../src/training/exam.js";
+import { agreementExam, readLabels, readRun } from "../../src/training/distill.js";
 import { cutStatistic, selectLabels } from "../../src/training/select-labels.js";
 import { deviation, median } from "../../src/training/statistics.js";
 import { createWordCounter } from "../../src/training/train-vocabulary.js";

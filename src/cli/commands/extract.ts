@@ -1,29 +1,47 @@
 import { type Command, Option } from "commander";
+import { cautionsOf } from "../../engine/pages/cautions-of.js";
+import { formatTable, printable } from "../../platform/tables/format-table.js";
 import type { ExtractRelationsOptions } from "../../tasks/drugs/extract-relations.js";
-import { RELATION_FORMATS, type RelationFormat } from "../../tasks/drugs/results/relations-summary.js";
+import { formatRelations, RELATION_FORMATS, type RelationFormat } from "../../tasks/drugs/results/relations-summary.js";
+import type { ExtractTaskOptions } from "../../tasks/extract-task.js";
 import { addExamples } from "../add-examples.js";
-import { addModelOptions, EXAMPLE_MODEL, type ModelFlags } from "../options/model-options.js";
+import { EXAMPLE_MODEL, type ModelFlags } from "../options/model-options.js";
 import { addNoteOptions, NOTES_HELP, noteOptionsFrom } from "../options/note-options.js";
-import { addRelationModelOptions } from "../options/relation-model-options.js";
-import {
-  addScaleOptions,
-  indexOption,
-  jsonOption,
-  parseChoices,
-  reportTextOption,
-  rulesOption,
-} from "../options/shared-options.js";
+import { addScaleOptions, jsonOption, parseChoices, reportTextOption } from "../options/shared-options.js";
+import { addRelationReaderOptions, addTaskOptions, taskCommands } from "../options/task-options.js";
 import { runFromFlags } from "../run-from-flags.js";
 import { printResult } from "../terminal/print-result.js";
-import { addExtractTasks } from "./extract-tasks.js";
+
+function addExtractTasks(extract: Command): void {
+  for (const { command, settings, taskOf, example } of taskCommands(extract)) {
+    command
+      .argument("<notes...>", NOTES_HELP)
+      .requiredOption("--out <folder>", "where the rows, report and manifest go")
+      .addOption(reportTextOption())
+      .addOption(jsonOption());
+    addExamples(command, `extract ${example.task} ${example.input} --out out/run${example.flags}`);
+    if (settings?.includes("hypothesis"))
+      command.option("--hypothesis <text>", "what to ask of every note (default: each row has its own)");
+    addTaskOptions(addScaleOptions(addNoteOptions(command)), settings).action(async () => {
+      const flags = command.opts<ModelFlags & ExtractTaskOptions>();
+      const { extractTask } = await import("../../tasks/extract-task.js");
+      const { summary, model } = await runFromFlags(flags, (options) =>
+        extractTask(taskOf(), command.processedArgs.at(-1), {
+          ...flags,
+          ...options,
+          ...noteOptionsFrom(flags),
+        }),
+      );
+      if (!summary) return;
+      const table = formatTable(["found", "count"], Object.entries(summary.counts));
+      printResult(flags, { ...summary, model }, () =>
+        [table, ...cautionsOf(summary), `Report: ${printable(summary.report)}`].join("\n\n"),
+      );
+    });
+  }
+}
 
 type ExtractFlags = ModelFlags & ExtractRelationsOptions & { format?: RelationFormat[] };
-
-/** The options that decide how notes are read, which `evaluate relations` has too. */
-export function addRelationReaderOptions(command: Command): Command {
-  command.addOption(indexOption()).addOption(rulesOption());
-  return addModelOptions(addRelationModelOptions(command));
-}
 
 export function addExtractCommand(program: Command): void {
   const extract = program.command("extract").description("extract facts from notes");
@@ -52,7 +70,6 @@ export function addExtractCommand(program: Command): void {
         }),
       );
       if (!summary) return;
-      const { formatRelations } = await import("../../tasks/drugs/results/format-relations.js");
       printResult(flags, { ...summary, model }, () => formatRelations(summary));
     },
   );

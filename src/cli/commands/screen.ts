@@ -1,8 +1,7 @@
 import type { Command } from "commander";
 import type { ScreenOptions, ScreenResult } from "../../tasks/screening/screen.js";
 import { addExamples } from "../add-examples.js";
-import { addEmbeddingOptions } from "../options/embedding-options.js";
-import { addModelOptions, EXAMPLE_MODEL, type ModelFlags } from "../options/model-options.js";
+import { addEmbeddingOptions, addModelOptions, EXAMPLE_MODEL, type ModelFlags } from "../options/model-options.js";
 import { addNoteOptions, NOTES_HELP, noteOptionsFrom } from "../options/note-options.js";
 import {
   addScaleOptions,

@@ -1,16 +1,72 @@
 import type { Command } from "commander";
+import type { NoteOptions } from "../../input/note-options.js";
 import type { DistillOptions } from "../../training/distill.js";
 import type { FinetuneOptions } from "../../training/finetune.js";
 import { formatEncoder, formatPretrained, formatVocabulary } from "../../training/format-results.js";
-import { DEFAULTS, PRESETS } from "../../training/presets.js";
 import type { PretrainOptions } from "../../training/pretrain.js";
 import type { TrainVocabularyOptions } from "../../training/train-vocabulary.js";
+import type { TrainingOptions } from "../../training/training-options.js";
+import { DEFAULT_BASE, DEFAULTS, PRESETS } from "../../training/training-options.js";
 import { addExamples } from "../add-examples.js";
-import { addEmbeddingOptions, type EmbeddingFlags, vectorOptionsFrom } from "../options/embedding-options.js";
-import { allowHostOption } from "../options/model-options.js";
-import { addNoteOptions, NOTES_HELP } from "../options/note-options.js";
-import { choiceOption, parseCount, parseList, parseNumber } from "../options/shared-options.js";
-import { addEncoderOptions, addOptimiserOptions, addTrainOutput, runTraining } from "../options/train-options.js";
+import {
+  addEmbeddingOptions,
+  allowHostOption,
+  type EmbeddingFlags,
+  vectorOptionsFrom,
+} from "../options/model-options.js";
+import { addNoteOptions, NOTES_HELP, noteOptionsFrom } from "../options/note-options.js";
+import {
+  choiceOption,
+  indexOption,
+  jsonOption,
+  parseCount,
+  parseList,
+  parseNumber,
+} from "../options/shared-options.js";
+import { type JsonFlag, printResult } from "../terminal/print-result.js";
+import { showProgress, showReading } from "../terminal/show-progress.js";
+import { withCancel } from "../terminal/with-cancel.js";
+
+function addTrainOutput(command: Command): Command {
+  return command.requiredOption("--out <folder>", "the Hugging Face folder to write").addOption(jsonOption());
+}
+
+function addOptimiserOptions(command: Command, rate: string): Command {
+  return command
+    .option("--learning-rate <rate>", `the highest rate (default: ${rate})`, parseNumber)
+    .option("--seed <number>", "the random seed (default: 1)", parseNumber)
+    .option("--processes <count>", "processes to train in (default: one for each GPU)", parseCount);
+}
+
+/** What `finetune` and `distill` share. */
+function addEncoderOptions(command: Command): Command {
+  addTrainOutput(command)
+    .addOption(indexOption())
+    .option("--inventory <file>", "for abbreviations: a table of short forms and their senses")
+    .option("--top <count>", "for codes: how many of the gold's most frequent count (default: 50)", parseCount)
+    .option("--notes <path>", "the notes that the gold's ids point into, where it holds no text")
+    .option("--negatives", "for the ADE corpus: mix in the sentences that hold no adverse effect")
+    .optionsGroup("Training:")
+    .option("--base <name>", `the encoder to start from, on the hub or in a folder (default: ${DEFAULT_BASE})`)
+    .option("--seeds <count>", `times to train, for a median and deviation (default: ${DEFAULTS.seeds})`, parseCount)
+    .option("--epochs <count>", "passes over the examples (default: 3 to 20, by their size)", parseCount)
+    .option("--window <count>", `the most tokens read at once (default: ${DEFAULTS.window})`, parseCount)
+    .option("--batch-tokens <count>", `the tokens in one step (default: ${DEFAULTS.batchTokens})`, parseCount);
+  return addOptimiserOptions(command, "by the task and the encoder's size").optionsGroup("Options:");
+}
+
+/** Runs a training with progress on stderr and a clean stop at Ctrl-C, and prints its result. */
+async function runTraining<Flags extends TrainingOptions & NoteOptions & JsonFlag, Result extends object>(
+  flags: Flags,
+  train: (options: Flags) => Promise<Result>,
+  format: (result: Result) => string,
+  adviceOnCancel = "Cancelled. Any earlier model in --out is as it was.",
+): Promise<void> {
+  const result = await withCancel(adviceOnCancel, (signal) =>
+    train({ ...flags, ...noteOptionsFrom(flags), signal, onRead: showReading, onStep: showProgress }),
+  );
+  printResult(flags, result, () => format(result));
+}
 
 function addVocabulary(train: Command): void {
   const command = addTrainOutput(train.command("vocabulary"))

@@ -1,6 +1,8 @@
 import { type Command, Option } from "commander";
 import { READERS, type RunOptions } from "../../engine/run.js";
+import type { VectorOptions } from "../../indexing/open-vectors.js";
 import type { JsonFlag } from "../terminal/print-result.js";
+import { PREPARATION_PROGRESS } from "../terminal/show-progress.js";
 import { choiceOption, parseCount, parseList, parseNumber } from "./shared-options.js";
 
 export type ModelFlags = Omit<RunOptions, "allowHosts"> & JsonFlag & { allowHost?: string[] };
@@ -40,4 +42,20 @@ export function addModelOptions(command: Command): Command {
     .option("--offline", "answer only from the run store in --out")
     .option("--dry-run", "print calls, tokens, cost and a sample prompt; send and write nothing")
     .option("--price <prompt,reply>", "the price of a million tokens of each kind", price);
+}
+
+export interface EmbeddingFlags {
+  embeddingModel?: string;
+  embeddingUrl?: string;
+  allowHost?: string[];
+}
+
+export function addEmbeddingOptions(command: Command): Command {
+  return command
+    .option("--embedding-model <name>", "an ONNX folder, or a model at --embedding-url (default: all-MiniLM-L6-v2)")
+    .option("--embedding-url <url>", "an OpenAI-compatible endpoint for embeddings");
+}
+
+export function vectorOptionsFrom({ embeddingModel, embeddingUrl, allowHost }: EmbeddingFlags): VectorOptions {
+  return { embeddingModel, embeddingUrl, allowHosts: allowHost, ...PREPARATION_PROGRESS };
 }

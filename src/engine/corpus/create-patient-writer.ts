@@ -3,8 +3,8 @@ import type { Demographics, Note, Patient } from "../../input/note.js";
 import { fateOf, type Withdrawal } from "../../input/withdrawn.js";
 import { append, groupBy } from "../../platform/collections.js";
 import { sha256 } from "../../platform/sha256.js";
-import { type NoteRow, noteOfRow } from "./note-row.js";
 import type { Corpus } from "./open-corpus.js";
+import { type NoteRow, noteOfRow } from "./open-corpus.js";
 
 export interface NoteCounts {
   added: number;

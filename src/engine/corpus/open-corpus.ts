@@ -1,5 +1,7 @@
 import { closeSync, existsSync, openSync } from "node:fs";
 import Database from "better-sqlite3";
+import type { Index } from "../../indexing/open-index.js";
+import type { Note } from "../../input/note.js";
 import { explainError, RefusedError } from "../../platform/errors.js";
 import { makePrivateFolder } from "../../platform/files/private-file.js";
 import { PURGED_TABLE } from "../purged-patients.js";
@@ -92,4 +94,47 @@ export async function withCorpus<Result>(
   } finally {
     corpus.close();
   }
+}
+
+/** A row of the table of notes. Older formats lack the optional columns. */
+export interface NoteRow {
+  key: number;
+  id: string;
+  date: string | null;
+  text: string;
+  dayFirst?: number | null;
+  superseded?: number | null;
+}
+
+export function noteOfRow({ id, date, text, dayFirst, superseded }: NoteRow, patient: string): Note {
+  return {
+    id,
+    patient,
+    date: date ?? undefined,
+    text,
+    dayFirst: typeof dayFirst === "number" ? dayFirst === 1 : undefined,
+    ...(superseded === 1 && { superseded: true }),
+  };
+}
+
+/** The index with which a corpus was last tagged. It has no sources where the starter vocabulary served alone. */
+interface MadeWith {
+  folder?: string;
+  sources: string[];
+}
+
+export function readMadeWith(folder: string): MadeWith | undefined {
+  const corpus = openCorpus(folder, "read");
+  try {
+    const json = isCurrentFormat(corpus) && corpus.prepare<[], string>("SELECT json FROM made_with").pluck().get();
+    return json ? JSON.parse(json) : undefined;
+  } finally {
+    corpus.close();
+  }
+}
+
+export function writeMadeWith(corpus: Corpus, { folder, manifest }: Index): void {
+  const sources = manifest.sources.map(({ name }) => name);
+  const madeWith: MadeWith = { folder: sources.length > 0 ? folder : undefined, sources };
+  corpus.prepare("INSERT OR REPLACE INTO made_with (rowid, json) VALUES (1, ?)").run(JSON.stringify(madeWith));
 }

@@ -3,8 +3,14 @@ import type { InputFailure, Patient } from "../../input/note.js";
 import type { InputOptions } from "../../input/note-options.js";
 import { RefusedError } from "../../platform/errors.js";
 import { addListedByOtherIds } from "./left-out-of-corpus.js";
-import { type NoteRow, noteOfRow } from "./note-row.js";
-import { countCorpus, explainCorpusError, isCurrentFormat, openCorpus } from "./open-corpus.js";
+import {
+  countCorpus,
+  explainCorpusError,
+  isCurrentFormat,
+  type NoteRow,
+  noteOfRow,
+  openCorpus,
+} from "./open-corpus.js";
 import type { StoredNote } from "./with-stored-tags.js";
 
 type PatientRow = [key: number, id: string, demographics: string | null, facts: string | null];

@@ -44,7 +44,7 @@ export function mappedTerms(isWanted: (concept: Concept) => boolean): Knowledge 
 export const mappedConcepts = mappedTerms(isMedication);
 
 /** The `depth` entries nearest to the passage's drugs, sentences and other concepts, which take turns in that order. */
-export function nearestEntries(search: ConceptSearch, depth: number): Knowledge {
+function nearestEntries(search: ConceptSearch, depth: number): Knowledge {
   return async (passage, signal) => {
     const mentions = mentionsIn(passage);
     const queries = new Set([
@@ -66,7 +66,7 @@ export function nearestEntries(search: ConceptSearch, depth: number): Knowledge 
 }
 
 /** As in Bhattarai et al. 2024: the `depth` chunks of the concept file that are nearest to the whole passage. */
-export function nearestChunks(chunks: VectorIndex, depth: number): Knowledge {
+function nearestChunks(chunks: VectorIndex, depth: number): Knowledge {
   return async ({ text }, signal) => {
     const [vector] = await chunks.embed([text], signal);
     const nearest = chunks.nearest(vector, depth).map((chunk) => `\n${chunk.text}`);

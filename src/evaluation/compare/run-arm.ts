@@ -1,10 +1,34 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import type { RunOptions, RunResult } from "../../engine/run.js";
+import type { VectorOptions } from "../../indexing/open-vectors.js";
+import type { NoteOptions } from "../../input/note-options.js";
 import type { ModelSummary } from "../../models/replies/model-summary.js";
 import { writePrivateFile } from "../../platform/files/private-file.js";
 import { readText } from "../../platform/files/read-text.js";
 import { parseObject } from "../../platform/json.js";
-import type { ArmOptions, RunnableArm } from "./experiment-task.js";
+import type { ScoredRun, Scoring } from "./comparison.js";
+import type { Arm } from "./expand-arms.js";
+import type { Experiment } from "./read-experiment.js";
+
+/** What an arm's job is given beside the settings that are the task's own. */
+export interface ArmOptions extends RunOptions, VectorOptions, Pick<NoteOptions, "onFailure" | "onWarning"> {
+  index?: string;
+  /** Stops the clock, as scoring is no part of a method's time. */
+  onRun(): void;
+}
+
+export interface RunnableArm extends Arm {
+  /** Runs the task's job into `options.out`, and scores what it wrote unless it is a dry run. It calls `onRun` between. */
+  run(options: ArmOptions): Promise<RunResult & { scored?: ScoredRun }>;
+}
+
+/** Checks the task's part of an experiment and reads its gold, before any arm runs. */
+export type OpenExperiment = (
+  experiment: Experiment,
+  onWarning: NoteOptions["onWarning"],
+  index?: string,
+) => Promise<{ scoring: Scoring; arms: RunnableArm[] }>;
 
 /** A replay takes no time, so the seconds in which the model was asked are kept, and add up over resumed runs. */
 function secondsOf(out: string, elapsed: number, model: ModelSummary | undefined): number | undefined {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Row } from "../../engine/task.js";
-import type { Grounder } from "../../models/asking/create-grounder.js";
+import { createGrounder, type Grounder } from "../../models/asking/create-grounder.js";
 
 /** What an answer looks like, in a reply, an example or a line of gold, and the rows that it stands for. */
 export interface OutputShape {
@@ -70,3 +70,10 @@ export const OUTPUT_SHAPES = {
         }),
     ),
 };
+
+/** The rows of an answer that a user wrote, or undefined if it has the wrong shape or a quote that is not in `text`. */
+export function readAnswer(output: OutputShape, answer: unknown, text: string): Row[] | undefined {
+  const grounder = createGrounder(text);
+  const rows = output.rowsOf(answer, grounder);
+  return grounder.dropped.absent === 0 ? rows : undefined;
+}

@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { GROUPS } from "../../ontology/concept.js";
 import { choice, listOf, parseYamlSource, text } from "../../platform/yaml/yaml-source.js";
-import { OUTPUT_SHAPES } from "./output-shape.js";
-import { readAnswer } from "./read-answer.js";
+import { OUTPUT_SHAPES, readAnswer } from "./output-shape.js";
 
 /** The files of other jobs. */
 const TAKEN = ["misses", "drugs", "medications", "relations", "verdicts"];

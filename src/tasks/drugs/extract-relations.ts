@@ -1,4 +1,4 @@
-import { aboutReader, describeInput } from "../../engine/describe-run.js";
+import { aboutReader, describeInput } from "../../engine/manifest.js";
 import { type NoteInput, openNotes } from "../../engine/open-notes.js";
 import { rulesOf, runTask, type TaskResult } from "../../engine/run-task.js";
 import type { Task, TaskOptions } from "../../engine/task.js";

@@ -3,8 +3,7 @@ import { readOptOut } from "../../input/read-opt-out.js";
 import { RefusedError } from "../../platform/errors.js";
 import { withFolder } from "../../platform/files/with-folder.js";
 import { readGold } from "./scoring/read-gold.js";
-import { readVerdicts } from "./scoring/read-verdicts.js";
-import { type ScreeningScores, scoreScreening } from "./scoring/score-screening.js";
+import { readVerdicts, type ScreeningScores, scoreScreening } from "./scoring/score-screening.js";
 import type { ScreenOptions } from "./screen.js";
 
 export interface EvaluateScreeningOptions extends Partial<Omit<ScreenOptions, "dryRun" | "patients">> {

@@ -12,8 +12,7 @@ import { writeProtocol } from "./drafting/write-protocol.js";
 import type { EvaluateScreeningOptions } from "./evaluate-screening.js";
 import { openSelector } from "./open-selector.js";
 import { loadProtocol } from "./protocol/load-protocol.js";
-import { findTrialGpt, readTrialGpt } from "./scoring/read-trialgpt.js";
-import { type JudgedPair, type PairScores, scorePairs } from "./scoring/score-pairs.js";
+import { findTrialGpt, type JudgedPair, type PairScores, readTrialGpt, scorePairs } from "./scoring/trialgpt.js";
 import { screenPatient } from "./screen-patient.js";
 
 /** Drafts each criterion of the TrialGPT annotations with no model, screens its patient by it, and scores the verdicts. */

@@ -5,8 +5,14 @@ import type { Mapper } from "../../mapper/create-mapper.js";
 import { codesOf } from "../../mapper/mention.js";
 import type { Ontology } from "../../ontology/ontology.js";
 import { RefusedError } from "../../platform/errors.js";
-import { CONCEPT_TYPES, type ConceptType, meshType } from "./mesh-type.js";
-import { type AnnotatedDocument, readPubtator, type TypedConcept } from "./read-pubtator.js";
+import {
+  type AnnotatedDocument,
+  CONCEPT_TYPES,
+  type ConceptType,
+  meshType,
+  readPubtator,
+  type TypedConcept,
+} from "./read-pubtator.js";
 
 interface ConceptMiss extends TypedConcept {
   document: string;
@@ -40,7 +46,7 @@ function byId(concepts: readonly TypedConcept[], type: ConceptType): Map<string,
 }
 
 /** Micro-averaged over the distinct ids of each document, as BioCreative V scores normalisation. */
-export function scoreConcepts(
+function scoreConcepts(
   documents: readonly AnnotatedDocument[],
   tagger: Tagger,
   onProgress?: (done: number, total: number) => void,

@@ -1,4 +1,4 @@
-import { mapBatches, type ScaleOptions } from "../../engine/map-batches.js";
+import { mapBatches, type ScaleOptions } from "../../engine/map-work.js";
 import { indexSetup } from "../../engine/open-worker.js";
 import type { Index } from "../../indexing/open-index.js";
 import { openIndex } from "../../indexing/open-index.js";

@@ -3,7 +3,7 @@ import { finishedAnswer, resolveReply } from "../../../src/models/asking/finishe
 import { openTask as abbreviations } from "../../../src/tasks/abbreviations/abbreviations-task.js";
 import { openTask as arms } from "../../../src/tasks/arms/arms-task.js";
 import { openTask as medications } from "../../../src/tasks/drugs/medications/medications-task.js";
-import { resolveAnswer as relations } from "../../../src/tasks/drugs/model/answer.js";
+import { resolveAnswer as relations } from "../../../src/tasks/drugs/model/prompt.js";
 import { openTask as inference } from "../../../src/tasks/inference/inference-task.js";
 import { resolveAnswer as screening } from "../../../src/tasks/screening/model/resolve-answer.js";
 import { readWithReplies } from "../../tasks/read-with-replies.js";

@@ -1,7 +1,7 @@
 import type { TopLevelSpec } from "vega-lite";
 import { importOptional } from "../../../platform/optional-packages.js";
 import type { Comparison } from "../comparison.js";
-import { tokensOf } from "./comparison-tables.js";
+import { tokensOf } from "./format-tables.js";
 
 export interface Plot {
   /** Its file's. */

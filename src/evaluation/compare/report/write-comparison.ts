@@ -6,16 +6,18 @@ import { htmlPage } from "../../../engine/pages/html-page.js";
 import { RefusedError } from "../../../platform/errors.js";
 import { jsonFile } from "../../../platform/json.js";
 import type { Comparison } from "../comparison.js";
+import { drawPlots, type Plot } from "./draw-plots.js";
 import {
   cellText,
   comparisonCautions,
   comparisonTables,
+  csvTable,
   describeMethod,
   isNumeric,
+  latexTables,
+  markdownTables,
   type Table,
-} from "./comparison-tables.js";
-import { drawPlots, type Plot } from "./draw-plots.js";
-import { csvTable, latexTables, markdownTables } from "./format-tables.js";
+} from "./format-tables.js";
 
 const STYLE = `
 .plots { display: flex; flex-wrap: wrap; gap: 1rem; }

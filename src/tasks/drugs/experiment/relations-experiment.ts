@@ -3,7 +3,7 @@ import { type Knowledge, mappedConcepts, openKnowledge } from "../../../engine/p
 import { CHOICES, promptSettings } from "../../../engine/prompting/prompt-settings.js";
 import type { ScoredRun } from "../../../evaluation/compare/comparison.js";
 import { expandArms } from "../../../evaluation/compare/expand-arms.js";
-import type { ArmOptions, ExperimentTask } from "../../../evaluation/compare/experiment-task.js";
+import type { ArmOptions, OpenExperiment } from "../../../evaluation/compare/run-arm.js";
 import { seededRandom } from "../../../evaluation/compare/seeded-random.js";
 import type { Stage } from "../../../evaluation/compare/stage.js";
 import { takeTokens } from "../../../evaluation/compare/take-tokens.js";
@@ -17,9 +17,9 @@ import type { RelationModelOptions } from "../model/open-relation-model-reader.j
 import { CALLS } from "../model/relation-settings.js";
 import { RELATION_TYPES } from "../relation.js";
 import type { Annotations, Corpus } from "../scoring/corpus.js";
-import type { Mode } from "../scoring/match-items.js";
 import { readAnswers } from "../scoring/read-answers.js";
 import { readCorpus } from "../scoring/read-corpus.js";
+import type { Mode } from "../scoring/score-items.js";
 import { type CountedScore, poolCounts } from "../scoring/score-items.js";
 import { type Miss, scoreRelations } from "../scoring/score-relations.js";
 import { createRelationTracer } from "./trace-relation.js";
@@ -27,7 +27,7 @@ import { createRelationTracer } from "./trace-relation.js";
 const listed = (names: string[]) => ({ kind: "concepts", text: [...new Set(names)].join("; ") }) as const;
 
 /** As many drugs as the mapper found in the passage, drawn by chance from `drugs`. */
-export function randomDrugs(drugs: readonly string[], seed: string): Knowledge {
+function randomDrugs(drugs: readonly string[], seed: string): Knowledge {
   return async function random(passage) {
     const draw = seededRandom(seed, passage.text);
     const found = (await mappedConcepts(passage)).text.split("; ").filter(Boolean);
@@ -36,7 +36,7 @@ export function randomDrugs(drugs: readonly string[], seed: string): Knowledge {
 }
 
 /** The passage's drugs as the gold labels them, and so the best that any mapper could do. */
-export function goldDrugs({ notes }: Corpus): Knowledge {
+function goldDrugs({ notes }: Corpus): Knowledge {
   const drugsIn = new Map(
     notes.map(({ note, gold: { entities, links } }) => [
       note.id,
@@ -58,7 +58,7 @@ export function cutHints(knowledge: Knowledge, limit: number): Knowledge {
 }
 
 /** The scorer's counts, document by document, and its misses with their stages. */
-export function scoreDocuments(
+function scoreDocuments(
   corpus: Corpus,
   answers: ReadonlyMap<string, Annotations>,
   mode: Mode,
@@ -98,7 +98,7 @@ const SETTINGS = {
   ragChunkTokens: count,
 };
 
-export const relationsTask: ExperimentTask = async (experiment) => {
+export const openExperiment: OpenExperiment = async (experiment) => {
   const { seed, split } = experiment;
   const { match, ...chosen } = experiment.ownKeys(KEYS);
   const arms = expandArms(experiment, SETTINGS);

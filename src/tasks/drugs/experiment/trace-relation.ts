@@ -5,8 +5,7 @@ import { mayMean } from "../../../mapper/mention.js";
 import { createGrounder } from "../../../models/asking/create-grounder.js";
 import type { Concept } from "../../../ontology/concept.js";
 import { isProblem } from "../../../ontology/concept.js";
-import { resolveAnswer } from "../model/answer.js";
-import { EXAMPLE_TEXT } from "../model/write-prompt.js";
+import { EXAMPLE_TEXT, resolveAnswer } from "../model/prompt.js";
 import type { Annotations, Corpus } from "../scoring/corpus.js";
 import type { Miss } from "../scoring/score-relations.js";
 

@@ -1,6 +1,5 @@
-import { chunkNote } from "../../../engine/prompting/chunk-note.js";
 import type { Hints, Knowledge } from "../../../engine/prompting/knowledge.js";
-import { type Passage, type Piece, passageOf } from "../../../engine/prompting/passage.js";
+import { chunkNote, type Passage, type Piece, passageOf } from "../../../engine/prompting/passage.js";
 import { mayMean, type TaggedNote } from "../../../mapper/mention.js";
 import { askAndResolve, askInParts } from "../../../models/asking/ask.js";
 import { createGrounder } from "../../../models/asking/create-grounder.js";
@@ -11,9 +10,15 @@ import { isProblem } from "../../../ontology/concept.js";
 import { byStart, overlaps, type Span } from "../../../text/span.js";
 import { WORD } from "../../../text/tokenize.js";
 import { type GradedSpan, RELATION_TYPES, type Reading, type Relation, type RelationType } from "../relation.js";
-import { type AnsweredDrug, answerSchema, resolveAnswer } from "./answer.js";
+import {
+  type AnsweredDrug,
+  answerSchema,
+  EXAMPLE_TEXT,
+  resolveAnswer,
+  writeInstructions,
+  writeQuestion,
+} from "./prompt.js";
 import type { RelationSettings } from "./relation-settings.js";
-import { EXAMPLE_TEXT, writeInstructions, writeQuestion } from "./write-prompt.js";
 
 // In characters of distance: what makes one place of a repeated quote less likely than another.
 const FOR_EACH_SENTENCE_APART = 1000;

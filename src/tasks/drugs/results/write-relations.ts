@@ -11,8 +11,7 @@ import type { ExtractedNote } from "../describe-reading.js";
 import { listMedications } from "../list-medications.js";
 import { RELATION_TYPES } from "../relation.js";
 import { medicationStatement } from "./medication-statement.js";
-import { MEDICATION_COLUMNS } from "./medications-csv.js";
-import { patientSection } from "./patient-section.js";
+import { MEDICATION_COLUMNS, patientSection } from "./medication-table.js";
 import { DRUGS_FILE, FHIR_FILE, RELATIONS_FILE, type RelationRows, relationRows } from "./relation-rows.js";
 import { type RelationFormat, type RelationsSummary, relationCautions } from "./relations-summary.js";
 

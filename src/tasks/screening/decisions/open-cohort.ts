@@ -16,9 +16,8 @@ import {
   standingOf,
 } from "../ranking/standing.js";
 import { decisionId, openDecisionLog } from "./decision-log.js";
-import { evidenceHash } from "./evidence-hash.js";
 import { lockDecisions } from "./lock-decisions.js";
-import { placeDecisions, traceDecision } from "./place-decisions.js";
+import { evidenceHash, placeDecisions, traceDecision } from "./place-decisions.js";
 import { openReviewStore, STORE_FILE, type StoredPatient, setEarlierProtocols } from "./review-store.js";
 
 type Log = ReadonlyMap<string, readonly Decision[]>;

@@ -3,23 +3,21 @@ import { z } from "zod";
 import { chooseIndex } from "../../../engine/choose-index.js";
 import type { Scoring } from "../../../evaluation/compare/comparison.js";
 import { expandArms } from "../../../evaluation/compare/expand-arms.js";
-import type { ArmOptions, ExperimentTask } from "../../../evaluation/compare/experiment-task.js";
+import type { ArmOptions, OpenExperiment } from "../../../evaluation/compare/run-arm.js";
 import type { Tally } from "../../../evaluation/compare/tally.js";
 import { scoreCriterion } from "../../../evaluation/score-criterion.js";
 import { idsInSplit } from "../../../evaluation/split.js";
 import { choice, listOf, text } from "../../../platform/yaml/yaml-source.js";
 import { openSelector } from "../open-selector.js";
-import type { GoldLabels } from "../scoring/gold-labels.js";
+import type { GoldLabels } from "../scoring/read-gold.js";
 import { readGold } from "../scoring/read-gold.js";
-import { readVerdicts } from "../scoring/read-verdicts.js";
-import { type Miss, scoreScreening } from "../scoring/score-screening.js";
+import { type Miss, readVerdicts, scoreScreening } from "../scoring/score-screening.js";
 import { screen } from "../screen.js";
-import { cutSelection, goldSentences, randomConcepts } from "./controls.js";
-import { readGoldEvidence } from "./gold-evidence.js";
+import { cutSelection, goldSentences, randomConcepts, readGoldEvidence } from "./controls.js";
 import { traceMisses } from "./trace-misses.js";
 
 /** The scorer's counts, patient by patient. */
-export function tallyPatients(gold: GoldLabels, patients: Iterable<string>, misses: readonly Miss[]): Tally[] {
+function tallyPatients(gold: GoldLabels, patients: Iterable<string>, misses: readonly Miss[]): Tally[] {
   const missed = new Set(misses.map(({ patient, criterion }) => `${criterion}\n${patient}`));
   return Array.from(patients, (patient) => {
     const cells = [...gold.criteria].flatMap(([key, criterion]) => {
@@ -49,7 +47,7 @@ const SCORING: Scoring = {
 
 const COLUMNS = { textColumn: text, idColumn: text, patientColumn: text, dateColumn: text };
 
-export const screeningTask: ExperimentTask = async (experiment, onWarning) => {
+export const openExperiment: OpenExperiment = async (experiment, onWarning) => {
   const { source, locate, seed, split } = experiment;
   const path = text.transform(locate);
   const keys = { notes: listOf(path), evidence: path, asOf: z.iso.date("must be a date, as YYYY-MM-DD"), ...COLUMNS };

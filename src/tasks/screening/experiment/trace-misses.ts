@@ -15,8 +15,8 @@ import type { Miss } from "../scoring/score-screening.js";
 import { type Selection, type Selector, selectSentences, wholeRecord } from "../select-sentences.js";
 import type { Evidence } from "../verdict.js";
 import { VERDICTS_FILE } from "../verdict-rows.js";
+import type { GoldEvidence } from "./controls.js";
 import { textOf, touches } from "./controls.js";
-import type { GoldEvidence } from "./gold-evidence.js";
 
 interface TraceOptions extends Pick<Selection, "chart" | "criterion"> {
   reader: Reader;

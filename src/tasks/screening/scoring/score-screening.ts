@@ -1,3 +1,6 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { z } from "zod";
 import {
   type Confusion,
   emptyConfusion,
@@ -5,10 +8,36 @@ import {
   type ScreeningScore,
   scoreCriterion,
 } from "../../../evaluation/score-criterion.js";
-import { RefusedError } from "../../../platform/errors.js";
+import { RefusedError, UnreadableError } from "../../../platform/errors.js";
+import { readJsonLines } from "../../../platform/files/read-json-lines.js";
+import { counted } from "../../../platform/format-count.js";
+import { formatTable, printable } from "../../../platform/tables/format-table.js";
 import { plainName } from "../../../platform/tables/match-columns.js";
-import type { GoldLabels } from "./gold-labels.js";
-import type { ScoredRow } from "./read-verdicts.js";
+import { VERDICTS_FILE } from "../verdict-rows.js";
+import type { GoldLabels } from "./read-gold.js";
+
+const id = z.union([z.string(), z.int().transform(String)]);
+
+// Another system's results can be scored too, so only the first three fields are needed.
+const scoredRow = z.object({
+  patient: id,
+  criterion: z.string(),
+  verdict: z.enum(["met", "not met", "unknown", "failed", "not asked"]),
+  reason: z.string().default(""),
+  evidence: z.array(z.looseObject({ note: id, date: z.string().nullish(), text: z.string() })).default([]),
+});
+
+export type ScoredRow = z.infer<typeof scoredRow>;
+
+/** Streams the verdicts of a run, given its folder or the file itself. */
+export async function* readVerdicts(run: string): AsyncGenerator<ScoredRow> {
+  const path = statSync(run, { throwIfNoEntry: false })?.isDirectory() ? join(run, VERDICTS_FILE) : run;
+  for await (const { line, value } of readJsonLines(path)) {
+    const { data, error } = scoredRow.safeParse(value);
+    if (error) throw new UnreadableError(path, `"${error.issues[0].path.join(".")}" is missing or not valid`, line);
+    yield data;
+  }
+}
 
 export interface Miss extends Pick<ScoredRow, "patient" | "criterion" | "reason" | "evidence"> {
   gold: "met" | "not met";
@@ -82,4 +111,68 @@ export async function scoreScreening(
 function outcomeOf(label: "met" | "not met", isRight: boolean): keyof Confusion {
   if (label === "met") return isRight ? "truePositives" : "falseNegatives";
   return isRight ? "trueNegatives" : "falsePositives";
+}
+
+const HEADER = [
+  "criterion",
+  "met P",
+  "met R",
+  "specificity",
+  "met F1",
+  "not met P",
+  "not met R",
+  "not met F1",
+  "overall F1",
+  "AUC",
+];
+const MISSES_SHOWN = 100;
+const QUOTES_SHOWN = 3;
+const LONGEST_QUOTE = 160;
+
+function scoreRow(name: string, { met, notMet, specificity, overallF1, auc }: ScreeningScore): string[] {
+  const figures = [
+    met.precision,
+    met.recall,
+    specificity,
+    met.f1,
+    notMet.precision,
+    notMet.recall,
+    notMet.f1,
+    overallF1,
+    auc,
+  ];
+  return [name, ...figures.map((figure) => figure.toFixed(4))];
+}
+
+function missLines({ patient, criterion, gold, verdict, reason, evidence }: Miss): string[] {
+  const quotes = evidence.slice(0, QUOTES_SHOWN).map(({ note, date, text }) => {
+    const quote = text.replace(/\s+/g, " ");
+    return `    ${note}, ${date ?? "undated"}: "${quote.length > LONGEST_QUOTE ? `${quote.slice(0, LONGEST_QUOTE)}...` : quote}"`;
+  });
+  return [`${criterion}, patient ${patient}: gold is ${gold}, verdict is ${verdict}`, `    ${reason}`, ...quotes].map(
+    printable,
+  );
+}
+
+/** The misses, then the official scorer's table, so that the score is the last thing on the screen. */
+export function formatScreeningScores(scores: ScreeningScores): string {
+  const { misses, criteria, micro, macro, unclear, unanswered } = scores;
+  const rows = [
+    ...criteria.map((score) => scoreRow(score.criterion, score)),
+    scoreRow("micro", micro),
+    scoreRow("macro", macro),
+  ];
+  const wrong = micro.falsePositives + micro.falseNegatives;
+  const facts = [`${counted(scores.patients, "patient")}, ${counted(scores.scored, "label")} scored, ${wrong} wrong`];
+  if (unanswered > 0) facts.push(`${unanswered} of those failed, not asked or missing`);
+  if (unclear > 0) facts.push(`${unclear} unclear and not scored`);
+  return [
+    ...misses.slice(0, MISSES_SHOWN).flatMap(missLines),
+    ...(misses.length > MISSES_SHOWN ? [`and ${misses.length - MISSES_SHOWN} more misses, which --json lists`] : []),
+    ...(misses.length > 0 ? [""] : []),
+    formatTable(HEADER, rows),
+    "",
+    `${facts.join("; ")}.`,
+    `Overall micro F1: ${micro.overallF1.toFixed(4)}`,
+  ].join("\n");
 }

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { afterAll, describe, expect, it } from "vitest";
-import { chunkNote } from "../../../../src/engine/prompting/chunk-note.js";
+import { chunkNote } from "../../../../src/engine/prompting/passage.js";
 import { openIndex } from "../../../../src/indexing/open-index.js";
 import { ModelError, TooLongError } from "../../../../src/models/chat-model.js";
-import { resolveAnswer } from "../../../../src/tasks/drugs/model/answer.js";
+import { resolveAnswer } from "../../../../src/tasks/drugs/model/prompt.js";
 import { readRelationsWithModel } from "../../../../src/tasks/drugs/model/read-relations-with-model.js";
 import { relationSettings } from "../../../../src/tasks/drugs/model/relation-settings.js";
 import { createRulesReader } from "../../../../src/tasks/drugs/rules/create-rules-reader.js";

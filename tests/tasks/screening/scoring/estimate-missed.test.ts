@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { seededOrder } from "../../../../src/evaluation/split.js";
-import { estimateMissed } from "../../../../src/tasks/screening/scoring/estimate-missed.js";
+import { estimateMissed } from "../../../../src/tasks/screening/decisions/audit.js";
 
 test("a small sample of many gives the Clopper-Pearson interval, and a census no doubt", () => {
   const { estimate, low, high } = estimateMissed({ rejected: 1_000_000, checked: 100, missed: 5 });

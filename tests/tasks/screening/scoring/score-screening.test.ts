@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
-import { formatScreeningScores } from "../../../../src/tasks/screening/scoring/format-screening-scores.js";
 import { readGold } from "../../../../src/tasks/screening/scoring/read-gold.js";
-import { scoreScreening } from "../../../../src/tasks/screening/scoring/score-screening.js";
+import { formatScreeningScores, scoreScreening } from "../../../../src/tasks/screening/scoring/score-screening.js";
 import { n2c2Xml } from "../../../input/n2c2-xml.js";
 import { writeFiles } from "../../../write-files.js";
 

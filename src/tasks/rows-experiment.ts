@@ -1,12 +1,11 @@
 import { existsSync } from "node:fs";
 import { readRows } from "../engine/rows/row-file.js";
+import { answerCases, poolTallies, readCases } from "../evaluation/cases.js";
 import { expandArms } from "../evaluation/compare/expand-arms.js";
-import type { ArmOptions, ExperimentTask } from "../evaluation/compare/experiment-task.js";
+import type { ArmOptions, OpenExperiment } from "../evaluation/compare/run-arm.js";
 import { type Stage, stageOfFailure } from "../evaluation/compare/stage.js";
 import type { Tally } from "../evaluation/compare/tally.js";
 import { addCounts, precisionRecall } from "../evaluation/precision-recall.js";
-import { readCases } from "../evaluation/read-cases.js";
-import { answerCases, poolTallies } from "../evaluation/score-cases.js";
 import { openIndex } from "../indexing/open-index.js";
 import { count, text, yesOrNo } from "../platform/yaml/yaml-source.js";
 import { extractRows } from "./extract-task.js";
@@ -20,8 +19,8 @@ const KEYS = {
   inventory: text.optional(),
 };
 
-/** The experiments of every built-in small task, and of those written in YAML. */
-export const smallTask: ExperimentTask = async (experiment, _, indexFolder) => {
+/** The experiments of every task of rows, built in or written in YAML. */
+export const openExperiment: OpenExperiment = async (experiment, _, indexFolder) => {
   const { task: kind, source, locate, split } = experiment;
   const { file, limit, top, ...paths } = experiment.ownKeys(KEYS);
   if ((kind === "custom") !== Boolean(file))

@@ -1,6 +1,66 @@
-import { type Counts, type PrecisionRecall, precisionRecall, ratio } from "../../../evaluation/precision-recall.js";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { z } from "zod";
+import {
+  type Counts,
+  formatScores,
+  type PrecisionRecall,
+  precisionRecall,
+  ratio,
+} from "../../../evaluation/precision-recall.js";
+import { UnreadableError } from "../../../platform/errors.js";
+import { readText } from "../../../platform/files/read-text.js";
+import { parseJson } from "../../../platform/json.js";
+import { LIMITS } from "../../../platform/limits.js";
+import { printable } from "../../../platform/tables/format-table.js";
 import type { Verdict } from "../verdict.js";
-import { ELIGIBILITIES, type Eligibility, type Pair } from "./read-trialgpt.js";
+
+const ELIGIBILITIES = [
+  "included",
+  "not included",
+  "excluded",
+  "not excluded",
+  "not enough information",
+  "not applicable",
+] as const;
+
+export type Eligibility = (typeof ELIGIBILITIES)[number];
+
+const ROW = z
+  .object({
+    patient_id: z.string(),
+    trial_id: z.string(),
+    note: z.string(),
+    criterion_type: z.enum(["inclusion", "exclusion"]),
+    criterion_text: z.string().nullable(),
+    expert_eligibility: z.enum(ELIGIBILITIES),
+  })
+  .transform((row) => ({
+    patient: row.patient_id,
+    trial: row.trial_id,
+    // The set numbers its sentences, and no note does.
+    note: row.note.replace(/^\d+\. /gm, ""),
+    kind: row.criterion_type,
+    text: row.criterion_text?.trim() ?? "",
+    gold: row.expert_eligibility,
+  }));
+
+/** A patient and a criterion, with the physicians' label. */
+export type Pair = z.output<typeof ROW>;
+
+/** The file of TrialGPT criterion annotations that `gold` names, if it names one. */
+export function findTrialGpt(gold: string): string | undefined {
+  return /\.json(?:\.gz)?$/i.test(gold) ? gold : [join(gold, "annotations.json")].find(existsSync);
+}
+
+export function readTrialGpt(file: string): Pair[] {
+  const pairs = z
+    .array(ROW)
+    .min(1)
+    .safeParse(parseJson(readText(file, LIMITS.json), file)).data;
+  if (!pairs) throw new UnreadableError(file, "this is not a JSON array of TrialGPT criterion annotations");
+  return pairs;
+}
 
 export interface JudgedPair extends Pair {
   verdict: Pick<Verdict, "verdict" | "decidedBy" | "reason" | "evidence">;
@@ -79,4 +139,30 @@ export function scorePairs(judged: readonly JudgedPair[]): PairScores {
       .filter((pair) => isQuoted(pair) && pair.gold !== pair.answer)
       .map(({ note, verdict, ...pair }) => ({ ...pair, reason: verdict.reason })),
   };
+}
+
+const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
+
+/** The worst error comes first. */
+export function formatPairScores(scores: PairScores): string {
+  const { patients, misses } = scores;
+  const decided = Object.entries(scores.fromEvidence)
+    .filter(([reader, { pairs }]) => reader === "rules" || pairs > 0)
+    .map(
+      ([reader, { pairs, right, notApplicable }]) =>
+        `Decided from evidence by the ${reader}: ${pairs} (${percent(pairs / scores.pairs)}). Right: ${right} ` +
+        `(${percent(ratio(right, pairs))}); ${notApplicable} more passed where the label is "not applicable".`,
+    );
+  return [
+    `Patients wrongly ruled out: ${patients.wronglyRuledOut} of ${patients.total} patient-trial pairs (${patients.ruledOut} ruled out in all).`,
+    `Criteria wrongly held against a patient: ${scores.wronglyAgainst} of ${scores.pairs}.`,
+    `Accuracy: ${percent(scores.accuracy)}.`,
+    ...decided,
+    "",
+    formatScores("label", scores.classes),
+    ...(misses.length > 0 ? ["", "Wrong on evidence:"] : []),
+    ...misses.map(({ patient, text, gold, answer, reason }) =>
+      printable(`${patient}: "${text.slice(0, 100)}" is ${gold}, but got ${answer}: ${reason}`),
+    ),
+  ].join("\n");
 }

@@ -1,10 +1,11 @@
-import type { Command } from "commander";
+import type { Command, Option } from "commander";
 import { CHOICES, DEFAULT_SETTINGS } from "../../engine/prompting/prompt-settings.js";
 import { printable } from "../../platform/tables/format-table.js";
 import { BUILT_IN_TASKS, type TaskEntry } from "../../tasks/built-in-tasks.js";
-import { addEmbeddingOptions } from "../options/embedding-options.js";
-import { addModelOptions, EXAMPLE_MODEL } from "../options/model-options.js";
-import { choiceOption, indexOption, parseCount, rulesOption } from "../options/shared-options.js";
+import { CALLS } from "../../tasks/drugs/model/relation-settings.js";
+import { RELATION_TYPES } from "../../tasks/drugs/relation.js";
+import { addEmbeddingOptions, addModelOptions, EXAMPLE_MODEL } from "./model-options.js";
+import { choiceOption, indexOption, parseChoices, parseCount, rulesOption } from "./shared-options.js";
 
 interface TaskCommand extends Partial<TaskEntry> {
   command: Command;
@@ -73,4 +74,29 @@ export function addTaskOptions(command: Command, settings: TaskEntry["settings"]
     )
     .option("--rag-depth <count>", `the entries in a prompt (default: ${DEFAULT_SETTINGS.ragDepth})`, parseCount);
   return addModelOptions(addEmbeddingOptions(command));
+}
+
+const withDefault = (help: string, name: keyof typeof DEFAULT_SETTINGS): string =>
+  `${help} (default: ${DEFAULT_SETTINGS[name]})`;
+
+const choice = (name: keyof typeof CHOICES, help: string): Option =>
+  choiceOption(`--${name} <kind>`, withDefault(help, name), CHOICES[name]);
+
+function addRelationModelOptions(command: Command): Command {
+  command
+    .optionsGroup("Prompt:")
+    .addOption(choice("knowledge", "what is added to the prompt"))
+    .addOption(choiceOption("--calls <kind>", `one call for all types, or one for each (default: ${CALLS[0]})`, CALLS))
+    .option("--types <names>", "ask the model only for these, such as ADE,Reason", parseChoices(RELATION_TYPES))
+    .option("--chunk-characters <count>", withDefault("the most note text in a prompt", "chunkCharacters"), parseCount)
+    .addOption(choice("rag", "retrieve entries by sentence and concept, or chunks of the concept file"))
+    .option("--rag-depth <count>", withDefault("the entries or chunks in a prompt", "ragDepth"), parseCount)
+    .option("--rag-chunk-tokens <count>", withDefault("the size of those chunks", "ragChunkTokens"), parseCount);
+  return addEmbeddingOptions(command);
+}
+
+/** The options that decide how notes are read, which `evaluate relations` has too. */
+export function addRelationReaderOptions(command: Command): Command {
+  command.addOption(indexOption()).addOption(rulesOption());
+  return addModelOptions(addRelationModelOptions(command));
 }
