@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 
 # The same set-up as on a user's first `chartsift train`.
-python="$(node --input-type=module -e 'console.log(await (await import("./dist/training/find-python.js")).findPython({}))')"
+python="$(node --input-type=module -e 'console.log(await (await import("./dist/training/open-trainer.js")).findPython({}))')"
 cache="${XDG_CACHE_HOME:-$HOME/.cache}/chartsift/training"
 uv="$(command -v uv || echo "$cache/uv/bin/uv")"
 

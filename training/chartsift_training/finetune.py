@@ -19,7 +19,7 @@ LARGE_MODEL_RATE = 5e-5
 # The new layer starts from noise, and would otherwise hold back the rest.
 HEAD_RATE = 2e-3
 EXAMPLES_SORTED_TOGETHER = 512
-# Two for the texts of a pair, and the hints of src/engine/encoding/hinted-pieces.ts.
+# Two for the texts of a pair, and the hints of src/engine/encoding/span-encoding.ts.
 TOKEN_TYPES = 12
 
 

@@ -33,7 +33,7 @@ test.each(["met", null])("saving %s replaces only a decision that was seen, or o
 test("of two processes that save at the same instant, one is refused", async () => {
   const patients = Array.from({ length: 40 }, (_, id) => `p${id}`);
   const { at, lines } = await writeRun(patients.map((id) => screened(id, "met,met,unknown")));
-  const script = `import { openCohort } from "./dist/report/review/open-cohort.js";
+  const script = `import { openCohort } from "./dist/tasks/screening/decisions/open-cohort.js";
     const cohort = openCohort(process.argv[1]);
     process.on("message", (patient) => {
       try {
