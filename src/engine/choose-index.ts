@@ -40,7 +40,7 @@ export async function chooseIndex({ index, corpus, protocol, out, onWarning }: C
     folders.find((folder) => wanted.every((name) => sourcesIn(folder)?.includes(name)));
   const refusal = (what: string, wanted: readonly string[]) =>
     new RefusedError(
-      `${what} made with ${wanted.join(", ")}, and that index is not here. Name it with --index, or give --index ${STARTER} to do without.`,
+      `${what} made with ${wanted.join(", ")}, and that index is not here. Name it with \`index\`, or give \`index\` ${STARTER} to do without.`,
     );
 
   let isOldCorpus = false;

@@ -37,7 +37,7 @@ export async function* mapBatches<Item, Result>(
     return yield* mapOnQueue(items, { setup, sizeOf }, { queue, shared, signal, onWarning });
   }
   if ((queue ?? shared) !== undefined) {
-    throw new RefusedError("--queue and --shared go together: notes pass through the shared folder, never Redis.");
+    throw new RefusedError("`queue` and `shared` go together: notes pass through the shared folder, never Redis.");
   }
   for await (const result of mapInThreads(items, { module: WORKER_PROGRAM, setup, run, sizeOf, threads })) {
     signal?.throwIfAborted();

@@ -2,7 +2,6 @@ import { type Index, openIndex } from "../indexing/open-index.js";
 import { type LeftOut, openLeftOut } from "../input/left-out.js";
 import type { ChatModel } from "../models/chat-model.js";
 import { RefusedError } from "../platform/errors.js";
-import { flagOf } from "../platform/flag-of.js";
 import { chooseIndex } from "./choose-index.js";
 import { type ResultFolder, withResultFolder } from "./folder/result-folder.js";
 import { hashFile } from "./hash-files.js";
@@ -80,7 +79,7 @@ async function withReader<Input extends Item, Result, Done>(
   if (asked === "encoder" && task.byEncoder) {
     const [stray] = Object.entries(options).find(([name, value]) => value && NOT_FOR_ENCODERS.includes(name)) ?? [];
     if (stray)
-      throw new RefusedError(`An encoder runs in this process and has no prompt, so it takes no ${flagOf(stray)}.`);
+      throw new RefusedError(`An encoder runs in this process and has no prompt, so it takes no \`${stray}\`.`);
     const { openEncoder } = await import("../models/encoder/open-encoder.js");
     const reader = await task.byEncoder();
     const encoder = await openEncoder(options.model, { task: reader.task, signal: options.signal });

@@ -43,6 +43,6 @@ export interface Run<By extends Reader = CommonReader> {
 
 export function checkRunAlone({ run, out, model, reader, dryRun }: Partial<RunOptions> & { run?: string }): void {
   if (run && (out || model || reader || dryRun)) {
-    throw new RefusedError("--run scores a finished run, so it takes no --out, --reader, --model or --dry-run.");
+    throw new RefusedError("`run` scores a finished run, so it takes no `out`, `reader`, `model` or `dryRun`.");
   }
 }

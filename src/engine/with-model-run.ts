@@ -86,7 +86,7 @@ export async function withModelRun<Result>(
   const summary = emptySummary(chosen, dryRun ? "dry run" : offline ? "offline" : "live");
   const path = join(options.out, "run.sqlite");
   if (offline && !existsSync(path))
-    throw new RefusedError(`--offline replays an earlier run, and there is no ${path}.`);
+    throw new RefusedError(`\`offline\` replays an earlier run, and there is no ${path}.`);
 
   const controller = new AbortController();
   setMaxListeners(0, controller.signal);

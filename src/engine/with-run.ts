@@ -40,18 +40,19 @@ export async function withRun<Result>(
   if (!READERS.includes(reader)) throw new RefusedError(`The reader must be one of ${READERS.join(", ")}.`);
   if (reader === "rules") {
     if (options.dryRun)
-      throw new RefusedError("--dry-run counts model calls, and the rules reader makes none. Add --model.");
+      throw new RefusedError("`dryRun` counts model calls, and the rules reader makes none. Add `model`.");
     if (!options.reader && (options.baseUrl || options.offline)) {
-      throw new RefusedError(`${options.baseUrl ? "--base-url" : "--offline"} needs --model, the model's name.`);
+      throw new RefusedError(`\`${options.baseUrl ? "baseUrl" : "offline"}\` needs \`model\`, the model's name.`);
     }
     return job(localRun(reader, options));
   }
   if (reader === "encoder")
     throw new RefusedError("An encoder reads only for `extract`. Use the rules or a language model.");
-  if (!model) throw new RefusedError(`--reader ${reader} needs --model: a name at --base-url, a .gguf file, or local.`);
+  if (!model)
+    throw new RefusedError(`\`reader\` ${reader} needs \`model\`: a name at \`baseUrl\`, a .gguf file, or local.`);
   if (options.queue !== undefined) {
     throw new RefusedError(
-      "--queue spreads the rules' work. A model's calls come from one machine: see --concurrency.",
+      "`queue` spreads the rules' work. A model's calls come from one machine: see `concurrency`.",
     );
   }
   const { withModelRun } = await import("./with-model-run.js");

@@ -45,7 +45,7 @@ function optionsFor({ settings, folder, path }: Arm, { source, locate }: Experim
     return { ...common, model: trained, baseUrl: undefined, offline: undefined };
   }
   const model = named && !baseUrl && /\.gguf$/i.test(named) ? locate(named) : (named ?? options.model);
-  if (!model) source.refuse(path, `the reader "${reader}" needs a model. Add one here, or give --model.`);
+  if (!model) source.refuse(path, `the reader "${reader}" needs a model. Add one here, or give \`model\`.`);
   // A missing file or a bad address should stop the first arm, and not the last.
   else chooseModel(model, { ...options, baseUrl });
   return { ...common, model, baseUrl, contextWindow };
@@ -84,7 +84,7 @@ export async function compare(file: string, options: CompareOptions): Promise<Co
   const planned = arms
     .filter(({ settings }) => !options.dryRun || settings.reader === "model" || settings.reader === "cascade")
     .map((arm) => ({ arm, own: optionsFor(arm, experiment, { ...options, onWarning }) }));
-  if (planned.length === 0) throw new RefusedError("--dry-run counts model calls, and no arm here makes any.");
+  if (planned.length === 0) throw new RefusedError("`dryRun` counts model calls, and no arm here makes any.");
 
   return withResultFolder(options.out, "compare", async (folder) => {
     const total: RunResult = {};

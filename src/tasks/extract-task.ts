@@ -38,13 +38,13 @@ async function rowsTask(
     checkReader(asked) {
       if (!reader.hasRules && (!model || (options.reader ?? "model") !== "model")) {
         throw new RefusedError(
-          `The task "${name}" has no rules: it needs --model, and its readers are "model" and "encoder".`,
+          `The task "${name}" has no rules: it needs \`model\`, and its readers are "model" and "encoder".`,
         );
       }
       if (reader.hasPrompt === false && model && asked !== "rules")
         throw new RefusedError(`The task "${name}" has no prompt: its readers are "rules" and "encoder".`);
       if (asked === "rules" && options.knowledge)
-        throw new RefusedError("--knowledge shapes a model's prompt, and the rules reader has none. Add --model.");
+        throw new RefusedError("`knowledge` shapes a model's prompt, and the rules reader has none. Add `model`.");
       return reader.hasRules ? undefined : "model";
     },
 

@@ -46,7 +46,7 @@ function placesUnder(folder: string, tasks: ResultFiles[], seen = new Set<string
 }
 
 function findPlaces({ corpora = [], runs = [] }: PurgeOptions, tasks: ResultFiles[]): Place[] {
-  if (corpora.length + runs.length === 0) throw new RefusedError("Say where to purge, with --corpus, --run or both.");
+  if (corpora.length + runs.length === 0) throw new RefusedError("Say where to purge, with `corpora`, `runs` or both.");
   const places = corpora.map((folder): Place => ({ folder, kind: "corpus" }));
   for (const folder of runs) {
     const found = placesUnder(folder, tasks);

@@ -72,7 +72,7 @@ export async function serveQueue({
 
   async function doBatch({ data: reference }: { data: BatchReference }): Promise<void> {
     const files = filesOf(shared, reference);
-    if (!existsSync(files.input)) throw new RefusedError("its --shared folder does not show the run's files.");
+    if (!existsSync(files.input)) throw new RefusedError("its `shared` folder does not show the run's files.");
     const run = await readValue<RunSetup>(files.setup);
     if (run.release !== release) throw new RefusedError("it is another release of Chartsift.");
     const program = { module: WORKER_PROGRAM, setup: run.setup };

@@ -73,7 +73,7 @@ export function readRun(folder: string): FinishedRun {
     );
   }
   const { data } = MANIFEST.safeParse(written);
-  if (!data) throw new RefusedError(`${folder} is not the --out of a finished \`extract\` or \`evaluate\`.`);
+  if (!data) throw new RefusedError(`${folder} is not the \`out\` of a finished \`extract\` or \`evaluate\`.`);
   return { ...data, folder, task: data.job.replace(/^extract /, "") };
 }
 
@@ -116,7 +116,7 @@ async function readLessons(run: FinishedRun, subject: Subject, { mapper }: Index
     const { notes } = subject.openInput(input, { ...asRead, hypothesis: run.hypothesis, ...chosen });
     for await (const note of notes) known.push({ tagged: mapper.tag(note) });
   } else if (!options.gold) {
-    throw new RefusedError(`${run.folder} does not say where its notes are. Name them after it, or give its --gold.`);
+    throw new RefusedError(`${run.folder} does not say where its notes are. Name them after it, or give its \`gold\`.`);
   }
   const given = input || !options.gold ? known : (await subject.readGold([options.gold], "all")).lessons;
   const notes = given.map(({ tagged }) => tagged.note);
@@ -142,10 +142,10 @@ async function chooseExam(lessons: readonly Lesson[], { readGold, encoding }: Su
 /** Trains an encoder on the cleanest of a finished run's labels. */
 export async function distill(folder: string, options: DistillOptions): Promise<TrainedEncoder> {
   const { keep = DEFAULTS.keep, inventory } = options;
-  if (!(keep > 0 && keep <= 1)) throw new RefusedError("--keep is a share above 0 and at most 1, such as 0.75.");
+  if (!(keep > 0 && keep <= 1)) throw new RefusedError("`keep` is a share above 0 and at most 1, such as 0.75.");
   const run = readRun(folder);
   if (run.inventory !== (inventory && hashFile(inventory))) {
-    throw new RefusedError(`Give the same --inventory as ${folder} was run with.`);
+    throw new RefusedError(`Give the same \`inventory\` as ${folder} was run with.`);
   }
   return trainEncoder(options, async (index) => {
     const subject = await openSubject(options.task ?? run.task, index, options);

@@ -64,7 +64,7 @@ async function checkExport(
   const agreement = { full: await compare("full"), quantised: await compare("quantised") };
   if (!(agreement.full.largest <= TOLERANCE)) {
     throw new RefusedError(
-      "The exported model does not give PyTorch's outputs. Try a BERT or RoBERTa model as --base.",
+      "The exported model does not give PyTorch's outputs. Try a BERT or RoBERTa model as `base`.",
     );
   }
   return agreement;

@@ -56,9 +56,10 @@ async function writeIds(input: NoteInput, vocabulary: string, trainer: Trainer, 
 export async function pretrain(input: NoteInput, options: PretrainOptions): Promise<PretrainedModel> {
   const { out, base, vocabulary = base, preset = "tiny", seed = 1, processes } = options;
   if (!vocabulary || (base && options.vocabulary)) {
-    throw new RefusedError("Give --vocabulary to train from scratch, or else --base to go on from a model.");
+    throw new RefusedError("Give `vocabulary` to train from scratch, or else `base` to go on from a model.");
   }
-  if (!Object.hasOwn(PRESETS, preset)) throw new RefusedError(`--preset is one of ${Object.keys(PRESETS).join(", ")}.`);
+  if (!Object.hasOwn(PRESETS, preset))
+    throw new RefusedError(`\`preset\` is one of ${Object.keys(PRESETS).join(", ")}.`);
   checkLeast(options, { steps: 2, batch: 1, checkpointEvery: 1, seed: 0, processes: 1 });
   const { layers, width, ...usual } = PRESETS[preset];
   const {

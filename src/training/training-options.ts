@@ -1,5 +1,4 @@
 import { RefusedError } from "../platform/errors.js";
-import { flagOf } from "../platform/flag-of.js";
 
 /** Sizes of BERT, with schedules to match. `batch` counts sequences, over all GPUs and accumulated passes. */
 export const PRESETS = {
@@ -47,10 +46,10 @@ export function checkLeast<Options extends OptimiserOptions | object>(
     const lowest = least[name as keyof typeof least];
     if (value === undefined) continue;
     if (name === "learningRate" && !(value > 0 && value < 1)) {
-      throw new RefusedError("--learning-rate must be above 0 and below 1, such as 5e-5.");
+      throw new RefusedError("`learningRate` must be above 0 and below 1, such as 5e-5.");
     }
     if (lowest !== undefined && !(Number.isInteger(value) && value >= lowest)) {
-      throw new RefusedError(`${flagOf(name)} must be a whole number, and at least ${lowest}.`);
+      throw new RefusedError(`\`${name}\` must be a whole number, and at least ${lowest}.`);
     }
   }
 }

@@ -48,7 +48,7 @@ function checkFree(out: string, kind: string): void {
   const isOwn = names.includes(RECORD)
     ? parseObject(readText(join(out, RECORD)))?.kind === kind
     : names.every((name) => name === WORK || name.startsWith(CHECKPOINTS));
-  if (!isOwn) throw new RefusedError(`${out} holds something other than an earlier ${kind}. Name another --out.`);
+  if (!isOwn) throw new RefusedError(`${out} holds something other than an earlier ${kind}. Name another \`out\`.`);
 }
 
 /** Trains in a private folder, and only then replaces any earlier model of the same kind in `out`. */

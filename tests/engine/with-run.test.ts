@@ -202,8 +202,8 @@ describe("limits", () => {
     [{ tokenBudget: Number.NaN }, "--token-budget must"],
     [{ price: { prompt: 1, reply: Number.NaN } }, "--price must"],
     [{ offline: true }, "there is no"],
-    [{ model: undefined }, "--base-url needs --model"],
-    [{ model: undefined, reader: "cascade" }, "needs --model"],
+    [{ model: undefined }, "`baseUrl` needs `model`"],
+    [{ model: undefined, reader: "cascade" }, "needs `model`"],
     [{ reader: "rules", dryRun: true }, "makes none"],
   ])("%j is refused", async (options, message) => {
     await expect((await setUp()).run(["a"], options)).rejects.toThrow(message);

@@ -104,7 +104,7 @@ test("refuses to write over a file of notes, an unknown task, and a task without
   await expect(extractTask("arm", notes, { out: at() })).rejects.toThrow(
     /arms, coreference, entities, codes, inference, pico/,
   );
-  await expect(extractTask("pico", notes, { out: at() })).rejects.toThrow("needs --model");
+  await expect(extractTask("pico", notes, { out: at() })).rejects.toThrow("needs `model`");
 });
 
 test("a new run, a finished one and an experiment score alike", async () => {

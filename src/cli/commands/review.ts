@@ -5,6 +5,7 @@ import { addExamples } from "../add-examples.js";
 import { parseCount, parseNumber } from "../options/shared-options.js";
 import { warn } from "../terminal/warn.js";
 import { withCancel } from "../terminal/with-cancel.js";
+import { withFlags } from "../with-flags.js";
 
 export function addReviewCommand(program: Command): void {
   const command = program
@@ -30,7 +31,10 @@ export function addReviewCommand(program: Command): void {
       if (orphaned > 0) warn(`decisions left out because their criterion is gone: ${orphaned}`);
       return;
     }
-    const { url, close } = await review(folder, { ...flags, onWarning: warn });
+    const { url, close } = await review(folder, {
+      ...flags,
+      onWarning: (message) => warn(withFlags(message, program)),
+    });
     async function serve(signal: AbortSignal): Promise<void> {
       console.error("Open this link, which works once. Decisions are saved as you make them. Ctrl-C stops.");
       console.log(url);

@@ -31,7 +31,7 @@ async function waitForLedger(path: string): Promise<Ledger> {
     if (ledger) return ledger;
     await setTimeout(POLL_MILLISECONDS);
   }
-  throw new FolderInUseError(`Another run is using ${path}. Wait for it, or name another --out.`);
+  throw new FolderInUseError(`Another run is using ${path}. Wait for it, or name another \`out\`.`);
 }
 
 function folderOf(path: string, job: string | undefined, ledger: Ledger): ResultFolder {
@@ -43,7 +43,7 @@ function folderOf(path: string, job: string | undefined, ledger: Ledger): Result
       if (state === "absent" || state === "unchanged") continue;
       const fault = state === "changed" ? "has been changed since Chartsift wrote it" : "was not written by this job";
       throw new RefusedError(
-        `${join(path, name)} ${fault}, so it is not replaced. Move it away, or name another --out.`,
+        `${join(path, name)} ${fault}, so it is not replaced. Move it away, or name another \`out\`.`,
       );
     }
   }
@@ -85,7 +85,7 @@ export async function withResultFolder<Result>(
     if (ledger.job() === undefined) await adoptResults(path, ledger);
     const earlier = ledger.job();
     if (job && earlier && earlier !== job && ledger.files().length > 0)
-      throw new RefusedError(`${path} holds the results of "${earlier}". Name another --out for "${job}".`);
+      throw new RefusedError(`${path} holds the results of "${earlier}". Name another \`out\` for "${job}".`);
     return await work(folderOf(path, job, ledger));
   } finally {
     ledger.close();

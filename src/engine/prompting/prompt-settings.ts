@@ -1,5 +1,4 @@
 import { RefusedError } from "../../platform/errors.js";
-import { flagOf } from "../../platform/flag-of.js";
 
 export const CHOICES = {
   knowledge: ["none", "concepts", "rag"],
@@ -37,10 +36,10 @@ export function promptSettings(given: Partial<PromptSettings>): PromptSettings {
   const settings = { ...DEFAULT_SETTINGS };
   for (const name of Object.keys(settings) as (keyof PromptSettings)[]) {
     if (given[name] === undefined) continue;
-    const flag = flagOf(name);
     const problem = problemWith(name, given[name]);
-    if (problem) throw new RefusedError(`${flag} must be ${problem}.`);
-    if (name.startsWith("rag") && given.knowledge !== "rag") throw new RefusedError(`${flag} needs --knowledge rag.`);
+    if (problem) throw new RefusedError(`\`${name}\` must be ${problem}.`);
+    if (name.startsWith("rag") && given.knowledge !== "rag")
+      throw new RefusedError(`\`${name}\` needs \`knowledge\` rag.`);
     Object.assign(settings, { [name]: given[name] });
   }
   return settings;

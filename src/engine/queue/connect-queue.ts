@@ -8,7 +8,7 @@ const NEED = { purpose: "A queue", packages: ["bullmq", "ioredis"] };
 /** Loads BullMQ and connects to Redis. The caller disconnects. No message repeats the URL, which may hold a password. */
 export async function connectQueue(url: string) {
   if (!/^rediss?:\/\/[^/]/.test(url) || !URL.canParse(url)) {
-    throw new RefusedError("--queue takes the address of a Redis server, such as redis://localhost:6379.");
+    throw new RefusedError("`queue` takes the address of a Redis server, such as redis://localhost:6379.");
   }
   const bullmq = await importOptional<typeof import("bullmq")>("bullmq", NEED);
   const { Redis } = await importOptional<typeof import("ioredis")>("ioredis", NEED);

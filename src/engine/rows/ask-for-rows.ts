@@ -25,7 +25,7 @@ export async function askForRows(
   const { knowledge = groups.length > 0 ? "concepts" : "none", targets, isCascade } = options;
   const settings = promptSettings({ ...options, knowledge });
   if (groups.length === 0 && knowledge !== "none") {
-    throw new RefusedError("This task names no concept groups, so it takes no --knowledge.");
+    throw new RefusedError("This task names no concept groups, so it takes no `knowledge`.");
   }
   const opened = await openKnowledge(index, settings, options);
   const hints = knowledge === "concepts" ? mappedTerms(({ group }) => groups.includes(group)) : opened.hints;

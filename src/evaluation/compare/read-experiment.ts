@@ -41,7 +41,7 @@ export function readExperiment<Task extends string>(file: string, tasks: Task[],
   return {
     ...common,
     title: common.title ?? basename(file),
-    gold: gold ?? locate(common.gold ?? source.refuse([], "gold is missing. Add it, or give --gold.")),
+    gold: gold ?? locate(common.gold ?? source.refuse([], "gold is missing. Add it, or give `gold`.")),
     source,
     locate,
     ownKeys: (shape) => source.check(z.strictObject(shape), Object.fromEntries(rest), []),

@@ -32,7 +32,7 @@ function relationsTask(
     checkReader(reader) {
       if (reader !== "rules" || !(options.knowledge || options.types || options.calls)) return undefined;
       throw new RefusedError(
-        "--knowledge, --types and --calls shape a model's prompt, and the rules reader has none. Add --model.",
+        "`knowledge`, `types` and `calls` shape a model's prompt, and the rules reader has none. Add `model`.",
       );
     },
 

@@ -41,7 +41,7 @@ async function* pairsInFiles(paths: string[], options: InputOptions, fail: (fail
 /** Pairs as notes: from files of pairs, or from any notes with the one `hypothesis`. */
 export function openPairs(input: NoteInput, options: NoteOptions & TaskSettings): ReturnType<typeof openNotes> {
   const { hypothesis } = options;
-  if (hypothesis?.trim() === "") throw new RefusedError("--hypothesis is empty.");
+  if (hypothesis?.trim() === "") throw new RefusedError("`hypothesis` is empty.");
   const paths = hypothesis ? [] : input.filter((each) => typeof each === "string");
   const { notes, failures } = openNotes(hypothesis ? input : input.filter((each) => typeof each !== "string"), options);
   const fail = (failure: InputFailure): void => {

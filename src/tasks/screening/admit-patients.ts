@@ -103,7 +103,7 @@ export async function* keepReviewedPatients(
   // A few patients drop out of every export.
   if (reviewed > 0 || missing.length * 2 >= Math.max(earlier.length, 1)) {
     throw new RefusedError(
-      `Nothing was replaced: ${lack}, ${reviewed} of them with decisions. Screen the earlier notes with the new ("chartsift corpus add" keeps both), name another --out, or give --replace to drop those patients.`,
+      `Nothing was replaced: ${lack}, ${reviewed} of them with decisions. Screen the earlier notes with the new ("chartsift corpus add" keeps both), name another \`out\`, or give \`replace\` to drop those patients.`,
     );
   }
   if (missing.length > 0) onWarning?.(`${lack}, who had no decisions and are no longer listed`);

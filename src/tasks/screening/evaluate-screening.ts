@@ -39,7 +39,7 @@ export async function evaluateScreening(
 
   const notes = [...(options.notes ?? gold.notes)];
   if (notes.length === 0)
-    throw new RefusedError("a table of labels holds no notes: give --notes, or a finished run with --run");
+    throw new RefusedError("a table of labels holds no notes: give `notes`, or a finished run with `run`");
   return withFolder(options.out, async (out) => {
     await screen(notes, { ...options, protocol, out, patients, askAll: true, includeDeceased: true });
     return score(out);

@@ -19,7 +19,7 @@ import { screenPatient } from "./screen-patient.js";
 export async function evaluateTrialGpt(options: EvaluateScreeningOptions): Promise<PairScores & RunResult> {
   const { gold, split = "all" } = options;
   if (options.run || options.notes)
-    throw new RefusedError("TrialGPT's pairs bring their own notes and criteria: drop --run and --notes.");
+    throw new RefusedError("TrialGPT's pairs bring their own notes and criteria: drop `run` and `notes`.");
   const all = readTrialGpt(findTrialGpt(gold) ?? gold);
   const wanted = idsInSplit(
     all.map(({ patient }) => patient),

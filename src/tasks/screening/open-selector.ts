@@ -19,7 +19,7 @@ export async function openSelector(
   const { knowledge = "concepts", ragDepth = 10 } = options;
   if (typeof knowledge === "function") return { select: knowledge, knowledge: knowledge.name || "custom" };
   if (knowledge !== "rag") return { select: knowledge === "none" ? wholeRecord : byConcepts, knowledge };
-  if (!Number.isInteger(ragDepth) || ragDepth < 1) throw new RefusedError("--rag-depth must be a whole number from 1.");
+  if (!Number.isInteger(ragDepth) || ragDepth < 1) throw new RefusedError("`ragDepth` must be a whole number from 1.");
   const { chooseEmbeddingModel } = await import("../../models/embedding/choose-embedding-model.js");
   const { createNearestSelector } = await import("./create-nearest-selector.js");
   const model = await chooseEmbeddingModel(options);

@@ -28,7 +28,7 @@ function readAsOf(written: string, dateOrder: NoteOptions["dateOrder"]): string 
   const [date, other] = [...dates].filter((reading) => reading !== undefined);
   if (date && !other) return date;
   throw new RefusedError(
-    `--as-of ${written} ${date ? `could be ${date} or ${other}` : "is not a date"}. Write it as YYYY-MM-DD.`,
+    `\`asOf\` ${written} ${date ? `could be ${date} or ${other}` : "is not a date"}. Write it as YYYY-MM-DD.`,
   );
 }
 

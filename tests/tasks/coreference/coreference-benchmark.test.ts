@@ -31,4 +31,4 @@ test.each([
   ["7,26,28,2,16", /the note's text differs/],
 ])("refuses the row %s", (row, message) => expect(read(row)).rejects.toThrow(message));
 
-test("asks for the notes", () => expect(benchmark.read("gold.csv", {})).rejects.toThrow(/--notes/));
+test("asks for the notes", () => expect(benchmark.read("gold.csv", {})).rejects.toThrow(/`notes`/));

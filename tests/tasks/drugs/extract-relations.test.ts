@@ -71,7 +71,7 @@ test("writes brat over its own files, and never over gold", async () => {
 test("refuses knowledge without a model", async () => {
   const at = writeFiles();
   await expect(extractRelations([note("1", "Lasix")], { out: at("out"), knowledge: "rag" })).rejects.toThrow(
-    "Add --model",
+    "Add `model`",
   );
   expect(existsSync(at("out"))).toBe(false);
 });

@@ -16,8 +16,8 @@ export interface RelationSettings extends PromptSettings {
 export function relationSettings(given: Partial<RelationSettings>): RelationSettings {
   const { calls = CALLS[0], types = RELATION_TYPES } = given;
   const { knowledge, ...rest } = promptSettings(given);
-  if (!CALLS.includes(calls)) throw new RefusedError(`--calls must be one of ${CALLS.join(", ")}.`);
+  if (!CALLS.includes(calls)) throw new RefusedError(`\`calls\` must be one of ${CALLS.join(", ")}.`);
   if (!Array.isArray(types) || types.length === 0 || !types.every((type) => RELATION_TYPES.includes(type)))
-    throw new RefusedError(`--types must be some of ${RELATION_TYPES.join(", ")}.`);
+    throw new RefusedError(`\`types\` must be some of ${RELATION_TYPES.join(", ")}.`);
   return { knowledge, calls, types, ...rest };
 }

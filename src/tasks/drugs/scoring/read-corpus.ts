@@ -226,7 +226,7 @@ async function readWhole(path: string, negatives = false): Promise<Corpus> {
   const [effects] = named(/^DRUG-AE\.rel/i);
   const [doses] = named(/^DRUG-DOSE\.rel/i);
   const [negativeFile] = named(/^ADE-NEG\.txt/i, effects || doses ? siblings : []);
-  if (negatives && !negativeFile) throw new RefusedError(`--negatives needs the ADE corpus, with its ADE-NEG.txt.`);
+  if (negatives && !negativeFile) throw new RefusedError("`negatives` needs the ADE corpus, with its ADE-NEG.txt.");
   if (effects || doses) return readAdeCorpus({ effects, doses, negatives: negativeFile }, { negatives });
   const standoff = named(/\.ann$/);
   if (standoff.length > 0) return readBratCorpus(standoff);

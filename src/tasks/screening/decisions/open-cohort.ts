@@ -112,7 +112,9 @@ function refuseIfUnseen(standing: AppliedDecision | undefined, seen: Choice["see
  */
 export function openCohort(folder: string, storePath = join(folder, STORE_FILE)) {
   if (!existsSync(storePath))
-    throw new RefusedError(`${folder} has no ${STORE_FILE}. Name the --out folder of a finished \`chartsift screen\`.`);
+    throw new RefusedError(
+      `${folder} has no ${STORE_FILE}. Name the \`out\` folder of a finished \`chartsift screen\`.`,
+    );
   let log = openDecisionLog(folder);
   const ownStore = join(folder, STORE_FILE);
   if (storePath !== ownStore) inheritProtocols({ from: ownStore, to: storePath }, log.byPatient);

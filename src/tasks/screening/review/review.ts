@@ -116,9 +116,9 @@ export async function review(
   options: ReviewOptions = {},
 ): Promise<{ url: string; close(): Promise<void> }> {
   const { port = 0, audit: size, seed = "1", onWarning } = options;
-  if (!Number.isInteger(port) || port < 0 || port > 65535) throw new RefusedError("--port must be from 0 to 65535.");
+  if (!Number.isInteger(port) || port < 0 || port > 65535) throw new RefusedError("`port` must be from 0 to 65535.");
   if (size !== undefined && !(Number.isInteger(size) && size > 0))
-    throw new RefusedError("--audit takes the number of patients to draw, such as 100.");
+    throw new RefusedError("`audit` takes the number of patients to draw, such as 100.");
   const reviewer = options.reviewer?.trim() || userInfo().username;
   const followed = followCohort(folder, onWarning);
   try {

@@ -144,10 +144,10 @@ describe("asking", () => {
   });
 
   it.each([
-    [{ ragDepth: 5 }, "--rag-depth needs --knowledge rag"],
-    [{ types: ["Dose"] }, "--types must be some of Strength"],
-    [{ chunkCharacters: Number.NaN }, "--chunk-characters must be a whole number"],
-    [{ knowledge: "umls" }, "--knowledge must be one of"],
+    [{ ragDepth: 5 }, "`ragDepth` needs `knowledge` rag"],
+    [{ types: ["Dose"] }, "`types` must be some of Strength"],
+    [{ chunkCharacters: Number.NaN }, "`chunkCharacters` must be a whole number"],
+    [{ knowledge: "umls" }, "`knowledge` must be one of"],
   ])("refuses %j", (given, message) => expect(() => relationSettings(given)).toThrow(message));
 });
 
