@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { hashFiles } from "../engine/hash-files.js";
+import { WORKER_PROGRAM } from "../engine/open-worker.js";
 import { connectQueue, QUEUE_NAME } from "../engine/queue/connect-queue.js";
-import { createThreadPool } from "../engine/queue/create-thread-pool.js";
 import {
   type BatchOutcome,
   type BatchReference,
@@ -12,7 +12,34 @@ import {
   writeValue,
 } from "../engine/queue/queue-files.js";
 import { threadCount } from "../engine/threads/map-in-threads.js";
+import { startThread, type Thread, type ThreadProgram } from "../engine/threads/start-thread.js";
 import { RefusedError } from "../platform/errors.js";
+
+const IDLE_MILLISECONDS = 30_000;
+
+/** Keeps a thread ready for the next batch of its run, and lets it go when none comes. */
+function createThreadPool() {
+  const idle = new Set<{ run: string; thread: Thread<unknown, unknown>; timer: NodeJS.Timeout }>();
+  return {
+    async run(run: string, program: ThreadProgram, batch: unknown): Promise<unknown> {
+      const ready = [...idle].find((entry) => entry.run === run);
+      if (ready && idle.delete(ready)) clearTimeout(ready.timer);
+      const thread = ready?.thread ?? startThread(program);
+      const result = await thread.run(batch).catch(async (error) => {
+        await thread.stop();
+        throw error;
+      });
+      const entry = { run, thread, timer: setTimeout(() => idle.delete(entry) && thread.stop(), IDLE_MILLISECONDS) };
+      idle.add(entry);
+      return result;
+    },
+
+    async stop(): Promise<void> {
+      for (const { timer } of idle) clearTimeout(timer);
+      await Promise.all(Array.from(idle, ({ thread }) => thread.stop()));
+    },
+  };
+}
 
 export interface ServeQueueOptions {
   /** The address of Redis. */
@@ -25,14 +52,6 @@ export interface ServeQueueOptions {
   onReady?: () => void;
   onWarning?: (message: string) => void;
 }
-
-const PROGRAMS = [
-  new URL("./screening/screen-thread.js", import.meta.url),
-  new URL("./drugs/relations-thread.js", import.meta.url),
-  new URL("./tagging/tag-thread.js", import.meta.url),
-  new URL("../engine/corpus-thread.js", import.meta.url),
-  new URL("./task-thread.js", import.meta.url),
-];
 
 /** Tasks run on threads, which leaves this one free to renew its locks. So they can be short, and a death is soon seen. */
 const LOCKS = { lockDuration: 4000, stalledInterval: 2000, maxStalledCount: 5 };
@@ -53,11 +72,10 @@ export async function serveQueue({
 
   async function doBatch({ data: reference }: { data: BatchReference }): Promise<void> {
     const files = filesOf(shared, reference);
-    if (!existsSync(files.input)) throw new RefusedError("its --shared folder does not show the run's files.");
+    if (!existsSync(files.input)) throw new RefusedError("its `shared` folder does not show the run's files.");
     const run = await readValue<RunSetup>(files.setup);
-    const module = PROGRAMS.find(({ pathname }) => pathname.endsWith(`/${run.task}.js`));
-    if (run.release !== release || !module) throw new RefusedError("it is another release of Chartsift.");
-    const program = { module, setup: run.setup };
+    if (run.release !== release) throw new RefusedError("it is another release of Chartsift.");
+    const program = { module: WORKER_PROGRAM, setup: run.setup };
     const outcome: BatchOutcome<unknown> = await pool.run(reference.run, program, await readValue(files.input)).then(
       (result) => ({ result }),
       (error) => ({ error, refused: error instanceof RefusedError }),

@@ -8,11 +8,9 @@ import { writeTogether } from "../platform/files/write-together.js";
 import { sha256 } from "../platform/sha256.js";
 import { formatPretrained, type PretrainedModel } from "./format-results.js";
 import { learnFromNotes } from "./learn-from-notes.js";
-import { shortName } from "./model-card.js";
 import type { Trainer } from "./open-trainer.js";
-import { PRESETS, type Preset } from "./presets.js";
-import { checkLeast, type OptimiserOptions, type TrainingOptions } from "./training-options.js";
-import { CHECKPOINTS, writeModelFolder } from "./write-model-folder.js";
+import { checkLeast, type OptimiserOptions, PRESETS, type Preset, type TrainingOptions } from "./training-options.js";
+import { CHECKPOINTS, shortName, writeModelFolder } from "./write-model-folder.js";
 
 export interface PretrainOptions extends TrainingOptions, OptimiserOptions, NoteOptions {
   /** To train from scratch: a folder that `trainVocabulary` wrote, or any model whose vocabulary will do. */
@@ -58,9 +56,10 @@ async function writeIds(input: NoteInput, vocabulary: string, trainer: Trainer, 
 export async function pretrain(input: NoteInput, options: PretrainOptions): Promise<PretrainedModel> {
   const { out, base, vocabulary = base, preset = "tiny", seed = 1, processes } = options;
   if (!vocabulary || (base && options.vocabulary)) {
-    throw new RefusedError("Give --vocabulary to train from scratch, or else --base to go on from a model.");
+    throw new RefusedError("Give `vocabulary` to train from scratch, or else `base` to go on from a model.");
   }
-  if (!Object.hasOwn(PRESETS, preset)) throw new RefusedError(`--preset is one of ${Object.keys(PRESETS).join(", ")}.`);
+  if (!Object.hasOwn(PRESETS, preset))
+    throw new RefusedError(`\`preset\` is one of ${Object.keys(PRESETS).join(", ")}.`);
   checkLeast(options, { steps: 2, batch: 1, checkpointEvery: 1, seed: 0, processes: 1 });
   const { layers, width, ...usual } = PRESETS[preset];
   const {

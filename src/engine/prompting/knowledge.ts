@@ -1,10 +1,14 @@
+import type { Index } from "../../indexing/open-index.js";
+import { openConceptSearch, openVectors, type VectorOptions } from "../../indexing/open-vectors.js";
 import type { ConceptSearch } from "../../indexing/vectors/concept-search.js";
 import type { VectorIndex } from "../../indexing/vectors/open-vector-index.js";
 import type { Mention } from "../../mapper/mention.js";
 import { mayMean } from "../../mapper/mention.js";
 import type { Concept } from "../../ontology/concept.js";
 import { append } from "../../platform/collections.js";
+import { RefusedError } from "../../platform/errors.js";
 import type { Passage } from "./passage.js";
+import type { PromptSettings } from "./prompt-settings.js";
 
 export interface Hints {
   kind: "concepts" | "rag";
@@ -40,7 +44,7 @@ export function mappedTerms(isWanted: (concept: Concept) => boolean): Knowledge 
 export const mappedConcepts = mappedTerms(isMedication);
 
 /** The `depth` entries nearest to the passage's drugs, sentences and other concepts, which take turns in that order. */
-export function nearestEntries(search: ConceptSearch, depth: number): Knowledge {
+function nearestEntries(search: ConceptSearch, depth: number): Knowledge {
   return async (passage, signal) => {
     const mentions = mentionsIn(passage);
     const queries = new Set([
@@ -62,10 +66,26 @@ export function nearestEntries(search: ConceptSearch, depth: number): Knowledge 
 }
 
 /** As in Bhattarai et al. 2024: the `depth` chunks of the concept file that are nearest to the whole passage. */
-export function nearestChunks(chunks: VectorIndex, depth: number): Knowledge {
+function nearestChunks(chunks: VectorIndex, depth: number): Knowledge {
   return async ({ text }, signal) => {
     const [vector] = await chunks.embed([text], signal);
     const nearest = chunks.nearest(vector, depth).map((chunk) => `\n${chunk.text}`);
     return { kind: "rag", text: nearest.join("") };
   };
+}
+
+/** The hints that the settings call for, and the name of their embedding model. */
+export async function openKnowledge(
+  index: Index,
+  { knowledge, rag, ragDepth, ragChunkTokens }: PromptSettings,
+  options: VectorOptions,
+): Promise<{ hints?: Knowledge; model?: string; close?(): void }> {
+  if (knowledge !== "rag") return { hints: knowledge === "concepts" ? mappedConcepts : undefined };
+  if (rag === "entries") {
+    const search = await openConceptSearch(index, options);
+    return { ...search, hints: nearestEntries(search, ragDepth) };
+  }
+  if (options.vectorStore) throw new RefusedError("A LangChain store holds terms, not chunks.");
+  const chunks = await openVectors(index, options, ragChunkTokens);
+  return { ...chunks, hints: nearestChunks(chunks, ragDepth) };
 }

@@ -3,8 +3,7 @@ import { readOptOut } from "../../input/read-opt-out.js";
 import { RefusedError } from "../../platform/errors.js";
 import { withFolder } from "../../platform/files/with-folder.js";
 import { readGold } from "./scoring/read-gold.js";
-import { readVerdicts } from "./scoring/read-verdicts.js";
-import { type ScreeningScores, scoreScreening } from "./scoring/score-screening.js";
+import { readVerdicts, type ScreeningScores, scoreScreening } from "./scoring/score-screening.js";
 import type { ScreenOptions } from "./screen.js";
 
 export interface EvaluateScreeningOptions extends Partial<Omit<ScreenOptions, "dryRun" | "patients">> {
@@ -40,7 +39,7 @@ export async function evaluateScreening(
 
   const notes = [...(options.notes ?? gold.notes)];
   if (notes.length === 0)
-    throw new RefusedError("a table of labels holds no notes: give --notes, or a finished run with --run");
+    throw new RefusedError("a table of labels holds no notes: give `notes`, or a finished run with `run`");
   return withFolder(options.out, async (out) => {
     await screen(notes, { ...options, protocol, out, patients, askAll: true, includeDeceased: true });
     return score(out);

@@ -16,9 +16,8 @@ import {
   standingOf,
 } from "../ranking/standing.js";
 import { decisionId, openDecisionLog } from "./decision-log.js";
-import { evidenceHash } from "./evidence-hash.js";
 import { lockDecisions } from "./lock-decisions.js";
-import { placeDecisions, traceDecision } from "./place-decisions.js";
+import { evidenceHash, placeDecisions, traceDecision } from "./place-decisions.js";
 import { openReviewStore, STORE_FILE, type StoredPatient, setEarlierProtocols } from "./review-store.js";
 
 type Log = ReadonlyMap<string, readonly Decision[]>;
@@ -113,7 +112,9 @@ function refuseIfUnseen(standing: AppliedDecision | undefined, seen: Choice["see
  */
 export function openCohort(folder: string, storePath = join(folder, STORE_FILE)) {
   if (!existsSync(storePath))
-    throw new RefusedError(`${folder} has no ${STORE_FILE}. Name the --out folder of a finished \`chartsift screen\`.`);
+    throw new RefusedError(
+      `${folder} has no ${STORE_FILE}. Name the \`out\` folder of a finished \`chartsift screen\`.`,
+    );
   let log = openDecisionLog(folder);
   const ownStore = join(folder, STORE_FILE);
   if (storePath !== ownStore) inheritProtocols({ from: ownStore, to: storePath }, log.byPatient);
