@@ -36,6 +36,11 @@ export type { DistillOptions } from "./training/distill.js";
 export type { FinetuneOptions } from "./training/finetune.js";
 export type { PretrainOptions } from "./training/pretrain.js";
 export type { TrainVocabularyOptions } from "./training/train-vocabulary.js";
+export type { PatientInput } from "./input/check-argument.js";
+export type { FoundDrug } from "./tasks/drugs/find-drugs.js";
+export type { PatientScreening, ScreenPatientOptions } from "./tasks/screening/library.js";
+export type { Protocol } from "./tasks/screening/protocol/protocol.js";
+export type { PatientTimeline, ReadTimelineOptions, TimelineEvent } from "./tasks/timeline/read-timeline.js";
 
 // To load every job would take longer than a small one takes to run.
 export const addToCorpus = lazily(async () => (await import("./engine/add-to-corpus.js")).addToCorpus);
@@ -86,3 +91,7 @@ export const createOntologyRetriever = lazily(
 export const searchSemantic = lazily(async () => (await import("./indexing/manage/search-semantic.js")).searchSemantic);
 export const serveQueue = lazily(async () => (await import("./tasks/serve-queue.js")).serveQueue);
 export const trainVocabulary = lazily(async () => (await import("./training/train-vocabulary.js")).trainVocabulary);
+export const findDrugs = lazily(async () => (await import("./tasks/drugs/find-drugs.js")).findDrugs);
+export const loadProtocol = lazily(async () => (await import("./tasks/screening/library.js")).loadProtocol);
+export const readTimeline = lazily(async () => (await import("./tasks/timeline/read-timeline.js")).readTimeline);
+export const screenPatient = lazily(async () => (await import("./tasks/screening/library.js")).screenPatient);

@@ -11,6 +11,7 @@ import { addPurgeCommand } from "./commands/purge.js";
 import { addReviewCommand } from "./commands/review.js";
 import { addScreenCommand } from "./commands/screen.js";
 import { addTagCommand } from "./commands/tag.js";
+import { addTimelineCommand } from "./commands/timeline.js";
 import { addTrainCommand } from "./commands/train.js";
 import { addWorkerCommand } from "./commands/worker.js";
 import { checkPaths } from "./options/check-paths.js";
@@ -35,6 +36,7 @@ export function createProgram(): Command {
   addReviewCommand(program);
   addExtractCommand(program);
   addTagCommand(program);
+  addTimelineCommand(program);
   addCorpusCommand(program);
   addPurgeCommand(program);
   addWorkerCommand(program);

@@ -45,7 +45,7 @@ export function mapWithModel(
   model: ChatModel,
   summary: ModelSummary,
   controller: AbortController,
-  { concurrency, onProgress }: RunOptions & { concurrency: number },
+  { concurrency, onProgress }: Pick<RunOptions, "onProgress"> & { concurrency: number },
 ): Run["map"] {
   const { signal } = controller;
   return async function* (items, task) {
@@ -73,8 +73,9 @@ function dateToKeep(store: RunStore, today: string, offline: boolean | undefined
   return offline || (!last.complete && dayFromIso(today) - dayFromIso(last.today) <= RESUME_DAYS) ? last.today : today;
 }
 
+/** With no `out`, the replies are kept only in memory. */
 export async function withModelRun<Result>(
-  options: RunOptions & Required<Pick<RunOptions, "model">> & { reader: CommonReader },
+  options: Partial<RunOptions> & Required<Pick<RunOptions, "model">> & { reader: CommonReader },
   today: string,
   job: (run: Run) => Promise<Result>,
 ): Promise<Result> {
@@ -84,7 +85,7 @@ export async function withModelRun<Result>(
   const concurrency = chosen.inProcess ? 1 : (options.concurrency ?? DEFAULT_CONCURRENCY);
   const timeout = options.timeout ?? (chosen.inProcess ? Number.POSITIVE_INFINITY : DEFAULT_TIMEOUT_SECONDS);
   const summary = emptySummary(chosen, dryRun ? "dry run" : offline ? "offline" : "live");
-  const path = join(options.out, "run.sqlite");
+  const path = options.out === undefined ? ":memory:" : join(options.out, "run.sqlite");
   if (offline && !existsSync(path))
     throw new RefusedError(`\`offline\` replays an earlier run, and there is no ${path}.`);
 

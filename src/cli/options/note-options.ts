@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { DATE_ORDERS, type NoteOptions, type OptOutAccount, readingOptions } from "../../input/note-options.js";
+import { DATE_ORDERS, type NoteOptions, readingOptions } from "../../input/note-options.js";
+import type { OptOutAccount } from "../../input/read-opt-out.js";
 import { placeInFile } from "../../platform/errors.js";
 import { markFailedItems, warn } from "../terminal/warn.js";
 import { choiceOption } from "./shared-options.js";

@@ -1,9 +1,9 @@
 import type { Index } from "../../indexing/open-index.js";
 import type { Ontology } from "../../ontology/ontology.js";
 import { cached } from "../../platform/collections.js";
-import { RefusedError } from "../../platform/errors.js";
 import type { EndStatus } from "../../timeline/drug-status.js";
-import { checkPatient, type GivenPatient } from "../../timeline/given-patient.js";
+import { z } from "zod";
+import { checkArgument, checkPatient, INDEX, type PatientInput } from "../../input/check-argument.js";
 import { describeReading } from "./describe-reading.js";
 import { listMedications, type Medication, type QuotedValue } from "./list-medications.js";
 import { createRulesReader } from "./rules/create-rules-reader.js";
@@ -49,8 +49,8 @@ function describeDrug(medication: Medication): FoundDrug {
 const readers = new WeakMap<Ontology, ReturnType<typeof createRulesReader>>();
 
 /** The drugs in one patient's notes, by the rules, in the order first mentioned. */
-export async function findDrugs(patient: GivenPatient, options: { index: Index }): Promise<FoundDrug[]> {
-  if (!options?.index?.mapper) throw new RefusedError("The index option must be what openIndex() gives.");
+export async function findDrugs(patient: PatientInput, options: { index: Index }): Promise<FoundDrug[]> {
+  checkArgument(z.object({ index: INDEX }), options, "options");
   const { mapper, ontology } = options.index;
   const read = cached(readers, ontology, () => createRulesReader(ontology));
   const notes = checkPatient(patient).notes.map((note) => {

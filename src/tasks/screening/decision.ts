@@ -6,7 +6,7 @@ import { overlaps } from "../../text/span.js";
 import type { Chart } from "./chart.js";
 import type { Criterion, Rule } from "./protocol/protocol.js";
 import { type Outcome, yieldsTo } from "./rules/outcome.js";
-import type { Unread } from "./unread.js";
+import type { Unread } from "../../timeline/event.js";
 import type { Evidence, Part, Verdict } from "./verdict.js";
 
 export type Decision = Omit<Verdict, "patient" | "criterion">;

@@ -1,11 +1,10 @@
 import { z } from "zod";
 import type { Index } from "../../indexing/open-index.js";
-import type { Fact } from "../../input/fact.js";
-import type { DateBounds, Patient } from "../../input/note.js";
+import type { Patient } from "../../input/note.js";
 import type { ModelOptions } from "../../models/model-options.js";
 import { RefusedError } from "../../platform/errors.js";
 import { today } from "../../text/day.js";
-import { checkArgument, checkPatient, DATE } from "./check-argument.js";
+import { checkArgument, checkPatient, DATE, INDEX, isObjectWith, type PatientInput } from "../../input/check-argument.js";
 import { loadProtocol as compileProtocol } from "./protocol/load-protocol.js";
 import type { Protocol } from "./protocol/protocol.js";
 import { findingsOf, type ReportedPatient, type Status, standingOf } from "./ranking/standing.js";
@@ -24,16 +23,6 @@ const MODEL_OPTIONS = [
   "contextWindow",
   "signal",
 ] as const;
-
-/** A patient as a caller writes one. What `readPatients` gives is one too. */
-export interface PatientInput {
-  id: string;
-  /** In any order. Dates are written as YYYY-MM-DD. */
-  notes?: readonly { id: string; text: string; date?: string | null; dayFirst?: boolean; superseded?: boolean }[];
-  demographics?: { birth?: DateBounds; sex?: { value: "female" | "male" }; death?: Partial<DateBounds> };
-  /** Without `file` and `line`, a row is cited as `facts:N`, counting from 1. */
-  facts?: readonly (Partial<Omit<Fact, "value">> & { value?: string | number })[];
-}
 
 export interface ScreenPatientOptions extends Pick<ModelOptions, (typeof MODEL_OPTIONS)[number]> {
   /** The one that the protocol was loaded with. */
@@ -60,9 +49,6 @@ export interface PatientScreening {
   incomplete: boolean;
 }
 
-const isObjectWith = (key: string) => (value: unknown) => typeof value === "object" && value !== null && key in value;
-
-const INDEX = z.custom<Index>(isObjectWith("mapper"), "must be what `await openIndex()` gives");
 const PROTOCOL = z.custom<Protocol>(isObjectWith("conceptSets"), "must be what `await loadProtocol()` gives");
 const isModel = (model: unknown) =>
   typeof model === "string" ? model !== "" : isObjectWith("complete")(model) || isObjectWith("_llmType")(model);
@@ -95,8 +81,8 @@ async function namingOptions<Result>(job: () => Result | Promise<Result>): Promi
 
 /** Checks a protocol and looks up its concepts: a shipped one's name, a YAML file, or an object with the YAML's keys. */
 export async function loadProtocol(protocol: string | object, options: { index: Index }): Promise<Protocol> {
-  const { index } = checkArgument(z.object({ index: INDEX }), options, "options");
-  return namingOptions(() => compileProtocol(protocol, index.ontology));
+  checkArgument(z.object({ index: INDEX }), options, "options");
+  return namingOptions(() => compileProtocol(protocol, options.index.ontology));
 }
 
 async function isRecordedDead(patient: Patient, asOf: string | undefined): Promise<boolean> {
@@ -119,8 +105,12 @@ async function screenRecord(patient: Patient, protocol: Protocol, options: Scree
   const sent = { ...patient, includeDeceased };
   const screening = { protocol, mapper: index.mapper, reader, askAll, asOf: asOf ?? today(), asOfIsDefault: !asOf };
   if (!model || reader === "rules") return screenOne(sent, screening);
-  const { withModel } = await import("./model/with-model.js");
-  return withModel({ ...options, model }, (asking) => screenOne(sent, { ...screening, ...asking }));
+  const { withModelRun } = await import("../../engine/with-model-run.js");
+  return withModelRun({ ...options, model, reader }, today(), async (run) => {
+    const results = [];
+    for await (const result of run.map([sent], (_, asking) => screenOne(sent, { ...screening, ...asking }))) results.push(result);
+    return results[0];
+  });
 }
 
 /** Screens one patient as `screen` would, and writes nothing. */

@@ -6,11 +6,11 @@ import type { Mapper } from "../../mapper/create-mapper.js";
 import { type Measurement, type Mention, sensesOf } from "../../mapper/mention.js";
 import type { Group } from "../../ontology/concept.js";
 import { cached } from "../../platform/collections.js";
-import { RefusedError } from "../../platform/errors.js";
 import { codePointOffsets } from "../../text/code-point-offsets.js";
 import { type Day, type DayRange, isoFromDay, today } from "../../text/day.js";
 import { type ClinicalEvent, type Reading, readingsOf } from "../../timeline/event.js";
-import { checkPatient, type GivenPatient, isIsoDate } from "../../timeline/given-patient.js";
+import { z } from "zod";
+import { checkArgument, checkPatient, DATE, INDEX, type PatientInput } from "../../input/check-argument.js";
 import { createFactReader, type FactReader } from "../../timeline/read-fact.js";
 import { buildTimeline } from "../../timeline/timeline.js";
 
@@ -114,10 +114,8 @@ function describeTimeline(patient: Patient, { index, asOf }: ReadTimelineOptions
 }
 
 /** One patient's events, from notes and rows alike. Offsets are UTF-16, as `slice` takes them. */
-export async function readTimeline(patient: GivenPatient, options: ReadTimelineOptions): Promise<PatientTimeline> {
-  if (!options?.index?.mapper) throw new RefusedError("The index option must be what openIndex() gives.");
-  if (options.asOf !== undefined && !isIsoDate(options.asOf))
-    throw new RefusedError("The asOf option must be a date, written YYYY-MM-DD.");
+export async function readTimeline(patient: PatientInput, options: ReadTimelineOptions): Promise<PatientTimeline> {
+  checkArgument(z.object({ index: INDEX, asOf: DATE.optional() }), options, "options");
   return describeTimeline(checkPatient(patient), options, (_, offset) => offset);
 }
 

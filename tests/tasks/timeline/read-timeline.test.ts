@@ -95,7 +95,7 @@ test("findDrugs reads the notes in date order", async () => {
 });
 
 test.each([readTimeline, findDrugs])("errors name the option or field at fault", async (read) => {
-  await expect(read(patientWith("Well."), {})).rejects.toThrow("The index option");
+  await expect(read(patientWith("Well."), {})).rejects.toThrow("options.index");
   await expect(read(patientWith("Well.", "1/9/2023"), { index })).rejects.toThrow("patient.notes[0].date");
   await expect(read(patientWith(undefined), { index })).rejects.toThrow("patient.notes[0].text");
 });

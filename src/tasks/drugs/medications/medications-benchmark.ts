@@ -6,7 +6,7 @@ import type { Span } from "../../../text/span.js";
 import { byStart, overlaps } from "../../../text/span.js";
 import type { Entity } from "../scoring/corpus.js";
 import { readCorpus } from "../scoring/read-corpus.js";
-import { MEDICATION_STATUSES } from "../statuses-at-end.js";
+import { MEDICATION_STATUSES } from "../../../timeline/drug-status.js";
 
 interface MedicationCase extends GoldCase {
   drugs: Entity[];

@@ -1,5 +1,5 @@
 import { sha256 } from "../../../platform/sha256.js";
-import type { DrugStatus } from "../drug-status.js";
+import type { DrugStatus } from "../../../timeline/drug-status.js";
 import type { Medication, QuotedValue } from "../list-medications.js";
 import type { Normalised } from "../normalise-value.js";
 import type { SignatureType } from "../relation.js";

@@ -6,7 +6,7 @@ import { LIMITS, over } from "../../../platform/limits.js";
 import { sha256 } from "../../../platform/sha256.js";
 import { readShippedOrOwn } from "../../../platform/yaml/read-shipped-or-own.js";
 import { type Path, parseYamlSource, type YamlSource } from "../../../platform/yaml/yaml-source.js";
-import { checkArgument } from "../check-argument.js";
+import { checkArgument } from "../../../input/check-argument.js";
 import { compileRule } from "./compile-rule.js";
 import { ConceptSets } from "./concept-sets.js";
 import type { Criterion, Protocol } from "./protocol.js";

@@ -1,5 +1,4 @@
-import type { Sighting } from "../chart.js";
-import type { Unread } from "../unread.js";
+import type { ClinicalEvent, Unread } from "../../../timeline/event.js";
 import type { Answer, Evidence } from "../verdict.js";
 
 export interface Outcome {
@@ -46,9 +45,10 @@ export function yieldsTo(result: Outcome, fallback: Answer): boolean {
 const FURTHEST_CUE = 60;
 
 /** A mention, widened to take in the cues and date near it. */
-export function quote({ mention, source }: Sighting): Evidence {
+export function quote({ mention, source, period }: ClinicalEvent): Evidence {
   const sentence = source.tagged.sentences[mention.sentence];
-  const spans = [mention, ...(mention.cues ?? []), ...(mention.date ? [mention.date] : [])].filter(
+  const dated = period.words ?? mention.date;
+  const spans = [mention, ...(mention.cues ?? []), ...(dated ? [dated] : [])].filter(
     ({ start, end }) =>
       start >= sentence.start &&
       end <= sentence.end &&
@@ -61,6 +61,6 @@ export function quote({ mention, source }: Sighting): Evidence {
   };
 }
 
-export function citing(answer: Answer, reason: string, sightings: readonly Sighting[]): Outcome {
-  return outcome(answer, reason, sightings.map(quote));
+export function citing(answer: Answer, reason: string, events: readonly ClinicalEvent[]): Outcome {
+  return outcome(answer, reason, events.map(quote));
 }

@@ -1,7 +1,8 @@
 import { z } from "zod";
-import type { Patient } from "../../input/note.js";
-import { RefusedError } from "../../platform/errors.js";
-import { LIMITS, over } from "../../platform/limits.js";
+import type { Fact } from "./fact.js";
+import type { DateBounds, Patient } from "./note.js";
+import { RefusedError } from "../platform/errors.js";
+import { LIMITS, over } from "../platform/limits.js";
 
 /** Checks what a caller of the library passed. The refusal gives the key's path, and never its value. */
 export function checkArgument<Schema extends z.ZodType>(
@@ -19,6 +20,20 @@ export function checkArgument<Schema extends z.ZodType>(
   const path = z.core.toDotPath([...at, ...issue.path, ...(isUnknown ? [issue.keys[0]] : [])]);
   throw new RefusedError(`${path}: ${isUnknown ? "means nothing here" : issue.message}.`);
 }
+
+/** A patient as a caller writes one. What `readPatients` gives is one too. */
+export interface PatientInput {
+  id: string;
+  /** In any order. Dates are written as YYYY-MM-DD. */
+  notes?: readonly { id: string; text: string; date?: string | null; dayFirst?: boolean; superseded?: boolean }[];
+  demographics?: { birth?: DateBounds; sex?: { value: "female" | "male" }; death?: Partial<DateBounds> };
+  /** Without `file` and `line`, a row is cited as `facts:N`, counting from 1. */
+  facts?: readonly (Partial<Omit<Fact, "value">> & { value?: string | number })[];
+}
+
+export const isObjectWith = (key: string) => (value: unknown) => typeof value === "object" && value !== null && key in value;
+
+export const INDEX = z.custom(isObjectWith("mapper"), "must be what `await openIndex()` gives");
 
 /** Databases give null for what is not known. */
 const optional = <Schema extends z.ZodType>(schema: Schema) =>

@@ -1,1 +1,0 @@
-export type { DrugStatus } from "../../timeline/drug-status.js";

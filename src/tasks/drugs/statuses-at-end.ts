@@ -1,1 +1,0 @@
-export { MEDICATION_STATUSES } from "../../timeline/drug-status.js";
