@@ -4,20 +4,21 @@ import type { Ontology } from "../../ontology/ontology.js";
 import { packagePath } from "../../platform/package.js";
 import { readDataTable, splitCell } from "../../platform/tables/read-data-table.js";
 import { COLON, COMMA, SEMICOLON, SLASH } from "../../text/marks.js";
+import { applyComparator } from "../../text/read-quantity.js";
 import type { Sentence } from "../../text/sentence.js";
 import { hashOf, NUMBER, type Tokens } from "../../text/tokenize.js";
 import { wordSet } from "../../text/word-set.js";
 import { byPosition, copyMention, type Measurement, type Mention, type TestResult } from "../mention.js";
 import { dateOfEvent } from "./date-of-event.js";
 import type { ResultPlace } from "./find-values.js";
-import { findHeight } from "./read-length.js";
 import { readOutcomes } from "./read-outcomes.js";
 import { readResults } from "./read-results.js";
-import { readValue } from "./read-value.js";
+import { readLength, readValue, type WrittenValue } from "./read-value.js";
 import { BLOOD_SPECIMENS, GOALS, LINKS, OTHER_SPECIMENS } from "./result-words.js";
 import { toMeasurement } from "./to-measurement.js";
 
 const JOINS = wordSet("/ , and & over");
+const TALL = hashOf("tall");
 const MOST_LINKS = 6;
 
 /** Whether two tests are named as a pair: "BUN/Cr", "BUN and creatinine". */
@@ -42,19 +43,44 @@ function readPairedResults(
     goal ||= GOALS.has(hashes[at]);
     if (!LINKS.has(hashes[at]) && !GOALS.has(hashes[at])) return undefined;
   }
-  const results: Measurement[] = [];
-  for (const lab of labs) {
+  const values: WrittenValue[] = [];
+  while (values.length < labs.length) {
     const value = readValue(tokens, at, hashes[at + 1] === SLASH || JOINS.has(hashes[at + 1]) ? at + 1 : limit);
-    const result = value && toMeasurement(lab, value, { start: starts[names.firstToken], end: ends[value.lastToken] });
-    if (!value || !result) return undefined;
+    if (!value) return undefined;
+    values.push(value);
+    at = value.lastToken + 1;
+    if (values.length < labs.length && !JOINS.has(hashes[at])) return undefined;
+    while (at < limit && JOINS.has(hashes[at]) && !(flags[at] & NUMBER)) at++;
+  }
+  // "Above 140/90" and "140/90 or higher" bound both numbers.
+  const shared = values.find(({ comparator }) => comparator && hashes[values[0].lastToken + 1] === SLASH)?.comparator;
+  const results: Measurement[] = [];
+  for (const [position, written] of values.entries()) {
+    const value = shared && !written.comparator ? applyComparator(written, shared) : written;
+    const result = toMeasurement(labs[position], value, {
+      start: starts[names.firstToken],
+      end: ends[value.lastToken],
+    });
+    if (!result) return undefined;
     result.goal = goal || undefined;
     result.date = dateOfEvent(tokens, sentence, { firstToken: names.firstToken, lastToken: value.lastToken }, dates);
     results.push(result);
-    at = value.lastToken + 1;
-    if (results.length < labs.length && !JOINS.has(hashes[at])) return undefined;
-    while (at < limit && JOINS.has(hashes[at]) && !(flags[at] & NUMBER)) at++;
   }
   return results;
+}
+
+/** A height that is given no name: "is 5 feet 8 inches and weighs 231 pounds". */
+function findHeight(tokens: Tokens, { firstToken, lastToken }: Sentence, height: Concept) {
+  const lab = labOf(height);
+  for (let at = firstToken; lab && at < lastToken; at++) {
+    const value = readLength(tokens, at);
+    // Feet alone may be a distance walked.
+    if (!value || (value.lastToken < at + 2 && tokens.hashes[at + 2] !== TALL)) continue;
+    const span = { start: tokens.starts[at], end: tokens.ends[value.lastToken] };
+    const measurement = toMeasurement(lab, value, span);
+    return measurement && { ...span, firstToken: at, lastToken: value.lastToken, measurements: [measurement] };
+  }
+  return undefined;
 }
 
 /** For the terms that also stand for tests: "triple-negative breast cancer", the "HIV" of "HIV negative". */

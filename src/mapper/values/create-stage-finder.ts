@@ -10,8 +10,7 @@ import { type PhraseMatch, PhraseTable } from "../../text/phrase-table.js";
 import { CAPITALISED, hashOf, SPACED, type Tokens, WORD } from "../../text/tokenize.js";
 import { wordSet } from "../../text/word-set.js";
 import { createMention, type Mention, type TaggedNote } from "../mention.js";
-import { readLevel } from "./read-level.js";
-import type { WrittenValue } from "./read-value.js";
+import { readLevel, type WrittenValue } from "./read-value.js";
 
 /** Letters run together into one token, so "pTxN1" starts with the word "pTxN". */
 const TNM_STARTS = expandChoices("{,c,p,yc,yp,r,rp}t{,x,is,a}{,n,nx,nxm,nxmx}");
@@ -92,8 +91,6 @@ interface Place {
   at: number;
 }
 
-type Level = Omit<WrittenValue, "unit">;
-
 const MOST_LINKS = 5;
 const LINKS = wordSet(": - = ( of is was as at to now class score stage group classified upgraded");
 const NO_STAGING = wordSet("this that end early late next what each tanner sleep");
@@ -124,7 +121,7 @@ export function createStageFinder(ontology: Ontology) {
   function stageOf(
     { tagged, index, terms, at }: Place,
     concept: Concept,
-    value: Level,
+    value: WrittenValue,
     owner: Mention | undefined,
   ): Stage {
     const mention = createMention(tagged.tokens, at, value.lastToken, index, concept);
@@ -148,12 +145,7 @@ export function createStageFinder(ontology: Ontology) {
     return categories.flatMap((category, position) => {
       const level = category && parseLevel(category.scale, tnm.categories[position] ?? "");
       if (!level) return [];
-      return stageOf(
-        place,
-        category.concept,
-        { ...level, exclusive: false, levels: [level.written], lastToken },
-        owner,
-      );
+      return stageOf(place, category.concept, { ...level, levels: [level.written], lastToken }, owner);
     });
   }
 

@@ -1,14 +1,11 @@
 import type { Lab } from "../../ontology/labs.js";
-import { CLOSE_BRACKET, COLON, COMMA, HYPHEN, OPEN_BRACKET, SLASH } from "../../text/marks.js";
+import { CLOSE_BRACKET, COLON, COMMA, OPEN_BRACKET, SLASH } from "../../text/marks.js";
 import type { Sentence } from "../../text/sentence.js";
-import { hashOf, NUMBER, SPACED, type Tokens, WIDE_GAP, WORD } from "../../text/tokenize.js";
+import { hashOf, NUMBER, type Tokens, WIDE_GAP, WORD } from "../../text/tokenize.js";
 import { wordSet } from "../../text/word-set.js";
 import type { Measurement, Mention } from "../mention.js";
 import type { FoundDate } from "./find-dates.js";
-import { readLength } from "./read-length.js";
-import { readLevel } from "./read-level.js";
-import { readScore } from "./read-score.js";
-import { readUnit, readValue, type WrittenValue } from "./read-value.js";
+import { readOwnValue, readUnit, readValue, type WrittenValue } from "./read-value.js";
 import {
   BEFORE_GOAL_REACHED,
   CHANGES,
@@ -69,30 +66,21 @@ export interface Lead {
   date: FoundDate | undefined;
 }
 
-/** A value in a form that only this kind of test has: "IIIB", "27/30", 5'8". */
-function ownValueAt({ tokens, limit }: ResultPlace, at: number, lab: Lab): WrittenValue | undefined {
-  if (lab.scale) return readLevel(tokens, at, limit, lab.scale);
-  return lab.units[0].name === "cm" ? readLength(tokens, at) : readScore(tokens, at, lab);
-}
-
-function dateAt(place: ResultPlace, at: number, lab: Lab): FoundDate | undefined {
-  for (const date of place.dates) if (date.firstToken === at) return ownValueAt(place, at, lab) ? undefined : date;
+function dateAt({ tokens, limit, dates }: ResultPlace, at: number, lab: Lab): FoundDate | undefined {
+  for (const date of dates) if (date.firstToken === at) return readOwnValue(tokens, at, limit, lab) ? undefined : date;
   return undefined;
 }
 
-function valueAt(place: ResultPlace, at: number, lab: Lab): WrittenValue | undefined {
-  const { hashes, flags } = place.tokens;
+function valueAt({ tokens, limit }: ResultPlace, at: number, lab: Lab): WrittenValue | undefined {
+  const { hashes, flags } = tokens;
   // "From 1.2 to 1.8" is two results, not a range.
-  const isStart = hashes[at - 1] === FROM && hashes[at + 1] === TO;
-  const own = ownValueAt(isStart ? { ...place, limit: at + 1 } : place, at, lab);
+  const end = hashes[at - 1] === FROM && hashes[at + 1] === TO ? at + 1 : limit;
+  const own = readOwnValue(tokens, at, end, lab);
   if (own || lab.scale) return own;
-  const value = readValue(place.tokens, at, isStart ? at + 1 : place.limit);
-  const isRatio = value && hashes[value.lastToken + 1] === SLASH && flags[value.lastToken + 2] & NUMBER;
-  if (!value || isRatio) return undefined;
   // Only where a test can be negative is the hyphen of "T-score -2.5" a sign.
-  const isNegative =
-    lab.plausible.low < 0 && hashes[at - 1] === HYPHEN && !(flags[at] & SPACED) && value.low === value.high;
-  return isNegative ? { ...value, low: -value.low, high: -value.high } : value;
+  const value = readValue(tokens, at, end, { isSigned: lab.plausible.low < 0 });
+  const isRatio = value && hashes[value.lastToken + 1] === SLASH && flags[value.lastToken + 2] & NUMBER;
+  return isRatio ? undefined : value;
 }
 
 /** "Rose 1.2 -> 1.8" gives no change, but two results. */

@@ -1,17 +1,18 @@
 import type { Lab } from "../../ontology/labs.js";
 import { CLOSE_BRACKET, COMMA, OPEN_BRACKET, SLASH } from "../../text/marks.js";
+import type { Sentence } from "../../text/sentence.js";
 import { NUMBER, SPACED, type Tokens, WIDE_GAP, WORD } from "../../text/tokenize.js";
 import { wordSet } from "../../text/word-set.js";
 import type { Measurement, Mention } from "../mention.js";
 import { dateOfEvent } from "./date-of-event.js";
 import type { FoundDate } from "./find-dates.js";
 import { findFirst, findNext, isGoalBefore, type ResultPlace } from "./find-values.js";
-import { readScoreBefore } from "./read-score.js";
-import { readValue, type WrittenValue } from "./read-value.js";
+import { readScore, readValue, type WrittenValue } from "./read-value.js";
 import { FLAGS, LINKS, RANGE_LABELS } from "./result-words.js";
 import { toMeasurement } from "./to-measurement.js";
 
 const COPULAS = wordSet("is was were are");
+const ON = wordSet("on in the a his her folstein ' s");
 
 /** What follows a value: its flag ("H", "(low)") and the reference range. */
 function readRemarks({ tokens, limit }: ResultPlace, value: WrittenValue) {
@@ -27,8 +28,10 @@ function readRemarks({ tokens, limit }: ResultPlace, value: WrittenValue) {
   let at = lastToken + 1;
   while (at < limit && at < lastToken + 6 && RANGE_LABELS.has(hashes[at])) at++;
   const isSetApart = (at > lastToken + 1 && hashes[at - 1] !== COMMA) || flags[at] & (WIDE_GAP | SPACED);
-  const range =
-    isSetApart && hashes[at - 1] !== COMMA && !(flags[at] & WORD) ? readValue(tokens, at, limit) : undefined;
+  const range = isSetApart && hashes[at - 1] !== COMMA ? readValue(tokens, at, limit, { isLimit: true }) : undefined;
+  // One that starts with a word needs its label: "normal up to 33".
+  if (flags[at] & WORD && !(range?.comparator && at > lastToken + 1 && flags[at - 1] & WORD))
+    return { flag, reference: undefined, lastToken };
   const isBound = range && !(Number.isFinite(range.low) && Number.isFinite(range.high));
   const reference =
     range && range.low !== range.high && (!isBound || at > lastToken + 1 || flags[at] & WIDE_GAP) ? range : undefined;
@@ -53,6 +56,15 @@ function readWording({ tokens, sentence }: ResultPlace, mention: Mention, flagAf
   return isWord(before) && !isTaken
     ? { start: starts[before], end: mention.end, flag: FLAGS.get(hashes[before]) }
     : undefined;
+}
+
+/** "29/30 on the MMSE". */
+function readScoreBefore(tokens: Tokens, sentence: Sentence, test: Mention, lab: Lab): Measurement | undefined {
+  let last = test.firstToken - 1;
+  while (last > sentence.firstToken && ON.has(tokens.hashes[last])) last--;
+  const at = last - (tokens.hashes[last - 1] === SLASH ? 2 : 3);
+  const score = at >= sentence.firstToken && last < test.firstToken - 1 && readScore(tokens, at, lab);
+  return score ? toMeasurement(lab, score, { start: tokens.starts[at], end: test.end }) : undefined;
 }
 
 /** Orders a series of values in time, so that the last is the newest, and gives a table's values their columns' dates. */

@@ -1,49 +1,24 @@
-import { allLabs } from "../../ontology/labs.js";
+import { allLabs, type Lab } from "../../ontology/labs.js";
+import { parseLevel, type Scale } from "../../ontology/scales.js";
 import { CLOSE_BRACKET, COMMA, HYPHEN, OPEN_BRACKET, SLASH } from "../../text/marks.js";
 import { PhraseTable } from "../../text/phrase-table.js";
 import { readNumber } from "../../text/read-number.js";
-import { hashOf, NUMBER, SPACED, type Tokens, tokenText, WORD } from "../../text/tokenize.js";
+import { applyComparator, type Quantity, readFigure, readQuantity, readRange } from "../../text/read-quantity.js";
+import { hashOf, NUMBER, SPACED, type Tokens, WORD } from "../../text/tokenize.js";
 import { wordSet } from "../../text/word-set.js";
 
-/** A number, range or bound as written, before its unit is converted. */
-export interface WrittenValue {
-  low: number;
-  high: number;
-  exclusive: boolean;
-  unit: string | undefined;
+/** A quantity before its unit is converted. */
+export interface WrittenValue extends Quantity {
+  unit?: string;
   levels?: string[];
-  lastToken: number;
 }
 
-const BOUNDS = {
-  above: ">|greater than|more than|above|over|higher than|exceeds|in excess of",
-  atLeast: ">=|≥|> or =|at least|greater than or equal to",
-  below: "<|less than|below|under|lower than",
-  atMost: "<=|≤|< or =|at most|no more than|less than or equal to",
-};
 /** Units of other things, so that "creatinine 1.7 g/day" and "weight down 5 days" are not taken for results. */
 const FOREIGN_UNITS =
   "mg|mcg|g|gm|grams|ml|cc|l|liters|meq|mmol|units|u|iu|mm|cm|%|g/day|mg/day|mg/g|mg/kg|g/24 h|mg/24 h|tabs|tablets|times|x|hours|hour|hr|hrs|days|day|weeks|week|wk|wks|months|month|mo|mos|years|year|yr|yrs|am|pm|a.m|p.m|points|st|nd|rd|th|percentile|+";
-const RANGE_LINKS = wordSet("- to");
-const PLURAL = hashOf("s");
-const BETWEEN = hashOf("between");
-const AND = hashOf("and");
 const IN = hashOf("in");
 
-export type Bound = keyof typeof BOUNDS;
-
-const bounds = new PhraseTable<Bound>();
-for (const [bound, phrases] of Object.entries(BOUNDS))
-  for (const phrase of phrases.split("|")) bounds.add(phrase, bound as Bound);
-
-export const boundAt = (tokens: Tokens, at: number, limit: number) => bounds.longestAt(tokens, at, limit);
-
-/** What "above", "at most" and the like make of the values from `low` to `high`. */
-export function applyBound(low: number, high: number, bound: Bound | undefined) {
-  const exclusive = bound === "above" || bound === "below";
-  if (bound === "above" || bound === "atLeast") return { low: exclusive ? high : low, high: Infinity, exclusive };
-  return bound ? { low: -Infinity, high: exclusive ? low : high, exclusive } : { low, high, exclusive };
-}
+const OUT = hashOf("out");
 
 let units: PhraseTable<string> | undefined;
 
@@ -72,44 +47,123 @@ export function readUnit(tokens: Tokens, at: number, limit: number) {
     : unit;
 }
 
-/** The value that starts at token `at` and ends before token `limit`: "7.2%", "> 60", "130-170 mg/dL", "120s". */
-export function readValue(tokens: Tokens, at: number, limit: number): WrittenValue | undefined {
-  const { hashes, flags, starts, ends } = tokens;
-  const bound = boundAt(tokens, at, limit);
-  const first = bound ? bound.lastToken + 1 : at;
-  const number = first < limit ? readNumber(tokens, first) : undefined;
-  if (!number) return undefined;
-  let { value: low, lastToken } = number;
-  const hasDecimalComma =
-    hashes[lastToken + 1] === COMMA &&
-    (flags[lastToken + 2] & (NUMBER | SPACED)) === NUMBER &&
-    ends[lastToken + 2] - starts[lastToken + 2] <= 2 &&
-    lastToken + 2 < limit &&
-    Number.isInteger(low);
-  if (hasDecimalComma) {
-    lastToken += 2;
-    low = Number(`${low}.${tokenText(tokens, lastToken)}`);
-  }
-  let high = low;
-  const skipPlural = () => {
-    if (hashes[lastToken + 1] !== PLURAL || flags[lastToken + 1] & SPACED) return;
-    lastToken++;
-    high += high >= 10 ? 9 : 0.9;
+/** Takes in the unit that follows a value, in brackets or not. */
+function addUnit(tokens: Tokens, value: WrittenValue, limit: number): WrittenValue {
+  const { hashes } = tokens;
+  const next = value.lastToken + 1;
+  const bracketed = hashes[next] === OPEN_BRACKET ? readUnit(tokens, next + 1, limit) : undefined;
+  const isClosed = bracketed && hashes[bracketed.lastToken + 1] === CLOSE_BRACKET;
+  const unit = isClosed ? bracketed : readUnit(tokens, next, limit);
+  return unit ? { ...value, unit: unit.values[0], lastToken: unit.lastToken + (isClosed ? 1 : 0) } : value;
+}
+
+/** "-2.5", but not the "-10-12" of "ICP-10-12". */
+function readNegative(tokens: Tokens, at: number, limit: number): Quantity | undefined {
+  const range = tokens.flags[at + 1] & SPACED ? undefined : readRange(tokens, at + 1, limit);
+  return range && range.low === range.high ? { ...range, low: -range.low, high: -range.high } : undefined;
+}
+
+interface ValueOptions {
+  /** A hyphen before the number is its sign. */
+  isSigned?: boolean;
+  /** A limit is expected, so "up to 33" is one. */
+  isLimit?: boolean;
+}
+
+/** The value that starts at token `at` and ends before token `limit`: "7.2%", "> 60", "130-170 mg/dL", "2 or higher". */
+export function readValue(
+  tokens: Tokens,
+  at: number,
+  limit: number,
+  { isSigned, isLimit }: ValueOptions = {},
+): WrittenValue | undefined {
+  const readAmount = (first: number, isBound: boolean) => {
+    // "Above 55-60" is no surer than "above 55".
+    const readUnsigned = isBound ? readFigure : readRange;
+    const range = (isSigned && tokens.hashes[first] === HYPHEN ? readNegative : readUnsigned)(tokens, first, limit);
+    return range && addUnit(tokens, range, limit);
   };
-  skipPlural();
-  const upper =
-    !bound &&
-    (RANGE_LINKS.has(hashes[lastToken + 1]) || (hashes[at - 1] === BETWEEN && hashes[lastToken + 1] === AND)) &&
-    lastToken + 2 < limit &&
-    readNumber(tokens, lastToken + 2);
-  if (upper && upper.value > low && hashes[upper.lastToken + 1] !== HYPHEN && hashes[upper.lastToken + 1] !== SLASH) {
-    ({ value: high, lastToken } = upper);
-    skipPlural();
+  const value = readQuantity(tokens, at, limit, readAmount, isLimit);
+  // "20 or more pounds".
+  return value?.comparator && !value.unit ? addUnit(tokens, value, limit) : value;
+}
+
+const LONGEST_LEVEL = 12;
+const JOINS = wordSet("- / , to or through");
+const REPEATS = wordSet("or stage class");
+
+function levelAt(tokens: Tokens, at: number, limit: number, scale: Scale) {
+  if (at >= limit) return undefined;
+  const start = tokens.starts[at];
+  const text = tokens.text.slice(start, Math.min(start + LONGEST_LEVEL, tokens.ends[limit - 1]));
+  // "Stage 3 a year ago" has an article, and "stage IV B-cell lymphoma" or "stage II c/b" the start of a word.
+  const level = parseLevel(
+    scale,
+    text.replace(/(?:^| )(?:a\b|[a-z](?=[-/](?![IV]+[A-D]?\b|[A-D]\b)[a-z])).*|(?:^| )[A-Z](?=-[a-z]).*/, ""),
+  );
+  if (!level) return undefined;
+  let lastToken = at;
+  while (tokens.ends[lastToken] < start + level.written.length) lastToken++;
+  const isAmount = tokens.flags[lastToken] & NUMBER && lastToken === at && readUnit(tokens, at + 1, limit);
+  return isAmount ? undefined : { ...level, lastToken };
+}
+
+/** "IIIB", "II-III", "3b or 4". */
+function readLevelRange(tokens: Tokens, at: number, limit: number, scale: Scale): WrittenValue | undefined {
+  const { hashes, flags } = tokens;
+  const first = levelAt(tokens, at, limit, scale);
+  if (!first) return undefined;
+  const levels = [first.written];
+  let last = first;
+  while (JOINS.has(hashes[last.lastToken + 1])) {
+    const join = last.lastToken + 1;
+    let nextToken = join + 1;
+    while (REPEATS.has(hashes[nextToken])) nextToken++;
+    const next = levelAt(tokens, nextToken, limit, scale);
+    // In "CKD 2/2 diabetes" the numbers mean "secondary to".
+    if (next?.low === last.low && hashes[join] === SLASH) return undefined;
+    if (!next || next.low <= last.low || (hashes[join] === COMMA && !(flags[nextToken] & WORD))) break;
+    levels.push(next.written);
+    last = next;
   }
-  const bracketed = hashes[lastToken + 1] === OPEN_BRACKET ? readUnit(tokens, lastToken + 2, limit) : undefined;
-  const closed = bracketed && hashes[bracketed.lastToken + 1] === CLOSE_BRACKET;
-  const unit = closed ? bracketed : readUnit(tokens, lastToken + 1, limit);
-  if (unit) lastToken = unit.lastToken + (closed ? 1 : 0);
-  const limits = applyBound(low, high, bound?.values[0]);
-  return { low: limits.low, high: limits.high, exclusive: limits.exclusive, unit: unit?.values[0], lastToken };
+  return { low: first.low, high: last.high, levels, lastToken: last.lastToken };
+}
+
+/** The level, range or bound on a scale that starts at token `at`. On every such scale, higher is worse. */
+export function readLevel(tokens: Tokens, at: number, limit: number, scale: Scale): WrittenValue | undefined {
+  const level = readQuantity(tokens, at, limit, (first) => readLevelRange(tokens, first, limit, scale));
+  if (level?.comparator === "worse") return applyComparator(level, "min");
+  return level?.comparator === "better" ? applyComparator(level, "max") : level;
+}
+
+/** Points out of a score's own total: "27/30", "27 out of 30". */
+export function readScore(tokens: Tokens, at: number, lab: Lab): WrittenValue | undefined {
+  const { hashes, flags } = tokens;
+  if (lab.units[0].name !== "" || !(flags[at] & NUMBER) || (hashes[at + 1] !== SLASH && hashes[at + 1] !== OUT))
+    return undefined;
+  const lastToken = at + (hashes[at + 1] === SLASH ? 2 : 3);
+  const points = readNumber(tokens, at)?.value;
+  if (points === undefined || readNumber(tokens, lastToken)?.value !== lab.plausible.high) return undefined;
+  return hashes[lastToken + 1] === SLASH ? undefined : { low: points, high: points, lastToken };
+}
+
+const FEET_AND_INCHES =
+  /([1-7]) ?(?:['’′]|-?(?:feet|foot|ft)\b\.?)(?:[ ,-]*(?:and )?((?:1[01]|\d)(?:\.\d+)?)(?![\d/])([ -]1\/2)?(?: ?(?:["”″]+|['’]{2}|-?(?:inches|inch|in)\b))?)?/iy;
+
+/** A height such as 5'8" or "5 feet 8 inches", in inches. It reads on past "ft.", where a sentence seems to end. */
+export function readLength({ text, starts, ends, flags }: Tokens, at: number): WrittenValue | undefined {
+  FEET_AND_INCHES.lastIndex = starts[at];
+  const match = flags[at] & NUMBER ? FEET_AND_INCHES.exec(text) : null;
+  if (!match) return undefined;
+  const inches = 12 * Number(match[1]) + Number(match[2] ?? 0) + (match[3] ? 0.5 : 0);
+  let lastToken = at;
+  while (ends[lastToken] < FEET_AND_INCHES.lastIndex) lastToken++;
+  return { low: inches, high: inches, unit: "in", lastToken };
+}
+
+/** A value in a form that only this kind of test has: "IIIB", "27/30", 5'8". */
+export function readOwnValue(tokens: Tokens, at: number, limit: number, lab: Lab): WrittenValue | undefined {
+  if (lab.scale) return readLevel(tokens, at, limit, lab.scale);
+  const read = lab.units[0].name === "cm" ? readLength : readScore;
+  return readQuantity(tokens, at, limit, (first) => read(tokens, first, lab));
 }

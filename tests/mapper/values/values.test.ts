@@ -52,12 +52,31 @@ describe("results", () => {
     "24 hr urine: calcium 142 mg, [creatinine|] 1.7 g/day",
     "Hold metformin if [Cr|goal 1.5~] >1.5.",
     "[eGFR|60~] > 60",
+    "[ECOG|2~] 2 or higher, [platelets|~100] 100 or lower",
+    "[ECOG|2~] at least 2",
+    "[eGFR|60~] 60 mL/min and above.",
+    "[Creatinine|~1.5] no greater than 1.5",
+    "[Weight|90.72~] 200 or more pounds",
+    "[MMSE|24~] 24/30 or higher",
+    "[MMSE|~24] below 24/30",
+    "[T-score|~-2.5] -2.5 or lower",
+    "[T-score|~-2.5] below -2.5",
+    "[ECOG|2~] 2 or worse, [Karnofsky|~60] 60 or worse, [EF|35~] 35% or better",
+    "[Sodium|] 140 or better",
+    "[Hemoglobin|9] 9 and lower back pain",
+    "[Creatinine|2.1] went up to 2.1",
+    "[ALT|100 (undefined-33)] 100 U/L, normal up to 33",
     "[Weight|180 no unit] 180",
     "[Creatinine|1.8 high (0.6-1.3)]    1.8   H    0.6-1.3 mg/dL",
     "         03/06    03/10    Ref\nBUN      48 H     11       7-22\n[Creat|2.3 high (0.6-1.2) 2091-03-06; 0.9 (0.6-1.2) 2091-03-10]    2.3 H    0.9      0.6-1.2",
   ])("%j", (marked) => {
     const [found, expected] = compareMarks(marked, ({ measurements = [] }) => measurements.map(result).join("; "));
     expect(found).toEqual(expected);
+  });
+
+  it.each(["BP at least 140/90", "BP 140/90 or higher"])("bounds both halves of %j", (text) => {
+    const results = tagText(text).mentions.flatMap(({ measurements = [] }) => measurements.map(result));
+    expect(results).toEqual(["140~", "90~"]);
   });
 
   it("splits a blood pressure", () => {

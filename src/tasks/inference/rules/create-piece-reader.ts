@@ -1,6 +1,6 @@
 import type { Mention, TaggedNote } from "../../../mapper/mention.js";
 import { anchorOf, findDates } from "../../../mapper/values/find-dates.js";
-import { applyBound, type Bound, readValue, type WrittenValue } from "../../../mapper/values/read-value.js";
+import { readValue, type WrittenValue } from "../../../mapper/values/read-value.js";
 import type { Concept } from "../../../ontology/concept.js";
 import { labOf } from "../../../ontology/labs.js";
 import { expandChoices } from "../../../platform/expand-choices.js";
@@ -19,22 +19,8 @@ export interface Piece extends Span {
   date?: DayRange;
 }
 
-const isBound = (meaning = ""): meaning is Bound => ["above", "below", "atLeast", "atMost"].includes(meaning);
-
 /** In a claim about a value, "potassium" is the test and not the drug. */
 const conceptOf = ({ concept, candidates }: Mention) => concept ?? candidates?.find(labOf);
-
-/** Folds "older than 65" and "5 or more" into one value. */
-function joinBounds(pieces: Piece[]): Piece[] {
-  const used = new Set<Piece>();
-  for (const [at, piece] of pieces.entries()) {
-    const bound = [pieces[at - 1], pieces[at + 1]].find((each) => isBound(each?.meaning));
-    if (!piece.value || piece.value.low !== piece.value.high || !isBound(bound?.meaning)) continue;
-    piece.value = { ...piece.value, ...applyBound(piece.value.low, piece.value.high, bound.meaning) };
-    used.add(bound);
-  }
-  return pieces.filter((piece) => !used.has(piece));
-}
 
 /** Gives a reader of a text's pieces, without its filler words. */
 export function createPieceReader(): (tagged: TaggedNote) => Piece[] {
@@ -65,7 +51,7 @@ export function createPieceReader(): (tagged: TaggedNote) => Piece[] {
           pieces.push({ ...longest, start: tokens.starts[at], end: tokens.ends[lastToken] });
         at = lastToken;
       }
-      return joinBounds(pieces);
+      return pieces;
     });
   };
 }

@@ -64,7 +64,7 @@ export function judgeThreshold(series: Series[], value: WrittenValue): Finding[]
   return eachResult(series, (result, lab) => {
     const claimed = toMeasurement(lab, value, result);
     // Two numbers whose unit is unsure are both as written, and so can be compared.
-    const isComparable = claimed && hasValue(result) && claimed.unit === result.unit;
+    const isComparable = claimed && hasValue(claimed) && hasValue(result) && claimed.unit === result.unit;
     return isComparable ? compareIntervals(intervalOf(result), intervalOf(claimed)) : undefined;
   });
 }

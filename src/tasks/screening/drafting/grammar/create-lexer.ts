@@ -6,6 +6,7 @@ import { parseLevel, type Scale } from "../../../../ontology/scales.js";
 import { TIME_UNITS } from "../../../../text/day.js";
 import { loadPhraseTable } from "../../../../text/load-phrase-table.js";
 import { readNumber } from "../../../../text/read-number.js";
+import { COMPARATOR_PHRASES } from "../../../../text/read-quantity.js";
 import { type Tokens, tokenText } from "../../../../text/tokenize.js";
 import { joinRules, type Piece, type WrittenRule } from "./piece.js";
 import { looseUnitKey } from "./units.js";
@@ -45,6 +46,7 @@ interface Reading {
 
 const LONGEST_UNIT = 14;
 const ROLE_OF_GROUP: Record<string, string> = { lab: "test", anatomy: "unknown", organism: "unknown" };
+const ROLE_AFTER_NUMBER: Record<string, string> = { min: "ormore", max: "orless" };
 const SHORT_FORM = /^\p{Lu}[\p{L}\d-]*\p{Lu}[\p{L}\d-]*(?=[)\]])/u;
 
 const LEVEL_WORD = /^(?:class|stage|grade|worse|better|[ivx]*[a-e]?|\P{L}+)$/iu;
@@ -52,6 +54,10 @@ const LEVEL_WORD = /^(?:class|stage|grade|worse|better|[ivx]*[a-e]?|\P{L}+)$/iu;
 /** Cuts a criterion into pieces that cover every token. What is not understood has the role `unknown`. */
 export function createLexer(mapper: Mapper, vocabulary: Vocabulary): (text: string) => Piece[] {
   const phrases = loadPhraseTable("criteria.tsv", ({ role }) => role);
+  for (const [phrase, { comparator, place }] of COMPARATOR_PHRASES) {
+    const role = place === "before" ? comparator : ROLE_AFTER_NUMBER[comparator];
+    if (role) phrases.add(phrase, role);
+  }
   const units = new Set([...allLabs().values()].flatMap((lab) => lab.units.map(({ name }) => looseUnitKey(name))));
   units.delete("in");
 
