@@ -3,6 +3,7 @@ import { packagePath } from "../platform/package.js";
 import { readDataTable, splitCell } from "../platform/tables/read-data-table.js";
 import { type Concept, starterId } from "./concept.js";
 import { readScales, type Scale } from "./scales.js";
+import { unitKey } from "./units.js";
 
 interface Limits {
   low: number;
@@ -67,14 +68,27 @@ export function labOf(concept: Concept): Lab | undefined {
   return undefined;
 }
 
-/** Units compare without case or spaces, and with "u" for micro. */
-export function unitKey(name: string): string {
-  return name.toLowerCase().replace(/[µμ]/g, "u").replace(/\s/g, "");
+/** The name of each unit that any test has. */
+export function labUnitNames(): string[] {
+  return [...new Set([...allLabs().values()].flatMap(({ units }) => units.map(({ name }) => name)))].filter(Boolean);
 }
 
-export function findUnit(lab: Lab, name: string): LabUnit | undefined {
+export function findUnit({ units }: Lab, name: string): LabUnit | undefined {
+  const exact = units.find((unit) => unit.name === name);
+  if (exact) return exact;
   const key = unitKey(name);
-  return lab.units.find((unit) => unitKey(unit.name) === key);
+  return units.find((unit) => unitKey(unit.name) === key);
+}
+
+/** The units that make all of `values` plausible: the one written, or with none written one of each size. */
+export function possibleUnits(lab: Lab, written: string | undefined, values: readonly number[]): LabUnit[] {
+  const { low, high } = lab.plausible;
+  const named =
+    written === undefined ? lab.units.filter(({ impliable }) => impliable) : [findUnit(lab, written) ?? []].flat();
+  const plausible = named.filter((unit) =>
+    values.every((value) => toStandardUnit(value, unit) >= low && toStandardUnit(value, unit) <= high),
+  );
+  return plausible.filter((unit, position) => plausible.findIndex(({ factor }) => factor === unit.factor) === position);
 }
 
 export function toStandardUnit(value: number, { factor, offset }: LabUnit): number {

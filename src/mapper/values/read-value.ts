@@ -1,5 +1,6 @@
-import { allLabs, type Lab } from "../../ontology/labs.js";
+import { type Lab, labUnitNames } from "../../ontology/labs.js";
 import { parseLevel, type Scale } from "../../ontology/scales.js";
+import { RESULT_UNITS, spellingsOf } from "../../ontology/units.js";
 import { CLOSE_BRACKET, COMMA, HYPHEN, OPEN_BRACKET, SLASH } from "../../text/marks.js";
 import { PhraseTable } from "../../text/phrase-table.js";
 import { readNumber } from "../../text/read-number.js";
@@ -13,21 +14,22 @@ export interface WrittenValue extends Quantity {
   levels?: string[];
 }
 
-/** Units of other things, so that "creatinine 1.7 g/day" and "weight down 5 days" are not taken for results. */
-const FOREIGN_UNITS =
-  "mg|mcg|g|gm|grams|ml|cc|l|liters|meq|mmol|units|u|iu|mm|cm|%|g/day|mg/day|mg/g|mg/kg|g/24 h|mg/24 h|tabs|tablets|times|x|hours|hour|hr|hrs|days|day|weeks|week|wk|wks|months|month|mo|mos|years|year|yr|yrs|am|pm|a.m|p.m|points|st|nd|rd|th|percentile|+";
 const IN = hashOf("in");
 
 const OUT = hashOf("out");
 
 let units: PhraseTable<string> | undefined;
 
+/** Also the units of other things, so that "creatinine 1.7 g/day" and "weight down 5 days" are not taken for results. */
 function loadUnits(): PhraseTable<string> {
   const table = new PhraseTable<string>();
-  const names = new Set([...allLabs().values()].flatMap((lab) => lab.units.map((unit) => unit.name)));
-  for (const name of [...names, ...FOREIGN_UNITS.split("|")].filter(Boolean)) {
-    for (const spelling of [name, name.replace(/\bu(?=mol|g|L|IU|U)/, "µ"), name.replace("/", " per ")])
-      table.add(spelling, name);
+  const names = labUnitNames();
+  for (const name of [...names, ...RESULT_UNITS]) table.add(name, name);
+  const listed = new Set<string>();
+  for (const name of names) {
+    const spellings = spellingsOf(name);
+    if (!listed.has(spellings[0])) for (const spelling of spellings) table.add(spelling, name);
+    listed.add(spellings[0]);
   }
   return table;
 }

@@ -1,22 +1,8 @@
-import { findUnit, type Lab, type LabUnit, toStandardUnit } from "../../ontology/labs.js";
+import { type Lab, type LabUnit, possibleUnits, toStandardUnit } from "../../ontology/labs.js";
 import { applyComparator } from "../../text/read-quantity.js";
 import type { Span } from "../../text/span.js";
 import type { Measurement } from "../mention.js";
 import type { WrittenValue } from "./read-value.js";
-
-function isPlausible(lab: Lab, value: WrittenValue, unit: LabUnit): boolean {
-  const written = Number.isFinite(value.low) ? value.low : value.high;
-  const standard = toStandardUnit(written, unit);
-  return standard >= lab.plausible.low && standard <= lab.plausible.high;
-}
-
-/** The units that a value may be in: the one written, or with none written all those that make it plausible. */
-function possibleUnits(lab: Lab, value: WrittenValue, unitName: string | undefined): LabUnit[] {
-  const written = unitName === undefined ? undefined : findUnit(lab, unitName);
-  if (unitName !== undefined) return written && isPlausible(lab, value, written) ? [written] : [];
-  const plausible = lab.units.filter((unit) => unit.impliable && isPlausible(lab, value, unit));
-  return plausible.filter((unit, position) => plausible.findIndex(({ factor }) => factor === unit.factor) === position);
-}
 
 const finite = (value: number, unit: LabUnit) => (Number.isFinite(value) ? toStandardUnit(value, unit) : undefined);
 
@@ -43,7 +29,8 @@ export function toMeasurement(
   span: Span,
   reference?: WrittenValue,
 ): Measurement | undefined {
-  const units = possibleUnits(lab, value, value.unit ?? reference?.unit);
+  const written = Number.isFinite(value.low) ? value.low : value.high;
+  const units = possibleUnits(lab, value.unit ?? reference?.unit, [written]);
   if (units.length === 0) return undefined;
   const known = units.length === 1;
   const unit = known ? units[0] : lab.units[0];

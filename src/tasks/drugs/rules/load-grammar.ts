@@ -1,5 +1,7 @@
+import { UNIT_PHRASES } from "../../../ontology/units.js";
 import { packagePath } from "../../../platform/package.js";
-import { readDataTable, splitCell } from "../../../platform/tables/read-data-table.js";
+import { readDataTable } from "../../../platform/tables/read-data-table.js";
+import { readPhrases } from "../../../text/load-phrase-table.js";
 import { compilePatterns, literalsIn, type Patterns } from "./compile-patterns.js";
 import { type WordEntry, WordTable } from "./word-table.js";
 
@@ -20,10 +22,9 @@ export function loadGrammar(): Grammar {
   const read = <Column extends string>(name: string) =>
     readDataTable<Column>(packagePath("ontology", "rules", "relations", `${name}.tsv`));
   const tables = ["signatures", "problems", "cues"].map(read<"name" | "scope" | "pattern">);
-  const listed = read<"class" | "meaning" | "words">("words").flatMap((row) =>
-    splitCell(row.words)
-      .flatMap(spellingsOf)
-      .map((text): WordEntry => ({ text, className: row.class, meaning: row.meaning })),
+  const units = UNIT_PHRASES.filter(([, { only }]) => only !== "results");
+  const listed = [...units, ...readPhrases("relations/words.tsv")].flatMap(([phrase, row]) =>
+    spellingsOf(phrase).map((text): WordEntry => ({ text, className: row.class, meaning: row.code ?? row.meaning })),
   );
   const literals = tables.flat().flatMap(({ pattern }) => literalsIn(pattern));
   const words = new WordTable([...listed, ...literals]);
@@ -32,7 +33,7 @@ export function loadGrammar(): Grammar {
   return grammar;
 }
 
+/** "b.i.d." also stands for "b.i.d" and "bid". */
 function spellingsOf(entry: string): string[] {
-  if (entry.endsWith("(s)")) return [entry.slice(0, -3), `${entry.slice(0, -3)}s`];
   return [...new Set([entry, entry.replace(/\.$/, ""), entry.replaceAll(".", "")])];
 }

@@ -1,15 +1,15 @@
 import type { Mapper } from "../../../../mapper/create-mapper.js";
 import type { Measurement, Mention } from "../../../../mapper/mention.js";
 import type { Concept } from "../../../../ontology/concept.js";
-import { allLabs, labOf } from "../../../../ontology/labs.js";
+import { labOf, labUnitNames } from "../../../../ontology/labs.js";
 import { parseLevel, type Scale } from "../../../../ontology/scales.js";
+import { unitKey } from "../../../../ontology/units.js";
 import { TIME_UNITS } from "../../../../text/day.js";
 import { loadPhraseTable } from "../../../../text/load-phrase-table.js";
 import { readNumber } from "../../../../text/read-number.js";
 import { COMPARATOR_PHRASES } from "../../../../text/read-quantity.js";
 import { type Tokens, tokenText } from "../../../../text/tokenize.js";
 import { joinRules, type Piece, type WrittenRule } from "./piece.js";
-import { looseUnitKey } from "./units.js";
 import type { Vocabulary } from "./vocabulary.js";
 
 /** Levels follow on if no other lies between them: III and IV, or IIIA and IIIB, but not IIIA and IV. */
@@ -58,13 +58,13 @@ export function createLexer(mapper: Mapper, vocabulary: Vocabulary): (text: stri
     const role = place === "before" ? comparator : ROLE_AFTER_NUMBER[comparator];
     if (role) phrases.add(phrase, role);
   }
-  const units = new Set([...allLabs().values()].flatMap((lab) => lab.units.map(({ name }) => looseUnitKey(name))));
+  const units = new Set(labUnitNames().map(unitKey));
   units.delete("in");
 
   function readUnit(tokens: Tokens, at: number): Reading | undefined {
     for (let lastToken = Math.min(at + LONGEST_UNIT, tokens.count - 1); lastToken >= at; lastToken--) {
-      const unit = looseUnitKey(tokenText(tokens, at, lastToken));
-      if (unit && units.has(unit)) return { lastToken, pieces: [{ role: "unit", amount: { value: 1, unit } }] };
+      const unit = unitKey(tokenText(tokens, at, lastToken));
+      if (units.has(unit)) return { lastToken, pieces: [{ role: "unit", amount: { value: 1, unit } }] };
     }
     return undefined;
   }

@@ -5,7 +5,8 @@ const COMPARISON = "(min|max|above|below)";
 /** Fewer years than this, with no word for age, are more often a length of time. */
 const YOUNGEST_UNSAID_AGE = 12;
 
-const DOSE = /^(?:mg|mcg|g|mg\/day|min|minutes)$/;
+/** By `unitKey`. */
+const DOSE = /^(?:mg|ug|g|mg\/d|min)$/;
 
 const amountsOf = (pieces: readonly Piece[]) => pieces.flatMap(({ amount }) => amount ?? []);
 

@@ -1,5 +1,5 @@
 import { type Concept, starterId } from "../../../../ontology/concept.js";
-import { labOf } from "../../../../ontology/labs.js";
+import { labOf, possibleUnits } from "../../../../ontology/labs.js";
 import {
   conceptsOf,
   having,
@@ -11,7 +11,6 @@ import {
   rewrite,
   type WrittenRule,
 } from "./piece.js";
-import { unitFor } from "./units.js";
 import type { Vocabulary } from "./vocabulary.js";
 
 const TESTS = "test ((comma|and|or|slash)+ test)*";
@@ -27,8 +26,10 @@ function measurementRule(test: Concept, limits: Limits, { nameOf }: Vocabulary):
   // Only a score is ever asked for exactly. "Hemoglobin = 9" has lost its ≥ or ≤.
   if (limits.min && limits.min.value === limits.max?.value && lab.plausible.high > HIGHEST_GRADE) return undefined;
   const values = amounts.map(({ value }) => value);
-  const unit = written === "ULN" || written === "LLN" ? written : unitFor(lab, written, values);
-  if (unit === undefined) return undefined;
+  const isRelative = written === "ULN" || written === "LLN";
+  const [unit, other] = isRelative ? [written] : possibleUnits(lab, written, values).map(({ name }) => name);
+  // A missing unit is inferred only where one alone is plausible.
+  if (unit === undefined || other !== undefined) return undefined;
   const bounds = Object.entries(limits).map(([side, { value }]) => [side, value]);
   return { measurement: nameOf(test), ...Object.fromEntries(bounds), unit: unit || undefined };
 }

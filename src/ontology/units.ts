@@ -1,0 +1,47 @@
+import { readPhrases } from "../text/load-phrase-table.js";
+
+/** Every spelling of ontology/rules/units.tsv, with its row. */
+export const UNIT_PHRASES = readPhrases("units.tsv");
+
+/** The spellings that may follow a result. A period after one is left to the sentence. */
+const OF_RESULTS = UNIT_PHRASES.filter(([phrase, { only }]) => only !== "doses" && !phrase.endsWith("."));
+
+export const RESULT_UNITS = OF_RESULTS.map(([phrase]) => phrase);
+
+/** Without case, spaces or the marks of a power: "× 10⁹/L", "10^9/L" and a registry's "109/L" are alike. */
+function fold(name: string): string {
+  return name
+    .normalize("NFKC")
+    .toLowerCase()
+    .replaceAll("μ", "u")
+    .replace(/\s/g, "")
+    .replace(/^[x×*](?=10)|\^/g, "")
+    .replace(/^10[e*]/, "10");
+}
+
+const CODES = new Map(OF_RESULTS.filter(([, { code }]) => code).map(([phrase, { code }]) => [fold(phrase), code]));
+
+/** The same for each spelling of a unit: "mg/dL", "milligrams per deciliter". */
+export function unitKey(name: string): string {
+  return fold(name)
+    .replace(/per(?!cent)/g, "/")
+    .replace(/^cells\//, "/")
+    .split("/")
+    .map((part) => CODES.get(part)?.toLowerCase() ?? part)
+    .join("/");
+}
+
+function spellingsOfPart(part: string): string[] {
+  const code = CODES.get(fold(part));
+  if (!code) return [...new Set([part, part.replace(/^u(?=mol|IU|U)/, "µ")])];
+  return OF_RESULTS.flatMap(([phrase, row]) => (row.code === code ? phrase : []));
+}
+
+/** The ways in which a note may write a unit. */
+export function spellingsOf(name: string): string[] {
+  return name
+    .split("/")
+    .map(spellingsOfPart)
+    .reduce((heads, tails) => heads.flatMap((head) => tails.map((tail) => `${head}/${tail}`)))
+    .flatMap((spelling) => (spelling.includes("/") ? [spelling, spelling.replace("/", " per ")] : spelling));
+}
