@@ -1,7 +1,142 @@
 import { starterId } from "../../ontology/concept.js";
 import type { Ontology } from "../../ontology/ontology.js";
+import { loadPhraseTable } from "../../text/load-phrase-table.js";
+import { SLASH } from "../../text/marks.js";
+import { readNumber } from "../../text/read-number.js";
+import type { Sentence } from "../../text/sentence.js";
+import type { Tokens } from "../../text/tokenize.js";
+import { wordMap, wordSet } from "../../text/word-set.js";
 import { copyMention, createMention, type Mention, type TaggedNote } from "../mention.js";
-import { type Drinking, readDrinking } from "./read-drinking.js";
+
+/** Standard drinks a week, and the tokens that say so. */
+interface Drinking {
+  low: number;
+  high: number;
+  firstToken: number;
+  lastToken: number;
+}
+
+interface Word {
+  role: string;
+  value: number;
+}
+
+interface FoundWord extends Word {
+  firstToken: number;
+  lastToken: number;
+}
+
+const AND = wordSet("and + & plus");
+const DAILY = 7;
+const FURTHEST_FREQUENCY = 8;
+const SINGLE = wordSet("a an");
+const RANGE_LINKS = wordSet("- to or");
+const HALF = wordSet("half ½");
+const ARTICLES = wordSet("a an - of large small full whole");
+const VAGUE = wordMap<[number, number]>({ couple: [2, 2], few: [2, 4], several: [3, 6], dozen: [12, 12] });
+const OTHER_DRINKS = wordSet(
+  "water pepsi coffee tea soda sodas juice milk cola coke pop fluid fluids caffeinated energy soft ensure gatorade insulin",
+);
+
+const words = loadPhraseTable("drinking.tsv", ({ role, value }): Word => ({ role, value: Number(value) }));
+
+/** The count written just before token `at`: "2-3", "half a", "a couple of". */
+function countBefore(tokens: Tokens, at: number, first: number) {
+  const { hashes } = tokens;
+  let last = at - 1;
+  while (last >= first && ARTICLES.has(hashes[last])) last--;
+  if (last < first) return undefined;
+  const vague = HALF.has(hashes[last]) ? [0.5, 0.5] : VAGUE.get(hashes[last]);
+  if (vague) return { low: vague[0], high: vague[1], firstToken: last };
+  const high = readNumber(tokens, last)?.value;
+  if (high === undefined || high > 100) return undefined;
+  const other = last - 2 >= first ? readNumber(tokens, last - 2)?.value : undefined;
+  if (other === undefined) return { low: high, high, firstToken: last };
+  if (hashes[last - 1] === SLASH) return { low: other / high, high: other / high, firstToken: last - 2 };
+  return RANGE_LINKS.has(hashes[last - 1]) && other < high
+    ? { low: other, high, firstToken: last - 2 }
+    : { low: high, high, firstToken: last };
+}
+
+const isFrequency = ({ role }: Word) => role === "times a week" || role === "occasions a week" || role === "weekday";
+
+/** Sums the amounts that "and" joins, each at the frequency that follows it: "2 beers on weeknights and 6 on Saturdays". */
+function addUp(tokens: Tokens, sentence: Sentence, found: readonly FoundWord[]): Drinking | undefined {
+  const { hashes } = tokens;
+  const namesAlcohol = found.some(({ role }) => role === "drink" || role === "topic");
+  let total: Drinking | undefined;
+  let pending: Drinking | undefined;
+  let size = 0;
+  let lastRate = 0;
+  for (const word of found) {
+    const follows = (earlier: Drinking) => word.firstToken - earlier.lastToken <= FURTHEST_FREQUENCY;
+    if (isFrequency(word)) {
+      const isElided = !pending && total && AND.has(hashes[total.lastToken + 1]);
+      const phrase = word.role === "weekday" ? word.firstToken - 1 : word.firstToken;
+      const bare = isElided && total ? countBefore(tokens, phrase, total.lastToken + 1) : undefined;
+      if (bare && word.role !== "occasions a week")
+        pending = { ...bare, low: bare.low * size, high: bare.high * size, lastToken: word.firstToken };
+      if (!pending && total) {
+        // "Four a day on weekends" is two days' worth, and "six on Friday and Saturday" twice six.
+        const gap = word.firstToken - total.lastToken;
+        const narrows = lastRate === DAILY && gap <= 2 && word.role !== "occasions a week";
+        if (narrows || (word.role === "weekday" && gap <= 3)) {
+          const rate = narrows ? word.value : lastRate + 1;
+          const [low, high] = [total.low, total.high].map((drinks) => (drinks * rate) / lastRate);
+          total = { ...total, low, high, lastToken: word.lastToken };
+          lastRate = rate;
+        }
+      }
+      if (!pending || !follows(pending)) continue;
+      lastRate = word.value;
+      const occasions =
+        word.role === "occasions a week" ? countBefore(tokens, word.firstToken, pending.lastToken + 1) : undefined;
+      const weekly = (drinks: number, times = 1, before = 0) =>
+        Number((before + drinks * times * word.value).toFixed(1));
+      total = {
+        low: weekly(pending.low, occasions?.low, total?.low),
+        high: weekly(pending.high, occasions?.high, total?.high),
+        firstToken: (total ?? pending).firstToken,
+        lastToken: word.lastToken,
+      };
+      pending = undefined;
+    } else if (word.role === "drink" || word.role === "measure" || (word.role === "container" && namesAlcohol)) {
+      const isSingle = SINGLE.has(hashes[word.firstToken - 1]) || (word.role === "measure" && word.value > 1);
+      const count =
+        countBefore(tokens, word.firstToken, sentence.firstToken) ??
+        (isSingle ? { low: 1, high: 1, firstToken: word.firstToken } : undefined);
+      const nearby = hashes.subarray(Math.max(word.firstToken - 2, 0), word.lastToken + 6);
+      if (!count || nearby.some((hash) => OTHER_DRINKS.has(hash))) continue;
+      const isAdded = AND.has(hashes[count.firstToken - 1]) || AND.has(hashes[count.firstToken - 2]);
+      if (total && !isAdded) break;
+      const base = isAdded ? pending : undefined;
+      size = word.value;
+      pending = {
+        low: (base?.low ?? 0) + count.low * size,
+        high: (base?.high ?? 0) + count.high * size,
+        firstToken: (base ?? count).firstToken,
+        lastToken: word.lastToken,
+      };
+    }
+  }
+  return total;
+}
+
+/** How much alcohol a sentence says is drunk: "a six pack every night", "2-3 beers on weekends", "sober since May". */
+function readDrinking(tokens: Tokens, sentence: Sentence): Drinking | undefined {
+  let found: FoundWord[] | undefined;
+  for (let firstToken = sentence.firstToken; firstToken <= sentence.lastToken; firstToken++) {
+    const match = words.longestAt(tokens, firstToken, sentence.lastToken + 1);
+    if (!match || (!found && isFrequency(match.values[0]))) continue;
+    found ??= [];
+    found.push({ ...match.values[0], firstToken, lastToken: match.lastToken });
+    firstToken = match.lastToken;
+  }
+  if (!found) return undefined;
+  const abstinence = found.find(({ role }) => role === "none");
+  if (abstinence) return { low: 0, high: 0, firstToken: abstinence.firstToken, lastToken: abstinence.lastToken };
+  return addUp(tokens, sentence, found);
+}
 
 /** Turns a drinking history into mentions of the measurement "alcohol intake", in drinks a week. */
 export function createIntakeReader(ontology: Ontology) {

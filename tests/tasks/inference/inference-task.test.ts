@@ -3,7 +3,7 @@ import { openIndex } from "../../../src/indexing/open-index.js";
 import { allLabs } from "../../../src/ontology/labs.js";
 import { openTask } from "../../../src/tasks/inference/inference-task.js";
 import { pairNote, splitPair } from "../../../src/tasks/inference/pair.js";
-import { readAbnormalValues } from "../../../src/tasks/inference/rules/abnormal-values.js";
+import { readAbnormalValues } from "../../../src/tasks/inference/rules/judge-results.js";
 import { readWithReplies } from "../read-with-replies.js";
 
 const index = await openIndex();

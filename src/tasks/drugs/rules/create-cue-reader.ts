@@ -2,8 +2,8 @@ import { type Mention, mayMean, type TaggedNote } from "../../../mapper/mention.
 import { type Concept, isProblem, starterId } from "../../../ontology/concept.js";
 import type { Ontology } from "../../../ontology/ontology.js";
 import { splitCell } from "../../../platform/tables/read-data-table.js";
+import { createRowMatcher } from "../../../text/patterns.js";
 import type { TokenSpan } from "../../../text/span.js";
-import { createRowMatcher } from "./create-row-matcher.js";
 import { isClass, MEDICATION_LISTS, type Piece, type Signatures } from "./create-signature-finder.js";
 import type { SignatureLink } from "./create-signature-linker.js";
 import { type Lexemes, type LexOptions, lex, type Mask, spanOf, wordAt } from "./lex.js";

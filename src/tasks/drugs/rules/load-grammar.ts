@@ -2,7 +2,7 @@ import { UNIT_PHRASES } from "../../../ontology/units.js";
 import { packagePath } from "../../../platform/package.js";
 import { readDataTable } from "../../../platform/tables/read-data-table.js";
 import { readPhrases } from "../../../text/load-phrase-table.js";
-import { compilePatterns, literalsIn, type Patterns } from "./compile-patterns.js";
+import { classOfLiteral, compilePatterns, literalsIn, type Patterns } from "../../../text/patterns.js";
 import { type WordEntry, WordTable } from "./word-table.js";
 
 export interface Grammar {
@@ -26,9 +26,14 @@ export function loadGrammar(): Grammar {
   const listed = [...units, ...readPhrases("relations/words.tsv")].flatMap(([phrase, row]) =>
     spellingsOf(phrase).map((text): WordEntry => ({ text, className: row.class, meaning: row.code ?? row.meaning })),
   );
-  const literals = tables.flat().flatMap(({ pattern }) => literalsIn(pattern));
+  const literals = tables
+    .flat()
+    .flatMap(({ pattern }) => literalsIn(pattern))
+    .map((text) => ({ text, className: classOfLiteral(text), meaning: "" }));
   const words = new WordTable([...listed, ...literals]);
-  const [signatures, problems, cues] = tables.map((rows) => compilePatterns(rows, words));
+  const [signatures, problems, cues] = tables.map((rows) =>
+    compilePatterns(rows, (className) => words.symbolsOf(className)),
+  );
   grammar = { words, signatures, problems, cues, effects: read("effects") };
   return grammar;
 }

@@ -1,3 +1,4 @@
+import { symbolAt } from "../../../text/patterns.js";
 import { PhraseTable } from "../../../text/phrase-table.js";
 import { CAPITALISED, type Tokens, tokenText, UPPER_CASE } from "../../../text/tokenize.js";
 
@@ -96,8 +97,7 @@ export class WordTable {
     const classes = Object.keys(meanings).sort();
     let symbol = this.symbols.get(classes.join("\t"));
     if (!symbol) {
-      // Above Latin-1, no character means anything in a regular expression.
-      symbol = String.fromCharCode(0x100 + this.symbols.size);
+      symbol = symbolAt(this.symbols.size);
       this.symbols.set(classes.join("\t"), symbol);
       for (const className of classes) this.members.set(className, (this.members.get(className) ?? "") + symbol);
     }

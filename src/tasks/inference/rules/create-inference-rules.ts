@@ -2,14 +2,20 @@ import type { Index } from "../../../indexing/open-index.js";
 import type { Note } from "../../../input/note.js";
 import { createLineage } from "../../../ontology/create-lineage.js";
 import { today } from "../../../text/day.js";
+import { holds } from "../../../text/patterns.js";
 import type { Span } from "../../../text/span.js";
 import type { InferenceLabel } from "../pair.js";
-import { type AbnormalValue, readAbnormalValues } from "./abnormal-values.js";
-import { createPieceReader, type Piece } from "./create-piece-reader.js";
-import { type Finding, isOwn, labelOf } from "./finding.js";
-import { findSeries, judgeAbnormal, judgeCondition, judgeThreshold, judgeTrend } from "./judge-results.js";
+import {
+  type AbnormalValue,
+  findSeries,
+  judgeAbnormal,
+  judgeCondition,
+  judgeThreshold,
+  judgeTrend,
+  readAbnormalValues,
+} from "./judge-results.js";
 import { judgeAge, judgeDuration, judgeOrder } from "./judge-times.js";
-import type { Premise } from "./premise.js";
+import { createPieceReader, type Finding, isOwn, labelOf, type Piece, type Premise } from "./premise.js";
 
 const opposite = ({ label, spans }: Finding): Finding => ({
   label: label && label !== "neutral" ? labelOf(label === "contradiction") : label,
@@ -20,26 +26,26 @@ const spellOut = (text: string): string =>
   text.replace(/\ban? (?=(?:hour|day|week|month|year)\b)/gi, "1 ").replace(/\bafebrile\b/gi, "not febrile");
 
 function judgeClaim(claim: Piece[], hypothesis: Note, premise: Premise, conditions: AbnormalValue[]): Finding[] {
-  const shape = claim.map(({ meaning }) => meaning).join(" ");
+  const is = (pattern: string) => holds(claim, `^ (${pattern}) $`);
   const codes = claim.find(({ concept }) => concept)?.concept?.codes ?? [];
   const series = () => findSeries(premise.tagged(), codes);
-  const level = /^(?:test (\w+)|(\w+) test)$/.exec(shape)?.slice(1).join("");
-  if (shape === "event") return judgeCondition(premise, codes, conditions);
+  const level = is("test . | . test") && claim.find(({ role }) => role !== "test")?.role;
+  if (is("event")) return judgeCondition(premise, codes, conditions);
   if (level === "high" || level === "low") return judgeAbnormal(series(), [{ side: level }]);
   if (level === "rose" || level === "fell") return judgeTrend(series(), level === "rose" ? 1 : -1);
   if (level === "normal" || level === "abnormal") {
     const findings = judgeAbnormal(series(), [{ side: "high" }, { side: "low" }]);
     return level === "normal" ? findings.map(opposite) : findings;
   }
-  if (/^event (?:before|after) (?:event|date)$/.test(shape)) {
-    const [left, { meaning }, right] = claim;
-    return judgeOrder(premise, hypothesis, meaning === "before" ? [left, right] : [right, left]);
+  if (is("event (before|after) (event|date)")) {
+    const [left, { role }, right] = claim;
+    return judgeOrder(premise, hypothesis, role === "before" ? [left, right] : [right, left]);
   }
   const value = claim.at(-1)?.value;
   if (!value) return [];
-  if (shape === "test value") return judgeThreshold(series(), value);
-  if (/^event (?:lasting )+value$/.test(shape)) return judgeDuration(premise, claim[0], value);
-  return shape === "value" ? judgeAge(premise.note.text, value) : [];
+  if (is("test value")) return judgeThreshold(series(), value);
+  if (is("event lasting+ value")) return judgeDuration(premise, claim[0], value);
+  return is("value") ? judgeAge(premise.note.text, value) : [];
 }
 
 /** Judges a hypothesis that is, in all its words, one claim about a value or a time, on which the premise is of one mind. */
@@ -61,8 +67,8 @@ export function createInferenceRules({ mapper, ontology }: Index) {
     const premise = { note, tagged: () => tag(note), pieces: () => readPieces(tag(note)), isKindOf, isEvent };
     const hypothesis = { ...note, text: spellOut(claimed) };
     const pieces = readPieces(tag(hypothesis));
-    const claim = pieces.filter(({ meaning }) => !["not", "range", "age"].includes(meaning));
-    const isDenied = pieces.filter(({ meaning }) => meaning === "not").length % 2 === 1;
+    const claim = pieces.filter(({ role }) => !["not", "range", "age"].includes(role));
+    const isDenied = pieces.filter(({ role }) => role === "not").length % 2 === 1;
     const findings = judgeClaim(claim, hypothesis, premise, conditions).map((each) =>
       isDenied ? opposite(each) : each,
     );

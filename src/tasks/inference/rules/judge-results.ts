@@ -1,12 +1,31 @@
 import type { Measurement, TaggedNote } from "../../../mapper/mention.js";
 import type { WrittenValue } from "../../../mapper/values/read-value.js";
 import { toMeasurement } from "../../../mapper/values/to-measurement.js";
+import { starterId } from "../../../ontology/concept.js";
 import { type Lab, labOf } from "../../../ontology/labs.js";
+import { packagePath } from "../../../platform/package.js";
+import { readDataTable, splitCell } from "../../../platform/tables/read-data-table.js";
 import { liesIn } from "../../screening/interval.js";
 import { hasValue, intervalOf } from "../../screening/rules/judge-value.js";
-import type { AbnormalValue } from "./abnormal-values.js";
-import { compareIntervals, type Finding, isOwn, labelOf } from "./finding.js";
-import type { Premise } from "./premise.js";
+import { compareIntervals, type Finding, isOwn, labelOf, type Premise } from "./premise.js";
+
+/** A row of ontology/rules/abnormal-values.tsv, which explains it. The condition and tests are ids. */
+export interface AbnormalValue {
+  condition: string;
+  tests: string[];
+  side: "high" | "low";
+  limits?: { present: number; absent: number };
+}
+
+export function readAbnormalValues(): AbnormalValue[] {
+  const path = packagePath("ontology", "rules", "abnormal-values.tsv");
+  return readDataTable<"condition" | "tests" | "side" | "present" | "absent">(path).map((row) => ({
+    condition: starterId(row.condition),
+    tests: splitCell(row.tests).map(starterId),
+    side: row.side as AbnormalValue["side"],
+    limits: row.present ? { present: Number(row.present), absent: Number(row.absent) } : undefined,
+  }));
+}
 
 /** The results that one mention of a test has, oldest first. */
 interface Series {

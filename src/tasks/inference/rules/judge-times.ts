@@ -1,15 +1,12 @@
 import type { Note } from "../../../input/note.js";
 import { findAge } from "../../../mapper/values/find-demographics.js";
 import type { WrittenValue } from "../../../mapper/values/read-value.js";
-import type { DayRange } from "../../../text/day.js";
-import { DAYS_IN, TIME_UNITS } from "../../../text/day.js";
+import { DAYS_IN, type DayRange, TIME_UNITS } from "../../../text/day.js";
 import type { Span } from "../../../text/span.js";
 import { hashOf } from "../../../text/tokenize.js";
 import type { Interval } from "../../screening/interval.js";
 import { intervalOf } from "../../screening/rules/judge-value.js";
-import type { Piece } from "./create-piece-reader.js";
-import { compareIntervals, type Finding, labelOf } from "./finding.js";
-import type { IsEvent, Premise } from "./premise.js";
+import { compareIntervals, type Finding, type IsEvent, labelOf, type Piece, type Premise } from "./premise.js";
 
 interface Dated extends DayRange {
   /** Only dates that count from the same point can be compared. */
@@ -37,13 +34,12 @@ function judgeDates(firsts: Dated[], seconds: Dated[]): Finding[] {
 
 /** The same, where the premise puts the two in order in so many words. */
 function judgeStatedOrder(pieces: Piece[], isFirst: IsEvent, isSecond: IsEvent): Finding[] {
-  return pieces.flatMap(({ meaning }, at) => {
+  return pieces.flatMap(({ role }, at) => {
     const [left, right] = [pieces[at - 1], pieces[at + 1]];
-    if ((meaning !== "before" && meaning !== "after") || left?.mention?.sentence !== right?.mention?.sentence)
-      return [];
+    if ((role !== "before" && role !== "after") || left?.mention?.sentence !== right?.mention?.sentence) return [];
     const isForward = isFirst(left) && isSecond(right);
     if (isForward === (isSecond(left) && isFirst(right))) return [];
-    return { label: labelOf(isForward === (meaning === "before")), spans: [{ start: left.start, end: right.end }] };
+    return { label: labelOf(isForward === (role === "before")), spans: [{ start: left.start, end: right.end }] };
   });
 }
 
@@ -86,7 +82,7 @@ export function judgeDuration(premise: Premise, named: Piece, value: WrittenValu
   const [pieces, isEvent, claimed] = [premise.pieces(), premise.isEvent(named), inYears(value)];
   return pieces.flatMap((event, at) => {
     const [link, length] = pieces.slice(at + 1, at + 3);
-    const stated = link?.meaning === "lasting" && length?.value && isEvent(event) && inYears(length.value);
+    const stated = link?.role === "lasting" && length?.value && isEvent(event) && inYears(length.value);
     if (!stated || !claimed) return [];
     return { label: compareIntervals(stated, claimed), spans: [{ start: event.start, end: length.end }] };
   });

@@ -1,5 +1,6 @@
+import { holds, rewrite } from "../../../text/patterns.js";
 import type { Grammar } from "./grammar/create-grammar.js";
-import { conceptsOf, holds, joinRules, type Kind, type Piece, rewrite, type WrittenRule } from "./grammar/piece.js";
+import { conceptsOf, joinRules, type Kind, type Piece, type WrittenRule } from "./grammar/piece.js";
 import type { Trial } from "./sources/read-trials.js";
 import { type Entry, splitCriteria } from "./sources/split-criteria.js";
 

@@ -5,9 +5,10 @@ import { type ChatModel, ModelError } from "../../../models/chat-model.js";
 import { defuseText } from "../../../models/defuse-text.js";
 import { readPrompt } from "../../../models/read-prompt.js";
 import { printable } from "../../../platform/tables/format-table.js";
+import { holds } from "../../../text/patterns.js";
 import type { DraftedCriterion } from "./draft-criteria.js";
 import type { Grammar } from "./grammar/create-grammar.js";
-import { conceptsOf, holds, joinRules, type Piece } from "./grammar/piece.js";
+import { conceptsOf, joinRules, type Piece } from "./grammar/piece.js";
 
 const PROPOSAL = z.object({ parts: z.array(z.string()), join: z.enum(["any", "all"]) });
 const { $schema, ...SCHEMA } = z.toJSONSchema(PROPOSAL);

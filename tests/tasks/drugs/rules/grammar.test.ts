@@ -3,8 +3,6 @@ import { expect, test } from "vitest";
 import { openIndex } from "../../../../src/indexing/open-index.js";
 import { starterId } from "../../../../src/ontology/concept.js";
 import { splitCell } from "../../../../src/platform/tables/read-data-table.js";
-import { compilePatterns } from "../../../../src/tasks/drugs/rules/compile-patterns.js";
-import { createRowMatcher } from "../../../../src/tasks/drugs/rules/create-row-matcher.js";
 import { loadGrammar } from "../../../../src/tasks/drugs/rules/load-grammar.js";
 import { extractText } from "../extract-text.js";
 
@@ -14,24 +12,6 @@ test("every name in effects.tsv is in the starter vocabulary", async () => {
   const { ontology } = await openIndex();
   const names = grammar.effects.flatMap((row) => Object.values(row).flatMap(splitCell));
   expect(names.filter((name) => !ontology.conceptById(starterId(name)))).toEqual([]);
-});
-
-test.each([
-  ["<nonesuch>", "not defined"],
-  ["<drug>?", "no words"],
-])("the pattern %s is refused", (pattern, message) => {
-  expect(() => compilePatterns([{ name: "Drug", scope: "", pattern }], grammar.words)).toThrow(message);
-});
-
-test("the row matcher agrees with one expression for all rows", () => {
-  const sources = ["ab+", "(?<=b)c", "a", "bc|ca(?=a)"];
-  const matchRows = createRowMatcher(sources.map((source, row) => ({ name: String(row), scope: "", source })));
-  const union = new RegExp(sources.map((source) => `(${source})`).join("|"), "g");
-  const property = fc.property(fc.string({ unit: fc.constantFrom(..."abcd"), maxLength: 30 }), (symbols) => {
-    const expected = [...symbols.matchAll(union)].map((match) => [match.indexOf(match[0], 1) - 1, match.index]);
-    expect(matchRows(symbols).map(({ name, from }) => [Number(name), from])).toEqual(expected);
-  });
-  fc.assert(property, { seed: 7 });
 });
 
 test("any run of the grammar's words gives spans inside the text, apart from their drug, and finite numbers", () => {

@@ -1,6 +1,7 @@
 import { type Concept, starterId } from "../../../../ontology/concept.js";
 import type { Duration } from "../../../../text/day.js";
-import { conceptsOf, having, holds, joinRules, type Kind, type Piece, type WrittenRule } from "./piece.js";
+import { having, holds } from "../../../../text/patterns.js";
+import { conceptsOf, joinRules, type Kind, type Piece, type WrittenRule } from "./piece.js";
 import type { Vocabulary } from "./vocabulary.js";
 
 /** What a criterion says about one of the things in it. */

@@ -1,5 +1,6 @@
+import { having, holds, rewrite } from "../../../../text/patterns.js";
 import { compileList } from "./compile-list.js";
-import { conceptsOf, having, holds, joinRules, type Kind, type Piece, rewrite, type WrittenRule } from "./piece.js";
+import { conceptsOf, joinRules, type Kind, type Piece, type WrittenRule } from "./piece.js";
 import type { Vocabulary } from "./vocabulary.js";
 
 const THING = "(concept|rule|years|sex)";

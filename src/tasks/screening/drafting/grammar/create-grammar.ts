@@ -3,22 +3,12 @@ import type { Ontology } from "../../../../ontology/ontology.js";
 import { RefusedError } from "../../../../platform/errors.js";
 import { parseYamlSource } from "../../../../platform/yaml/yaml-source.js";
 import { DAYS_IN } from "../../../../text/day.js";
+import { having, holds, rewrite } from "../../../../text/patterns.js";
 import { compileRule } from "../../protocol/compile-rule.js";
 import { ConceptSets } from "../../protocol/concept-sets.js";
 import { compileStatement } from "./compile-statement.js";
 import { createLexer } from "./create-lexer.js";
-import {
-  type Amount,
-  conceptsOf,
-  having,
-  holds,
-  joinRules,
-  type Kind,
-  type Limits,
-  type Piece,
-  rewrite,
-  type WrittenRule,
-} from "./piece.js";
+import { type Amount, conceptsOf, joinRules, type Kind, type Limits, type Piece, type WrittenRule } from "./piece.js";
 import { readQuantities } from "./read-quantities.js";
 import { readTests } from "./read-tests.js";
 import { createVocabulary, type Vocabulary } from "./vocabulary.js";

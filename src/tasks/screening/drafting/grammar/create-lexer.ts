@@ -5,9 +5,11 @@ import { labOf, labUnitNames } from "../../../../ontology/labs.js";
 import { parseLevel, type Scale } from "../../../../ontology/scales.js";
 import { unitKey } from "../../../../ontology/units.js";
 import { TIME_UNITS } from "../../../../text/day.js";
+import { lex } from "../../../../text/lex.js";
 import { loadPhraseTable } from "../../../../text/load-phrase-table.js";
 import { readNumber } from "../../../../text/read-number.js";
 import { COMPARATOR_PHRASES } from "../../../../text/read-quantity.js";
+import type { Span } from "../../../../text/span.js";
 import { type Tokens, tokenText } from "../../../../text/tokenize.js";
 import { joinRules, type Piece, type WrittenRule } from "./piece.js";
 import type { Vocabulary } from "./vocabulary.js";
@@ -38,10 +40,10 @@ function levelRule(
   );
 }
 
-/** Pieces that run to a token. Of those that start together the longest wins, and then the first. */
-interface Reading {
+interface Reading extends Omit<Piece, keyof Span> {
   lastToken: number;
-  pieces: Omit<Piece, "start" | "end">[];
+  /** Pieces that come first and share the span, as in "breast or ovarian cancer". */
+  leading?: Omit<Piece, keyof Span>[];
 }
 
 const LONGEST_UNIT = 14;
@@ -64,7 +66,7 @@ export function createLexer(mapper: Mapper, vocabulary: Vocabulary): (text: stri
   function readUnit(tokens: Tokens, at: number): Reading | undefined {
     for (let lastToken = Math.min(at + LONGEST_UNIT, tokens.count - 1); lastToken >= at; lastToken--) {
       const unit = unitKey(tokenText(tokens, at, lastToken));
-      if (units.has(unit)) return { lastToken, pieces: [{ role: "unit", amount: { value: 1, unit } }] };
+      if (units.has(unit)) return { lastToken, role: "unit", amount: { value: 1, unit } };
     }
     return undefined;
   }
@@ -87,7 +89,7 @@ export function createLexer(mapper: Mapper, vocabulary: Vocabulary): (text: stri
       measurement,
       vocabulary,
     );
-    return rule && { lastToken, pieces: [{ role: "level", rule, concepts: [mention.concept] }] };
+    return rule && { lastToken, role: "level", rule, concepts: [mention.concept] };
   }
 
   function readMentions(tokens: Tokens, mentions: readonly Mention[], at: number): Reading | undefined {
@@ -96,7 +98,7 @@ export function createLexer(mapper: Mapper, vocabulary: Vocabulary): (text: stri
     // An undecided "potassium" is the test if a limit follows.
     const measurable = first.candidates?.filter(labOf);
     if (!first.concept && measurable?.length === 1)
-      return { lastToken: first.lastToken, pieces: [{ role: "undecided", concepts: measurable }] };
+      return { lastToken: first.lastToken, role: "undecided", concepts: measurable };
     // Terms that share words, as in "breast or ovarian cancer", overlap.
     const shared = [first];
     let { lastToken } = first;
@@ -124,20 +126,21 @@ export function createLexer(mapper: Mapper, vocabulary: Vocabulary): (text: stri
         isSure = false;
     }
     const isOneSpan = shared.every((other) => other.start === first.start && other.end === first.end);
-    if (!isSure || !(isOneSpan || joint)) return { lastToken, pieces: [{ role: "unknown", concepts }] };
+    if (!isSure || !(isOneSpan || joint)) return { lastToken, role: "unknown", concepts };
     const pieces = (isOneSpan ? [concepts] : concepts.map((concept) => [concept])).flatMap((concepts, position) => [
       ...(position > 0 && joint ? [{ role: joint }] : []),
       { role: ROLE_OF_GROUP[concepts[0].group] ?? "concept", concepts },
     ]);
     const isAfterNon = first.cues?.some(({ start, attribute }) => attribute === "negated" && start === first.start);
-    return { lastToken, pieces: isAfterNon ? [{ role: "not" }, ...pieces] : pieces };
+    if (isAfterNon) pieces.unshift({ role: "not" });
+    return { ...pieces[pieces.length - 1], lastToken, leading: pieces.slice(0, -1) };
   }
 
   /** "(PSQI)" after the name that it shortens. */
   function readShortForm(tokens: Tokens, at: number, [name, open]: Piece[]): Reading | undefined {
     const short = open?.role === "open" && name.concepts && SHORT_FORM.exec(tokens.text.slice(tokens.starts[at]))?.[0];
     if (!short || short[0] !== tokens.text[name.start].toUpperCase()) return undefined;
-    return { lastToken: tokens.ends.indexOf(tokens.starts[at] + short.length), pieces: [{ role: "filler" }] };
+    return { lastToken: tokens.ends.indexOf(tokens.starts[at] + short.length), role: "filler" };
   }
 
   return (text) => {
@@ -145,28 +148,23 @@ export function createLexer(mapper: Mapper, vocabulary: Vocabulary): (text: stri
     const plain = text.replace(/[\uff01-\uff5e]/g, (mark) => mark.normalize("NFKC"));
     const { tokens, mentions } = mapper.tag({ id: "criterion", patient: "", text: plain });
     const outermost = mentions.filter(({ nested }) => !nested);
-    const pieces: Piece[] = [];
-    for (let at = 0; at < tokens.count; at++) {
+    const readings = lex<Reading>(tokens, { firstToken: 0, lastToken: tokens.count - 1 }, (at, earlier) => {
       const phrase = phrases.longestAt(tokens, at);
       const number = readNumber(tokens, at);
       const time = TIME_UNITS.get(tokens.hashes[at]);
-      const readings: (Reading | undefined)[] = [
-        pieces.at(-1)?.role === "number" ? readUnit(tokens, at) : undefined,
-        time && { lastToken: at, pieces: [{ role: "time", amount: { value: 1, time } }] },
-        phrase && { lastToken: phrase.lastToken, pieces: [{ role: phrase.values[0] }] },
-        number && { lastToken: number.lastToken, pieces: [{ role: "number", amount: { value: number.value } }] },
+      return [
+        earlier.at(-1)?.role === "number" ? readUnit(tokens, at) : undefined,
+        time && { role: "time", amount: { value: 1, time }, lastToken: at },
+        phrase && { role: phrase.values[0], lastToken: phrase.lastToken },
+        number && { role: "number", amount: { value: number.value }, lastToken: number.lastToken },
         readLevels(tokens, mentions, at),
         readMentions(tokens, outermost, at),
-        readShortForm(tokens, at, pieces.slice(-2)),
+        readShortForm(tokens, at, earlier.slice(-2)),
+        { role: "unknown", lastToken: at },
       ];
-      const [best = { lastToken: at, pieces: [{ role: "unknown" }] }] = readings
-        .filter((reading) => reading !== undefined)
-        .sort((a, b) => b.lastToken - a.lastToken);
-      const [start, end] = [tokens.starts[at], tokens.ends[best.lastToken]];
-      for (const { role, concepts, amount, rule } of best.pieces)
-        pieces.push({ role, start, end, concepts, amount, rule });
-      at = best.lastToken;
-    }
-    return pieces;
+    });
+    return readings.flatMap(({ leading = [], start, end, ...last }) =>
+      [...leading, last].map(({ role, concepts, amount, rule }) => ({ role, start, end, concepts, amount, rule })),
+    );
   };
 }

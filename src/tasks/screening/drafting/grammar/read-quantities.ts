@@ -1,4 +1,5 @@
-import { type Amount, having, type Limits, type Piece, rewrite } from "./piece.js";
+import { having, rewrite } from "../../../../text/patterns.js";
+import type { Amount, Limits, Piece } from "./piece.js";
 
 const COMPARISON = "(min|max|above|below)";
 

@@ -1,16 +1,7 @@
 import { type Concept, starterId } from "../../../../ontology/concept.js";
 import { labOf, possibleUnits } from "../../../../ontology/labs.js";
-import {
-  conceptsOf,
-  having,
-  holds,
-  joinRules,
-  type Kind,
-  type Limits,
-  type Piece,
-  rewrite,
-  type WrittenRule,
-} from "./piece.js";
+import { having, holds, rewrite } from "../../../../text/patterns.js";
+import { conceptsOf, joinRules, type Kind, type Limits, type Piece, type WrittenRule } from "./piece.js";
 import type { Vocabulary } from "./vocabulary.js";
 
 const TESTS = "test ((comma|and|or|slash)+ test)*";
