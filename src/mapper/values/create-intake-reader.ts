@@ -5,8 +5,8 @@ import { SLASH } from "../../text/marks.js";
 import { readNumber } from "../../text/read-number.js";
 import type { Sentence } from "../../text/sentence.js";
 import type { Tokens } from "../../text/tokenize.js";
-import { wordMap, wordSet } from "../../text/word-set.js";
 import { copyMention, createMention, type Mention, type TaggedNote } from "../mention.js";
+import { valueMap, valueWords } from "./value-words.js";
 
 /** Standard drinks a week, and the tokens that say so. */
 interface Drinking {
@@ -26,17 +26,14 @@ interface FoundWord extends Word {
   lastToken: number;
 }
 
-const AND = wordSet("and + & plus");
+const AND = valueWords("drink sum");
 const DAILY = 7;
 const FURTHEST_FREQUENCY = 8;
-const SINGLE = wordSet("a an");
-const RANGE_LINKS = wordSet("- to or");
-const HALF = wordSet("half ½");
-const ARTICLES = wordSet("a an - of large small full whole");
-const VAGUE = wordMap<[number, number]>({ couple: [2, 2], few: [2, 4], several: [3, 6], dozen: [12, 12] });
-const OTHER_DRINKS = wordSet(
-  "water pepsi coffee tea soda sodas juice milk cola coke pop fluid fluids caffeinated energy soft ensure gatorade insulin",
-);
+const SINGLE = valueWords("one drink");
+const RANGE_LINKS = valueWords("drink range");
+const ARTICLES = valueWords("drink filler");
+const VAGUE = valueMap("drink count", (range) => range.split(" to ").map(Number));
+const OTHER_DRINKS = valueWords("other drink");
 
 const words = loadPhraseTable("drinking.tsv", ({ role, value }): Word => ({ role, value: Number(value) }));
 
@@ -46,7 +43,7 @@ function countBefore(tokens: Tokens, at: number, first: number) {
   let last = at - 1;
   while (last >= first && ARTICLES.has(hashes[last])) last--;
   if (last < first) return undefined;
-  const vague = HALF.has(hashes[last]) ? [0.5, 0.5] : VAGUE.get(hashes[last]);
+  const vague = VAGUE.get(hashes[last]);
   if (vague) return { low: vague[0], high: vague[1], firstToken: last };
   const high = readNumber(tokens, last)?.value;
   if (high === undefined || high > 100) return undefined;

@@ -7,17 +7,17 @@ import { COLON, COMMA, SEMICOLON, SLASH } from "../../text/marks.js";
 import { applyComparator } from "../../text/read-quantity.js";
 import type { Sentence } from "../../text/sentence.js";
 import { hashOf, NUMBER, type Tokens } from "../../text/tokenize.js";
-import { wordSet } from "../../text/word-set.js";
 import { byPosition, copyMention, type Measurement, type Mention, type TestResult } from "../mention.js";
 import { dateOfEvent } from "./date-of-event.js";
 import type { ResultPlace } from "./find-values.js";
 import { readOutcomes } from "./read-outcomes.js";
 import { readResults } from "./read-results.js";
 import { readLength, readValue, type WrittenValue } from "./read-value.js";
-import { BLOOD_SPECIMENS, GOALS, LINKS, OTHER_SPECIMENS } from "./result-words.js";
 import { toMeasurement } from "./to-measurement.js";
+import { GOALS, LINKS, OTHER_SPECIMENS, valueWords } from "./value-words.js";
 
-const JOINS = wordSet("/ , and & over");
+const BLOOD_SPECIMENS = valueWords("blood specimen");
+const JOINS = valueWords("pair join");
 const TALL = hashOf("tall");
 const MOST_LINKS = 6;
 

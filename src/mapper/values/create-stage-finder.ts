@@ -8,9 +8,9 @@ import { firstWhere } from "../../text/first-where.js";
 import { COMMA } from "../../text/marks.js";
 import { type PhraseMatch, PhraseTable } from "../../text/phrase-table.js";
 import { CAPITALISED, hashOf, SPACED, type Tokens, WORD } from "../../text/tokenize.js";
-import { wordSet } from "../../text/word-set.js";
 import { createMention, type Mention, type TaggedNote } from "../mention.js";
 import { readLevel, type WrittenValue } from "./read-value.js";
+import { valueWords } from "./value-words.js";
 
 /** Letters run together into one token, so "pTxN1" starts with the word "pTxN". */
 const TNM_STARTS = expandChoices("{,c,p,yc,yp,r,rp}t{,x,is,a}{,n,nx,nxm,nxmx}");
@@ -32,13 +32,8 @@ function findTnm({ text, starts, ends, hashes }: Tokens, at: number) {
 const MOST_WORDS_TO_LATER = 5;
 const MOST_TOKENS_FROM_EARLIER = 16;
 const MOST_SENTENCES_BACK = 2;
-const CONNECTING =
-  "and or with but who which was is has had on in at by for from to as due after since secondary status s now per";
-const ENDS_PHRASE = wordSet(`; ${CONNECTING}`);
-/** Any other word after a level names what it is the level of: "stage II reconstruction". */
-const MAY_FOLLOW = wordSet(
-  `${CONNECTING} of disease symptoms dyspnea diagnosed treated stable currently presents presenting according based grade er baseline`,
-);
+const ENDS_PHRASE = valueWords("ends phrase");
+const MAY_FOLLOW = valueWords("follows level");
 
 /** The words between two tokens, or infinity if a phrase ends there. A TNM and its commas are passed over. */
 function wordsBetween(tokens: Tokens, after: number, before: number, crossesComma: boolean): number {
@@ -92,9 +87,9 @@ interface Place {
 }
 
 const MOST_LINKS = 5;
-const LINKS = wordSet(": - = ( of is was as at to now class score stage group classified upgraded");
-const NO_STAGING = wordSet("this that end early late next what each tanner sleep");
-const OF_TUMORS = wordSet("clinical clinically pathologic pathological pathologically tumor figo ajcc tnm");
+const LINKS = valueWords("stage link");
+const NO_STAGING = valueWords("no staging");
+const OF_TUMORS = valueWords("of tumor");
 
 /** Finds "stage IIIB", "class III heart failure", "Child's B" and "pT2aN1M0". A stage belongs to its disease. */
 export function createStageFinder(ontology: Ontology) {

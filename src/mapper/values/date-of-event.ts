@@ -2,19 +2,17 @@ import { COLON, COMMA, SEMICOLON } from "../../text/marks.js";
 import type { Sentence } from "../../text/sentence.js";
 import type { TokenSpan } from "../../text/span.js";
 import { hashOf, type Tokens, WORD } from "../../text/tokenize.js";
-import { wordSet } from "../../text/word-set.js";
 import type { FoundDate } from "./find-dates.js";
+import { valueWords } from "./value-words.js";
 
 const MOST_WORDS_TO_LATER_DATE = 9;
 const MOST_WORDS_FROM_EARLIER_DATE = 7;
-/** A date after one of these is another event's. */
-const BREAKS = wordSet("but now who presents presenting here comes seen returns currently since no denies");
-/** A date after one of these says when a state began, or which result this one is compared with. */
-const NOT_WHEN = wordSet("since until than");
-const ADJECTIVES = wordSet("recent remote");
-const DATE_LINKS = wordSet(", and & again in on '");
-const PRESENT = wordSet("now currently presently today");
-const OPENERS = wordSet("in on about around approximately from of labs lab");
+const BREAKS = valueWords("date break");
+const NOT_WHEN = valueWords("not when");
+const ADJECTIVES = valueWords("date adjective");
+const DATE_LINKS = valueWords("date link");
+const PRESENT = valueWords("present");
+const OPENERS = valueWords("date opener");
 const IN = hashOf("in");
 const AND = hashOf("and");
 

@@ -2,6 +2,7 @@ import { readNumber } from "../../text/read-number.js";
 import type { Span } from "../../text/span.js";
 import { tokenize } from "../../text/tokenize.js";
 import { wordsForPeople } from "../words-for-people.js";
+import { valuePhrases } from "./value-words.js";
 
 export interface StatedAge extends Span {
   /** Completed years: an infant's is a fraction. */
@@ -14,20 +15,30 @@ export interface StatedSex extends Span {
   sex: "female" | "male";
 }
 
-const RELATIVE = new RegExp(`\\b(?:${wordsForPeople().join("|")}|child|children|baby|twin|grand\\w+)s?\\b`, "i");
+const anyOf = (...lists: string[]) => lists.flatMap(valuePhrases).join("|");
+
+const RELATIVE = new RegExp(`\\b(?:${wordsForPeople().join("|")}|${anyOf("relative")}|grand\\w+)s?\\b`, "i");
 const OLD = /(?:year|month|week|day)s?[ -]old/i;
-const AGE_IN_WORDS =
-  /\b(?<!hundred (?:and )?)((?:[a-z]+ty[ -])?[a-z]{3,9})[ -](year|month|week|day)s?[ -]old(?=[^.\n]{0,30}\b(?:(?:fe)?male|(?:wo|gentle)?man|lady|boy|girl|infant|child|patient)\b)/gi;
+const AGE_IN_WORDS = new RegExp(
+  String.raw`\b(?<!hundred (?:and )?)((?:[a-z]+ty[ -])?[a-z]{3,9})[ -](year|month|week|day)s?[ -]old(?=[^.\n]{0,30}\b(?:${anyOf("female", "male", "person")})\b)`,
+  "gi",
+);
 const AGES = [
   /(?<![\d.])(\d{1,3})[ -]*(?:(year|yr|month|mo|week|wk|day)s?\.?[ -]*(?:old|of age)\b|(?:y\.?[ /]?o\b\.?|yo[mf]\b))/gi,
   /\bage(?:\/sex)? ?: *(\d{1,3})\b *(year|yr|month|mo|week|wk|day)?/gi,
   /(\d{2})(?<=(?:^|\n| {2}|, )\d{2}) ?[MF](?=[ ,\r\n]|$)/g,
   // Elsewhere "98F" is a temperature, and "16F" a catheter.
-  /(\d{2})(?<=\b(?:(?:hpi|cc|id|history|illness|assessment|impression|plan|summary|a\/p): |(?:pt|patient|s?he) is an? )\d{2}) ?[MF](?=[ ,.\r\n]|$)/gi,
+  new RegExp(
+    String.raw`(\d{2})(?<=\b(?:(?:${anyOf("age heading")}|a/p): |(?:pt|patient|s?he) is an? )\d{2}) ?[MF](?=[ ,.\r\n]|$)`,
+    "gi",
+  ),
   AGE_IN_WORDS,
 ];
 const YEARS_IN: Record<string, number> = { m: 1 / 12, w: 1 / 52, d: 1 / 365, y: 1 };
-const SEX_AFTER_AGE = /^[^.\n]{0,60}?\b(?:(female|woman|lady|girl|w?f)|male|man|gentleman|boy|w?m)\b(?![./]\w)/i;
+const SEX_AFTER_AGE = new RegExp(
+  String.raw`^[^.\n]{0,60}?\b(?:(${anyOf("female")}|w?f)|${anyOf("male")}|w?m)\b(?![./]\w)`,
+  "i",
+);
 const SEX_LABEL = /\b(?:sex|gender) ?: *(?:\d+ *\/? *)?(?:(f(?:emale)?)|m(?:ale)?)\b/i;
 const PRONOUN = /\b(?:(she|her)|he|his|him)\b/gi;
 /** Pronouns show the sex only when nearly all agree, since some are the doctor's or a relative's. */

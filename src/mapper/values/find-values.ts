@@ -6,21 +6,7 @@ import { wordSet } from "../../text/word-set.js";
 import type { Measurement, Mention } from "../mention.js";
 import type { FoundDate } from "./find-dates.js";
 import { readOwnValue, readUnit, readValue, type WrittenValue } from "./read-value.js";
-import {
-  BEFORE_GOAL_REACHED,
-  CHANGES,
-  CHANGES_OR_GRADES,
-  EARLIER_SIGNS,
-  ENDS_RESULT,
-  FLAGS,
-  GOALS,
-  HEDGES,
-  INTRODUCES_VALUE,
-  LINKS,
-  OTHER_SPECIMENS,
-  SERIES_LINKS,
-  SERIES_SIGNS,
-} from "./result-words.js";
+import { FLAGS, GOALS, LINKS, OTHER_SPECIMENS, valueWords } from "./value-words.js";
 
 /** Where a test's results may stand. */
 export interface ResultPlace {
@@ -33,6 +19,15 @@ export interface ResultPlace {
   columns: readonly FoundDate[];
 }
 
+const BEFORE_GOAL_REACHED = valueWords("before goal reached");
+const CHANGES = valueWords("change");
+const CHANGES_OR_GRADES = valueWords("change or grade");
+const EARLIER_SIGNS = valueWords("earlier sign");
+const ENDS_RESULT = valueWords("ends result");
+const HEDGES = valueWords("hedge");
+const INTRODUCES_VALUE = valueWords("introduces value");
+const SERIES_LINKS = valueWords("series link");
+const SERIES_SIGNS = valueWords("series sign");
 const MOST_LINKS = 12;
 /** Words that are no known link may still lie before a value: "A1c on metformin was 7.2". */
 const MOST_STRANGERS = 3;

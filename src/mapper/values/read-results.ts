@@ -2,17 +2,17 @@ import type { Lab } from "../../ontology/labs.js";
 import { CLOSE_BRACKET, COMMA, OPEN_BRACKET, SLASH } from "../../text/marks.js";
 import type { Sentence } from "../../text/sentence.js";
 import { NUMBER, SPACED, type Tokens, WIDE_GAP, WORD } from "../../text/tokenize.js";
-import { wordSet } from "../../text/word-set.js";
 import type { Measurement, Mention } from "../mention.js";
 import { dateOfEvent } from "./date-of-event.js";
 import type { FoundDate } from "./find-dates.js";
 import { findFirst, findNext, isGoalBefore, type ResultPlace } from "./find-values.js";
 import { readScore, readValue, type WrittenValue } from "./read-value.js";
-import { FLAGS, LINKS, RANGE_LABELS } from "./result-words.js";
 import { toMeasurement } from "./to-measurement.js";
+import { FLAGS, LINKS, valueWords } from "./value-words.js";
 
-const COPULAS = wordSet("is was were are");
-const ON = wordSet("on in the a his her folstein ' s");
+const RANGE_LABELS = valueWords("range label");
+const COPULAS = valueWords("copula");
+const ON = valueWords("score link");
 
 /** What follows a value: its flag ("H", "(low)") and the reference range. */
 function readRemarks({ tokens, limit }: ResultPlace, value: WrittenValue) {

@@ -6,7 +6,7 @@ import { PhraseTable } from "../../text/phrase-table.js";
 import { readNumber } from "../../text/read-number.js";
 import { applyComparator, type Quantity, readFigure, readQuantity, readRange } from "../../text/read-quantity.js";
 import { hashOf, NUMBER, SPACED, type Tokens, WORD } from "../../text/tokenize.js";
-import { wordSet } from "../../text/word-set.js";
+import { valueWords } from "./value-words.js";
 
 /** A quantity before its unit is converted. */
 export interface WrittenValue extends Quantity {
@@ -91,8 +91,8 @@ export function readValue(
 }
 
 const LONGEST_LEVEL = 12;
-const JOINS = wordSet("- / , to or through");
-const REPEATS = wordSet("or stage class");
+const JOINS = valueWords("level join");
+const REPEATS = valueWords("level repeat");
 
 function levelAt(tokens: Tokens, at: number, limit: number, scale: Scale) {
   if (at >= limit) return undefined;

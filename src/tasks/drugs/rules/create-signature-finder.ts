@@ -7,8 +7,7 @@ import type { SectionKind } from "../../../text/sentence.js";
 import type { TokenSpan } from "../../../text/span.js";
 import { CAPITALISED, SPACED, tokenText, UPPER_CASE } from "../../../text/tokenize.js";
 import { type Lexemes, lex, type Mask, spanOf } from "./lex.js";
-import type { Grammar } from "./load-grammar.js";
-import type { WordTable } from "./word-table.js";
+import type { Grammar, WordTable } from "./load-grammar.js";
 
 /** Alcohol, tobacco and street drugs are in the drug group, but are nobody's medication. */
 function isMedication({ group, types }: Concept): boolean {

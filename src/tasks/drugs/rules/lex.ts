@@ -4,7 +4,7 @@ import { readNumber } from "../../../text/read-number.js";
 import type { Sentence } from "../../../text/sentence.js";
 import type { TokenSpan } from "../../../text/span.js";
 import { type Tokens, WORD } from "../../../text/tokenize.js";
-import type { BuiltIn, Word, WordTable } from "./word-table.js";
+import type { BuiltIn, Word, WordTable } from "./load-grammar.js";
 
 /** Tokens that an earlier step has recognised, and that the patterns see as one word. */
 export interface Mask {

@@ -2,8 +2,112 @@ import { UNIT_PHRASES } from "../../../ontology/units.js";
 import { packagePath } from "../../../platform/package.js";
 import { readDataTable } from "../../../platform/tables/read-data-table.js";
 import { readPhrases } from "../../../text/load-phrase-table.js";
-import { classOfLiteral, compilePatterns, literalsIn, type Patterns } from "../../../text/patterns.js";
-import { type WordEntry, WordTable } from "./word-table.js";
+import { classOfLiteral, compilePatterns, literalsIn, type Patterns, symbolAt } from "../../../text/patterns.js";
+import { PhraseTable } from "../../../text/phrase-table.js";
+import { CAPITALISED, type Tokens, tokenText, UPPER_CASE } from "../../../text/tokenize.js";
+
+/** A word, phrase or mark of the grammar. Those that are in the same classes share a one-character symbol. */
+export interface Word {
+  symbol: string;
+  /** Its meaning in each of its classes, which is often empty. */
+  meanings: Readonly<Record<string, string | undefined>>;
+}
+
+interface WordEntry {
+  /** A phrase, or an ending such as "-itis". */
+  text: string;
+  className: string;
+  meaning: string;
+}
+
+/** The classes that come from the tokens or the mapper, and not from a table. */
+const BUILT_IN = {
+  stop: ["stop"],
+  mark: ["mark"],
+  number: ["number"],
+  count: ["number", "count"],
+  drug: ["drug"],
+  signature: ["signature"],
+  prn: ["signature", "prn"],
+  lab: ["lab"],
+  abnormal: ["lab", "abnormal"],
+  condition: ["condition"],
+  problem: ["problem"],
+  harmful: ["problem", "harmful"],
+};
+
+export type BuiltIn = keyof typeof BUILT_IN;
+
+const CASES = [[], ["capitalised"], ["capitalised", "acronym"]];
+const SHORTEST_ROOT = 3;
+const REMEMBERED_WORDS = 200_000;
+
+export class WordTable {
+  readonly phrases = new PhraseTable<Word>();
+  readonly builtIn: Record<BuiltIn, Word>;
+  private readonly symbols = new Map<string, string>();
+  private readonly members = new Map<string, string>();
+  /** For each ending, and for none, the word in each of the three cases. */
+  private readonly endings = new Map<string, Word[]>();
+  private readonly plain: Word[];
+  private readonly seen = new Map<number, Word[]>();
+
+  constructor(entries: WordEntry[]) {
+    const phrases = new Map<string, Record<string, string>>();
+    for (const { text, className, meaning } of entries) {
+      phrases.set(text, { ...phrases.get(text), [className]: meaning });
+    }
+    for (const [text, meanings] of phrases) {
+      if (/^-\w/.test(text)) this.endings.set(text.slice(1), this.inEachCase(Object.keys(meanings)));
+      else this.phrases.add(text, this.wordOf(meanings));
+    }
+    this.plain = this.inEachCase(["word"]);
+    const builtIn = Object.entries(BUILT_IN).map(([name, classes]) => [name, this.wordIn(classes)]);
+    this.builtIn = Object.fromEntries(builtIn);
+  }
+
+  /** The symbols of a class's words, or undefined if there is no such class. */
+  symbolsOf(className: string): string | undefined {
+    return this.members.get(className);
+  }
+
+  /** A word that no table lists is classed by its longest known ending and by its case. */
+  unlisted(tokens: Tokens, at: number): Word {
+    let cases = this.seen.get(tokens.hashes[at]);
+    if (!cases) {
+      const text = tokenText(tokens, at).toLowerCase();
+      for (let cut = Math.max(SHORTEST_ROOT, text.length - 12); !cases && cut < text.length; cut++) {
+        cases = this.endings.get(text.slice(cut));
+      }
+      cases ??= this.plain;
+      if (this.seen.size >= REMEMBERED_WORDS) this.seen.clear();
+      this.seen.set(tokens.hashes[at], cases);
+    }
+    const flags = tokens.flags[at];
+    if (flags & UPPER_CASE) return cases[tokens.ends[at] - tokens.starts[at] > 1 ? 2 : 0];
+    return cases[flags & CAPITALISED ? 1 : 0];
+  }
+
+  private inEachCase(classes: string[]): Word[] {
+    // "Unchanged" and "Weekly" are capitalised, but name nothing.
+    return CASES.map((inCase) => this.wordIn(classes.includes("inflected") ? classes : [...classes, ...inCase]));
+  }
+
+  private wordIn(classes: string[]): Word {
+    return this.wordOf(Object.fromEntries(classes.map((className) => [className, ""])));
+  }
+
+  private wordOf(meanings: Record<string, string>): Word {
+    const classes = Object.keys(meanings).sort();
+    let symbol = this.symbols.get(classes.join("\t"));
+    if (!symbol) {
+      symbol = symbolAt(this.symbols.size);
+      this.symbols.set(classes.join("\t"), symbol);
+      for (const className of classes) this.members.set(className, (this.members.get(className) ?? "") + symbol);
+    }
+    return { symbol, meanings };
+  }
+}
 
 export interface Grammar {
   words: WordTable;
