@@ -1,3 +1,4 @@
+import { readQuantity, readRange } from "../../text/read-quantity.js";
 import { starterId } from "../../ontology/concept.js";
 import type { Ontology } from "../../ontology/ontology.js";
 import { loadPhraseTable } from "../../text/load-phrase-table.js";
@@ -29,6 +30,7 @@ interface FoundWord extends Word {
 const AND = valueWords("drink sum");
 const DAILY = 7;
 const FURTHEST_FREQUENCY = 8;
+const LONGEST_BOUND = 7;
 const SINGLE = valueWords("one drink");
 const RANGE_LINKS = valueWords("drink range");
 const ARTICLES = valueWords("drink filler");
@@ -37,12 +39,24 @@ const OTHER_DRINKS = valueWords("other drink");
 
 const words = loadPhraseTable("drinking.tsv", ({ role, value }): Word => ({ role, value: Number(value) }));
 
+/** The bound that ends at token `last`: "more than 3", "4 or more". */
+function boundBefore(tokens: Tokens, last: number, first: number) {
+  const readCount = (at: number) => readRange(tokens, at, last + 1);
+  for (let firstToken = Math.max(first, last - LONGEST_BOUND); firstToken < last; firstToken++) {
+    const bound = readQuantity(tokens, firstToken, last + 1, readCount);
+    if (bound?.comparator && bound.lastToken === last) return { low: Math.max(bound.low, 0), high: bound.high, firstToken };
+  }
+  return undefined;
+}
+
 /** The count written just before token `at`: "2-3", "half a", "a couple of". */
 function countBefore(tokens: Tokens, at: number, first: number) {
   const { hashes } = tokens;
   let last = at - 1;
   while (last >= first && ARTICLES.has(hashes[last])) last--;
   if (last < first) return undefined;
+  const bound = boundBefore(tokens, last, first);
+  if (bound) return bound;
   const vague = VAGUE.get(hashes[last]);
   if (vague) return { low: vague[0], high: vague[1], firstToken: last };
   const high = readNumber(tokens, last)?.value;
@@ -144,7 +158,8 @@ export function createIntakeReader(ontology: Ontology) {
   function measured({ tokens }: TaggedNote, sentence: number, { low, high, firstToken, lastToken }: Drinking) {
     if (!intake) return undefined;
     const mention = createMention(tokens, firstToken, lastToken, sentence, intake);
-    mention.measurements = [{ start: mention.start, end: mention.end, low, high, unit: "drinks/week" }];
+    const { start, end } = mention;
+    mention.measurements = [{ start, end, low, high: Number.isFinite(high) ? high : undefined, unit: "drinks/week" }];
     return mention;
   }
 

@@ -115,6 +115,9 @@ describe("dates of events, in a record of 2091-03-14", () => {
 it.each([
   ["Drinks a six pack every night.", [42, 42]],
   ["3 or 4 beers daily", [21, 28]],
+  ["More than 3 beers a day.", [21, undefined]],
+  ["Has 3 or more beers a day.", [21, undefined]],
+  ["No more than two glasses of wine a week.", [0, 2]],
   ["EtOH: 1 pint vodka daily.", [59.5, 59.5]],
   ["Has 2 beers on weeknights and 6 on Saturdays.", [16, 16]],
   ["Two glasses of wine three times a week.", [6, 6]],
