@@ -8,7 +8,7 @@ const OF_RESULTS = UNIT_PHRASES.filter(([phrase, { only }]) => only !== "doses" 
 
 export const RESULT_UNITS = OF_RESULTS.map(([phrase]) => phrase);
 
-/** Without case, spaces or the marks of a power: "× 10⁹/L", "10^9/L" and a registry's "109/L" are alike. */
+/** Without case, spaces or the marks of a power: "× 10⁹/L", "10^9/L", "10(9)/L" and a registry's "109/L" are alike. */
 function fold(name: string): string {
   return name
     .normalize("NFKC")
@@ -16,7 +16,7 @@ function fold(name: string): string {
     .replaceAll("μ", "u")
     .replace(/\s/g, "")
     .replace(/^[x×*](?=10)|\^/g, "")
-    .replace(/^10[e*]/, "10");
+    .replace(/^10[e*(](\d+)\)?/, "10$1");
 }
 
 const CODES = new Map(OF_RESULTS.filter(([, { code }]) => code).map(([phrase, { code }]) => [fold(phrase), code]));
