@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { packagePath } from "../platform/package.js";
 import { readDataTable, splitCell } from "../platform/tables/read-data-table.js";
+import { type Tokens, tokenText } from "../text/tokenize.js";
 import { type Concept, starterId } from "./concept.js";
 import { readScales, type Scale } from "./scales.js";
 import { unitKey } from "./units.js";
@@ -71,6 +72,20 @@ export function labOf(concept: Concept): Lab | undefined {
 /** The name of each unit that any test has. */
 export function labUnitNames(): string[] {
   return [...new Set([...allLabs().values()].flatMap(({ units }) => units.map(({ name }) => name)))].filter(Boolean);
+}
+
+const MOST_UNIT_TOKENS = 15;
+let namesByKey: Map<string, string> | undefined;
+
+/** The longest unit of any test that starts at token `at`, however it is spelled. This is slow. */
+export function readLabUnit(tokens: Tokens, at: number, limit = tokens.count) {
+  namesByKey ??= new Map(labUnitNames().map((name) => [unitKey(name), name]));
+  for (let lastToken = Math.min(at + MOST_UNIT_TOKENS, limit) - 1; lastToken >= at; lastToken--) {
+    const key = unitKey(tokenText(tokens, at, lastToken));
+    const name = namesByKey.get(key);
+    if (name) return { name, key, lastToken };
+  }
+  return undefined;
 }
 
 export function findUnit({ units }: Lab, name: string): LabUnit | undefined {

@@ -30,18 +30,3 @@ export function unitKey(name: string): string {
     .map((part) => CODES.get(part)?.toLowerCase() ?? part)
     .join("/");
 }
-
-function spellingsOfPart(part: string): string[] {
-  const code = CODES.get(fold(part));
-  if (!code) return [...new Set([part, part.replace(/^u(?=mol|IU|U)/, "µ")])];
-  return OF_RESULTS.flatMap(([phrase, row]) => (row.code === code ? phrase : []));
-}
-
-/** The ways in which a note may write a unit. */
-export function spellingsOf(name: string): string[] {
-  return name
-    .split("/")
-    .map(spellingsOfPart)
-    .reduce((heads, tails) => heads.flatMap((head) => tails.map((tail) => `${head}/${tail}`)))
-    .flatMap((spelling) => (spelling.includes("/") ? [spelling, spelling.replace("/", " per ")] : spelling));
-}

@@ -1,16 +1,14 @@
 import { expect, test } from "vitest";
-import { allLabs, findUnit } from "../../src/ontology/labs.js";
-import { spellingsOf, unitKey } from "../../src/ontology/units.js";
+import { allLabs } from "../../src/ontology/labs.js";
+import { unitKey } from "../../src/ontology/units.js";
 
-test("every spelling of a test's unit converts as that unit does", () => {
-  const wrong = [...allLabs()].flatMap(([id, lab]) =>
-    lab.units.flatMap(({ name, factor }) =>
-      spellingsOf(name)
-        .filter((spelling) => findUnit(lab, spelling)?.factor !== factor)
-        .map((spelling) => `${id} ${spelling}`),
+test("no test has two units that are spelled alike and convert differently", () => {
+  const clashes = [...allLabs()].filter(([, { units }]) =>
+    units.some((unit) =>
+      units.some((other) => unitKey(other.name) === unitKey(unit.name) && other.factor !== unit.factor),
     ),
   );
-  expect(wrong).toEqual([]);
+  expect(clashes).toEqual([]);
 });
 
 test.each([

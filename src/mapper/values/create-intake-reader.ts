@@ -1,9 +1,9 @@
-import { readQuantity, readRange } from "../../text/read-quantity.js";
 import { starterId } from "../../ontology/concept.js";
 import type { Ontology } from "../../ontology/ontology.js";
 import { loadPhraseTable } from "../../text/load-phrase-table.js";
 import { SLASH } from "../../text/marks.js";
 import { readNumber } from "../../text/read-number.js";
+import { readQuantity, readRange } from "../../text/read-quantity.js";
 import type { Sentence } from "../../text/sentence.js";
 import type { Tokens } from "../../text/tokenize.js";
 import { copyMention, createMention, type Mention, type TaggedNote } from "../mention.js";
@@ -44,7 +44,8 @@ function boundBefore(tokens: Tokens, last: number, first: number) {
   const readCount = (at: number) => readRange(tokens, at, last + 1);
   for (let firstToken = Math.max(first, last - LONGEST_BOUND); firstToken < last; firstToken++) {
     const bound = readQuantity(tokens, firstToken, last + 1, readCount);
-    if (bound?.comparator && bound.lastToken === last) return { low: Math.max(bound.low, 0), high: bound.high, firstToken };
+    if (bound?.comparator && bound.lastToken === last)
+      return { low: Math.max(bound.low, 0), high: bound.high, firstToken };
   }
   return undefined;
 }

@@ -1,11 +1,12 @@
-import { type Lab, labUnitNames } from "../../ontology/labs.js";
+import { type Lab, labUnitNames, readLabUnit } from "../../ontology/labs.js";
 import { parseLevel, type Scale } from "../../ontology/scales.js";
-import { RESULT_UNITS, spellingsOf } from "../../ontology/units.js";
+import { RESULT_UNITS } from "../../ontology/units.js";
 import { CLOSE_BRACKET, COMMA, HYPHEN, OPEN_BRACKET, SLASH } from "../../text/marks.js";
 import { PhraseTable } from "../../text/phrase-table.js";
 import { readNumber } from "../../text/read-number.js";
 import { applyComparator, type Quantity, readFigure, readQuantity, readRange } from "../../text/read-quantity.js";
 import { hashOf, NUMBER, SPACED, type Tokens, WORD } from "../../text/tokenize.js";
+import { wordSet } from "../../text/word-set.js";
 import { valueWords } from "./value-words.js";
 
 /** A quantity before its unit is converted. */
@@ -14,6 +15,7 @@ export interface WrittenValue extends Quantity {
   levels?: string[];
 }
 
+const DIVIDERS = wordSet("/ per");
 const IN = hashOf("in");
 
 const OUT = hashOf("out");
@@ -23,13 +25,9 @@ let units: PhraseTable<string> | undefined;
 /** Also the units of other things, so that "creatinine 1.7 g/day" and "weight down 5 days" are not taken for results. */
 function loadUnits(): PhraseTable<string> {
   const table = new PhraseTable<string>();
-  const names = labUnitNames();
-  for (const name of [...names, ...RESULT_UNITS]) table.add(name, name);
-  const listed = new Set<string>();
-  for (const name of names) {
-    const spellings = spellingsOf(name);
-    if (!listed.has(spellings[0])) for (const spelling of spellings) table.add(spelling, name);
-    listed.add(spellings[0]);
+  for (const name of [...labUnitNames(), ...RESULT_UNITS]) {
+    for (const spelling of new Set([name, name.replace(/\bu(?=mol|g|L|IU|U)/, "µ"), name.replace("/", " per ")]))
+      table.add(spelling, name);
   }
   return table;
 }
@@ -38,6 +36,10 @@ export function readUnit(tokens: Tokens, at: number, limit: number) {
   const { hashes, flags, starts, ends } = tokens;
   units ??= loadUnits();
   const unit = units.longestAt(tokens, at, limit);
+  // Only a quotient that goes on past any listed spelling needs the slow reader: "mg per deciliter".
+  const next = unit ? unit.lastToken + 1 : at + Number(!DIVIDERS.has(hashes[at]));
+  const spelled = DIVIDERS.has(hashes[next]) && flags[next + 1] & WORD && readLabUnit(tokens, at, limit);
+  if (spelled && spelled.lastToken > next) return { values: [spelled.name], lastToken: spelled.lastToken };
   if (!unit || unit.lastToken > at || !(flags[at] & WORD)) return unit;
   // In "Na 138 K 3.7" the letter names the next test, and in "1.9 in March" the word is no inch.
   const namesNext = flags[at + 1] & NUMBER && ends[at] - starts[at] <= 2 && flags[at] & SPACED;

@@ -1,15 +1,16 @@
+import { groupBy } from "../../platform/collections.js";
 import { readPhrases } from "../../text/load-phrase-table.js";
 import { type WordSet, wordMap, wordSet } from "../../text/word-set.js";
 import type { Measurement } from "../mention.js";
 
-const PHRASES = readPhrases("value-words.tsv");
+const LISTS = groupBy(readPhrases("value-words.tsv"), ([, { list }]) => list);
 
 /** The words of a list in ontology/rules/value-words.tsv, which explains each. */
 export const valuePhrases = (list: string): string[] => entriesOf(list).map(([word]) => word);
 
 function entriesOf(list: string) {
-  const entries = PHRASES.filter(([, row]) => row.list === list);
-  if (entries.length === 0) throw new Error(`ontology/rules/value-words.tsv has no list "${list}".`);
+  const entries = LISTS.get(list);
+  if (!entries) throw new Error(`ontology/rules/value-words.tsv has no list "${list}".`);
   return entries;
 }
 

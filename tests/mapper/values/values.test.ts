@@ -46,6 +46,8 @@ describe("results", () => {
     "[Creatinine|1.9] 168 umol/L",
     "[Creatinine|1.9] 1.9 milligrams per deciliter",
     "[Creatinine clearance|45] 45 cc per minute",
+    "[Creatinine|1.9] 168 µmol/L",
+    "[Platelets|150] 150 x10^3/µL",
     "[Glucose|] 50 milligrams",
     "[Cr|1.7] (mg/dL) 1.7",
     "[Cr|1.2; 1.9; 1.4] 1.2-->1.9-->1.4",

@@ -1,9 +1,8 @@
 import type { Mapper } from "../../../../mapper/create-mapper.js";
 import type { Measurement, Mention } from "../../../../mapper/mention.js";
 import type { Concept } from "../../../../ontology/concept.js";
-import { labOf, labUnitNames } from "../../../../ontology/labs.js";
+import { labOf, readLabUnit } from "../../../../ontology/labs.js";
 import { parseLevel, type Scale } from "../../../../ontology/scales.js";
-import { unitKey } from "../../../../ontology/units.js";
 import { TIME_UNITS } from "../../../../text/day.js";
 import { lex } from "../../../../text/lex.js";
 import { loadPhraseTable } from "../../../../text/load-phrase-table.js";
@@ -46,12 +45,18 @@ interface Reading extends Omit<Piece, keyof Span> {
   leading?: Omit<Piece, keyof Span>[];
 }
 
-const LONGEST_UNIT = 14;
 const ROLE_OF_GROUP: Record<string, string> = { lab: "test", anatomy: "unknown", organism: "unknown" };
 const ROLE_AFTER_NUMBER: Record<string, string> = { min: "ormore", max: "orless" };
 const SHORT_FORM = /^\p{Lu}[\p{L}\d-]*\p{Lu}[\p{L}\d-]*(?=[)\]])/u;
 
 const LEVEL_WORD = /^(?:class|stage|grade|worse|better|[ivx]*[a-e]?|\P{L}+)$/iu;
+
+function readUnit(tokens: Tokens, at: number): Reading | undefined {
+  const unit = readLabUnit(tokens, at);
+  // After a number in a criterion, "in" is no inch.
+  if (!unit || unit.key === "in") return undefined;
+  return { role: "unit", amount: { value: 1, unit: unit.key }, lastToken: unit.lastToken };
+}
 
 /** Cuts a criterion into pieces that cover every token. What is not understood has the role `unknown`. */
 export function createLexer(mapper: Mapper, vocabulary: Vocabulary): (text: string) => Piece[] {
@@ -59,16 +64,6 @@ export function createLexer(mapper: Mapper, vocabulary: Vocabulary): (text: stri
   for (const [phrase, { comparator, place }] of COMPARATOR_PHRASES) {
     const role = place === "before" ? comparator : ROLE_AFTER_NUMBER[comparator];
     if (role) phrases.add(phrase, role);
-  }
-  const units = new Set(labUnitNames().map(unitKey));
-  units.delete("in");
-
-  function readUnit(tokens: Tokens, at: number): Reading | undefined {
-    for (let lastToken = Math.min(at + LONGEST_UNIT, tokens.count - 1); lastToken >= at; lastToken--) {
-      const unit = unitKey(tokenText(tokens, at, lastToken));
-      if (units.has(unit)) return { lastToken, role: "unit", amount: { value: 1, unit } };
-    }
-    return undefined;
   }
 
   function readLevels(tokens: Tokens, mentions: readonly Mention[], at: number): Reading | undefined {
