@@ -1,14 +1,16 @@
 import type { Mapper } from "../../../../mapper/create-mapper.js";
 import type { Measurement, Mention } from "../../../../mapper/mention.js";
 import type { Concept } from "../../../../ontology/concept.js";
-import { allLabs, labOf } from "../../../../ontology/labs.js";
+import { labOf, readLabUnit } from "../../../../ontology/labs.js";
 import { parseLevel, type Scale } from "../../../../ontology/scales.js";
 import { TIME_UNITS } from "../../../../text/day.js";
+import { lex } from "../../../../text/lex.js";
 import { loadPhraseTable } from "../../../../text/load-phrase-table.js";
 import { readNumber } from "../../../../text/read-number.js";
+import { COMPARATOR_PHRASES } from "../../../../text/read-quantity.js";
+import type { Span } from "../../../../text/span.js";
 import { type Tokens, tokenText } from "../../../../text/tokenize.js";
 import { joinRules, type Piece, type WrittenRule } from "./piece.js";
-import { looseUnitKey } from "./units.js";
 import type { Vocabulary } from "./vocabulary.js";
 
 /** Levels follow on if no other lies between them: III and IV, or IIIA and IIIB, but not IIIA and IV. */
@@ -37,30 +39,31 @@ function levelRule(
   );
 }
 
-/** Pieces that run to a token. Of those that start together the longest wins, and then the first. */
-interface Reading {
+interface Reading extends Omit<Piece, keyof Span> {
   lastToken: number;
-  pieces: Omit<Piece, "start" | "end">[];
+  /** Pieces that come first and share the span, as in "breast or ovarian cancer". */
+  leading?: Omit<Piece, keyof Span>[];
 }
 
-const LONGEST_UNIT = 14;
 const ROLE_OF_GROUP: Record<string, string> = { lab: "test", anatomy: "unknown", organism: "unknown" };
+const ROLE_AFTER_NUMBER: Record<string, string> = { min: "ormore", max: "orless" };
 const SHORT_FORM = /^\p{Lu}[\p{L}\d-]*\p{Lu}[\p{L}\d-]*(?=[)\]])/u;
 
 const LEVEL_WORD = /^(?:class|stage|grade|worse|better|[ivx]*[a-e]?|\P{L}+)$/iu;
 
+function readUnit(tokens: Tokens, at: number): Reading | undefined {
+  const unit = readLabUnit(tokens, at);
+  // After a number in a criterion, "in" is no inch.
+  if (!unit || unit.key === "in") return undefined;
+  return { role: "unit", amount: { value: 1, unit: unit.key }, lastToken: unit.lastToken };
+}
+
 /** Cuts a criterion into pieces that cover every token. What is not understood has the role `unknown`. */
 export function createLexer(mapper: Mapper, vocabulary: Vocabulary): (text: string) => Piece[] {
   const phrases = loadPhraseTable("criteria.tsv", ({ role }) => role);
-  const units = new Set([...allLabs().values()].flatMap((lab) => lab.units.map(({ name }) => looseUnitKey(name))));
-  units.delete("in");
-
-  function readUnit(tokens: Tokens, at: number): Reading | undefined {
-    for (let lastToken = Math.min(at + LONGEST_UNIT, tokens.count - 1); lastToken >= at; lastToken--) {
-      const unit = looseUnitKey(tokenText(tokens, at, lastToken));
-      if (unit && units.has(unit)) return { lastToken, pieces: [{ role: "unit", amount: { value: 1, unit } }] };
-    }
-    return undefined;
+  for (const [phrase, { comparator, place }] of COMPARATOR_PHRASES) {
+    const role = place === "before" ? comparator : ROLE_AFTER_NUMBER[comparator];
+    if (role) phrases.add(phrase, role);
   }
 
   function readLevels(tokens: Tokens, mentions: readonly Mention[], at: number): Reading | undefined {
@@ -81,7 +84,7 @@ export function createLexer(mapper: Mapper, vocabulary: Vocabulary): (text: stri
       measurement,
       vocabulary,
     );
-    return rule && { lastToken, pieces: [{ role: "level", rule, concepts: [mention.concept] }] };
+    return rule && { lastToken, role: "level", rule, concepts: [mention.concept] };
   }
 
   function readMentions(tokens: Tokens, mentions: readonly Mention[], at: number): Reading | undefined {
@@ -90,7 +93,7 @@ export function createLexer(mapper: Mapper, vocabulary: Vocabulary): (text: stri
     // An undecided "potassium" is the test if a limit follows.
     const measurable = first.candidates?.filter(labOf);
     if (!first.concept && measurable?.length === 1)
-      return { lastToken: first.lastToken, pieces: [{ role: "undecided", concepts: measurable }] };
+      return { lastToken: first.lastToken, role: "undecided", concepts: measurable };
     // Terms that share words, as in "breast or ovarian cancer", overlap.
     const shared = [first];
     let { lastToken } = first;
@@ -118,20 +121,21 @@ export function createLexer(mapper: Mapper, vocabulary: Vocabulary): (text: stri
         isSure = false;
     }
     const isOneSpan = shared.every((other) => other.start === first.start && other.end === first.end);
-    if (!isSure || !(isOneSpan || joint)) return { lastToken, pieces: [{ role: "unknown", concepts }] };
+    if (!isSure || !(isOneSpan || joint)) return { lastToken, role: "unknown", concepts };
     const pieces = (isOneSpan ? [concepts] : concepts.map((concept) => [concept])).flatMap((concepts, position) => [
       ...(position > 0 && joint ? [{ role: joint }] : []),
       { role: ROLE_OF_GROUP[concepts[0].group] ?? "concept", concepts },
     ]);
     const isAfterNon = first.cues?.some(({ start, attribute }) => attribute === "negated" && start === first.start);
-    return { lastToken, pieces: isAfterNon ? [{ role: "not" }, ...pieces] : pieces };
+    if (isAfterNon) pieces.unshift({ role: "not" });
+    return { ...pieces[pieces.length - 1], lastToken, leading: pieces.slice(0, -1) };
   }
 
   /** "(PSQI)" after the name that it shortens. */
   function readShortForm(tokens: Tokens, at: number, [name, open]: Piece[]): Reading | undefined {
     const short = open?.role === "open" && name.concepts && SHORT_FORM.exec(tokens.text.slice(tokens.starts[at]))?.[0];
     if (!short || short[0] !== tokens.text[name.start].toUpperCase()) return undefined;
-    return { lastToken: tokens.ends.indexOf(tokens.starts[at] + short.length), pieces: [{ role: "filler" }] };
+    return { lastToken: tokens.ends.indexOf(tokens.starts[at] + short.length), role: "filler" };
   }
 
   return (text) => {
@@ -139,28 +143,23 @@ export function createLexer(mapper: Mapper, vocabulary: Vocabulary): (text: stri
     const plain = text.replace(/[\uff01-\uff5e]/g, (mark) => mark.normalize("NFKC"));
     const { tokens, mentions } = mapper.tag({ id: "criterion", patient: "", text: plain });
     const outermost = mentions.filter(({ nested }) => !nested);
-    const pieces: Piece[] = [];
-    for (let at = 0; at < tokens.count; at++) {
+    const readings = lex<Reading>(tokens, { firstToken: 0, lastToken: tokens.count - 1 }, (at, earlier) => {
       const phrase = phrases.longestAt(tokens, at);
       const number = readNumber(tokens, at);
       const time = TIME_UNITS.get(tokens.hashes[at]);
-      const readings: (Reading | undefined)[] = [
-        pieces.at(-1)?.role === "number" ? readUnit(tokens, at) : undefined,
-        time && { lastToken: at, pieces: [{ role: "time", amount: { value: 1, time } }] },
-        phrase && { lastToken: phrase.lastToken, pieces: [{ role: phrase.values[0] }] },
-        number && { lastToken: number.lastToken, pieces: [{ role: "number", amount: { value: number.value } }] },
+      return [
+        earlier.at(-1)?.role === "number" ? readUnit(tokens, at) : undefined,
+        time && { role: "time", amount: { value: 1, time }, lastToken: at },
+        phrase && { role: phrase.values[0], lastToken: phrase.lastToken },
+        number && { role: "number", amount: { value: number.value }, lastToken: number.lastToken },
         readLevels(tokens, mentions, at),
         readMentions(tokens, outermost, at),
-        readShortForm(tokens, at, pieces.slice(-2)),
+        readShortForm(tokens, at, earlier.slice(-2)),
+        { role: "unknown", lastToken: at },
       ];
-      const [best = { lastToken: at, pieces: [{ role: "unknown" }] }] = readings
-        .filter((reading) => reading !== undefined)
-        .sort((a, b) => b.lastToken - a.lastToken);
-      const [start, end] = [tokens.starts[at], tokens.ends[best.lastToken]];
-      for (const { role, concepts, amount, rule } of best.pieces)
-        pieces.push({ role, start, end, concepts, amount, rule });
-      at = best.lastToken;
-    }
-    return pieces;
+    });
+    return readings.flatMap(({ leading = [], start, end, ...last }) =>
+      [...leading, last].map(({ role, concepts, amount, rule }) => ({ role, start, end, concepts, amount, rule })),
+    );
   };
 }

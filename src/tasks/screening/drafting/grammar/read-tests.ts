@@ -1,17 +1,7 @@
 import { type Concept, starterId } from "../../../../ontology/concept.js";
-import { labOf } from "../../../../ontology/labs.js";
-import {
-  conceptsOf,
-  having,
-  holds,
-  joinRules,
-  type Kind,
-  type Limits,
-  type Piece,
-  rewrite,
-  type WrittenRule,
-} from "./piece.js";
-import { unitFor } from "./units.js";
+import { labOf, possibleUnits } from "../../../../ontology/labs.js";
+import { having, holds, rewrite } from "../../../../text/patterns.js";
+import { conceptsOf, joinRules, type Kind, type Limits, type Piece, type WrittenRule } from "./piece.js";
 import type { Vocabulary } from "./vocabulary.js";
 
 const TESTS = "test ((comma|and|or|slash)+ test)*";
@@ -27,8 +17,10 @@ function measurementRule(test: Concept, limits: Limits, { nameOf }: Vocabulary):
   // Only a score is ever asked for exactly. "Hemoglobin = 9" has lost its ≥ or ≤.
   if (limits.min && limits.min.value === limits.max?.value && lab.plausible.high > HIGHEST_GRADE) return undefined;
   const values = amounts.map(({ value }) => value);
-  const unit = written === "ULN" || written === "LLN" ? written : unitFor(lab, written, values);
-  if (unit === undefined) return undefined;
+  const isRelative = written === "ULN" || written === "LLN";
+  const [unit, other] = isRelative ? [written] : possibleUnits(lab, written, values).map(({ name }) => name);
+  // A missing unit is inferred only where one alone is plausible.
+  if (unit === undefined || other !== undefined) return undefined;
   const bounds = Object.entries(limits).map(([side, { value }]) => [side, value]);
   return { measurement: nameOf(test), ...Object.fromEntries(bounds), unit: unit || undefined };
 }
