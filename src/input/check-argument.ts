@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { Fact } from "./fact.js";
-import type { DateBounds, Patient } from "./note.js";
 import { RefusedError } from "../platform/errors.js";
 import { LIMITS, over } from "../platform/limits.js";
+import type { Fact } from "./fact.js";
+import type { DateBounds, Patient } from "./note.js";
 
 /** Checks what a caller of the library passed. The refusal gives the key's path, and never its value. */
 export function checkArgument<Schema extends z.ZodType>(
@@ -31,7 +31,8 @@ export interface PatientInput {
   facts?: readonly (Partial<Omit<Fact, "value">> & { value?: string | number })[];
 }
 
-export const isObjectWith = (key: string) => (value: unknown) => typeof value === "object" && value !== null && key in value;
+export const isObjectWith = (key: string) => (value: unknown) =>
+  typeof value === "object" && value !== null && key in value;
 
 export const INDEX = z.custom(isObjectWith("mapper"), "must be what `await openIndex()` gives");
 

@@ -3,7 +3,6 @@ import type { InputFailure } from "./note.js";
 import type { ColumnOptions } from "./note-columns.js";
 import type { Withdrawal } from "./withdrawn.js";
 
-
 export const DATE_ORDERS = ["mdy", "dmy", "ymd"] as const;
 
 export type DateOrder = (typeof DATE_ORDERS)[number];

@@ -1,5 +1,5 @@
-import { packagePath } from "../platform/package.js";
-import { readDataTable, splitCell } from "../platform/tables/read-data-table.js";
+import { splitCell } from "../platform/tables/read-data-table.js";
+import { readRules } from "../text/load-phrase-table.js";
 
 /** A scale whose levels have names. ontology/rules/scales.tsv explains the fields. */
 export interface Scale {
@@ -23,7 +23,7 @@ type Column = "scale" | "prefix" | "letters" | "named" | "words" | "diseases" | 
 const ROMAN = ["0", "I", "II", "III", "IV", "V"];
 
 export function readScales(): Scale[] {
-  return readDataTable<Column>(packagePath("ontology/rules/scales.tsv")).map((row) => {
+  return readRules<Column>("scales.tsv").map((row) => {
     const named = splitCell(row.named).map((entry) => entry.split(/=| to /));
     const names = named.map(([name]) => name).join("|") || "(?!)";
     const numbered = String.raw`(?:${row.prefix})?(IV|V|I{1,3}|\d\d?)(?:[ -]?([${row.letters}])([1-3])?)?`;

@@ -7,8 +7,8 @@ import { findUnit, labOf } from "../ontology/labs.js";
 import type { Ontology } from "../ontology/ontology.js";
 import { idFor, prefixFor } from "../ontology/parse-code.js";
 import { cached } from "../platform/collections.js";
-import { packagePath } from "../platform/package.js";
-import { readDataTable, splitCell } from "../platform/tables/read-data-table.js";
+import { splitCell } from "../platform/tables/read-data-table.js";
+import { readRules } from "../text/load-phrase-table.js";
 import type { Sentence } from "../text/sentence.js";
 import { type Tokens, tokenize, WORD } from "../text/tokenize.js";
 import type { Unread } from "./event.js";
@@ -16,7 +16,7 @@ import { hasRole } from "./qualifiers.js";
 
 const STEM_LENGTH = 5;
 
-const rows = readDataTable<"words">(packagePath("ontology", "rules", "vague-words.tsv"));
+const rows = readRules<"words">("vague-words.tsv");
 const VAGUE = new Set(rows.flatMap(({ words }) => splitCell(words)));
 
 /** How each telling word of a name begins, so that "infarc" is "infarction". A code has no such word. */

@@ -1,8 +1,9 @@
-import { randomUUID } from "node:crypto";
-import { readFile, rename, writeFile } from "node:fs/promises";
+import { writeFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import { RefusedError } from "../../platform/errors.js";
+import { replaceFile } from "../../platform/files/replace-file.js";
 
 export const RUN_PREFIX = "chartsift-run-";
 
@@ -39,7 +40,5 @@ export async function readValue<Value>(path: string): Promise<Value> {
 
 /** Two workers may do one batch, so each writes apart. It makes no folder, so a run that has ended gets no late file. */
 export async function writeValue(path: string, value: unknown): Promise<void> {
-  const partial = `${path}.${randomUUID()}`;
-  await writeFile(partial, serialize(value), { mode: 0o600 });
-  await rename(partial, path);
+  replaceFile(path, (partial) => writeFileSync(partial, serialize(value)), { mode: 0o600 });
 }

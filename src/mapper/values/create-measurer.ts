@@ -1,8 +1,8 @@
 import { type Concept, starterId } from "../../ontology/concept.js";
 import { type Lab, labOf } from "../../ontology/labs.js";
 import type { Ontology } from "../../ontology/ontology.js";
-import { packagePath } from "../../platform/package.js";
-import { readDataTable, splitCell } from "../../platform/tables/read-data-table.js";
+import { splitCell } from "../../platform/tables/read-data-table.js";
+import { readRules } from "../../text/load-phrase-table.js";
 import { COLON, COMMA, SEMICOLON, SLASH } from "../../text/marks.js";
 import { applyComparator } from "../../text/read-quantity.js";
 import type { Sentence } from "../../text/sentence.js";
@@ -87,7 +87,7 @@ function findHeight(tokens: Tokens, { firstToken, lastToken }: Sentence, height:
 function createImplier(ontology: Ontology) {
   const named = (name: string) => ontology.conceptById(starterId(name)) ?? [];
   const implications = new Map<Concept | null, { tests: Concept[]; result: TestResult | "" }>();
-  for (const row of readDataTable<"concept" | "tests" | "result">(packagePath("ontology/rules/implied-results.tsv"))) {
+  for (const row of readRules<"concept" | "tests" | "result">("implied-results.tsv")) {
     const implication = { tests: splitCell(row.tests).flatMap(named), result: row.result as TestResult | "" };
     for (const concept of [row.concept].flatMap(named)) implications.set(concept, implication);
   }

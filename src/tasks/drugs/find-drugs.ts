@@ -1,9 +1,9 @@
+import { z } from "zod";
 import type { Index } from "../../indexing/open-index.js";
+import { checkArgument, checkPatient, INDEX, type PatientInput } from "../../input/check-argument.js";
 import type { Ontology } from "../../ontology/ontology.js";
 import { cached } from "../../platform/collections.js";
 import type { EndStatus } from "../../timeline/drug-status.js";
-import { z } from "zod";
-import { checkArgument, checkPatient, INDEX, type PatientInput } from "../../input/check-argument.js";
 import { describeReading } from "./describe-reading.js";
 import { listMedications, type Medication, type QuotedValue } from "./list-medications.js";
 import { createRulesReader } from "./rules/create-rules-reader.js";

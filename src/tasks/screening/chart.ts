@@ -12,7 +12,6 @@ import type { NamedSet, Protocol } from "./protocol/protocol.js";
 import type { Answer } from "./verdict.js";
 import { lastContact } from "./vital-status.js";
 
-
 /** A patient's timeline as a protocol sees it: through its concept sets, and as of its "now". */
 export interface Chart extends Timeline {
   /** The same chart as of its newest record, where that is old and its dates may have been shifted. */

@@ -3,10 +3,10 @@ import { mayMean } from "../../mapper/mention.js";
 import { isoFromDay } from "../../text/day.js";
 import { sentenceAt } from "../../text/sentence.js";
 import { overlaps } from "../../text/span.js";
+import type { Unread } from "../../timeline/event.js";
 import type { Chart } from "./chart.js";
 import type { Criterion, Rule } from "./protocol/protocol.js";
 import { type Outcome, yieldsTo } from "./rules/outcome.js";
-import type { Unread } from "../../timeline/event.js";
 import type { Evidence, Part, Verdict } from "./verdict.js";
 
 export type Decision = Omit<Verdict, "patient" | "criterion">;

@@ -1,10 +1,17 @@
 import { z } from "zod";
 import type { Index } from "../../indexing/open-index.js";
+import {
+  checkArgument,
+  checkPatient,
+  DATE,
+  INDEX,
+  isObjectWith,
+  type PatientInput,
+} from "../../input/check-argument.js";
 import type { Patient } from "../../input/note.js";
 import type { ModelOptions } from "../../models/model-options.js";
 import { RefusedError } from "../../platform/errors.js";
 import { today } from "../../text/day.js";
-import { checkArgument, checkPatient, DATE, INDEX, isObjectWith, type PatientInput } from "../../input/check-argument.js";
 import { loadProtocol as compileProtocol } from "./protocol/load-protocol.js";
 import type { Protocol } from "./protocol/protocol.js";
 import { findingsOf, type ReportedPatient, type Status, standingOf } from "./ranking/standing.js";
@@ -108,7 +115,8 @@ async function screenRecord(patient: Patient, protocol: Protocol, options: Scree
   const { withModelRun } = await import("../../engine/with-model-run.js");
   return withModelRun({ ...options, model, reader }, today(), async (run) => {
     const results = [];
-    for await (const result of run.map([sent], (_, asking) => screenOne(sent, { ...screening, ...asking }))) results.push(result);
+    for await (const result of run.map([sent], (_, asking) => screenOne(sent, { ...screening, ...asking })))
+      results.push(result);
     return results[0];
   });
 }

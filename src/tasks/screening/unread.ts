@@ -7,7 +7,6 @@ import { stemsOf } from "../../timeline/read-fact.js";
 import { type Chart, isWithin } from "./chart.js";
 import type { Criterion, NamedSet, Rule } from "./protocol/protocol.js";
 
-
 /** How the entry of a patient who was screened on the rest of the record begins. */
 export const PARTLY_READ = "not read: ";
 

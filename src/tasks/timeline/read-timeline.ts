@@ -1,4 +1,6 @@
+import { z } from "zod";
 import { type Index, openIndex } from "../../indexing/open-index.js";
+import { checkArgument, checkPatient, DATE, INDEX, type PatientInput } from "../../input/check-argument.js";
 import type { Note, Patient } from "../../input/note.js";
 import type { InputOptions } from "../../input/note-options.js";
 import { readPatients } from "../../input/read-patients.js";
@@ -9,8 +11,6 @@ import { cached } from "../../platform/collections.js";
 import { codePointOffsets } from "../../text/code-point-offsets.js";
 import { type Day, type DayRange, isoFromDay, today } from "../../text/day.js";
 import { type ClinicalEvent, type Reading, readingsOf } from "../../timeline/event.js";
-import { z } from "zod";
-import { checkArgument, checkPatient, DATE, INDEX, type PatientInput } from "../../input/check-argument.js";
 import { createFactReader, type FactReader } from "../../timeline/read-fact.js";
 import { buildTimeline } from "../../timeline/timeline.js";
 

@@ -4,9 +4,9 @@ import { groupBy } from "../../../platform/collections.js";
 import { RefusedError } from "../../../platform/errors.js";
 import type { Span } from "../../../text/span.js";
 import { byStart, overlaps } from "../../../text/span.js";
+import { MEDICATION_STATUSES } from "../../../timeline/drug-status.js";
 import type { Entity } from "../scoring/corpus.js";
 import { readCorpus } from "../scoring/read-corpus.js";
-import { MEDICATION_STATUSES } from "../../../timeline/drug-status.js";
 
 interface MedicationCase extends GoldCase {
   drugs: Entity[];

@@ -1,6 +1,8 @@
 import { type Mention, mayMean, type TaggedNote } from "../../../mapper/mention.js";
 import { type Concept, isProblem, starterId } from "../../../ontology/concept.js";
+import { createLineage } from "../../../ontology/create-lineage.js";
 import type { Ontology } from "../../../ontology/ontology.js";
+import { cached } from "../../../platform/collections.js";
 import { splitCell } from "../../../platform/tables/read-data-table.js";
 import { createRowMatcher } from "../../../text/patterns.js";
 import type { TokenSpan } from "../../../text/span.js";
@@ -146,6 +148,7 @@ type Expects = (type: "Reason" | "ADE", drug: Known, problem: Known) => boolean;
 
 function createExpectations({ effects }: Grammar, ontology: Ontology): Expects {
   // A concept stands in a table row if it, or an ancestor, is named there. Rows are the bits of a number.
+  const lineageOf = createLineage(ontology);
   const rowsOf = (column: "drugs" | "treats" | "causes") => {
     const named = new Map<string, bigint>();
     for (const [row, cells] of effects.entries()) {
@@ -153,17 +156,9 @@ function createExpectations({ effects }: Grammar, ontology: Ontology): Expects {
         named.set(id, (named.get(id) ?? 0n) | (1n << BigInt(row)));
     }
     const known = new Map<Concept, bigint>();
-    return function rows(concept: Concept): bigint {
-      let bits = known.get(concept);
-      if (bits === undefined) {
-        // Set first, because a release's hierarchy may hold a cycle.
-        known.set(concept, 0n);
-        bits = concept.codes.reduce((all, code) => all | (named.get(code) ?? 0n), 0n);
-        for (const parent of ontology.parents(concept)) bits |= rows(parent);
-        known.set(concept, bits);
-      }
-      return bits;
-    };
+    const codesOf = (concept: Concept) => lineageOf(concept).flatMap(({ codes }) => codes);
+    return (concept: Concept) =>
+      cached(known, concept, () => codesOf(concept).reduce((rows, code) => rows | (named.get(code) ?? 0n), 0n));
   };
   const drugRows = rowsOf("drugs");
   const problemRows = { Reason: rowsOf("treats"), ADE: rowsOf("causes") };

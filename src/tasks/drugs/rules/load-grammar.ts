@@ -1,7 +1,5 @@
 import { UNIT_PHRASES } from "../../../ontology/units.js";
-import { packagePath } from "../../../platform/package.js";
-import { readDataTable } from "../../../platform/tables/read-data-table.js";
-import { readPhrases } from "../../../text/load-phrase-table.js";
+import { readPhrases, readRules } from "../../../text/load-phrase-table.js";
 import { classOfLiteral, compilePatterns, literalsIn, type Patterns, symbolAt } from "../../../text/patterns.js";
 import { PhraseTable } from "../../../text/phrase-table.js";
 import { CAPITALISED, type Tokens, tokenText, UPPER_CASE } from "../../../text/tokenize.js";
@@ -123,8 +121,7 @@ let grammar: Grammar | undefined;
 /** The tables of `ontology/rules/relations`, compiled once a thread. */
 export function loadGrammar(): Grammar {
   if (grammar) return grammar;
-  const read = <Column extends string>(name: string) =>
-    readDataTable<Column>(packagePath("ontology", "rules", "relations", `${name}.tsv`));
+  const read = <Column extends string>(name: string) => readRules<Column>(`relations/${name}.tsv`);
   const tables = ["signatures", "problems", "cues"].map(read<"name" | "scope" | "pattern">);
   const units = UNIT_PHRASES.filter(([, { only }]) => only !== "results");
   const listed = [...units, ...readPhrases("relations/words.tsv")].flatMap(([phrase, row]) =>

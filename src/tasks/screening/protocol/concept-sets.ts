@@ -1,5 +1,6 @@
 import { OWN_PHRASE } from "../../../mapper/mention.js";
 import type { Concept } from "../../../ontology/concept.js";
+import { createLineage } from "../../../ontology/create-lineage.js";
 import type { ConceptSet, Ontology } from "../../../ontology/ontology.js";
 import { RefusedError } from "../../../platform/errors.js";
 import { createExpander } from "../../../platform/expand-choices.js";
@@ -23,19 +24,10 @@ export const ANY_DRUG: NamedSet = {
 /** Further up than this, a concept ("surgery", "disease") says nothing about the root. */
 const BROADER_LEVELS = 2;
 
-function broaderThan(root: Concept, ontology: Ontology): Set<Concept> {
-  const broader = new Set<Concept>();
-  let level = [root];
-  for (let step = 0; step < BROADER_LEVELS; step++) {
-    level = level.flatMap((concept) => ontology.parents(concept));
-    for (const concept of level) broader.add(concept);
-  }
-  return broader;
-}
-
 function nameSet(name: string, members: ConceptSet, own: Concept | undefined, ontology: Ontology): NamedSet {
   const roots = members.roots.length > 0 || !own ? members.roots : [own];
-  const broader = roots.map((root) => (root === own ? new Set<Concept>() : broaderThan(root, ontology)));
+  const lineageOf = createLineage(ontology, BROADER_LEVELS);
+  const broader = roots.map((root) => new Set(root === own ? [] : lineageOf(root).slice(1)));
   const above = new Map<Concept, Set<Concept>>();
   return {
     name,

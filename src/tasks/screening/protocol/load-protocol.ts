@@ -1,12 +1,12 @@
 import { dirname } from "node:path";
 import { z } from "zod";
+import { checkArgument } from "../../../input/check-argument.js";
 import type { Ontology } from "../../../ontology/ontology.js";
 import { RefusedError } from "../../../platform/errors.js";
 import { LIMITS, over } from "../../../platform/limits.js";
 import { sha256 } from "../../../platform/sha256.js";
 import { readShippedOrOwn } from "../../../platform/yaml/read-shipped-or-own.js";
 import { type Path, parseYamlSource, type YamlSource } from "../../../platform/yaml/yaml-source.js";
-import { checkArgument } from "../../../input/check-argument.js";
 import { compileRule } from "./compile-rule.js";
 import { ConceptSets } from "./concept-sets.js";
 import type { Criterion, Protocol } from "./protocol.js";

@@ -3,8 +3,8 @@ import { createKindTest } from "../../../../ontology/create-kind-test.js";
 import type { Ontology } from "../../../../ontology/ontology.js";
 import { cached } from "../../../../platform/collections.js";
 import { RefusedError } from "../../../../platform/errors.js";
-import { packagePath } from "../../../../platform/package.js";
-import { readDataTable, splitCell } from "../../../../platform/tables/read-data-table.js";
+import { splitCell } from "../../../../platform/tables/read-data-table.js";
+import { readRules } from "../../../../text/load-phrase-table.js";
 
 /** What the grammar asks of the ontology. */
 export interface Vocabulary {
@@ -23,7 +23,7 @@ function remembering<Key, Value>(compute: (key: Key) => Value): (key: Key) => Va
 }
 
 export function createVocabulary(ontology: Ontology): Vocabulary {
-  const rows = readDataTable<"course" | "concepts">(packagePath("ontology/rules/courses.tsv"));
+  const rows = readRules<"course" | "concepts">("courses.tsv");
   const courses = new Map(rows.map(({ course, concepts }) => [course, createKindTest(ontology, splitCell(concepts))]));
   const descendants = remembering(({ id }: Concept) => ontology.conceptSet({ concepts: [id] }));
   const dormant = ontology.conceptSet({
