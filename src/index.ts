@@ -8,7 +8,7 @@ export { type Index, type IndexOptions, openIndex } from "./indexing/open-index.
 export type { PatientInput } from "./input/check-argument.js";
 export type { InputFailure, Note, Patient } from "./input/note.js";
 export type { NoteOptions } from "./input/note-options.js";
-export { readNotes } from "./input/read-notes.js";
+export { readNotes } from "./input/open-input.js";
 export { readPatients } from "./input/read-patients.js";
 export type { Mapper } from "./mapper/create-mapper.js";
 export type { Measurement, Mention, TaggedNote } from "./mapper/mention.js";
@@ -83,7 +83,7 @@ export const listDescendants = lazily(
 );
 export const ontologyInfo = lazily(async () => (await import("./indexing/manage/query-ontology.js")).ontologyInfo);
 export const searchOntology = lazily(async () => (await import("./indexing/manage/query-ontology.js")).searchOntology);
-export const removeSource = lazily(async () => (await import("./indexing/manage/remove-source.js")).removeSource);
+export const removeSource = lazily(async () => (await import("./indexing/manage/load-ontology.js")).removeSource);
 export const screen = lazily(async () => (await import("./tasks/screening/screen.js")).screen);
 export const createOntologyRetriever = lazily(
   async () => (await import("./indexing/manage/search-semantic.js")).createOntologyRetriever,

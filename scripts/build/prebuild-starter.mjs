@@ -1,8 +1,7 @@
 // Compiles the starter vocabulary into dist/, so that commands start at once for as long as its tables are unchanged.
 import { rmSync } from "node:fs";
-import { openCache, PREBUILT_STARTER } from "../../dist/indexing/cache.js";
 import { openLexicon } from "../../dist/indexing/open-lexicon.js";
-import { openStore } from "../../dist/indexing/open-store.js";
+import { openCache, openStore, PREBUILT_STARTER } from "../../dist/indexing/open-ontology.js";
 
 rmSync(PREBUILT_STARTER, { recursive: true, force: true });
 const cache = openCache(PREBUILT_STARTER, { writable: true });

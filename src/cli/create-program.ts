@@ -1,5 +1,5 @@
 import { Command, Help } from "commander";
-import { packageVersion } from "../platform/package.js";
+import { packageVersion } from "../platform/paths.js";
 import { addExamples } from "./add-examples.js";
 import { addCompareCommand } from "./commands/compare.js";
 import { addCorpusCommand } from "./commands/corpus.js";

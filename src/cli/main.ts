@@ -3,9 +3,8 @@ import { setFlagsFromString } from "node:v8";
 import { CommanderError } from "commander";
 import { RefusedError } from "../platform/errors.js";
 import { createProgram } from "./create-program.js";
-import { exitWithError, REFUSED, reportError } from "./terminal/report-error.js";
+import { exitWithError, REFUSED, reportError, watchMemory } from "./terminal/print.js";
 import { clearProgress } from "./terminal/show-progress.js";
-import { watchMemory } from "./terminal/watch-memory.js";
 import { withFlags } from "./with-flags.js";
 
 /** The mapper is many small functions. Left alone, V8 spends longer optimising them than a run of some MB gains by it. */

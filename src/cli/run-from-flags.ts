@@ -1,10 +1,9 @@
 import type { RunOptions, RunResult } from "../engine/run.js";
 import type { ModelSummary } from "../models/replies/model-summary.js";
-import { formatCount } from "../platform/format-count.js";
+import { formatCount } from "../platform/format.js";
 import type { ModelFlags } from "./options/model-options.js";
-import { printResult } from "./terminal/print-result.js";
+import { markFailedItems, printResult, warn } from "./terminal/print.js";
 import { jobProgress, PREPARATION_PROGRESS, type ProgressHooks } from "./terminal/show-progress.js";
-import { markFailedItems, warn } from "./terminal/warn.js";
 import { withCancel } from "./terminal/with-cancel.js";
 
 function adviceOnCancel({ model, out }: ModelFlags): string {

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { flagOf } from "../platform/flag-of.js";
+import { flagOf } from "../platform/format.js";
 
 /** The library's options whose flags are not simply their names. */
 const OTHER_FLAGS = new Map([

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
-import { packagePath } from "../platform/package.js";
+import { packagePath } from "../platform/paths.js";
 import { sha256 } from "../platform/sha256.js";
 
 export const hashFile = (path: string): string => sha256(readFileSync(path));

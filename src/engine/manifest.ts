@@ -6,7 +6,7 @@ import type { LeftOut } from "../input/left-out.js";
 import type { Note } from "../input/note.js";
 import { type NoteOptions, readingOptions } from "../input/note-options.js";
 import type { ConceptSet, Ontology } from "../ontology/ontology.js";
-import { packagePath, packageVersion } from "../platform/package.js";
+import { packagePath, packageVersion } from "../platform/paths.js";
 import { hashFile } from "./hash-files.js";
 import type { Reader, Run } from "./run.js";
 

@@ -5,7 +5,7 @@ import type { NoteOptions } from "../input/note-options.js";
 import type { TaggedNote } from "../mapper/mention.js";
 import type { Dropped } from "../models/asking/dropped.js";
 import type { ChatModel } from "../models/chat-model.js";
-import type { Example } from "../models/encoder/example.js";
+import type { Example } from "../models/encoder/encoder-file.js";
 import type { Encoder } from "../models/encoder/open-encoder.js";
 import type { Group } from "../ontology/concept.js";
 import type { Span } from "../text/span.js";

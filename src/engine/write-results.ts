@@ -1,4 +1,4 @@
-import type { WriteFiles } from "../platform/files/write-together.js";
+import type { WriteFiles } from "../platform/files/private-file.js";
 import { jsonFile } from "../platform/json.js";
 import type { ResultFolder } from "./folder/result-folder.js";
 

@@ -1,5 +1,5 @@
 import { sum } from "../platform/collections.js";
-import { formatTable } from "../platform/tables/format-table.js";
+import { formatTable } from "../platform/format.js";
 
 export interface Counts {
   truePositives: number;

@@ -4,10 +4,9 @@ import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { RefusedError } from "../platform/errors.js";
 import { replaceFile } from "../platform/files/replace-file.js";
-import { openCache } from "./cache.js";
 import { INDEX_FORMAT, type IndexManifest, type LoadedSource, MANIFEST_FILE, readLoadedSources } from "./manifest.js";
 import { openLexicon } from "./open-lexicon.js";
-import { openStore } from "./open-store.js";
+import { openCache, openStore } from "./open-ontology.js";
 
 const OWN_FILE = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\.(sqlite|zip|partial)$/;
 

@@ -1,8 +1,7 @@
 import type { Lexicon } from "../mapper/lexicon/lexicon.js";
 import { LEXICON_VERSION, readLexicon, writeLexicon } from "../mapper/lexicon/lexicon-file.js";
 import type { Term } from "../ontology/ontology.js";
-import type { Cache } from "./cache.js";
-import type { OpenStore } from "./open-store.js";
+import type { Cache, OpenStore } from "./open-ontology.js";
 
 const TERMS_PER_REPORT = 2 ** 16;
 

@@ -4,7 +4,7 @@ import { chooseEmbeddingModel } from "../models/embedding/choose-embedding-model
 import type { EmbeddingOptions } from "../models/embedding/embedding-model.js";
 import { checkLangChainClient } from "../models/network/check-langchain-client.js";
 import { RefusedError } from "../platform/errors.js";
-import { userCachePath } from "../platform/files/user-cache-path.js";
+import { userCachePath } from "../platform/paths.js";
 import type { Index } from "./open-index.js";
 import {
   buildVectorIndex,

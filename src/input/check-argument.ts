@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { RefusedError } from "../platform/errors.js";
 import { LIMITS, over } from "../platform/limits.js";
-import type { Fact } from "./fact.js";
-import type { DateBounds, Patient } from "./note.js";
+import type { DateBounds, Fact, Patient } from "./note.js";
 
 /** Checks what a caller of the library passed. The refusal gives the key's path, and never its value. */
 export function checkArgument<Schema extends z.ZodType>(

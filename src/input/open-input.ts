@@ -5,7 +5,7 @@ import { withDateOrder } from "./dates/with-date-order.js";
 import type { Export } from "./exports/open-export.js";
 import { openLeftOut } from "./left-out.js";
 import { holdsManyPatients, listNoteFiles, mayBeRecord, type NoteFile } from "./list-note-files.js";
-import type { InputFailure } from "./note.js";
+import type { InputFailure, Note } from "./note.js";
 import type { InputOptions, NoteOptions } from "./note-options.js";
 import { type NoteSource, patientOfFile, type SourcedNote, type SourceOptions } from "./note-source.js";
 import { watchInput } from "./watch-input.js";
@@ -179,4 +179,11 @@ export async function openInput(paths: readonly string[], given: InputOptions): 
     options,
     finish,
   };
+}
+
+/** Streams the notes in files and folders, in the order that they are found. */
+export async function* readNotes(paths: readonly string[], options: NoteOptions = {}): AsyncGenerator<Note> {
+  const { notes, finish } = await openInput(paths, options);
+  for await (const { note } of notes) yield note;
+  finish();
 }

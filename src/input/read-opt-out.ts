@@ -3,8 +3,8 @@ import { UnreadableError } from "../platform/errors.js";
 import { linesOf, readText } from "../platform/files/read-text.js";
 import { plainName } from "../platform/tables/match-columns.js";
 import { isParquet, isWorkbook, readHeaders, readTable } from "../platform/tables/read-table.js";
-import { isRoundedNumber, rounded } from "../platform/tables/rounded-number.js";
-import { hashOfId, idKey, looseId } from "./loose-id.js";
+import { isRoundedNumber, rounded } from "../platform/tables/table-row.js";
+import { hashOfId, idKey, looseId } from "./cell-value.js";
 import { USUAL_COLUMNS } from "./note-columns.js";
 
 export interface OptOutAccount {

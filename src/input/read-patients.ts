@@ -1,9 +1,8 @@
 import { addNew } from "../platform/collections.js";
 import { LIMITS, over } from "../platform/limits.js";
 import type { PatientItem } from "./exports/read-patient-items.js";
-import type { Fact } from "./fact.js";
 import { holdsManyPatients } from "./list-note-files.js";
-import type { Note, Patient } from "./note.js";
+import type { Fact, Note, Patient } from "./note.js";
 import type { InputOptions, NoteOptions } from "./note-options.js";
 import type { SourcedNote } from "./note-source.js";
 import { openInput } from "./open-input.js";

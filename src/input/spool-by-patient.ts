@@ -1,10 +1,9 @@
 import Database from "better-sqlite3";
 import { groupBy } from "../platform/collections.js";
+import { looseId } from "./cell-value.js";
 import type { PatientItem } from "./exports/read-patient-items.js";
-import type { Fact } from "./fact.js";
 import type { NoteFile } from "./list-note-files.js";
-import { looseId } from "./loose-id.js";
-import type { Demographics, InputFailure, Note, RowPlace } from "./note.js";
+import type { Demographics, Fact, InputFailure, Note, RowPlace } from "./note.js";
 import type { SourcedNote, SourceOptions } from "./note-source.js";
 import type { Input } from "./open-input.js";
 import { fateOf, writtenIdOf } from "./withdrawn.js";

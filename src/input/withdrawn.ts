@@ -1,6 +1,5 @@
 import { cellValue, isYes } from "./cell-value.js";
-import type { FactKind, FactStatus } from "./fact.js";
-import type { Note } from "./note.js";
+import type { FactKind, FactStatus, Note } from "./note.js";
 
 // Record systems keep what a clinician takes back, and mark it in a column of their own naming.
 

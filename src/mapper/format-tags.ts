@@ -1,8 +1,8 @@
 import type { Concept } from "../ontology/concept.js";
 import { ByteWriter } from "../platform/files/byte-writer.js";
-import { codePointOffsets } from "../text/code-point-offsets.js";
 import { isoFromDay } from "../text/day.js";
 import type { Span } from "../text/span.js";
+import { codePointOffsets } from "../text/span.js";
 import type { EventDate, Mention, TaggedNote } from "./mention.js";
 import { codesOf } from "./mention.js";
 

@@ -1,9 +1,8 @@
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import { HumanMessage, SystemMessage } from "@langchain/core/messages";
 import { RefusedError } from "../platform/errors.js";
-import { type ChatModel, EndpointError, ModelError, TooLongError } from "./chat-model.js";
+import { type ChatModel, countedReply, EndpointError, ModelError, TooLongError } from "./chat-model.js";
 import { classifyFailure, endingOf, looksCut } from "./endpoint/classify-failure.js";
-import { countedReply } from "./estimate-tokens.js";
 import { checkLangChainClient } from "./network/check-langchain-client.js";
 
 /** Any LangChain chat model, with the settings that it was made with. */

@@ -1,6 +1,6 @@
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import { RefusedError } from "../platform/errors.js";
-import { flagOf } from "../platform/flag-of.js";
+import { flagOf } from "../platform/format.js";
 import type { ChatModel } from "./chat-model.js";
 
 export interface ModelOptions {

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { cached } from "../platform/collections.js";
-import { packagePath } from "../platform/package.js";
+import { packagePath } from "../platform/paths.js";
 
 const templates = new Map<string, string>();
 
@@ -12,4 +12,9 @@ export function readPrompt(name: string, values: Record<string, string> = {}): s
       .trimEnd(),
   );
   return template.replace(/\{\{(\w+)\}\}/g, (_, slot: string) => values[slot]);
+}
+
+/** Note text with nothing that could pass for a prompt's own numbering, or for a chat template's control token. */
+export function defuseText(text: string): string {
+  return text.replace(/\[(\d+|\/?[A-Z_]+)\]/g, "($1)").replace(/<(?=[|\uff5c/a-z])/gi, "< ");
 }

@@ -1,5 +1,5 @@
 import { readdirSync } from "node:fs";
-import { packagePath } from "../platform/package.js";
+import { packagePath } from "../platform/paths.js";
 import { readDataTable, splitCell } from "../platform/tables/read-data-table.js";
 import { type Tokens, tokenText } from "../text/tokenize.js";
 import { type Concept, starterId } from "./concept.js";

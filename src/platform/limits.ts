@@ -1,4 +1,4 @@
-import { formatCount } from "./format-count.js";
+import { formatCount } from "./format.js";
 
 const MB = 2 ** 20;
 

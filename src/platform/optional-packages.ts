@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { RefusedError } from "./errors.js";
-import { packagePath } from "./package.js";
+import { packagePath } from "./paths.js";
 
 /** These compile, or fetch a binary, in an install script. Since version 12, npm runs none unless allowed. */
 const ADDONS = ["better-sqlite3", "hnswlib-node"];

@@ -1,6 +1,6 @@
 import { groupBy } from "../platform/collections.js";
 import { expandChoices } from "../platform/expand-choices.js";
-import { packagePath } from "../platform/package.js";
+import { packagePath } from "../platform/paths.js";
 import { readDataTable, splitCell } from "../platform/tables/read-data-table.js";
 import { PhraseTable } from "./phrase-table.js";
 import { scanTokens } from "./tokenize.js";

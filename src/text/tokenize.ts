@@ -1,3 +1,6 @@
+import { firstWhere } from "./first-where.js";
+import type { Span, TokenSpan } from "./span.js";
+
 /** Bits of `Tokens.flags`. A token that is neither a word nor a number is one punctuation mark or symbol. */
 export const WORD = 1;
 export const NUMBER = 2;
@@ -193,4 +196,11 @@ export function foldedText(tokens: Tokens, token: number, limit = Number.POSITIV
     if (classOf(code) !== ACCENT) text += String.fromCharCode(folded[code]);
   }
   return text;
+}
+
+/** A span with the tokens that it touches. */
+export function tokenSpanOf({ count, starts, ends }: Tokens, { start, end }: Span): TokenSpan {
+  const firstToken = firstWhere(count, (at) => ends[at] > start);
+  const lastToken = firstWhere(count, (at) => starts[at] >= end) - 1;
+  return { start, end, firstToken, lastToken };
 }

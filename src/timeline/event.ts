@@ -1,5 +1,4 @@
-import type { FactKind } from "../input/fact.js";
-import type { Note } from "../input/note.js";
+import type { FactKind, Note } from "../input/note.js";
 import type { Measurement, Mention, TaggedNote } from "../mapper/mention.js";
 import type { Concept } from "../ontology/concept.js";
 import type { DayRange } from "../text/day.js";

@@ -1,5 +1,4 @@
-import type { Fact, FactKind } from "../input/fact.js";
-import type { Note } from "../input/note.js";
+import type { Fact, FactKind, Note } from "../input/note.js";
 import { createMention, isForeign, type Mention, OWN_PHRASE, type TaggedNote } from "../mapper/mention.js";
 import { createMeasurer } from "../mapper/values/create-measurer.js";
 import type { Concept } from "../ontology/concept.js";

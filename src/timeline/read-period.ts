@@ -5,8 +5,7 @@ import { calendarDate, type DayRange, dayOf, MONTHS } from "../text/day.js";
 import { readCalendarDate } from "../text/read-calendar-date.js";
 import { readRelativeDate } from "../text/read-relative-date.js";
 import type { Span } from "../text/span.js";
-import { tokenSpanOf } from "../text/token-span-of.js";
-import { CAPITALISED, type Tokens, tokenText } from "../text/tokenize.js";
+import { CAPITALISED, type Tokens, tokenSpanOf, tokenText } from "../text/tokenize.js";
 import { hasRole } from "./qualifiers.js";
 
 /** When something began and when it ended, where the record says. */

@@ -1,5 +1,4 @@
-import type { Fact, FactKind, FactStatus } from "../input/fact.js";
-import type { Note, RowPlace } from "../input/note.js";
+import type { Fact, FactKind, FactStatus, Note, RowPlace } from "../input/note.js";
 import { copyMention, type Mention } from "../mapper/mention.js";
 import { type Day, type DayRange, dayFromIso } from "../text/day.js";
 import type { Source } from "./event.js";

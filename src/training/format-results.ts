@@ -1,5 +1,4 @@
-import { counted, formatCount } from "../platform/format-count.js";
-import { formatTable, printable } from "../platform/tables/format-table.js";
+import { counted, formatCount, formatTable, printable } from "../platform/format.js";
 import type { FittedEncoder } from "./fit-encoder.js";
 import type { Selection } from "./select-labels.js";
 

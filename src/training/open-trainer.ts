@@ -3,11 +3,10 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { openWordPieces, type WordPieces } from "../models/encoder/word-pieces.js";
-import { importOnnxRuntime } from "../models/onnx/import-onnx-runtime.js";
+import { importOnnxRuntime } from "../models/onnx-runtime.js";
 import { RefusedError } from "../platform/errors.js";
-import { userCachePath } from "../platform/files/user-cache-path.js";
 import { parseObject } from "../platform/json.js";
-import { packagePath } from "../platform/package.js";
+import { packagePath, userCachePath } from "../platform/paths.js";
 import { sha256 } from "../platform/sha256.js";
 import type { TrainingOptions } from "./training-options.js";
 

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { NoteInput } from "../engine/open-notes.js";
 import type { NoteOptions } from "../input/note-options.js";
 import { RefusedError } from "../platform/errors.js";
-import { writeTogether } from "../platform/files/write-together.js";
+import { writeTogether } from "../platform/files/private-file.js";
 import { sha256 } from "../platform/sha256.js";
 import { formatPretrained, type PretrainedModel } from "./format-results.js";
 import { learnFromNotes } from "./learn-from-notes.js";

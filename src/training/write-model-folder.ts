@@ -3,7 +3,7 @@ import { basename, join, resolve } from "node:path";
 import { RefusedError } from "../platform/errors.js";
 import { makePrivateFolder, writePrivateFile } from "../platform/files/private-file.js";
 import { readText } from "../platform/files/read-text.js";
-import { removeAtExit } from "../platform/files/remove-at-exit.js";
+import { removeAtExit } from "../platform/files/replace-file.js";
 import { jsonFile, parseObject } from "../platform/json.js";
 import { openTrainer, type Trainer } from "./open-trainer.js";
 import type { TrainingOptions } from "./training-options.js";

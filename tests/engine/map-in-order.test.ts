@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { mapInOrder } from "../../src/engine/map-in-order.js";
+import { mapInOrder } from "../../src/engine/with-model-run.js";
 import { collect } from "../write-files.js";
 
 const numbers = (count) => Array.from({ length: count }, (_, number) => number);

@@ -3,11 +3,10 @@ import { once } from "node:events";
 import { appendFileSync, cpSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { changeIndex } from "../../src/indexing/change-index.js";
-import { loadOntology } from "../../src/indexing/manage/load-ontology.js";
+import { loadOntology, removeSource } from "../../src/indexing/manage/load-ontology.js";
 import { listDescendants, ontologyInfo, searchOntology } from "../../src/indexing/manage/query-ontology.js";
-import { removeSource } from "../../src/indexing/manage/remove-source.js";
 import { openIndex } from "../../src/indexing/open-index.js";
-import { packagePath } from "../../src/platform/package.js";
+import { packagePath } from "../../src/platform/paths.js";
 import { atom, descriptor, mesh, sctid, snomed } from "../ontology/releases.js";
 import { writeFiles } from "../write-files.js";
 

@@ -1,7 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { readNotes } from "../../src/input/read-notes.js";
+import { readNotes } from "../../src/input/open-input.js";
 import { collect, writeFiles } from "../write-files.js";
 import { n2c2Xml, STARS } from "./n2c2-xml.js";
 

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { gzipSync } from "node:zlib";
 import { parquetWriteBuffer } from "hyparquet-writer";
 import { expect, test } from "vitest";
-import { readNotes } from "../../src/input/read-notes.js";
+import { readNotes } from "../../src/input/open-input.js";
 import { readPatients } from "../../src/input/read-patients.js";
 import { collect, writeFiles } from "../write-files.js";
 

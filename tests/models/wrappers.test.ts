@@ -1,6 +1,11 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { EndpointError, ModelError, TooLongError, UnusableReplyError } from "../../src/models/chat-model.js";
-import { estimateMostTokens } from "../../src/models/estimate-tokens.js";
+import {
+  EndpointError,
+  estimateMostTokens,
+  ModelError,
+  TooLongError,
+  UnusableReplyError,
+} from "../../src/models/chat-model.js";
 import { withPacing } from "../../src/models/wrappers/with-limits.js";
 import { withBreaker, withRetries } from "../../src/models/wrappers/with-retries.js";
 import { REQUEST } from "./serve.js";

@@ -1,7 +1,6 @@
 import { expect, it } from "vitest";
 import { starterId } from "../../src/ontology/concept.js";
-import { createKindTest } from "../../src/ontology/create-kind-test.js";
-import { createLineage } from "../../src/ontology/create-lineage.js";
+import { createKindTest, createLineage } from "../../src/ontology/hierarchy.js";
 
 // b and c are each other's parents.
 const PARENTS = { a: "b", b: "cd", c: "b", d: "e", e: "" };

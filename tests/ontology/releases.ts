@@ -3,7 +3,7 @@ import { buffer } from "node:stream/consumers";
 import Sqlite from "better-sqlite3";
 import { onTestFinished } from "vitest";
 import yazl from "yazl";
-import { writeSource } from "../../src/indexing/write-source.js";
+import { writeSource } from "../../src/indexing/manage/load-ontology.js";
 import { loadStarter } from "../../src/ontology/loaders/load-starter.js";
 import { planLoad } from "../../src/ontology/loaders/plan-load.js";
 import { hasCheckDigit } from "../../src/ontology/parse-code.js";

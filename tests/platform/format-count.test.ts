@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { formatCount } from "../../src/platform/format-count.js";
+import { formatCount } from "../../src/platform/format.js";
 
 test("writes a count as the en-US locale does", () => {
   fc.assert(

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { compare, distill, extractTask, finetune, pretrain, trainVocabulary } from "../../src/index.js";
 import { openWordPieces } from "../../src/models/encoder/word-pieces.js";
-import { importOnnxRuntime } from "../../src/models/onnx/import-onnx-runtime.js";
+import { importOnnxRuntime } from "../../src/models/onnx-runtime.js";
 import { findPython } from "../../src/training/open-trainer.js";
 import { chartsift } from "../cli/chartsift.js";
 import { inventedCases } from "./invented-cases.js";

@@ -3,7 +3,7 @@ import { cpSync, existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { Command } from "commander";
 import { withFolder } from "../../../dist/platform/files/with-folder.js";
-import { formatTable } from "../../../dist/platform/tables/format-table.js";
+import { formatTable } from "../../../dist/platform/format.js";
 import { awkwardCases } from "./cases/awkward-cases.mjs";
 import { encoderCases } from "./cases/encoder-cases.mjs";
 import { evaluationCases } from "./cases/evaluation-cases.mjs";

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createWriteStream } from "node:fs";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { packagePath } from "../../../dist/platform/package.js";
+import { packagePath } from "../../../dist/platform/paths.js";
 
 /** Starts Node. `ended` gives the time and memory that it took, and fails if it did. */
 export function startProcess(words, printTo) {

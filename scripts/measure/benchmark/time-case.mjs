@@ -1,4 +1,4 @@
-import { packagePath } from "../../../dist/platform/package.js";
+import { packagePath } from "../../../dist/platform/paths.js";
 import { startMockModel } from "./start-mock-model.mjs";
 import { startProcess } from "./start-process.mjs";
 

@@ -1,12 +1,12 @@
 import type { Command } from "commander";
-import { printable } from "../../platform/tables/format-table.js";
+import { printable } from "../../platform/format.js";
 import type { CompareOptions } from "../../tasks/compare.js";
 import { addExamples } from "../add-examples.js";
 import { addEmbeddingOptions, addModelOptions, EXAMPLE_MODEL, type ModelFlags } from "../options/model-options.js";
 import { noteOptionsFrom } from "../options/note-options.js";
 import { indexOption, jsonOption, threadsOption } from "../options/shared-options.js";
 import { runFromFlags } from "../run-from-flags.js";
-import { printResult } from "../terminal/print-result.js";
+import { printResult } from "../terminal/print.js";
 import { clearProgress } from "../terminal/show-progress.js";
 
 export function addCompareCommand(program: Command): void {

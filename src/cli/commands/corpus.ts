@@ -4,7 +4,7 @@ import { addExamples } from "../add-examples.js";
 import { isPipe } from "../options/copy-pipes.js";
 import { addNoteOptions, noteOptionsFrom } from "../options/note-options.js";
 import { addScaleOptions, factsOption, indexOption, jsonOption, rulesOption } from "../options/shared-options.js";
-import { type JsonFlag, printResult } from "../terminal/print-result.js";
+import { type JsonFlag, printResult } from "../terminal/print.js";
 import { jobProgress } from "../terminal/show-progress.js";
 import { withCancel } from "../terminal/with-cancel.js";
 

@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import { cautionsOf } from "../../engine/pages/cautions-of.js";
 import { formatScores } from "../../evaluation/precision-recall.js";
 import { RefusedError } from "../../platform/errors.js";
-import { formatTable } from "../../platform/tables/format-table.js";
+import { formatTable } from "../../platform/format.js";
 import type { EvaluateRelationsOptions } from "../../tasks/drugs/evaluate-relations.js";
 import { relationCautions } from "../../tasks/drugs/results/relations-summary.js";
 import type { EvaluateTaskOptions } from "../../tasks/evaluate-task.js";
@@ -15,7 +15,7 @@ import { noteOptionsFrom } from "../options/note-options.js";
 import { addGoldOptions, indexOption, parseCount, rulesOption, threadsOption } from "../options/shared-options.js";
 import { addRelationReaderOptions, addTaskOptions, taskCommands } from "../options/task-options.js";
 import { runFromFlags } from "../run-from-flags.js";
-import { type JsonFlag, printResult } from "../terminal/print-result.js";
+import { type JsonFlag, printResult } from "../terminal/print.js";
 import { showProgress } from "../terminal/show-progress.js";
 import { addScreenOptions, type ScreenFlags, screenFromFlags } from "./screen.js";
 

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { cautionsOf } from "../../engine/pages/cautions-of.js";
-import { formatTable, printable } from "../../platform/tables/format-table.js";
+import { formatTable, printable } from "../../platform/format.js";
 import type { ExtractRelationsOptions } from "../../tasks/drugs/extract-relations.js";
 import { formatRelations, RELATION_FORMATS, type RelationFormat } from "../../tasks/drugs/results/relations-summary.js";
 import type { ExtractTaskOptions } from "../../tasks/extract-task.js";
@@ -10,7 +10,7 @@ import { addNoteOptions, NOTES_HELP, noteOptionsFrom } from "../options/note-opt
 import { addScaleOptions, jsonOption, parseChoices, reportTextOption } from "../options/shared-options.js";
 import { addRelationReaderOptions, addTaskOptions, taskCommands } from "../options/task-options.js";
 import { runFromFlags } from "../run-from-flags.js";
-import { printResult } from "../terminal/print-result.js";
+import { printResult } from "../terminal/print.js";
 
 function addExtractTasks(extract: Command): void {
   for (const { command, settings, taskOf, example } of taskCommands(extract)) {

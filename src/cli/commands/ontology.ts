@@ -6,8 +6,7 @@ import { DEFAULT_GROUPS } from "../../indexing/vectors/vector-entries.js";
 import { type Concept, GROUPS } from "../../ontology/concept.js";
 import { PUBLISHED, type PublishedName } from "../../ontology/published.js";
 import type { SourceSummary } from "../../ontology/store/entry.js";
-import { formatCount } from "../../platform/format-count.js";
-import { formatTable, printable } from "../../platform/tables/format-table.js";
+import { formatCount, formatTable, printable } from "../../platform/format.js";
 import { addExamples } from "../add-examples.js";
 import {
   addEmbeddingOptions,
@@ -23,9 +22,8 @@ import {
   parseCount,
   parseList,
 } from "../options/shared-options.js";
-import { type JsonFlag, printResult } from "../terminal/print-result.js";
+import { type JsonFlag, printResult, warn } from "../terminal/print.js";
 import { PREPARATION_PROGRESS, showProgress } from "../terminal/show-progress.js";
-import { warn } from "../terminal/warn.js";
 import { restoreSignals, withCancel } from "../terminal/with-cancel.js";
 
 /** A row for each source, then what each skipped and why. */
@@ -67,7 +65,7 @@ function addOntologyLoad(ontology: Command): void {
     .addOption(indexOption())
     .addOption(jsonOption("what is left"));
   addExamples(remove, "ontology remove UMLS").action(async (name: string, flags: { index?: string } & JsonFlag) => {
-    const { removeSource } = await import("../../indexing/manage/remove-source.js");
+    const { removeSource } = await import("../../indexing/manage/load-ontology.js");
     const manifest = await removeSource(name, flags);
     printResult(flags, manifest, () => formatSources([manifest.starter, ...manifest.sources]));
   });

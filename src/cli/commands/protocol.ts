@@ -7,9 +7,8 @@ import { addModelOptions, EXAMPLE_MODEL, type ModelFlags } from "../options/mode
 import { addNoteOptions, noteOptionsFrom } from "../options/note-options.js";
 import { indexOption, jsonOption, rulesOption } from "../options/shared-options.js";
 import { runFromFlags } from "../run-from-flags.js";
-import { type JsonFlag, printResult } from "../terminal/print-result.js";
+import { type JsonFlag, markFailedItems, printResult, warn } from "../terminal/print.js";
 import { showProgress, showReading } from "../terminal/show-progress.js";
-import { markFailedItems, warn } from "../terminal/warn.js";
 import { withCancel } from "../terminal/with-cancel.js";
 
 function addProtocolDraft(protocol: Command): void {

@@ -1,11 +1,10 @@
 import type { Command } from "commander";
-import { printable } from "../../platform/tables/format-table.js";
+import { printable } from "../../platform/format.js";
 import type { PurgeResult } from "../../tasks/purge.js";
 import { addExamples } from "../add-examples.js";
 import { jsonOption } from "../options/shared-options.js";
-import { type JsonFlag, printResult } from "../terminal/print-result.js";
+import { type JsonFlag, markFailedItems, printResult, warn } from "../terminal/print.js";
 import { showProgress } from "../terminal/show-progress.js";
-import { markFailedItems, warn } from "../terminal/warn.js";
 import { withCancel } from "../terminal/with-cancel.js";
 
 const NAMES_SHOWN = 5;

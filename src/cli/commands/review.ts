@@ -3,7 +3,7 @@ import { type Command, Option } from "commander";
 import type { ReviewOptions } from "../../tasks/screening/review/review.js";
 import { addExamples } from "../add-examples.js";
 import { parseCount, parseNumber } from "../options/shared-options.js";
-import { warn } from "../terminal/warn.js";
+import { warn } from "../terminal/print.js";
 import { withCancel } from "../terminal/with-cancel.js";
 import { withFlags } from "../with-flags.js";
 

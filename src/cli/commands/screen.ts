@@ -14,8 +14,7 @@ import {
   rulesOption,
 } from "../options/shared-options.js";
 import { runFromFlags } from "../run-from-flags.js";
-import { printResult } from "../terminal/print-result.js";
-import { warn } from "../terminal/warn.js";
+import { printResult, warn } from "../terminal/print.js";
 
 export type ScreenFlags = ModelFlags & ScreenOptions;
 

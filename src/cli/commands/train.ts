@@ -23,7 +23,7 @@ import {
   parseList,
   parseNumber,
 } from "../options/shared-options.js";
-import { type JsonFlag, printResult } from "../terminal/print-result.js";
+import { type JsonFlag, printResult } from "../terminal/print.js";
 import { showProgress, showReading } from "../terminal/show-progress.js";
 import { withCancel } from "../terminal/with-cancel.js";
 

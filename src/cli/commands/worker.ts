@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { ServeQueueOptions } from "../../tasks/serve-queue.js";
 import { addExamples } from "../add-examples.js";
 import { addScaleOptions } from "../options/shared-options.js";
-import { warn } from "../terminal/warn.js";
+import { warn } from "../terminal/print.js";
 import { withCancel } from "../terminal/with-cancel.js";
 
 export function addWorkerCommand(program: Command): void {

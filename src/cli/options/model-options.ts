@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { READERS, type RunOptions } from "../../engine/run.js";
 import type { VectorOptions } from "../../indexing/open-vectors.js";
-import type { JsonFlag } from "../terminal/print-result.js";
+import type { JsonFlag } from "../terminal/print.js";
 import { PREPARATION_PROGRESS } from "../terminal/show-progress.js";
 import { choiceOption, parseCount, parseList, parseNumber } from "./shared-options.js";
 

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { DATE_ORDERS, type NoteOptions, readingOptions } from "../../input/note-options.js";
 import type { OptOutAccount } from "../../input/read-opt-out.js";
 import { placeInFile } from "../../platform/errors.js";
-import { markFailedItems, warn } from "../terminal/warn.js";
+import { markFailedItems, warn } from "../terminal/print.js";
 import { choiceOption } from "./shared-options.js";
 
 const MESSAGES_SHOWN = 50;

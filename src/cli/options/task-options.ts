@@ -1,6 +1,6 @@
 import type { Command, Option } from "commander";
 import { CHOICES, DEFAULT_SETTINGS } from "../../engine/prompting/prompt-settings.js";
-import { printable } from "../../platform/tables/format-table.js";
+import { printable } from "../../platform/format.js";
 import { BUILT_IN_TASKS, type TaskEntry } from "../../tasks/built-in-tasks.js";
 import { CALLS } from "../../tasks/drugs/model/relation-settings.js";
 import { RELATION_TYPES } from "../../tasks/drugs/relation.js";

@@ -1,8 +1,7 @@
 import type { RunOptions } from "../../engine/run.js";
 import type { VectorOptions } from "../../indexing/open-vectors.js";
 import type { NoteOptions, ReadProgress } from "../../input/note-options.js";
-import { counted, formatCount } from "../../platform/format-count.js";
-import { printable } from "../../platform/tables/format-table.js";
+import { counted, formatCount, printable } from "../../platform/format.js";
 
 const TERMINAL_MILLISECONDS = 250;
 const LOG_MILLISECONDS = 30_000;

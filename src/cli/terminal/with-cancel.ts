@@ -1,5 +1,5 @@
 import { RefusedError } from "../../platform/errors.js";
-import { exitWithError } from "./report-error.js";
+import { exitWithError } from "./print.js";
 import { clearProgress } from "./show-progress.js";
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;

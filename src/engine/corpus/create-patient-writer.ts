@@ -1,5 +1,4 @@
-import type { Fact } from "../../input/fact.js";
-import type { Demographics, Note, Patient } from "../../input/note.js";
+import type { Demographics, Fact, Note, Patient } from "../../input/note.js";
 import { fateOf, type Withdrawal } from "../../input/withdrawn.js";
 import { append, groupBy } from "../../platform/collections.js";
 import { sha256 } from "../../platform/sha256.js";

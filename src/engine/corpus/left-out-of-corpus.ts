@@ -1,4 +1,4 @@
-import { hashOfId } from "../../input/loose-id.js";
+import { hashOfId } from "../../input/cell-value.js";
 import type { OptOut } from "../../input/read-opt-out.js";
 import { deleteRows, type Erased } from "../../platform/files/erase-rows.js";
 import { type Corpus, isCurrentFormat } from "./open-corpus.js";

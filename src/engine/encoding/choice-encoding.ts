@@ -1,5 +1,5 @@
 import type { TaggedNote } from "../../mapper/mention.js";
-import type { Example } from "../../models/encoder/example.js";
+import type { Example } from "../../models/encoder/encoder-file.js";
 import { mean } from "../../platform/collections.js";
 import type { Span } from "../../text/span.js";
 import type { Encoding, InputShape, Row, Target } from "../task.js";

@@ -1,8 +1,8 @@
 import { type Index, openStarter } from "../../indexing/open-index.js";
-import { type Example, LINK_OUTPUTS, UNKNOWN } from "../../models/encoder/example.js";
+import { type Example, LINK_OUTPUTS, UNKNOWN } from "../../models/encoder/encoder-file.js";
 import type { Encoder } from "../../models/encoder/open-encoder.js";
 import type { Pieces, WordPieces } from "../../models/encoder/word-pieces.js";
-import type { ModelInput } from "../../models/onnx/open-session.js";
+import type { ModelInput } from "../../models/onnx-runtime.js";
 import type { Group } from "../../ontology/concept.js";
 import { mean, sum } from "../../platform/collections.js";
 import { firstWhere } from "../../text/first-where.js";

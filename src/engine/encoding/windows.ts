@@ -1,5 +1,5 @@
 import type { WordPieces } from "../../models/encoder/word-pieces.js";
-import type { ModelInput } from "../../models/onnx/open-session.js";
+import type { ModelInput } from "../../models/onnx-runtime.js";
 import type { Span } from "../../text/span.js";
 
 /** A run of a text's pieces. It answers for those in `own`, and the rest is context that a neighbour answers for. */

@@ -5,7 +5,7 @@ import { type Erased, eraseRows } from "../../platform/files/erase-rows.js";
 import { openPrivateFile, type PrivateFile, writePrivateFile } from "../../platform/files/private-file.js";
 import { readJsonLines } from "../../platform/files/read-json-lines.js";
 import { jsonFile, parseObject } from "../../platform/json.js";
-import { parseRecords } from "../../platform/tables/parse-records.js";
+import { parseRecords } from "../../platform/tables/read-delimited.js";
 import { html } from "../pages/html.js";
 import { RUN_PREFIX } from "../queue/queue-files.js";
 import { TASK_MARKER } from "./adopt-results.js";

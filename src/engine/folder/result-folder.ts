@@ -2,7 +2,7 @@ import { mkdirSync, rmdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { RefusedError } from "../../platform/errors.js";
-import { type WriteFiles, writeTogether } from "../../platform/files/write-together.js";
+import { type WriteFiles, writeTogether } from "../../platform/files/private-file.js";
 import { adoptResults } from "./adopt-results.js";
 import { type Ledger, openLedger } from "./open-ledger.js";
 

@@ -1,6 +1,6 @@
 import type { InputFailure } from "../../input/note.js";
 import type { Dropped } from "../../models/asking/dropped.js";
-import { formatCount } from "../../platform/format-count.js";
+import { formatCount } from "../../platform/format.js";
 
 /** What an extraction's results lack. */
 export interface Shortfalls {

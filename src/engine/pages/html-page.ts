@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { formatCount } from "../../platform/format-count.js";
+import { formatCount } from "../../platform/format.js";
 import { type Html, html } from "./html.js";
 
 /** What every report shares: type, tables, `.tiles`, `.notice`, `.card`, `.note`, `.scroll` and `.quiet`. */

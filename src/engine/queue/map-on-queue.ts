@@ -3,7 +3,7 @@ import { rm } from "node:fs/promises";
 import { setTimeout } from "node:timers/promises";
 import { RefusedError } from "../../platform/errors.js";
 import { makePrivateFolder } from "../../platform/files/private-file.js";
-import { removeAtExit } from "../../platform/files/remove-at-exit.js";
+import { removeAtExit } from "../../platform/files/replace-file.js";
 import { hashFiles } from "../hash-files.js";
 import type { WorkerSetup } from "../open-worker.js";
 import { inBatches } from "../threads/map-in-threads.js";

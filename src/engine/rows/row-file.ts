@@ -4,8 +4,8 @@ import { type Note, noteHash } from "../../input/note.js";
 import { RefusedError, UnreadableError } from "../../platform/errors.js";
 import { readJsonLines } from "../../platform/files/read-json-lines.js";
 import { jsonLines } from "../../platform/json.js";
-import { codePointOffsets } from "../../text/code-point-offsets.js";
 import type { Span } from "../../text/span.js";
+import { codePointOffsets } from "../../text/span.js";
 import type { ReadNote, Row } from "../task.js";
 
 export const rowsFile = (task: string): string => `${task}.jsonl`;

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { addDropped, noneDropped } from "../../models/asking/dropped.js";
-import { formatCount } from "../../platform/format-count.js";
+import { formatCount } from "../../platform/format.js";
 import { cautionsOf, type Shortfalls } from "../pages/cautions-of.js";
 import { createSections, extractionPage, markedText, type ReportOptions } from "../pages/extraction-page.js";
 import { type Html, html } from "../pages/html.js";

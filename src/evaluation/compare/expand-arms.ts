@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import { z } from "zod";
 import { READERS } from "../../engine/run.js";
+import { printable } from "../../platform/format.js";
 import { sha256 } from "../../platform/sha256.js";
-import { printable } from "../../platform/tables/format-table.js";
 import type { Path } from "../../platform/yaml/yaml-source.js";
 import { choice, count, text } from "../../platform/yaml/yaml-source.js";
 import { type Experiment, MOST_ARMS } from "./read-experiment.js";

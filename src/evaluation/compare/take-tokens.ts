@@ -1,4 +1,4 @@
-import { estimateTokens } from "../../models/estimate-tokens.js";
+import { estimateTokens } from "../../models/chat-model.js";
 
 /** The items from the first on that fit in `limit` tokens. The first is kept whatever its length. */
 export function takeTokens<Item>(items: readonly Item[], limit: number, textOf: (item: Item) => string): Item[] {

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { type DownloadOptions, downloadFile } from "../../models/network/download-file.js";
 import { PUBLISHED, type PublishedName } from "../../ontology/published.js";
 import { RefusedError } from "../../platform/errors.js";
-import { userCachePath } from "../../platform/files/user-cache-path.js";
+import { userCachePath } from "../../platform/paths.js";
 
 export interface DownloadOntologyOptions extends Pick<DownloadOptions, "signal"> {
   /** Where the files go. By default, the user's cache. */

@@ -1,13 +1,14 @@
 import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
+import Sqlite from "better-sqlite3";
 import { checkGroups } from "../../ontology/concept.js";
 import type { KnownFile, LoadFilters } from "../../ontology/loaders/loader.js";
-import { planLoad } from "../../ontology/loaders/plan-load.js";
+import { type PlannedSource, planLoad } from "../../ontology/loaders/plan-load.js";
 import { FILE_KINDS } from "../../ontology/loaders/recognise-file.js";
+import { SourceWriter } from "../../ontology/store/source-writer.js";
 import { RefusedError } from "../../platform/errors.js";
 import { changeIndex } from "../change-index.js";
-import { DEFAULT_INDEX, type IndexManifest, type LoadedSource } from "../manifest.js";
-import { writeSource } from "../write-source.js";
+import { DEFAULT_INDEX, type IndexManifest, type LoadedSource, readLoadedSources } from "../manifest.js";
 
 export interface LoadProgress {
   /** The kind of file being read, or "lexicon". */
@@ -84,4 +85,45 @@ function watchReading(files: readonly KnownFile[], onProgress: LoadOptions["onPr
     }
     return { ...file, read };
   };
+}
+
+/** Takes a loaded release or table out of an index, by the name that `ontologyInfo` gives it. */
+export async function removeSource(
+  name: string,
+  { index = DEFAULT_INDEX }: { index?: string } = {},
+): Promise<IndexManifest> {
+  const names = readLoadedSources(index)?.map((source) => source.name) ?? [];
+  const found =
+    names.find((other) => other === name) ?? names.find((other) => other.toLowerCase() === name.toLowerCase());
+  if (!found) throw new RefusedError(`The index has no source "${name}". It has: ${names.join(", ") || "none"}.`);
+  return changeIndex(resolve(index), async (sources) => sources.filter((source) => source.name !== found));
+}
+
+/** Reads one source's files into a new database at `path`. */
+export async function writeSource(
+  { role, files, load }: PlannedSource,
+  path: string,
+  filters: LoadFilters,
+): Promise<LoadedSource> {
+  const database = new Sqlite(path);
+  try {
+    // A half-written file is thrown away, so it needs no journal on the disk.
+    database.pragma("page_size = 16384");
+    database.pragma("journal_mode = MEMORY");
+    const writer = new SourceWriter(database, role === "release" ? filters.groups : undefined);
+    const identity = await load(files, writer, filters);
+    const summary = writer.finish({
+      ...identity,
+      role,
+      whole: role === "table" || filters.groups ? [] : identity.whole,
+    });
+    if (summary.concepts === 0) {
+      const skipped = Object.entries(summary.skipped).map(([reason, count]) => ` Skipped ${reason}: ${count}.`);
+      throw new RefusedError(`${files[0].path} gives no concepts.${skipped.join("")}`);
+    }
+    const inputs = files.map((file) => basename(file.path));
+    return { ...summary, file: basename(path), inputs, filters, loadedAt: new Date().toISOString() };
+  } finally {
+    database.close();
+  }
 }

@@ -2,8 +2,7 @@ import type { Concept } from "../../ontology/concept.js";
 import { findRows, similarRows } from "../../ontology/search-concepts.js";
 import { RefusedError } from "../../platform/errors.js";
 import type { IndexManifest } from "../manifest.js";
-import { openOntology } from "../open-ontology.js";
-import type { OpenStore } from "../open-store.js";
+import { type OpenStore, openOntology } from "../open-ontology.js";
 
 interface QueryOptions {
   /** By default ./index, or else the starter vocabulary. */

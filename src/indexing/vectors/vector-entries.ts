@@ -1,4 +1,4 @@
-import { estimateTokens } from "../../models/estimate-tokens.js";
+import { estimateTokens } from "../../models/chat-model.js";
 import type { Group } from "../../ontology/concept.js";
 import type { Store } from "../../ontology/store/store.js";
 import type { VectorEntry } from "./vector-database.js";

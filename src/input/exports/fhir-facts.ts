@@ -1,8 +1,7 @@
 import { present, rangeOf } from "../cell-value.js";
 import { dateBounds } from "../dates/read-note-date.js";
-import type { Fact, FactKind, FactResult } from "../fact.js";
 import { listAt, textAt, valueAt } from "../formats/fhir-resources.js";
-import type { RowPlace } from "../note.js";
+import type { Fact, FactKind, FactResult, RowPlace } from "../note.js";
 import { RowFault } from "../rows/read-rows.js";
 import { readStatus } from "../withdrawn.js";
 

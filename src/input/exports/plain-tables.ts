@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { present, rangeOf } from "../cell-value.js";
-import type { Fact, FactKind, FactStatus } from "../fact.js";
+import type { Fact, FactKind, FactStatus } from "../note.js";
 import { list } from "../note-columns.js";
 import type { PatientRow, PatientTable } from "../rows/read-rows.js";
 import { isWithdrawn, readStatus, statusColumns, WITHDRAWAL_COLUMNS } from "../withdrawn.js";

@@ -1,5 +1,5 @@
 import type { Concept } from "../../ontology/concept.js";
-import { createLineage } from "../../ontology/create-lineage.js";
+import { createLineage } from "../../ontology/hierarchy.js";
 import type { Ontology } from "../../ontology/ontology.js";
 import { COMMA, SLASH } from "../../text/marks.js";
 import { NUMBER } from "../../text/tokenize.js";

@@ -1,5 +1,5 @@
 import type { Concept } from "../../ontology/concept.js";
-import { createKindTest, createSiteTest } from "../../ontology/create-kind-test.js";
+import { createKindTest, createSiteTest } from "../../ontology/hierarchy.js";
 import { allLabs } from "../../ontology/labs.js";
 import type { Ontology } from "../../ontology/ontology.js";
 import { parseLevel } from "../../ontology/scales.js";

@@ -4,8 +4,7 @@ import pLimit from "p-limit";
 import { RefusedError } from "../../platform/errors.js";
 import { sha256 } from "../../platform/sha256.js";
 import { fetchHubFile } from "../network/download-file.js";
-import { importOnnxRuntime } from "../onnx/import-onnx-runtime.js";
-import { openSession } from "../onnx/open-session.js";
+import { importOnnxRuntime, openSession } from "../onnx-runtime.js";
 import type { EmbeddingModel, EmbeddingOptions } from "./embedding-model.js";
 
 export interface OnnxFiles {

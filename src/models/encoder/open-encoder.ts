@@ -5,8 +5,7 @@ import { RefusedError } from "../../platform/errors.js";
 import { readText } from "../../platform/files/read-text.js";
 import { parseObject } from "../../platform/json.js";
 import { sha256 } from "../../platform/sha256.js";
-import { importOnnxRuntime } from "../onnx/import-onnx-runtime.js";
-import { type ModelInput, openSession } from "../onnx/open-session.js";
+import { importOnnxRuntime, type ModelInput, openSession } from "../onnx-runtime.js";
 import { ENCODER_FILE, ENCODER_FORMAT_VERSION, isEncoderFolder, WEIGHTS } from "./encoder-file.js";
 import { openWordPieces, type WordPieces } from "./word-pieces.js";
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { cached } from "../../platform/collections.js";
 import { asUnreadable } from "../../platform/errors.js";
 import type { Span } from "../../text/span.js";
-import type { OnnxRuntime } from "../onnx/import-onnx-runtime.js";
+import type { OnnxRuntime } from "../onnx-runtime.js";
 
 /** A word, and the place of its first piece among a text's ids. */
 export interface Word extends Span {

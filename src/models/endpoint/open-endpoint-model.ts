@@ -5,12 +5,13 @@ import { wholeJson } from "../../platform/json.js";
 import {
   type ChatModel,
   type ChatRequest,
+  countedReply,
   EndpointError,
+  estimateMostTokens,
   ModelError,
   TooLongError,
   UnusableReplyError,
 } from "../chat-model.js";
-import { countedReply, estimateMostTokens } from "../estimate-tokens.js";
 import { guardForwarding } from "../network/guard-forwarding.js";
 import { guardedFetch } from "../network/guarded-fetch.js";
 import { hasReasoning } from "../reasoning.js";

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { RefusedError, rootCause } from "../../platform/errors.js";
 import { openPartialFile } from "../../platform/files/replace-file.js";
-import { userCachePath } from "../../platform/files/user-cache-path.js";
+import { userCachePath } from "../../platform/paths.js";
 
 export interface DownloadOptions {
   /** `total` is absent where the server does not say. */

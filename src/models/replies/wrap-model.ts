@@ -1,5 +1,13 @@
 import pLimit from "p-limit";
-import { type ChatModel, ModelError, TooLongError, UnusableReplyError } from "../chat-model.js";
+import {
+  type ChatModel,
+  type ChatRequest,
+  DRY_RUN,
+  estimatePromptTokens,
+  ModelError,
+  TooLongError,
+  UnusableReplyError,
+} from "../chat-model.js";
 import type { ModelOptions } from "../model-options.js";
 import { withBudget, withPacing } from "../wrappers/with-limits.js";
 import { withBreaker, withRetries, withTimeout } from "../wrappers/with-retries.js";
@@ -41,4 +49,16 @@ export function wrapModel(
   return withBreaker(
     withRetries({ name: opened.name, complete: (request) => limit(() => budgeted.complete(request)) }),
   );
+}
+
+/** Stands in for the model in a dry run. It counts each prompt, and each reply at its limit, and answers none. */
+export function dryRunModel(summary: ModelSummary, onRequest: (request: ChatRequest) => void): ChatModel {
+  return {
+    name: summary.name,
+    async complete(request) {
+      addCall(summary, { promptTokens: estimatePromptTokens(request), replyTokens: request.maxReplyTokens });
+      onRequest(request);
+      throw new ModelError(DRY_RUN);
+    },
+  };
 }

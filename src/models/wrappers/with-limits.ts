@@ -1,7 +1,24 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type ChatModel, type ChatReply, EndpointError, ModelError } from "../chat-model.js";
-import { estimateMostTokens } from "../estimate-tokens.js";
+import {
+  type ChatModel,
+  type ChatReply,
+  EndpointError,
+  estimateMostTokens,
+  ModelError,
+  TooLongError,
+} from "../chat-model.js";
 import type { ModelOptions } from "../model-options.js";
+
+/** Fails a prompt that may not fit the context window before it is sent, since some servers cut it silently. */
+export function withWindow(model: ChatModel, window: number): ChatModel {
+  return {
+    name: model.name,
+    async complete(request) {
+      if (estimateMostTokens(request) <= window) return model.complete(request);
+      throw new TooLongError(`the prompt is past the context window of ${window} tokens`);
+    },
+  };
+}
 
 /**
  * Spaces calls evenly: services enforce a minute's quota over a few seconds, and count a call at its reply limit.

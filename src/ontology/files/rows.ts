@@ -41,7 +41,7 @@ import { NOT_UTF8, UnreadableError } from "../../platform/errors.js";
 import { LIMITS, over } from "../../platform/limits.js";
 import { unparsedReason } from "../../platform/tables/csv-rows.js";
 import { plainName } from "../../platform/tables/match-columns.js";
-import { parseRecords } from "../../platform/tables/parse-records.js";
+import { parseRecords } from "../../platform/tables/read-delimited.js";
 import { cutShort, type ReleaseFile, readHead } from "./release-file.js";
 
 const [LINE_FEED, RETURN, HASH] = [10, 13, 35];

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { UnreadableError } from "../../platform/errors.js";
 import { splitCell } from "../../platform/tables/read-data-table.js";
 import { readTable } from "../../platform/tables/read-table.js";
-import { isRoundedNumber, rounded } from "../../platform/tables/rounded-number.js";
+import { isRoundedNumber, rounded } from "../../platform/tables/table-row.js";
 import { GROUPS, type Group, TERM_KINDS } from "../concept.js";
 import { parseCode } from "../parse-code.js";
 import { type EntryTerm, type EntryTermKind, EVERY_CONCEPT } from "../store/entry.js";

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { packagePath } from "../../platform/package.js";
+import { packagePath } from "../../platform/paths.js";
 import { GROUPS } from "../concept.js";
 
 /** The starter vocabulary's tables, `GROUP/TOPIC.tsv`, in a fixed order. */

@@ -4,7 +4,7 @@ import { placeInFile, RefusedError, UnreadableError } from "../../platform/error
 import { readText } from "../../platform/files/read-text.js";
 import { parseTable } from "../../platform/tables/parse-table.js";
 import { isWorkbook } from "../../platform/tables/read-table.js";
-import { isRoundedNumber, rounded } from "../../platform/tables/rounded-number.js";
+import { isRoundedNumber, rounded } from "../../platform/tables/table-row.js";
 import type { ConceptGraph } from "../concept-graph.js";
 import type { ConceptSet, ConceptSetDefinition } from "../ontology.js";
 import { idFor, parseCode, prefixFor, prefixOf } from "../parse-code.js";

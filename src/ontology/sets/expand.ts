@@ -1,6 +1,6 @@
 import type { ConceptGraph, Hierarchy, Link } from "../concept-graph.js";
-import { reachable } from "../create-lineage.js";
 import { nameKey } from "../hashes.js";
+import { reachable } from "../hierarchy.js";
 import { prefixOf } from "../parse-code.js";
 
 interface Walk {

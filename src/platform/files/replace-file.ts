@@ -2,7 +2,18 @@ import { randomUUID } from "node:crypto";
 import { closeSync, fstatSync, fsyncSync, openSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { RefusedError } from "../errors.js";
-import { removeAtExit } from "./remove-at-exit.js";
+
+const paths = new Set<string>();
+
+process.once("exit", () => {
+  for (const path of paths) rmSync(path, { recursive: true, force: true });
+});
+
+/** Removes a temporary file or folder at exit, since `process.exit` skips `finally`. Returns a function that cancels this. */
+export function removeAtExit(path: string): () => void {
+  paths.add(path);
+  return () => paths.delete(path);
+}
 
 export interface PartialFile {
   /** Where the file is until `commit`. */

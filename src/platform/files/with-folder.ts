@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import type { Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { removeAtExit } from "./remove-at-exit.js";
+import { removeAtExit } from "./replace-file.js";
 
 const REMOVE_WHEN_ORPHANED = `process.stdin.resume().on("close", () => require("fs").rmSync(process.argv[1], { recursive: true, force: true }))`;
 

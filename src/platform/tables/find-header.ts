@@ -1,7 +1,11 @@
+import { createRequire } from "node:module";
+import type { parse } from "csv-parse/sync";
 import { NOT_UTF8, UnreadableError, WrongContentError } from "../errors.js";
 import { decodeText } from "../files/read-text.js";
-import { csvParser } from "./csv-parser.js";
 import { type ColumnNames, matchColumns, plainName } from "./match-columns.js";
+
+/** The synchronous CSV parser, loaded on first use so that commands which read no table start sooner. */
+export const csvParser = (): typeof parse => createRequire(import.meta.url)("csv-parse/sync").parse;
 
 export interface HeaderOptions<Column extends string> {
   columns: ColumnNames<Column>;

@@ -1,8 +1,7 @@
 import type { CsvError } from "csv-parse";
 import { UnreadableError } from "../errors.js";
-import { csvParser } from "./csv-parser.js";
 import { CSV_OPTIONS, CsvRows, unparsedReason } from "./csv-rows.js";
-import { findHeader } from "./find-header.js";
+import { csvParser, findHeader } from "./find-header.js";
 import { type TableOptions, type TableRow, toTableRow } from "./table-row.js";
 
 const HEAD_BYTES = 64 * 1024;

@@ -2,9 +2,8 @@ import { type Entry, openPromise } from "yauzl";
 import { sum } from "../collections.js";
 import { createXmlParser } from "../create-xml-parser.js";
 import { asUnreadable, UnreadableError } from "../errors.js";
-import { trackPosition } from "../files/open-bytes.js";
+import { trackPosition, zipEntries } from "../files/open-bytes.js";
 import { strictDecoder } from "../files/read-text.js";
-import { zipEntries } from "../files/zip-entries.js";
 import { LIMITS, over } from "../limits.js";
 
 export interface PartReader {

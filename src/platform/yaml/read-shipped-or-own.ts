@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import { RefusedError } from "../errors.js";
 import { readText } from "../files/read-text.js";
 import { LIMITS } from "../limits.js";
-import { packagePath } from "../package.js";
+import { packagePath } from "../paths.js";
 
 /** A YAML file, by its path or by the name of a shipped one. `others` are names that the caller knows too. */
 export function readShippedOrOwn(nameOrPath: string, kind: "protocol" | "task", others: readonly string[] = []) {

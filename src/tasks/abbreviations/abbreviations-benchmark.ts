@@ -3,7 +3,7 @@ import type { Target } from "../../engine/task.js";
 import type { Answered, Benchmark, GoldCase } from "../../evaluation/benchmark.js";
 import { precisionRecall } from "../../evaluation/precision-recall.js";
 import type { Note } from "../../input/note.js";
-import { readNotes } from "../../input/read-notes.js";
+import { readNotes } from "../../input/open-input.js";
 import { groupBy, mean, sum } from "../../platform/collections.js";
 import { asUnreadable, RefusedError, UnreadableError } from "../../platform/errors.js";
 import { readBytes } from "../../platform/files/read-text.js";

@@ -8,8 +8,7 @@ import { createRuleScorer } from "../../mapper/senses/create-rule-scorer.js";
 import { readSenseRules, type SenseRule } from "../../mapper/senses/sense-rules.js";
 import { isStartOfChoice, nearestChoice } from "../../models/asking/nearest-choice.js";
 import { stripBoilerplate } from "../../models/asking/split-list.js";
-import { defuseText } from "../../models/defuse-text.js";
-import { readPrompt } from "../../models/read-prompt.js";
+import { defuseText, readPrompt } from "../../models/read-prompt.js";
 import type { Concept } from "../../ontology/concept.js";
 import { cached, groupBy } from "../../platform/collections.js";
 import { plainName } from "../../platform/tables/match-columns.js";
@@ -18,8 +17,7 @@ import { firstWhere } from "../../text/first-where.js";
 import { PhraseTable } from "../../text/phrase-table.js";
 import { sentenceAt } from "../../text/sentence.js";
 import { byStart, type Span } from "../../text/span.js";
-import { tokenSpanOf } from "../../text/token-span-of.js";
-import { NUMBER, SPACED, tokenText, UPPER_CASE, WORD } from "../../text/tokenize.js";
+import { NUMBER, SPACED, tokenSpanOf, tokenText, UPPER_CASE, WORD } from "../../text/tokenize.js";
 import { abbreviationRules, readInventory } from "./inventory.js";
 
 export interface Sense {

@@ -5,7 +5,7 @@ import { byFrequency, countLabels, developmentCases, labelScores } from "../../e
 import { isArchive, openFolder } from "../../evaluation/open-folder.js";
 import type { Note } from "../../input/note.js";
 import { list, USUAL_COLUMNS } from "../../input/note-columns.js";
-import { readNotes } from "../../input/read-notes.js";
+import { readNotes } from "../../input/open-input.js";
 import { UnreadableError } from "../../platform/errors.js";
 import { linesOf } from "../../platform/files/read-text.js";
 import { readTable } from "../../platform/tables/read-table.js";

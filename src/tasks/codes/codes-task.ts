@@ -1,7 +1,7 @@
 import { documentEncoding } from "../../engine/encoding/document-encoding.js";
 import type { OpenTask, Row } from "../../engine/task.js";
 import type { Concept } from "../../ontology/concept.js";
-import { createLineage } from "../../ontology/create-lineage.js";
+import { createLineage } from "../../ontology/hierarchy.js";
 import type { Span } from "../../text/span.js";
 import { describeReading } from "../drugs/describe-reading.js";
 import { createRulesReader } from "../drugs/rules/create-rules-reader.js";

@@ -1,13 +1,13 @@
 import type { Answered, Benchmark } from "../../evaluation/benchmark.js";
 import { type Counts, countShared, precisionRecall } from "../../evaluation/precision-recall.js";
 import type { Note } from "../../input/note.js";
-import { readNotes } from "../../input/read-notes.js";
+import { readNotes } from "../../input/open-input.js";
 import { wordsIn } from "../../models/asking/find-quote.js";
 import { mean } from "../../platform/collections.js";
 import { RefusedError, UnreadableError } from "../../platform/errors.js";
 import { readTable } from "../../platform/tables/read-table.js";
-import { codePointOffsets } from "../../text/code-point-offsets.js";
 import type { Span } from "../../text/span.js";
+import { codePointOffsets } from "../../text/span.js";
 
 export interface PronounCase {
   note: Note;

@@ -3,8 +3,7 @@ import { spanEncoding } from "../../engine/encoding/span-encoding.js";
 import type { OpenTask, Row } from "../../engine/task.js";
 import type { Grounder } from "../../models/asking/create-grounder.js";
 import { splitLines, stripBoilerplate } from "../../models/asking/split-list.js";
-import { defuseText } from "../../models/defuse-text.js";
-import { readPrompt } from "../../models/read-prompt.js";
+import { defuseText, readPrompt } from "../../models/read-prompt.js";
 import { sentenceAt } from "../../text/sentence.js";
 import type { Span } from "../../text/span.js";
 

@@ -6,7 +6,7 @@ import { cached, groupBy } from "../../platform/collections.js";
 import { firstWhere } from "../../text/first-where.js";
 import { type SectionKind, sentenceAt } from "../../text/sentence.js";
 import { byStart, overlaps, type Span } from "../../text/span.js";
-import { tokenSpanOf } from "../../text/token-span-of.js";
+import { tokenSpanOf } from "../../text/tokenize.js";
 import { type DrugStatus, type EndStatus, statusInNote, statusOfMention } from "../../timeline/drug-status.js";
 import { ClinicalEvent, type Source } from "../../timeline/event.js";
 import { noteSource } from "../../timeline/timeline.js";

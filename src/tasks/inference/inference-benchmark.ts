@@ -4,7 +4,7 @@ import type { Answered, Benchmark, GoldCase } from "../../evaluation/benchmark.j
 import { byFrequency, countLabels, developmentCases, labelScores } from "../../evaluation/count-labels.js";
 import { ratio } from "../../evaluation/precision-recall.js";
 import { UnreadableError } from "../../platform/errors.js";
-import { packagePath } from "../../platform/package.js";
+import { packagePath } from "../../platform/paths.js";
 import { INFERENCE_LABELS, type InferenceLabel, pairNote, splitPair } from "./pair.js";
 import { readPairs } from "./read-pairs.js";
 

@@ -5,7 +5,7 @@ import { indexSetup } from "../../engine/open-worker.js";
 import type { Index } from "../../indexing/open-index.js";
 import type { InputFailure, Patient } from "../../input/note.js";
 import { RefusedError } from "../../platform/errors.js";
-import { counted } from "../../platform/format-count.js";
+import { counted } from "../../platform/format.js";
 import { openDecisionLog } from "./decisions/decision-log.js";
 import { openReviewStore, STORE_FILE } from "./decisions/review-store.js";
 import { createFactTally, describeUnread } from "./facts/create-fact-tally.js";

@@ -1,7 +1,7 @@
 import { chooseIndex } from "../../engine/choose-index.js";
 import { openIndex } from "../../indexing/open-index.js";
 import type { NoteOptions } from "../../input/note-options.js";
-import { readNotes } from "../../input/read-notes.js";
+import { readNotes } from "../../input/open-input.js";
 import { inspectProtocol, type ProtocolCheck } from "./inspect-protocol.js";
 import { loadProtocol } from "./protocol/load-protocol.js";
 

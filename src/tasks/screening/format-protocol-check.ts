@@ -1,4 +1,4 @@
-import { printable } from "../../platform/tables/format-table.js";
+import { printable } from "../../platform/format.js";
 import type { ProtocolCheck } from "./inspect-protocol.js";
 
 export function formatProtocolCheck({ name, sets, warnings, examples }: ProtocolCheck): string {

@@ -1,7 +1,7 @@
 import type { Patient } from "../../input/note.js";
 import { deathCues, has, showsLife } from "../../mapper/death-cues.js";
-import { codePointOffsets } from "../../text/code-point-offsets.js";
 import { dayFromIso, isoFromDay } from "../../text/day.js";
+import { codePointOffsets } from "../../text/span.js";
 import { tokenize } from "../../text/tokenize.js";
 import type { Source } from "../../timeline/event.js";
 import type { Chart } from "./chart.js";

@@ -1,6 +1,6 @@
 import type { Note } from "../../input/note.js";
 import { noteHash } from "../../input/note.js";
-import { codePointOffsets } from "../../text/code-point-offsets.js";
+import { codePointOffsets } from "../../text/span.js";
 import type { Evidence, Part, Verdict } from "./verdict.js";
 
 export const VERDICTS_FILE = "verdicts.jsonl";

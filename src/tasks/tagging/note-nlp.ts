@@ -1,8 +1,8 @@
 import type { Mention, TaggedNote } from "../../mapper/mention.js";
 import { OMOP_STANDARD } from "../../ontology/concept.js";
 import { csvRows } from "../../platform/tables/format-csv.js";
-import { codePointOffsets } from "../../text/code-point-offsets.js";
 import { today } from "../../text/day.js";
+import { codePointOffsets } from "../../text/span.js";
 
 const HEADER =
   "note_nlp_id,note_id,section_concept_id,snippet,offset,lexical_variant,note_nlp_concept_id,note_nlp_source_concept_id," +

@@ -4,7 +4,7 @@ import type { Index } from "../../indexing/open-index.js";
 import { openIndex } from "../../indexing/open-index.js";
 import type { Note } from "../../input/note.js";
 import type { NoteOptions } from "../../input/note-options.js";
-import { readNotes } from "../../input/read-notes.js";
+import { readNotes } from "../../input/open-input.js";
 import type { MapperOptions } from "../../mapper/create-mapper.js";
 import { formatTags } from "../../mapper/format-tags.js";
 

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { findChunks } from "../../../src/engine/encoding/span-encoding.js";
 import { windowsOver } from "../../../src/engine/encoding/windows.js";
-import { UNKNOWN } from "../../../src/models/encoder/example.js";
+import { UNKNOWN } from "../../../src/models/encoder/encoder-file.js";
 import { BUILT_IN_TASKS } from "../../../src/tasks/built-in-tasks.js";
 import { customEncoding } from "../../../src/tasks/custom/custom-task.js";
 import { drugRow, readingOf, relationEncoding, relationRow } from "../../../src/tasks/drugs/relation-encoding.js";

@@ -1,4 +1,4 @@
-import { LINK_OUTPUTS } from "../../../src/models/encoder/example.js";
+import { LINK_OUTPUTS } from "../../../src/models/encoder/encoder-file.js";
 import { letterPieces } from "../../models/encoder/letter-pieces.js";
 
 /** Makes a lesson's examples, and reads its note with an encoder that has learnt them by heart. */

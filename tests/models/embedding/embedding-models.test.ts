@@ -64,7 +64,7 @@ describe("local runtimes", () => {
     const env = { ...process.env, ORT_DISABLE_TELEMETRY: "0" };
     return execFileSync(process.execPath, ["--input-type=module", "-e", script], { encoding: "utf8", env }).trim();
   }
-  const RUNTIME = "dist/models/onnx/import-onnx-runtime.js";
+  const RUNTIME = "dist/models/onnx-runtime.js";
   const WHICH = "module.importOnnxRuntime().then(({ which }) => which)";
   const web = "export const which = 'web'";
 

@@ -1,5 +1,5 @@
 import { openWordPieces } from "../../../src/models/encoder/word-pieces.js";
-import { importOnnxRuntime } from "../../../src/models/onnx/import-onnx-runtime.js";
+import { importOnnxRuntime } from "../../../src/models/onnx-runtime.js";
 import { writeFiles } from "../../write-files.js";
 
 const runtime = await importOnnxRuntime("A test");

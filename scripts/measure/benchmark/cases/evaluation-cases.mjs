@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { basename } from "node:path";
-import { packagePath } from "../../../../dist/platform/package.js";
+import { packagePath } from "../../../../dist/platform/paths.js";
 import { byMock, FEW_MEGABYTES, PICO, REPLIES } from "./model-cases.mjs";
 import { MEGABYTES, PATIENTS } from "./note-cases.mjs";
 

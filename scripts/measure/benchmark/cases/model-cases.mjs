@@ -1,4 +1,4 @@
-import { packagePath } from "../../../../dist/platform/package.js";
+import { packagePath } from "../../../../dist/platform/paths.js";
 import { extract, MEGABYTES, PATIENTS, screen } from "./note-cases.mjs";
 
 export const PICO = packagePath("tasks/pico.yaml");

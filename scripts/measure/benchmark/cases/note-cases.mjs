@@ -1,6 +1,6 @@
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { packagePath } from "../../../../dist/platform/package.js";
+import { packagePath } from "../../../../dist/platform/paths.js";
 
 export const MEGABYTES = { unit: "MB", small: 0.003, usual: 1 };
 export const PATIENTS = { unit: "patients of 15 KB", small: 1, usual: 150 };

@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { readNotes } from "../../../../dist/input/read-notes.js";
-import { packagePath } from "../../../../dist/platform/package.js";
+import { readNotes } from "../../../../dist/input/open-input.js";
+import { packagePath } from "../../../../dist/platform/paths.js";
 import { startLibraryCall } from "../time-case.mjs";
 import { drawNotes, drawPatients } from "./draw-notes.mjs";
 import { inventTexts } from "./invent-texts.mjs";

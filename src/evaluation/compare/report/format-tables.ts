@@ -1,5 +1,5 @@
+import { formatTable, printable } from "../../../platform/format.js";
 import { csvRows } from "../../../platform/tables/format-csv.js";
-import { formatTable, printable } from "../../../platform/tables/format-table.js";
 import type { Estimate, EstimatedScore } from "../bootstrap.js";
 import type { ArmResult, Comparison } from "../comparison.js";
 import { STAGES } from "../stage.js";

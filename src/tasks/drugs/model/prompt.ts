@@ -2,9 +2,8 @@ import { readFileSync } from "node:fs";
 import { parse } from "yaml";
 import type { Hints } from "../../../engine/prompting/knowledge.js";
 import { fieldsOf, findJson, objectSchema, soleAnswer, splitAtBrackets } from "../../../models/asking/find-json.js";
-import { defuseText } from "../../../models/defuse-text.js";
-import { readPrompt } from "../../../models/read-prompt.js";
-import { packagePath } from "../../../platform/package.js";
+import { defuseText, readPrompt } from "../../../models/read-prompt.js";
+import { packagePath } from "../../../platform/paths.js";
 import { RELATION_TYPES, type RelationType } from "../relation.js";
 
 /** One mention of a drug with what is said of it, in the model's words. */

@@ -1,6 +1,6 @@
 import type { ResultFiles } from "../../../engine/folder/purge-run.js";
 import { noteHash } from "../../../input/note.js";
-import { codePointOffsets } from "../../../text/code-point-offsets.js";
+import { codePointOffsets } from "../../../text/span.js";
 import type { ExtractedNote } from "../describe-reading.js";
 import type { GradedSpan } from "../relation.js";
 

@@ -1,6 +1,5 @@
 import { cautionsOf, type Shortfalls } from "../../../engine/pages/cautions-of.js";
-import { formatCount } from "../../../platform/format-count.js";
-import { formatTable, printable } from "../../../platform/tables/format-table.js";
+import { formatCount, formatTable, printable } from "../../../platform/format.js";
 import type { RelationType } from "../relation.js";
 
 export const RELATION_FORMATS = ["brat", "fhir"] as const;

@@ -4,7 +4,7 @@ import { createSections, extractionPage, type ReportOptions } from "../../../eng
 import { html } from "../../../engine/pages/html.js";
 import type { OpenFiles, Written } from "../../../engine/write-results.js";
 import { addDropped, noneDropped } from "../../../models/asking/dropped.js";
-import { formatCount } from "../../../platform/format-count.js";
+import { formatCount } from "../../../platform/format.js";
 import { jsonLines } from "../../../platform/json.js";
 import { type Columns, csvRow, csvRowsOf } from "../../../platform/tables/format-csv.js";
 import type { ExtractedNote } from "../describe-reading.js";

@@ -1,6 +1,6 @@
 import { type Mention, mayMean, type TaggedNote } from "../../../mapper/mention.js";
 import { type Concept, isProblem, starterId } from "../../../ontology/concept.js";
-import { createLineage } from "../../../ontology/create-lineage.js";
+import { createLineage } from "../../../ontology/hierarchy.js";
 import type { Ontology } from "../../../ontology/ontology.js";
 import { cached } from "../../../platform/collections.js";
 import { splitCell } from "../../../platform/tables/read-data-table.js";

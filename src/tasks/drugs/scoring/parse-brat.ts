@@ -1,5 +1,5 @@
 import { UnreadableError } from "../../../platform/errors.js";
-import { codePointOffsets } from "../../../text/code-point-offsets.js";
+import { codePointOffsets } from "../../../text/span.js";
 import type { Annotations, Entity } from "./corpus.js";
 
 const ENTITY = /^(T\S*)\s+(\S+) (\d+) (?:[\d; ]*[; ])?(\d+)(?:\t|\s*$)/;

@@ -5,7 +5,7 @@ import type { Note } from "../../../input/note.js";
 import { RefusedError, UnreadableError } from "../../../platform/errors.js";
 import { readJsonLines } from "../../../platform/files/read-json-lines.js";
 import { readText } from "../../../platform/files/read-text.js";
-import { codePointOffsets } from "../../../text/code-point-offsets.js";
+import { codePointOffsets } from "../../../text/span.js";
 import { DRUGS_FILE, RELATIONS_FILE } from "../results/relation-rows.js";
 import { type Annotations, type Entity, linkOf } from "./corpus.js";
 import { parseBrat } from "./parse-brat.js";

@@ -1,5 +1,5 @@
 import type { PrecisionRecall } from "../../../evaluation/precision-recall.js";
-import { formatTable, printable } from "../../../platform/tables/format-table.js";
+import { formatTable, printable } from "../../../platform/format.js";
 import { SIGNATURE_TYPES } from "../relation.js";
 import { type Annotations, type Corpus, type LabelledNote, type Link, linkOf } from "./corpus.js";
 import {

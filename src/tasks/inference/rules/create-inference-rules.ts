@@ -1,6 +1,6 @@
 import type { Index } from "../../../indexing/open-index.js";
 import type { Note } from "../../../input/note.js";
-import { createLineage } from "../../../ontology/create-lineage.js";
+import { createLineage } from "../../../ontology/hierarchy.js";
 import { today } from "../../../text/day.js";
 import { holds } from "../../../text/patterns.js";
 import type { Span } from "../../../text/span.js";

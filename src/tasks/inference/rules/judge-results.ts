@@ -3,7 +3,7 @@ import type { WrittenValue } from "../../../mapper/values/read-value.js";
 import { toMeasurement } from "../../../mapper/values/to-measurement.js";
 import { starterId } from "../../../ontology/concept.js";
 import { type Lab, labOf } from "../../../ontology/labs.js";
-import { packagePath } from "../../../platform/package.js";
+import { packagePath } from "../../../platform/paths.js";
 import { readDataTable, splitCell } from "../../../platform/tables/read-data-table.js";
 import { liesIn } from "../../screening/interval.js";
 import { hasValue, intervalOf } from "../../screening/rules/judge-value.js";

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { readText } from "../../../platform/files/read-text.js";
-import { csvParser } from "../../../platform/tables/csv-parser.js";
+import { csvParser } from "../../../platform/tables/find-header.js";
 import { csvRows } from "../../../platform/tables/format-csv.js";
 import type { Decision } from "../ranking/decision.js";
 import type { Standing } from "../ranking/standing.js";

@@ -3,7 +3,7 @@ import { takeTokens } from "../../../evaluation/compare/take-tokens.js";
 import { idValue } from "../../../input/cell-value.js";
 import { USUAL_COLUMNS } from "../../../input/note-columns.js";
 import { createGrounder, type Grounder } from "../../../models/asking/create-grounder.js";
-import { estimateTokens } from "../../../models/estimate-tokens.js";
+import { estimateTokens } from "../../../models/chat-model.js";
 import { append, cached } from "../../../platform/collections.js";
 import { UnreadableError } from "../../../platform/errors.js";
 import { plainName } from "../../../platform/tables/match-columns.js";

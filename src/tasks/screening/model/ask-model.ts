@@ -1,7 +1,6 @@
 import { askAndResolve, askInParts } from "../../../models/asking/ask.js";
 import { type ChatModel, ModelError } from "../../../models/chat-model.js";
-import { defuseText } from "../../../models/defuse-text.js";
-import { readPrompt } from "../../../models/read-prompt.js";
+import { defuseText, readPrompt } from "../../../models/read-prompt.js";
 import type { Passage } from "../drop-repeats.js";
 import type { Evidence, Verdict } from "../verdict.js";
 import { ANSWER_SCHEMA, type ModelAnswer, resolveAnswer } from "./resolve-answer.js";

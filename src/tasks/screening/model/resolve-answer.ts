@@ -1,5 +1,5 @@
 import { fieldsOf, findJson, objectSchema, splitAtBrackets } from "../../../models/asking/find-json.js";
-import { takesBack } from "../../../models/asking/takes-back.js";
+import { takesBack } from "../../../models/asking/finished-answer.js";
 
 const CHOICES = ["yes", "no", "unclear", "not stated"] as const;
 

@@ -3,7 +3,7 @@ import { failuresSection } from "../../../engine/pages/failures-section.js";
 import { type Html, html } from "../../../engine/pages/html.js";
 import { htmlPage } from "../../../engine/pages/html-page.js";
 import { placeInFile } from "../../../platform/errors.js";
-import { packagePath } from "../../../platform/package.js";
+import { packagePath } from "../../../platform/paths.js";
 import type { StoredRun } from "../decisions/review-store.js";
 import { ANSWERS, LONGEST_COMMENT } from "../ranking/decision.js";
 import { STATUSES } from "../ranking/standing.js";

@@ -1,4 +1,4 @@
-import { counted } from "../../../platform/format-count.js";
+import { counted } from "../../../platform/format.js";
 import type { Cohort } from "../decisions/open-cohort.js";
 import { cautions } from "../ranking/cautions.js";
 import { type CitedRecord, withoutText } from "../ranking/cite-record.js";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { createKindTest, createSiteTest } from "../../../ontology/create-kind-test.js";
+import { createKindTest, createSiteTest } from "../../../ontology/hierarchy.js";
 import { findUnit, type Lab, labOf, toStandardUnit } from "../../../ontology/labs.js";
 import { parseLevel, type Scale } from "../../../ontology/scales.js";
 import { LIMITS, over } from "../../../platform/limits.js";

@@ -1,6 +1,6 @@
 import { OWN_PHRASE } from "../../../mapper/mention.js";
 import type { Concept } from "../../../ontology/concept.js";
-import { createLineage } from "../../../ontology/create-lineage.js";
+import { createLineage } from "../../../ontology/hierarchy.js";
 import type { ConceptSet, Ontology } from "../../../ontology/ontology.js";
 import { RefusedError } from "../../../platform/errors.js";
 import { createExpander } from "../../../platform/expand-choices.js";

@@ -1,5 +1,5 @@
 import type { InputFailure } from "../../../input/note.js";
-import { counted } from "../../../platform/format-count.js";
+import { counted } from "../../../platform/format.js";
 import { PARTLY_READ } from "../unread.js";
 import type { ScreeningSummary } from "./screening-summary.js";
 

@@ -10,8 +10,7 @@ import {
 } from "../../../evaluation/score-criterion.js";
 import { RefusedError, UnreadableError } from "../../../platform/errors.js";
 import { readJsonLines } from "../../../platform/files/read-json-lines.js";
-import { counted } from "../../../platform/format-count.js";
-import { formatTable, printable } from "../../../platform/tables/format-table.js";
+import { counted, formatTable, printable } from "../../../platform/format.js";
 import { plainName } from "../../../platform/tables/match-columns.js";
 import { VERDICTS_FILE } from "../verdict-rows.js";
 import type { GoldLabels } from "./read-gold.js";

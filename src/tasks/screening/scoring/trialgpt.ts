@@ -10,9 +10,9 @@ import {
 } from "../../../evaluation/precision-recall.js";
 import { UnreadableError } from "../../../platform/errors.js";
 import { readText } from "../../../platform/files/read-text.js";
+import { printable } from "../../../platform/format.js";
 import { parseJson } from "../../../platform/json.js";
 import { LIMITS } from "../../../platform/limits.js";
-import { printable } from "../../../platform/tables/format-table.js";
 import type { Verdict } from "../verdict.js";
 
 const ELIGIBILITIES = [

@@ -1,5 +1,5 @@
 import type { Concept } from "../../../../ontology/concept.js";
-import { createKindTest } from "../../../../ontology/create-kind-test.js";
+import { createKindTest } from "../../../../ontology/hierarchy.js";
 import type { Ontology } from "../../../../ontology/ontology.js";
 import { cached } from "../../../../platform/collections.js";
 import { RefusedError } from "../../../../platform/errors.js";

@@ -1,5 +1,5 @@
 import { html } from "../../../../engine/pages/html.js";
-import { formatCount } from "../../../../platform/format-count.js";
+import { formatCount } from "../../../../platform/format.js";
 import type { CitedRecord } from "../../ranking/cite-record.js";
 import type { AppliedDecision } from "../../ranking/decision.js";
 import type { Filter } from "../views/filter.js";

@@ -1,5 +1,5 @@
 import { type Html, html } from "../../../../engine/pages/html.js";
-import { counted, formatCount } from "../../../../platform/format-count.js";
+import { counted, formatCount } from "../../../../platform/format.js";
 import type { Audit } from "../../decisions/audit.js";
 import { type ReportedCriterion, STATUSES } from "../../ranking/standing.js";
 import { effectMark, STATUS_EFFECTS, traits, wording } from "./labels.js";

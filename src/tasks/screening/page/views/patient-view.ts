@@ -1,5 +1,5 @@
 import { type Html, html } from "../../../../engine/pages/html.js";
-import { counted } from "../../../../platform/format-count.js";
+import { counted } from "../../../../platform/format.js";
 import type { CitedNote, CitedQuote, CitedRecord } from "../../ranking/cite-record.js";
 import type { AppliedDecision } from "../../ranking/decision.js";
 import type { ReportedProtocol } from "../../ranking/screening-summary.js";

@@ -1,3 +1,15 @@
+/** A whole number as "50,000". The first `toLocaleString` would add 10 ms to every start. */
+export const formatCount = (count: number): string => String(count).replace(/\B(?=(?:\d{3})+$)/g, ",");
+
+/** "1 patient", "50,000 patients". */
+export function counted(count: number, thing: string): string {
+  return `${formatCount(count)} ${thing}${count === 1 ? "" : "s"}`;
+}
+
+/** A library option's name on the command line: `ragDepth` is `--rag-depth`. */
+export const flagOf = (option: string): string =>
+  `--${option.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+
 /** Lines up rows for a terminal, under a ruled header. Columns that hold only numbers are aligned right. */
 export function formatTable(header: readonly string[], rows: readonly (readonly (string | number)[])[]): string {
   const table = [header, ...rows].map((row) => header.map((_, at) => printable(String(row[at] ?? ""))));

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -10,3 +11,8 @@ export function packagePath(...parts: string[]): string {
 }
 
 export const packageVersion = (): string => JSON.parse(readFileSync(packagePath("package.json"), "utf8")).version;
+
+/** Where downloads, and whatever can be rebuilt from them, are kept between runs. No note text goes there. */
+export function userCachePath(...parts: string[]): string {
+  return join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "chartsift", ...parts);
+}

@@ -1,7 +1,31 @@
-import { explainError, RefusedError } from "../../platform/errors.js";
+import { getHeapStatistics } from "node:v8";
+import { explainError, MEMORY_ADVICE, RefusedError } from "../../platform/errors.js";
+import { printable } from "../../platform/format.js";
 import { unbuiltAddon } from "../../platform/optional-packages.js";
-import { printable } from "../../platform/tables/format-table.js";
 import { clearProgress } from "./show-progress.js";
+
+export interface JsonFlag {
+  json?: boolean;
+}
+
+/** Prints a command's result on stdout: `value` with --json, and otherwise the text for people. */
+export function printResult({ json }: JsonFlag, value: object, format: () => string): void {
+  clearProgress();
+  console.log(json ? JSON.stringify(value, null, 2) : format());
+}
+
+const DONE_WITH_FAILURES = 1;
+
+/** Prints one line on stderr, clear of any progress. */
+export function warn(message: string): void {
+  clearProgress();
+  console.error(`chartsift: ${printable(message)}`);
+}
+
+/** Makes the exit code say that the work was done, but that some items failed. */
+export function markFailedItems(): void {
+  process.exitCode ||= DONE_WITH_FAILURES;
+}
 
 export const REFUSED = 2;
 
@@ -30,4 +54,16 @@ export function reportError(error: unknown): void {
 export function exitWithError(error: unknown): never {
   reportError(error);
   process.exit();
+}
+
+const NEARLY_FULL = 0.8;
+
+/** Node dies of a full heap with no error to catch, so the advice has to come beforehand. */
+export function watchMemory(): void {
+  const timer = setInterval(() => {
+    const heap = getHeapStatistics();
+    if (heap.used_heap_size < NEARLY_FULL * heap.heap_size_limit) return;
+    clearInterval(timer);
+    warn(`Memory is nearly full, and may run out. ${MEMORY_ADVICE}`);
+  }, 1000).unref();
 }
