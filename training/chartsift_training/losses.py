@@ -12,7 +12,7 @@ WEIGHT_OF_PRESENT = 4
 
 
 class Example(TypedDict, total=False):
-    """`Example` in src/models/encoder/example.ts tells what these hold."""
+    """`Example` in src/models/encoder/encoder-file.ts tells what these hold."""
 
     inputs: list[dict[str, list[int]]]
     tags: list[int]

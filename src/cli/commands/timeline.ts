@@ -1,16 +1,10 @@
 import { pipeline } from "node:stream/promises";
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
 import type { TimelineLinesOptions } from "../../tasks/timeline/read-timeline.js";
-import { isIsoDate } from "../../timeline/given-patient.js";
 import { addExamples } from "../add-examples.js";
 import { addNoteOptions, NOTES_HELP, noteOptionsFrom } from "../options/note-options.js";
 import { factsOption, indexOption, rulesOption } from "../options/shared-options.js";
 import { withCancel } from "../terminal/with-cancel.js";
-
-function parseDate(text: string): string {
-  if (!isIsoDate(text)) throw new InvalidArgumentError("It must be a date, written YYYY-MM-DD.");
-  return text;
-}
 
 export function addTimelineCommand(program: Command): void {
   const command = program
@@ -18,7 +12,7 @@ export function addTimelineCommand(program: Command): void {
     .description("print each patient's events, from notes and rows, as JSON lines")
     .argument("[notes...]", NOTES_HELP)
     .addOption(factsOption())
-    .option("--as-of <date>", "leave out the notes and rows that follow this date", parseDate)
+    .option("--as-of <date>", "leave out the notes and rows that follow this date")
     .addOption(indexOption())
     .addOption(rulesOption());
   addExamples(command, "timeline notes.csv", "timeline notes/ --facts labs.csv --as-of 2025-06-30");

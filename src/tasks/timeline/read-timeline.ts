@@ -8,6 +8,7 @@ import type { Mapper } from "../../mapper/create-mapper.js";
 import { type Measurement, type Mention, sensesOf } from "../../mapper/mention.js";
 import type { Group } from "../../ontology/concept.js";
 import { cached } from "../../platform/collections.js";
+import { RefusedError } from "../../platform/errors.js";
 import { type Day, type DayRange, isoFromDay, today } from "../../text/day.js";
 import { codePointOffsets } from "../../text/span.js";
 import { type ClinicalEvent, type Reading, readingsOf } from "../../timeline/event.js";
@@ -128,6 +129,8 @@ export interface TimelineLinesOptions extends InputOptions, Pick<ReadTimelineOpt
 
 /** A JSON line for each patient. Offsets count code points. */
 export async function* timelineLines(paths: readonly string[], options: TimelineLinesOptions): AsyncGenerator<string> {
+  if (!DATE.optional().safeParse(options.asOf).success)
+    throw new RefusedError("`asOf` must be a date, written as YYYY-MM-DD.");
   const index = await openIndex(options.index, { rules: options.rules });
   try {
     for await (const patient of readPatients(paths, { ...options, facts: options.facts ?? [] })) {

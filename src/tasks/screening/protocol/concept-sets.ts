@@ -28,7 +28,6 @@ function nameSet(name: string, members: ConceptSet, own: Concept | undefined, on
   const roots = members.roots.length > 0 || !own ? members.roots : [own];
   const lineageOf = createLineage(ontology, BROADER_LEVELS);
   const broader = roots.map((root) => new Set(root === own ? [] : lineageOf(root).slice(1)));
-  const above = new Map<Concept, Set<Concept>>();
   return {
     name,
     roots,
@@ -36,10 +35,7 @@ function nameSet(name: string, members: ConceptSet, own: Concept | undefined, on
     ids: () => members.ids(),
     concepts: () => members.concepts(),
     isBroader: (concept) => broader.some((concepts) => concepts.has(concept)),
-    isNarrower(concept, than) {
-      if (!above.has(concept)) above.set(concept, broaderThan(concept, ontology));
-      return above.get(concept)?.has(than) ?? false;
-    },
+    isNarrower: (concept, than) => lineageOf(concept).includes(than, 1),
     isDeniedBy: (denied) =>
       roots.every((root, position) => denied.some((concept) => concept === root || broader[position].has(concept))),
   };
