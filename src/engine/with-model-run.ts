@@ -37,6 +37,7 @@ export async function* mapInOrder<Item, Result>(
         yield item;
         // Stored replies come without a turn of the event loop, where Ctrl-C and live replies are heard.
         await setImmediate();
+        signal.throwIfAborted();
       }
     } catch (error) {
       controller.abort(error);

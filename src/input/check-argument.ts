@@ -39,6 +39,12 @@ export const INDEX = z.custom(isObjectWith("mapper"), "must be what `await openI
 const optional = <Schema extends z.ZodType>(schema: Schema) =>
   schema.nullish().transform((value) => value ?? undefined);
 
+const listOf = <Schema extends z.ZodType>(schema: Schema) =>
+  z
+    .array(schema)
+    .nullish()
+    .transform((list) => list ?? []);
+
 export const DATE = z.iso.date("must be a date, written as YYYY-MM-DD");
 
 const ID = z.string().regex(/\S/, "must not be empty");
@@ -48,7 +54,8 @@ const isInOrder = ({ earliest, latest }: { earliest?: string; latest?: string })
 const OUT_OF_ORDER = "earliest must not be after latest";
 const PLACE = { file: z.string().default("demographics"), line: z.int().default(1) };
 
-const NOTE = z.looseObject({
+// Strict, since a misspelt `end` that was ignored would leave a drug still taken.
+const NOTE = z.strictObject({
   id: ID,
   patient: optional(ID),
   date: optional(DATE),
@@ -58,12 +65,13 @@ const NOTE = z.looseObject({
 });
 
 const FACT = z
-  .looseObject({
+  .strictObject({
+    resource: optional(z.string()),
     file: z.string().default("facts"),
     line: optional(z.int()),
     kind: optional(z.enum(["result", "condition", "medication", "allergy", "procedure"])),
-    codes: z.array(ID).default([]),
-    names: z.array(ID).default([]),
+    codes: listOf(ID),
+    names: listOf(ID),
     status: optional(z.enum(["active", "past", "ended", "planned", "unconfirmed", "refuted", "void"])),
     date: optional(DATE),
     onset: optional(z.object(BOUNDS).refine(isInOrder, OUT_OF_ORDER)),
@@ -84,7 +92,7 @@ const DEMOGRAPHICS = z.strictObject({
 
 const PATIENT = z.strictObject({
   id: ID,
-  notes: z.array(NOTE).default([]),
+  notes: listOf(NOTE),
   demographics: optional(DEMOGRAPHICS),
   facts: optional(z.array(FACT).max(LIMITS.patientRows.most, over(LIMITS.patientRows))),
 });
@@ -104,6 +112,10 @@ export function checkPatient(given: unknown): Patient {
     id,
     notes: notes.map((note) => ({ ...note, patient: id })).sort((a, b) => (a.date ?? "").localeCompare(b.date ?? "")),
     demographics,
-    facts: facts?.map((fact, at) => ({ ...fact, line: fact.line ?? at + 1 })),
+    facts: facts?.map((fact, at) => ({
+      ...fact,
+      line: fact.line ?? at + 1,
+      kind: fact.kind ?? (fact.value === undefined ? undefined : "result"),
+    })),
   };
 }

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 test("a heap that is nearly full is warned of, with the cure", () => {
   const script = `
     import { getHeapStatistics as heap } from "node:v8";
-    import { watchMemory } from "./dist/cli/terminal/watch-memory.js";
+    import { watchMemory } from "./dist/cli/terminal/print.js";
     const held = [];
     while (heap().used_heap_size < 0.85 * heap().heap_size_limit) held.push(new Array(1e5).fill(0));
     watchMemory();

@@ -18,6 +18,9 @@ interface Quote {
 /** A line of verdicts.jsonl. */
 export type VerdictRow = Omit<Verdict<Quote>, "open">;
 
+const isSilent = ({ verdict, decidedBy, evidence, parts = [] }: Part): boolean =>
+  verdict === "unknown" && decidedBy === "rules" && evidence.length === 0 && parts.every(isSilent);
+
 /** One patient's verdicts as plain data. Offsets count code points in files, and UTF-16 units on objects. */
 export function verdictRows(
   verdicts: readonly Verdict[],
@@ -43,7 +46,7 @@ export function verdictRows(
     evidence: evidence.map(quote),
     parts: parts?.map(partRow),
   });
-  return verdicts.map(({ patient, criterion, verdict, decidedBy, reason, evidence, reply, parts }) => ({
+  return verdicts.map(({ patient, criterion, verdict, decidedBy, reason, evidence, reply, parts, open }) => ({
     patient,
     criterion,
     verdict,
@@ -51,7 +54,8 @@ export function verdictRows(
     reason,
     evidence: evidence.map(quote),
     reply,
-    parts: parts?.map(partRow),
+    // Most rules find nothing in any part, which the reason says already.
+    parts: !open && parts?.every(isSilent) ? undefined : parts?.map(partRow),
   }));
 }
 

@@ -1,18 +1,11 @@
-import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { findDrugs } from "../../../src/tasks/drugs/find-drugs.js";
 import { readTimeline } from "../../../src/tasks/timeline/read-timeline.js";
+import { chartsift } from "../../cli/chartsift.js";
 import { index } from "../../mapper/tag-text.js";
 import { writeFiles } from "../../write-files.js";
 
-const PROGRAM = `
-import { Command } from "commander";
-import { addTimelineCommand } from "./dist/cli/commands/timeline.js";
-const program = new Command();
-addTimelineCommand(program);
-await program.parseAsync(process.argv.slice(1), { from: "user" });`;
-const timeline = (...words) =>
-  spawnSync(process.execPath, ["--input-type=module", "-e", PROGRAM, "timeline", ...words], { encoding: "utf8" });
+const timeline = (...words) => chartsift("timeline", ...words);
 
 const patientWith = (text, date = "2023-09-01") => ({ id: "7", notes: [{ id: "n", date, text }] });
 const day = (date) => ({ earliest: date, latest: date });
@@ -98,4 +91,11 @@ test.each([readTimeline, findDrugs])("errors name the option or field at fault",
   await expect(read(patientWith("Well."), {})).rejects.toThrow("options.index");
   await expect(read(patientWith("Well.", "1/9/2023"), { index })).rejects.toThrow("patient.notes[0].date");
   await expect(read(patientWith(undefined), { index })).rejects.toThrow("patient.notes[0].text");
+});
+
+test("a row's misspelt key is refused, and a value makes it a result", async () => {
+  const withRow = (row) => ({ id: "7", notes: null, facts: [{ names: ["HbA1c"], date: "2023-01-01", ...row }] });
+  await expect(readTimeline(withRow({ end_date: "2023-02-01" }), { index })).rejects.toThrow("facts[0].end_date");
+  const { events } = await readTimeline(withRow({ value: 8.1, unit: "%" }), { index });
+  expect(events).toMatchObject([{ value: { low: 8.1, high: 8.1 } }]);
 });
