@@ -21,7 +21,8 @@ export interface EndStatus {
 /** A list with fewer drugs than this is too short to be taken as complete. */
 export const SHORTEST_FULL_LIST = 3;
 
-export function statusOfMention({ mention, source, use }: ClinicalEvent): DrugStatus {
+/** `hasFrequency` is for a reader that knows more schedules than the timeline does. */
+export function statusOfMention({ mention, source, use }: ClinicalEvent, hasFrequency = false): DrugStatus {
   if (mention.subject !== "patient") return "someone else's";
   if (use === "allergy" || use === "not taken") return use;
   // "If he bleeds, stop warfarin" stops nothing.
@@ -29,7 +30,8 @@ export function statusOfMention({ mention, source, use }: ClinicalEvent): DrugSt
   if (use === "stopped") return use;
   if (use === "past" || mention.uncertain) return "unknown";
   if (use === "planned") return use;
-  return use === "taking" || (!mention.negated && isScheduled(mention, source.tagged)) ? "active" : "unknown";
+  if (use === "taking") return "active";
+  return !mention.negated && (hasFrequency || isScheduled(mention, source.tagged)) ? "active" : "unknown";
 }
 
 /** What a note's drugs are placed by. */
@@ -175,6 +177,10 @@ export function isStatement({ mention, qualifiers, use }: ClinicalEvent): boolea
   return !(mention.uncertain || mention.inexact) || mention.negated || (use === "stopped" && mention.uncertain);
 }
 
+/** It would count as taken but for its end, which may be that of a dose, or misread. */
+const isPastByItsEnd = ({ mention, use, hasEnded }: ClinicalEvent): boolean =>
+  use === "past" && hasEnded && (mention.status !== undefined || !mention.historical);
+
 /** The course of one of the patient's own drugs, from its events in the order of the record. */
 export function courseOf(events: readonly ClinicalEvent[]): DrugCourse {
   const inSource = groupBy(events, ({ source }) => source);
@@ -210,6 +216,8 @@ export function courseOf(events: readonly ClinicalEvent[]): DrugCourse {
       const isActive = status === "active" && taken.some(({ source }) => statusIn(source).status === "active");
       return isActive ? undefined : [of, "is recorded, but may not be taken now", taken];
     }
+    const since = last.slice(last.indexOf(final) + 1).filter(isPastByItsEnd);
+    if (since.length > 0) return [of, "was stopped, but may have been taken since", [final, ...since]];
     if (ended.every(({ mention, qualifiers }) => mention.uncertain || qualifiers.isPartialStop))
       return [of, "may be stopped only in part, or not at all", taken.length > 0 ? [final] : ended];
     return status === "active"

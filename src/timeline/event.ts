@@ -5,7 +5,7 @@ import type { DayRange } from "../text/day.js";
 import type { PhraseTable } from "../text/phrase-table.js";
 import type { Span } from "../text/span.js";
 import { isListed, isNear, type Qualifiers, readQualifiers } from "./qualifiers.js";
-import { type Period, readPeriod } from "./read-period.js";
+import { covering, type Period, readPeriod } from "./read-period.js";
 
 export interface Quote extends Span {
   note: Note;
@@ -40,6 +40,8 @@ export interface Source {
 export type DrugUse = "taking" | "listed" | "named" | "past" | "planned" | "stopped" | "not taken" | "allergy";
 
 const JUST_RESOLVED_DAYS = 30;
+/** A procedure's row that runs longer may end on the day when it was taken off a list. */
+const LONGEST_PROCEDURE_DAYS = 366;
 
 /** One thing that the record says. Most events are never asked about, so what is costly is worked out on first use. */
 export class ClinicalEvent {
@@ -66,12 +68,12 @@ export class ClinicalEvent {
   }
 
   get period(): Period {
+    if (this.#period) return this.#period;
     const { mention, source, isOver } = this;
     // A value is of one day, whatever dates stand beside it.
-    this.#period ??=
-      source.row ??
-      (mention.measurements ? undefined : readPeriod(mention, source.tagged)) ??
-      (isOver ? { end: mention.date } : { start: mention.date });
+    const read = source.row ?? (mention.measurements ? undefined : readPeriod(mention, source.tagged));
+    const dated = isOver ? { end: mention.date } : { start: mention.date };
+    this.#period = read?.perhaps ? { ...dated, ...read } : (read ?? dated);
     return this.#period;
   }
 
@@ -86,16 +88,20 @@ export class ClinicalEvent {
    * written. A window that reaches up to now takes in some of the event if it takes in this.
    */
   get time(): DayRange {
-    const { date, status, historical, measurements } = this.mention;
+    const { concept, date, status, historical, measurements } = this.mention;
     const { written } = this.source;
-    const { start, end, words } = this.period;
+    const { start, end, words, perhaps } = this.period;
+    if (perhaps && date) return covering(date, perhaps);
     if (end && !measurements) {
-      if (this.source.row) return end;
+      if (this.source.row) {
+        const isLong = start && end.latest - start.earliest > LONGEST_PROCEDURE_DAYS;
+        return isLong && concept?.group === "procedure" ? covering(start, end) : end;
+      }
       // What is to end after its note is known to have held only until the note.
       const known = start && Number.isFinite(written.earliest) ? Math.max(start.earliest, written.earliest) : Infinity;
       return { earliest: Math.min(end.earliest, known), latest: end.latest };
     }
-    if (start && words) return start;
+    if (start && (words || start.earliest === -Infinity)) return start;
     if (date) return date;
     // Outside a history, "DKA, resolved" is of this stay.
     if (status === "resolved" && !historical) return { ...written, earliest: written.earliest - JUST_RESOLVED_DAYS };

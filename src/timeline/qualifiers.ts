@@ -1,10 +1,11 @@
 // What the words around a mention add to the mapper's reading. Rules read the answers, and never the tokens.
 import type { Mention, TaggedNote } from "../mapper/mention.js";
 import type { Concept } from "../ontology/concept.js";
+import { cached } from "../platform/collections.js";
 import { firstWhere } from "../text/first-where.js";
-import { loadPhraseTable } from "../text/load-phrase-table.js";
+import { loadPhraseTable, readPhrases } from "../text/load-phrase-table.js";
 import { COMMA } from "../text/marks.js";
-import type { PhraseTable } from "../text/phrase-table.js";
+import { PhraseTable } from "../text/phrase-table.js";
 import { sentenceAt } from "../text/sentence.js";
 import { NUMBER, type Tokens, WORD } from "../text/tokenize.js";
 
@@ -41,21 +42,30 @@ const DOSE_REACH = 3;
 const FREQUENCY_REACH = 14;
 const MOST_WORDS_BESIDE_ITEM = 2;
 
-let roles: PhraseTable<string> | undefined;
+let roles: Map<string, PhraseTable<true>> | undefined;
 let places: PhraseTable<PlaceCue> | undefined;
 let limits: PhraseTable<Record<"side" | "denies", string>> | undefined;
 
+/** A table for each role, so that "once a day" does not hide the role of "once". */
+function loadRoles(): Map<string, PhraseTable<true>> {
+  const tables = new Map<string, PhraseTable<true>>();
+  for (const [phrase, { role }] of readPhrases("qualifiers.tsv"))
+    cached(tables, role, () => new PhraseTable<true>()).add(phrase, true);
+  return tables;
+}
+
 /** Whether ontology/rules/qualifiers.tsv gives this role to a phrase that starts at any token from `first` to `last`. */
 export function hasRole(tokens: Tokens, role: string, first: number, last = first): boolean {
-  roles ??= loadPhraseTable("qualifiers.tsv", (row) => row.role);
+  roles ??= loadRoles();
+  const phrases = roles.get(role);
   for (let at = Math.max(first, 0); at <= Math.min(last, tokens.count - 1); at++) {
-    if (roles.longestAt(tokens, at)?.values.includes(role)) return true;
+    if (phrases?.longestAt(tokens, at)) return true;
   }
   return false;
 }
 
 /** All the mentions of a mention's sentence. */
-function mentionsBeside({ sentence }: Mention, { mentions }: TaggedNote): Mention[] {
+export function mentionsBeside({ sentence }: Mention, { mentions }: TaggedNote): Mention[] {
   const from = (index: number) => firstWhere(mentions.length, (at) => mentions[at].sentence >= index);
   return mentions.slice(from(sentence), from(sentence + 1));
 }

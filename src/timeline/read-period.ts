@@ -2,11 +2,12 @@
 import type { Mention, TaggedNote } from "../mapper/mention.js";
 import { anchorOf, type NoteAnchor } from "../mapper/values/find-dates.js";
 import { calendarDate, type DayRange, dayOf, MONTHS } from "../text/day.js";
+import { CLOSE_BRACKET, COLON, COMMA, PERIOD, SEMICOLON } from "../text/marks.js";
 import { readCalendarDate } from "../text/read-calendar-date.js";
 import { readRelativeDate } from "../text/read-relative-date.js";
 import type { Span } from "../text/span.js";
-import { CAPITALISED, type Tokens, tokenSpanOf, tokenText } from "../text/tokenize.js";
-import { hasRole } from "./qualifiers.js";
+import { CAPITALISED, type Tokens, tokenSpanOf, tokenText, WORD } from "../text/tokenize.js";
+import { hasRole, mentionsBeside } from "./qualifiers.js";
 
 /** When something began and when it ended, where the record says. */
 export interface Period {
@@ -14,6 +15,8 @@ export interface Period {
   end?: DayRange;
   /** The words of a period that names both. */
   words?: Span;
+  /** Dates beside it that may or may not be its own period. They can only make its time less sure. */
+  perhaps?: DayRange;
 }
 
 /** In tokens, as in "March 14th, 2091". */
@@ -21,7 +24,7 @@ const LONGEST_DATE = 6;
 /** Read this many days after another date, a date with no year is the first to follow that one. */
 const NEARLY_A_YEAR = 350;
 
-const covering = (a: DayRange, b: DayRange): DayRange => ({
+export const covering = (a: DayRange, b: DayRange): DayRange => ({
   earliest: Math.min(a.earliest, b.earliest),
   latest: Math.max(a.latest, b.latest),
 });
@@ -41,6 +44,58 @@ function readDate(tokens: Tokens, at: number, anchor: NoteAnchor, day = anchor.t
   return { earliest: dayOf(year, month ?? 1, 1), latest: dayOf(year, (month ?? 12) + 1, 0), lastToken: at };
 }
 
+const CLAUSE_ENDS = [PERIOD, SEMICOLON, CLOSE_BRACKET];
+const CLAUSE_BREAKS = [COMMA, SEMICOLON, COLON];
+
+/** Whether the token at `link` joins the dates around it. In "CABG 2010 - 8/2023 stress test" it is punctuation. */
+function linkAt(tokens: Tokens, first: number, link: number, last: number, limit: number, { today }: NoteAnchor) {
+  const isDash = hasRole(tokens, "dash", link);
+  if (isDash && [first, link + 1].some((at) => readRelativeDate(tokens, at, today))) return "none";
+  const next = tokens.hashes[last + 1];
+  if (hasRole(tokens, "from", first - 1) || last >= limit || CLAUSE_ENDS.includes(next)) return "sure";
+  if (!isDash) return next === COMMA ? "sure" : "unsure";
+  return hasRole(tokens, "goes on", last + 1) ? "unsure" : "none";
+}
+
+/** Whether the tokens from `first` to `last` say when the patient had the thing, rather than paused or awaited it. */
+function isOwnPeriod(mention: Mention, tagged: TaggedNote, first: number, last: number): boolean {
+  const { tokens } = tagged;
+  const sentence = tagged.sentences[mention.sentence];
+  const breaksAt = (at: number) => CLAUSE_BREAKS.includes(tokens.hashes[at]);
+  let clauseEnd = Math.max(last, mention.lastToken);
+  while (clauseEnd < sentence.lastToken && !breaksAt(clauseEnd + 1)) clauseEnd++;
+  if (mention.negated || hasRole(tokens, "not had", sentence.firstToken, clauseEnd)) return false;
+  const heading = tagged.sentences[sentence.headingSentence];
+  if (heading && hasRole(tokens, "not had", heading.firstToken, heading.bodyToken - 1)) return false;
+
+  // "Carboplatin and paclitaxel", "warfarin for a DVT".
+  const beside = mentionsBeside(mention, tagged);
+  const terms = beside.filter(
+    ({ concept, firstToken, lastToken }) =>
+      concept?.group === mention.concept?.group ||
+      concept?.group === "anatomy" ||
+      (firstToken <= mention.lastToken && lastToken >= mention.firstToken) ||
+      hasRole(tokens, "for", firstToken - 2, firstToken - 1),
+  );
+  const isPlain = (at: number) =>
+    !(tokens.flags[at] & WORD) ||
+    ["had", "in course", "regimen", "frequency"].some((role) => hasRole(tokens, role, at)) ||
+    terms.some(({ firstToken, lastToken }) => firstToken <= at && at <= lastToken);
+  const arePlain = (from: number, to: number) => {
+    for (let at = from; at < to; at++) if (!isPlain(at)) return false;
+    return true;
+  };
+  // "He did well until July, on warfarin since" is no period of warfarin.
+  if (last < mention.firstToken)
+    return (first <= sentence.bodyToken || breaksAt(first - 1)) && arePlain(last + 1, mention.firstToken);
+  let lead = mention.firstToken;
+  while (lead > sentence.firstToken && !breaksAt(lead - 1) && !hasRole(tokens, "had", lead)) lead--;
+  // "Was on" and "AF on", but not "passed on".
+  const followsWord = lead > sentence.firstToken && !beside.some(({ lastToken }) => lastToken === lead - 1);
+  if (followsWord && hasRole(tokens, "on", lead)) lead--;
+  return arePlain(lead, mention.firstToken) && arePlain(mention.lastToken + 1, first);
+}
+
 /** The period whose first date starts at token `first`. Where only one date has a year, the other takes it. */
 function periodAt(tokens: Tokens, first: number, limit: number, anchor: NoteAnchor): Period | undefined {
   const start = readDate(tokens, first, anchor);
@@ -49,6 +104,8 @@ function periodAt(tokens: Tokens, first: number, limit: number, anchor: NoteAnch
   const isBetween = hasRole(tokens, "between", first - 1) && hasRole(tokens, "and", link);
   const end = (isBetween || hasRole(tokens, "links dates", link)) && readDate(tokens, link + 1, anchor);
   if (!end) return undefined;
+  const joins = isBetween ? "sure" : linkAt(tokens, first, link, end.lastToken, limit, anchor);
+  if (joins === "none") return undefined;
   const ordered = (from: DayRange | undefined, to: DayRange | undefined) =>
     from && to && from.earliest <= to.latest ? { start: from, end: to } : undefined;
   const forwards = ordered(start, readDate(tokens, link + 1, anchor, start.earliest + NEARLY_A_YEAR));
@@ -61,12 +118,14 @@ function periodAt(tokens: Tokens, first: number, limit: number, anchor: NoteAnch
   }
   if (!period) return undefined;
   const words = { start: tokens.starts[first], end: tokens.ends[end.lastToken] };
+  if (joins === "unsure") return { perhaps: covering(period.start, period.end), words };
   // "Between March and May" may be one day.
   return isBetween ? { start: covering(period.start, period.end), words } : { ...period, words };
 }
 
 /** The period that a mention's date is one end of, if it is. */
-export function readPeriod({ date, sentence, status }: Mention, tagged: TaggedNote): Period | undefined {
+export function readPeriod(mention: Mention, tagged: TaggedNote): Period | undefined {
+  const { date, sentence, status } = mention;
   if (!date) return undefined;
   const { tokens } = tagged;
   const { firstToken, lastToken } = tagged.sentences[sentence];
@@ -75,9 +134,15 @@ export function readPeriod({ date, sentence, status }: Mention, tagged: TaggedNo
   const isLinked = hasRole(tokens, "links dates", at - 1) || hasRole(tokens, "and", at - 1);
   for (let first = isLinked ? Math.max(firstToken, at - 1 - LONGEST_DATE) : at; first <= at; first++) {
     const period = periodAt(tokens, first, lastToken, anchor);
-    if (period?.words && period.words.end >= date.end) return period;
+    if (!period?.words || period.words.end < date.end) continue;
+    const { start, end = start, words, perhaps } = period;
+    if (!start || !end) return { perhaps };
+    const opener = hasRole(tokens, "from", first - 1) || hasRole(tokens, "between", first - 1) ? first - 1 : first;
+    const isOwn = isOwnPeriod(mention, tagged, opener, tokenSpanOf(tokens, words).lastToken);
+    return isOwn ? period : { perhaps: covering(start, end) };
   }
   if (!hasRole(tokens, "until", at - 1)) return undefined;
+  if (!isOwnPeriod(mention, tagged, at - 1, tokenSpanOf(tokens, date).lastToken)) return undefined;
   // "Continue until June" may mean the next June.
   const next = status === "active" && readDate(tokens, at, anchor, anchor.today + NEARLY_A_YEAR);
   return { end: next ? covering(date, next) : date };

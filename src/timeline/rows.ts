@@ -104,6 +104,10 @@ export function factSource(fact: Fact, { mentions, unread }: FactMeaning, patien
     return hasEnded && kind !== "procedure" ? { status: "resolved" } : {};
   }
 
+  const isTimed = isDrug || kind === "result" || end === undefined;
+  // What has an end and no start may have begun at any time before.
+  const before = isTimed ? undefined : { earliest: -Infinity, latest: Math.min(end, now) };
+
   const id = fact.resource ? `${rowId(fact)} ${fact.resource}` : rowId(fact);
   const placed = mentions.map((mention) => ({
     ...mention,
@@ -112,8 +116,9 @@ export function factSource(fact: Fact, { mentions, unread }: FactMeaning, patien
     ...(status && EFFECTS[status]),
   }));
   return rowSource({ id, patient, date, text: describeFact(fact, status) }, written, placed, {
-    start: began ?? daysOf(date),
-    end: daysOf(fact.end),
+    start: began ?? daysOf(date) ?? before,
+    // An end that is still to come may be a placeholder, such as 2099-12-31.
+    end: isTimed || end <= now ? daysOf(fact.end) : undefined,
     isOpenOrder: isDrug && fact.resource !== undefined && status === "active" && end === undefined,
     unread: unread && status !== "refuted" ? { ...unread, of: kind } : undefined,
   });

@@ -79,6 +79,7 @@ test.each([
   [["HOSPITAL COURSE: He was started on warfarin.\nDISCHARGE MEDICATIONS: aspirin"], "discontinued", "unknown"],
   [["DISCHARGE MEDICATIONS: warfarin 5 mg\nHOSPITAL COURSE: Warfarin was held."], "active", "unknown"],
   [["He was given a prescription for warfarin 5 mg."], "active", "met"],
+  [["Warfarin once a day for his atrial fibrillation."], "active", "met"],
   [["Takes warfarin. If he bleeds, stop warfarin."], "active", "met"],
   [["Takes warfarin.", "No problems with warfarin."], "active", "met"],
   [["Takes warfarin.", "Will start warfarin."], "active", "met"],
@@ -94,6 +95,11 @@ test.each([
       texts.map((text, at) => `${dates[at]} ${text}`),
     ),
   ]).toEqual([status, verdict]);
+});
+
+test.each(["Interferon 3 MIU tiw.", "Warfarin 5 mg on Mondays and Fridays."])("a schedule makes %j active", (text) => {
+  const [{ status, atEnd }] = extractText(text).drugs;
+  expect([status, atEnd.status]).toEqual(["active", "active"]);
 });
 
 test("a dose that was given once still counts in a window", async () => {

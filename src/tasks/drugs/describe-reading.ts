@@ -126,7 +126,7 @@ export function describeReading(
         mentionIn(span, ({ group }) => group === "drug") ?? unknownDrug(span, tagged, scheduled.has(start));
       const concept = mention.concept ?? undefined;
       const ingredients = concept ? ingredientsOf(concept, ontology) : [];
-      const status = statusOfMention(new ClinicalEvent(mention, source));
+      const status = statusOfMention(new ClinicalEvent(mention, source), scheduled.has(start));
       const drug = { start, end, match, concept, ingredients, status, values: [] };
       mentionOf.set(drug, mention);
       return drug;
