@@ -21,12 +21,36 @@ function fold(name: string): string {
 
 const CODES = new Map(OF_RESULTS.filter(([, { code }]) => code).map(([phrase, { code }]) => [fold(phrase), code]));
 
+const codeOf = (spelling: string) => CODES.get(spelling)?.toLowerCase() ?? spelling;
+
 /** The same for each spelling of a unit: "mg/dL", "milligrams per deciliter". */
 export function unitKey(name: string): string {
   return fold(name)
     .replace(/per(?!cent)/g, "/")
     .replace(/^cells\//, "/")
     .split("/")
-    .map((part) => CODES.get(part)?.toLowerCase() ?? part)
+    .map((part) => {
+      const amount = /^(.+?)(?:%|percent)$/.exec(part)?.[1];
+      return amount ? `${codeOf(amount)}%` : codeOf(part);
+    })
     .join("/");
+}
+
+const MASSES = new Set(
+  OF_RESULTS.flatMap(([phrase, row]) => (row.class === "mass" && row.code !== "%" ? unitKey(phrase) : [])),
+);
+
+/** Whether a unit is a mass, alone or per volume, as those of most blood tests are. */
+export function isMassOrConcentration(name: string): boolean {
+  const [amount, volume] = unitKey(name).replace(/%$/, "/dl").split("/");
+  return MASSES.has(amount) && (volume === undefined || /^[dmu]?l$/.test(volume));
+}
+
+/** Whether `written` is `unit` with one half left out: the "ng" of ng/mL, the "uL" of K/uL. */
+export function isHalfOf(written: string, unit: string): boolean {
+  const key = unitKey(written);
+  const [amount, divisor] = unitKey(unit).split("/");
+  // Other divisors are amounts in their own right: "lactate 2 L", "pulse 30 minutes later".
+  const mayDivide = key === "ul" || key === "dl" || written === "minute";
+  return divisor !== undefined && key === (mayDivide ? divisor : amount);
 }

@@ -25,12 +25,20 @@ const TO = hashOf("to");
 
 export const COMPARATOR_PHRASES = readPhrases("comparators.tsv");
 
-const leading = new PhraseTable<Comparator>();
-const leadingLimit = new PhraseTable<Comparator>();
+/** What a number is expected to be. Each takes more words for comparators than the one before. */
+export type Expected = "result" | "claim" | "limit";
+
+const leading: Record<Expected, PhraseTable<Comparator>> = {
+  result: new PhraseTable(),
+  claim: new PhraseTable(),
+  limit: new PhraseTable(),
+};
 const trailing = new PhraseTable<Comparator>();
 for (const [phrase, { comparator, place, only }] of COMPARATOR_PHRASES) {
-  if (place === "before") leadingLimit.add(phrase, comparator as Comparator);
-  if (!only) (place === "before" ? leading : trailing).add(phrase, comparator as Comparator);
+  if (!only) (place === "before" ? leading.result : trailing).add(phrase, comparator as Comparator);
+  if (place !== "before") continue;
+  if (only !== "limits") leading.claim.add(phrase, comparator as Comparator);
+  leading.limit.add(phrase, comparator as Comparator);
 }
 
 /** What "above", "at most" and the like make of a number or range. */
@@ -44,12 +52,13 @@ export function applyComparator<Read extends Quantity>(quantity: Read, comparato
 }
 
 /** "7.2", "7,2", or "120s" for 120 to 129. */
-export function readFigure(tokens: Tokens, at: number, limit: number): Quantity | undefined {
+export function readFigure(tokens: Tokens, at: number, limit: number, mayHaveComma = true): Quantity | undefined {
   const { hashes, flags, starts, ends } = tokens;
   const number = at < limit ? readNumber(tokens, at) : undefined;
   if (!number) return undefined;
   let { value, lastToken } = number;
   const hasDecimalComma =
+    mayHaveComma &&
     hashes[lastToken + 1] === COMMA &&
     (flags[lastToken + 2] & (NUMBER | SPACED)) === NUMBER &&
     ends[lastToken + 2] - starts[lastToken + 2] <= 2 &&
@@ -70,7 +79,9 @@ export function readRange(tokens: Tokens, at: number, limit: number): Quantity |
   if (!first) return undefined;
   const link = hashes[first.lastToken + 1];
   const isLinked = link === HYPHEN || link === TO || (link === AND && hashes[at - 1] === BETWEEN);
-  const second = isLinked ? readFigure(tokens, first.lastToken + 2, limit) : undefined;
+  if (!isLinked) return first;
+  // The comma of "100-120,3 times a day" is no decimal point, but those of "7,2-7,8" are.
+  const second = readFigure(tokens, first.lastToken + 2, limit, hashes[at + 1] === COMMA);
   if (!second || second.low <= first.low) return first;
   // A third part makes it a date or a ratio.
   const next = hashes[second.lastToken + 1];
@@ -81,11 +92,11 @@ export function readRange(tokens: Tokens, at: number, limit: number): Quantity |
 function trailingAt(tokens: Tokens, at: number, limit: number) {
   const found = trailing.longestAt(tokens, at, limit);
   if (!found) return undefined;
-  // "Hemoglobin 9 and lower back pain".
-  if (tokens.hashes[at] === AND && found.lastToken + 1 < limit && tokens.flags[found.lastToken + 1] & WORD)
+  // "Hemoglobin 9 and lower back pain", "80 kg and up 2 kg".
+  if (tokens.hashes[at] === AND && found.lastToken + 1 < limit && tokens.flags[found.lastToken + 1] & (WORD | NUMBER))
     return undefined;
   // In "3.0 or above 5.5" and "3 or more than that", the words lead on to something else.
-  const other = leading.longestAt(tokens, found.lastToken, limit);
+  const other = leading.claim.longestAt(tokens, found.lastToken, limit);
   return other && (other.lastToken > found.lastToken || readFigure(tokens, other.lastToken + 1, limit))
     ? undefined
     : found;
@@ -93,16 +104,15 @@ function trailingAt(tokens: Tokens, at: number, limit: number) {
 
 /**
  * What `read` finds at token `at`, with a comparator before or after it: "at least 2", "class II or higher".
- * `isLimit` says that a limit is expected there, so that "up to 33" is one.
  */
 export function readQuantity<Read extends Quantity>(
   tokens: Tokens,
   at: number,
   limit: number,
   read: (at: number, isBound: boolean) => Read | undefined,
-  isLimit = false,
+  expected: Expected = "result",
 ): Read | undefined {
-  const before = (isLimit ? leadingLimit : leading).longestAt(tokens, at, limit);
+  const before = leading[expected].longestAt(tokens, at, limit);
   const quantity = read(before ? before.lastToken + 1 : at, before !== undefined);
   if (!quantity) return undefined;
   const after = trailingAt(tokens, quantity.lastToken + 1, limit);

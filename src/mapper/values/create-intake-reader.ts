@@ -5,7 +5,8 @@ import { SLASH } from "../../text/marks.js";
 import { readNumber } from "../../text/read-number.js";
 import { readQuantity, readRange } from "../../text/read-quantity.js";
 import type { Sentence } from "../../text/sentence.js";
-import type { Tokens } from "../../text/tokenize.js";
+import { SPACED, type Tokens } from "../../text/tokenize.js";
+import { wordSet } from "../../text/word-set.js";
 import { copyMention, createMention, type Mention, type TaggedNote } from "../mention.js";
 import { valueMap, valueWords } from "./value-words.js";
 
@@ -36,16 +37,41 @@ const RANGE_LINKS = valueWords("drink range");
 const ARTICLES = valueWords("drink filler");
 const VAGUE = valueMap("drink count", (range) => range.split(" to ").map(Number));
 const OTHER_DRINKS = valueWords("other drink");
+const DENIALS = valueWords("drink denial");
+const DENIAL_LINKS = valueWords("drink denial link");
+const ARROW_SHAFTS = wordSet("- = – —");
+const ARROW_HEADS = wordSet(">");
 
 const words = loadPhraseTable("drinking.tsv", ({ role, value }): Word => ({ role, value: Number(value) }));
 
+const endsArrow = ({ hashes, flags }: Tokens, at: number) =>
+  ARROW_HEADS.has(hashes[at]) && ARROW_SHAFTS.has(hashes[at - 1]) && !(flags[at] & SPACED);
+
+/** The "rarely" of "rarely drinks more than 3", where the bound starts at token `at`. */
+function denialBefore({ hashes }: Tokens, at: number, first: number): number | undefined {
+  let before = at - 1;
+  while (before >= first && DENIAL_LINKS.has(hashes[before])) before--;
+  return before >= first && DENIALS.has(hashes[before]) ? before : undefined;
+}
+
 /** The bound that ends at token `last`: "more than 3", "4 or more". */
 function boundBefore(tokens: Tokens, last: number, first: number) {
-  const readCount = (at: number) => readRange(tokens, at, last + 1);
+  const readCount = (at: number) => {
+    const count = readRange(tokens, at, last + 1);
+    return count && { ...count, least: count.low, most: count.high };
+  };
   for (let firstToken = Math.max(first, last - LONGEST_BOUND); firstToken < last; firstToken++) {
-    const bound = readQuantity(tokens, firstToken, last + 1, readCount);
-    if (bound?.comparator && bound.lastToken === last)
-      return { low: Math.max(bound.low, 0), high: bound.high, firstToken };
+    const bound = endsArrow(tokens, firstToken)
+      ? undefined
+      : readQuantity(tokens, firstToken, last + 1, readCount, "claim");
+    if (!bound?.comparator || bound.lastToken !== last) continue;
+    // "More than 2-3" is no surer than "more than 2".
+    if (bound.high !== Infinity)
+      return { low: bound.low === -Infinity ? 0 : bound.least, high: bound.most, firstToken };
+    const denial = denialBefore(tokens, firstToken, first);
+    return denial === undefined
+      ? { low: bound.least, high: Infinity, firstToken }
+      : { low: 0, high: bound.most, firstToken: denial };
   }
   return undefined;
 }

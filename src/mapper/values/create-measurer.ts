@@ -1,5 +1,5 @@
 import { type Concept, starterId } from "../../ontology/concept.js";
-import { type Lab, labOf } from "../../ontology/labs.js";
+import { allLabs, type Lab, labOf } from "../../ontology/labs.js";
 import type { Ontology } from "../../ontology/ontology.js";
 import { splitCell } from "../../platform/tables/read-data-table.js";
 import { readRules } from "../../text/load-phrase-table.js";
@@ -21,6 +21,12 @@ const JOINS = valueWords("pair join");
 const TALL = hashOf("tall");
 const MOST_LINKS = 6;
 
+/** Tests whose one name heads two values. */
+const PAIRS = {
+  "blood pressure": ["systolic blood pressure", "diastolic blood pressure"],
+  "hemoglobin and hematocrit": ["hemoglobin", "hematocrit"],
+};
+
 /** Whether two tests are named as a pair: "BUN/Cr", "BUN and creatinine". */
 function areJoined({ hashes }: Tokens, lastOfOne: number, firstOfNext: number): boolean {
   return (
@@ -29,6 +35,9 @@ function areJoined({ hashes }: Tokens, lastOfOne: number, firstOfNext: number): 
     hashes.subarray(lastOfOne + 1, firstOfNext).every((hash) => JOINS.has(hash))
   );
 }
+
+const isBloodPressure = (labs: readonly Lab[]) =>
+  PAIRS["blood pressure"].every((name, position) => allLabs().get(starterId(name)) === labs[position]);
 
 /** One value for each of the tests that are named from `firstToken` to `lastToken`: "BUN/Cr 32/1.9", "BP 132/74". */
 function readPairedResults(
@@ -52,8 +61,10 @@ function readPairedResults(
     if (values.length < labs.length && !JOINS.has(hashes[at])) return undefined;
     while (at < limit && JOINS.has(hashes[at]) && !(flags[at] & NUMBER)) at++;
   }
-  // "Above 140/90" and "140/90 or higher" bound both numbers.
-  const shared = values.find(({ comparator }) => comparator && hashes[values[0].lastToken + 1] === SLASH)?.comparator;
+  // "Above 140/90" and "140/90 or higher" bound both numbers. In "140/>90" and "BUN/Cr >100/1.5" a bound is one test's.
+  const slash = values[0].lastToken + 1;
+  const isShared = isBloodPressure(labs) && hashes[slash] === SLASH && flags[slash + 1] & NUMBER;
+  const shared = isShared ? values.find(({ comparator }) => comparator)?.comparator : undefined;
   const results: Measurement[] = [];
   for (const [position, written] of values.entries()) {
     const value = shared && !written.comparator ? applyComparator(written, shared) : written;
@@ -107,12 +118,6 @@ function createImplier(ontology: Ontology) {
 }
 
 type Row = Omit<ResultPlace, "limit">;
-
-/** Tests whose one name heads two values. */
-const PAIRS = {
-  "blood pressure": ["systolic blood pressure", "diastolic blood pressure"],
-  "hemoglobin and hematocrit": ["hemoglobin", "hematocrit"],
-};
 
 const URINE_INITIAL = hashOf("u");
 

@@ -1,4 +1,4 @@
-import type { Lab } from "../../ontology/labs.js";
+import { findUnit, type Lab } from "../../ontology/labs.js";
 import { CLOSE_BRACKET, COMMA, OPEN_BRACKET, SLASH } from "../../text/marks.js";
 import type { Sentence } from "../../text/sentence.js";
 import { NUMBER, SPACED, type Tokens, WIDE_GAP, WORD } from "../../text/tokenize.js";
@@ -11,11 +11,32 @@ import { toMeasurement } from "./to-measurement.js";
 import { FLAGS, LINKS, valueWords } from "./value-words.js";
 
 const RANGE_LABELS = valueWords("range label");
+const NORMAL_LABELS = valueWords("normal label");
 const COPULAS = valueWords("copula");
 const ON = valueWords("score link");
 
+/** The reference range at token `at`. Its labels, if it has any, follow token `after`. */
+function readReference({ tokens, limit, dates }: ResultPlace, after: number, at: number, lab: Lab) {
+  const { hashes, flags } = tokens;
+  const isLabelled = at > after + 1;
+  if (hashes[at - 1] === COMMA || !(isLabelled || flags[at] & (WIDE_GAP | SPACED))) return undefined;
+  const isOfNormal = hashes.subarray(after + 1, at).some((hash) => NORMAL_LABELS.has(hash));
+  const range = readValue(tokens, at, limit, { expected: isOfNormal ? "limit" : "result" });
+  if (!range || range.low === range.high) return undefined;
+  const isWorded = flags[at] & WORD;
+  if (!range.comparator) return isWorded ? undefined : range;
+  // "Normal over 2 years", "over 3 visits" and "up to 2019" say for how long.
+  if (range.unit !== undefined && !findUnit(lab, range.unit)) return undefined;
+  if (!isWorded) return isLabelled || flags[at] & WIDE_GAP ? range : undefined;
+  const next = range.lastToken + 1;
+  const isCount = range.unit === undefined && next < limit && flags[next] & WORD;
+  const isDate = dates.some(({ firstToken }) => firstToken > at && firstToken < next);
+  return isOfNormal && !isCount && !isDate ? range : undefined;
+}
+
 /** What follows a value: its flag ("H", "(low)") and the reference range. */
-function readRemarks({ tokens, limit }: ResultPlace, value: WrittenValue) {
+function readRemarks(place: ResultPlace, value: WrittenValue, lab: Lab) {
+  const { tokens, limit } = place;
   const { hashes, flags } = tokens;
   let lastToken = value.lastToken;
   const bracketed = hashes[lastToken + 1] === OPEN_BRACKET && hashes[lastToken + 3] === CLOSE_BRACKET;
@@ -27,14 +48,7 @@ function readRemarks({ tokens, limit }: ResultPlace, value: WrittenValue) {
   if (flag && flag !== "normal") lastToken = flagToken + (bracketed ? 1 : 0);
   let at = lastToken + 1;
   while (at < limit && at < lastToken + 6 && RANGE_LABELS.has(hashes[at])) at++;
-  const isSetApart = (at > lastToken + 1 && hashes[at - 1] !== COMMA) || flags[at] & (WIDE_GAP | SPACED);
-  const range = isSetApart && hashes[at - 1] !== COMMA ? readValue(tokens, at, limit, { isLimit: true }) : undefined;
-  // One that starts with a word needs its label: "normal up to 33".
-  if (flags[at] & WORD && !(range?.comparator && at > lastToken + 1 && flags[at - 1] & WORD))
-    return { flag, reference: undefined, lastToken };
-  const isBound = range && !(Number.isFinite(range.low) && Number.isFinite(range.high));
-  const reference =
-    range && range.low !== range.high && (!isBound || at > lastToken + 1 || flags[at] & WIDE_GAP) ? range : undefined;
+  const reference = readReference(place, lastToken, at, lab);
   return { flag, reference, lastToken: reference?.lastToken ?? lastToken };
 }
 
@@ -103,7 +117,7 @@ export function readResults(place: ResultPlace, mention: Mention, lab: Lab): Mea
   const earlier: Measurement[] = [];
   for (let lead = first.lead; lead; ) {
     const { at, value } = lead;
-    const remarks = readRemarks(place, value);
+    const remarks = readRemarks(place, value, lab);
     const result = toMeasurement(
       lab,
       value,

@@ -4,7 +4,14 @@ import { RESULT_UNITS } from "../../ontology/units.js";
 import { CLOSE_BRACKET, COMMA, HYPHEN, OPEN_BRACKET, SLASH } from "../../text/marks.js";
 import { PhraseTable } from "../../text/phrase-table.js";
 import { readNumber } from "../../text/read-number.js";
-import { applyComparator, type Quantity, readFigure, readQuantity, readRange } from "../../text/read-quantity.js";
+import {
+  applyComparator,
+  type Expected,
+  type Quantity,
+  readFigure,
+  readQuantity,
+  readRange,
+} from "../../text/read-quantity.js";
 import { hashOf, NUMBER, SPACED, type Tokens, WORD } from "../../text/tokenize.js";
 import { wordSet } from "../../text/word-set.js";
 import { valueWords } from "./value-words.js";
@@ -12,10 +19,13 @@ import { valueWords } from "./value-words.js";
 /** A quantity before its unit is converted. */
 export interface WrittenValue extends Quantity {
   unit?: string;
+  /** The unit goes on as that of no test does: "mL/hr". */
+  hasDivisor?: boolean;
   levels?: string[];
 }
 
 const DIVIDERS = wordSet("/ per");
+const PERCENT = wordSet("% percent");
 const IN = hashOf("in");
 
 const OUT = hashOf("out");
@@ -36,10 +46,11 @@ export function readUnit(tokens: Tokens, at: number, limit: number) {
   const { hashes, flags, starts, ends } = tokens;
   units ??= loadUnits();
   const unit = units.longestAt(tokens, at, limit);
-  // Only a quotient that goes on past any listed spelling needs the slow reader: "mg per deciliter".
+  // Only a quotient that goes on past any listed spelling needs the slow reader: "mg per deciliter", "gms%".
   const next = unit ? unit.lastToken + 1 : at + Number(!DIVIDERS.has(hashes[at]));
-  const spelled = DIVIDERS.has(hashes[next]) && flags[next + 1] & WORD && readLabUnit(tokens, at, limit);
-  if (spelled && spelled.lastToken > next) return { values: [spelled.name], lastToken: spelled.lastToken };
+  const goesOn = DIVIDERS.has(hashes[next]) ? flags[next + 1] & WORD : unit && PERCENT.has(hashes[next]);
+  const spelled = goesOn && readLabUnit(tokens, at, limit);
+  if (spelled && spelled.lastToken >= next) return { values: [spelled.name], lastToken: spelled.lastToken };
   if (!unit || unit.lastToken > at || !(flags[at] & WORD)) return unit;
   // In "Na 138 K 3.7" the letter names the next test, and in "1.9 in March" the word is no inch.
   const namesNext = flags[at + 1] & NUMBER && ends[at] - starts[at] <= 2 && flags[at] & SPACED;
@@ -58,7 +69,10 @@ function addUnit(tokens: Tokens, value: WrittenValue, limit: number): WrittenVal
   const bracketed = hashes[next] === OPEN_BRACKET ? readUnit(tokens, next + 1, limit) : undefined;
   const isClosed = bracketed && hashes[bracketed.lastToken + 1] === CLOSE_BRACKET;
   const unit = isClosed ? bracketed : readUnit(tokens, next, limit);
-  return unit ? { ...value, unit: unit.values[0], lastToken: unit.lastToken + (isClosed ? 1 : 0) } : value;
+  if (!unit) return value;
+  const lastToken = unit.lastToken + (isClosed ? 1 : 0);
+  const hasDivisor = DIVIDERS.has(hashes[lastToken + 1]) && readUnit(tokens, lastToken + 2, limit) !== undefined;
+  return { ...value, unit: unit.values[0], hasDivisor, lastToken };
 }
 
 /** "-2.5", but not the "-10-12" of "ICP-10-12". */
@@ -70,8 +84,7 @@ function readNegative(tokens: Tokens, at: number, limit: number): Quantity | und
 interface ValueOptions {
   /** A hyphen before the number is its sign. */
   isSigned?: boolean;
-  /** A limit is expected, so "up to 33" is one. */
-  isLimit?: boolean;
+  expected?: Expected;
 }
 
 /** The value that starts at token `at` and ends before token `limit`: "7.2%", "> 60", "130-170 mg/dL", "2 or higher". */
@@ -79,7 +92,7 @@ export function readValue(
   tokens: Tokens,
   at: number,
   limit: number,
-  { isSigned, isLimit }: ValueOptions = {},
+  { isSigned, expected }: ValueOptions = {},
 ): WrittenValue | undefined {
   const readAmount = (first: number, isBound: boolean) => {
     // "Above 55-60" is no surer than "above 55".
@@ -87,7 +100,7 @@ export function readValue(
     const range = (isSigned && tokens.hashes[first] === HYPHEN ? readNegative : readUnsigned)(tokens, first, limit);
     return range && addUnit(tokens, range, limit);
   };
-  const value = readQuantity(tokens, at, limit, readAmount, isLimit);
+  const value = readQuantity(tokens, at, limit, readAmount, expected);
   // "20 or more pounds".
   return value?.comparator && !value.unit ? addUnit(tokens, value, limit) : value;
 }

@@ -1,25 +1,56 @@
-import { type Lab, type LabUnit, possibleUnits, toStandardUnit } from "../../ontology/labs.js";
+import { starterId } from "../../ontology/concept.js";
+import { allLabs, findUnit, type Lab, type LabUnit, possibleUnits, toStandardUnit } from "../../ontology/labs.js";
+import { isHalfOf, isMassOrConcentration, unitKey } from "../../ontology/units.js";
 import { applyComparator } from "../../text/read-quantity.js";
 import type { Span } from "../../text/span.js";
 import type { Measurement } from "../mention.js";
 import type { WrittenValue } from "./read-value.js";
+import { valuePhrases } from "./value-words.js";
 
 const finite = (value: number, unit: LabUnit) => (Number.isFinite(value) ? toStandardUnit(value, unit) : undefined);
 
-/** Whether results get worse upwards from `value`. Undefined where the normal range does not show it. */
-function isHigherWorse({ normal, plausible }: Lab, value: number): boolean | undefined {
-  if (!normal) return undefined;
-  if (value > normal.high || value < normal.low) return value > normal.high;
-  if (normal.low <= plausible.low) return true;
-  return normal.high >= plausible.high ? false : undefined;
+function testsListed(list: string): (lab: Lab) => boolean {
+  const ids = valuePhrases(list).map(starterId);
+  return (lab) => ids.some((id) => allLabs().get(id) === lab);
 }
 
+const isHigherBetter = testsListed("higher is better");
+const isLowerBetter = testsListed("lower is better");
+const isAlsoAmount = testsListed("also an amount");
+
+/** A result with no value still stands as the latest, so that an older one does not decide. */
+const UNREAD = { low: -Infinity, high: Infinity };
+
 /** "2 or worse" is 2 or more on the ECOG scale, but "60 or worse" is 60 or less on Karnofsky's. */
-function withDirection(lab: Lab, value: WrittenValue, unit: LabUnit | undefined): WrittenValue {
+function withDirection(lab: Lab, value: WrittenValue): { low: number; high: number } {
   if (value.comparator !== "worse" && value.comparator !== "better") return value;
-  const isUpwards = unit && isHigherWorse(lab, toStandardUnit(value.low, unit));
-  if (isUpwards === undefined) return { ...value, low: -Infinity, high: Infinity };
-  return applyComparator(value, isUpwards === (value.comparator === "worse") ? "min" : "max");
+  if (!isHigherBetter(lab) && !isLowerBetter(lab)) return UNREAD;
+  return applyComparator(value, isHigherBetter(lab) === (value.comparator === "better") ? "min" : "max");
+}
+
+/** The units of which `name` is one half, and which make `written` plausible. */
+function completeUnit(lab: Lab, name: string, written: number): LabUnit[] {
+  const wholes = lab.units.filter((unit) => isHalfOf(name, unit.name));
+  const usual = wholes.filter(({ impliable }) => impliable);
+  const units = (usual.length > 0 ? usual : wholes).map((unit) => ({ ...unit, impliable: true }));
+  return possibleUnits({ ...lab, units }, undefined, [written]);
+}
+
+function isNormal({ normal }: Lab, value: number): boolean {
+  return normal !== undefined && value >= normal.low && value <= normal.high;
+}
+
+/** The units that a number may be in. "unread" says that it may be a result, but its unit does not tell which. */
+function unitsOf(lab: Lab, written: number, { unit: name, hasDivisor }: WrittenValue): LabUnit[] | "unread" {
+  if (name === undefined || findUnit(lab, name)) return possibleUnits(lab, name, [written]);
+  if (hasDivisor) return [];
+  const units = completeUnit(lab, name, written);
+  // "Potassium 10 mEq" may be a dose, unless the number is a normal result as it stands. Nothing is dosed in ng.
+  const mayBeDose = isAlsoAmount(lab) && isMassOrConcentration(name) && !/[/%]|^ng$/.test(unitKey(name));
+  if (units.length > 0) return mayBeDose && !(isNormal(lab, written) && units[0].factor === 1) ? "unread" : units;
+  // "Hemoglobin 9.5 mg/dL".
+  const isMisnamed = !mayBeDose && isMassOrConcentration(name) && isMassOrConcentration(lab.units[0].name);
+  return isMisnamed && possibleUnits(lab, undefined, [written]).length > 0 ? "unread" : [];
 }
 
 /** A written value in the test's standard unit, or undefined where it cannot be a result of this test. */
@@ -30,11 +61,12 @@ export function toMeasurement(
   reference?: WrittenValue,
 ): Measurement | undefined {
   const written = Number.isFinite(value.low) ? value.low : value.high;
-  const units = possibleUnits(lab, value.unit ?? reference?.unit, [written]);
+  const units = unitsOf(lab, written, value.unit === undefined && reference ? reference : value);
+  if (units === "unread") return { start: span.start, end: span.end };
   if (units.length === 0) return undefined;
   const known = units.length === 1;
   const unit = known ? units[0] : lab.units[0];
-  const { low, high } = withDirection(lab, value, known ? unit : undefined);
+  const { low, high } = withDirection(lab, value);
   return {
     start: span.start,
     end: span.end,

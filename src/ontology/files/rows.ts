@@ -1,3 +1,12 @@
+import { isUtf8 } from "node:buffer";
+import { CsvError } from "csv-parse";
+import { NOT_UTF8, UnreadableError } from "../../platform/errors.js";
+import { LIMITS, over } from "../../platform/limits.js";
+import { unparsedReason } from "../../platform/tables/csv-rows.js";
+import { plainName } from "../../platform/tables/match-columns.js";
+import { parseRecords } from "../../platform/tables/read-delimited.js";
+import { cutShort, type ReleaseFile, readHead } from "./release-file.js";
+
 const MAX_FIELDS = 256;
 
 /** The row being scanned, as offsets into its bytes. Most fields of a release are never made into strings. */
@@ -34,15 +43,6 @@ export class Row {
     return start < end ? value : -1;
   }
 }
-
-import { isUtf8 } from "node:buffer";
-import { CsvError } from "csv-parse";
-import { NOT_UTF8, UnreadableError } from "../../platform/errors.js";
-import { LIMITS, over } from "../../platform/limits.js";
-import { unparsedReason } from "../../platform/tables/csv-rows.js";
-import { plainName } from "../../platform/tables/match-columns.js";
-import { parseRecords } from "../../platform/tables/read-delimited.js";
-import { cutShort, type ReleaseFile, readHead } from "./release-file.js";
 
 const [LINE_FEED, RETURN, HASH] = [10, 13, 35];
 

@@ -1,3 +1,6 @@
+import { RefusedError } from "../../platform/errors.js";
+import { LIMITS, over } from "../../platform/limits.js";
+
 /** What is taken of a named concept. `listed` is a member of a code list, which spells out its own descendants. */
 export type Reach = "self" | "listed" | "children" | "descendants" | "self and descendants";
 
@@ -10,9 +13,6 @@ export type Expression =
       mayLackZerosAt?: string;
     }
   | { operator: "OR" | "AND" | "MINUS"; operands: Expression[] };
-
-import { RefusedError } from "../../platform/errors.js";
-import { LIMITS, over } from "../../platform/limits.js";
 
 const REACHES: Record<string, Reach> = { "<<": "self and descendants", "<": "descendants", "<!": "children" };
 const OPERATORS: Record<string, "OR" | "AND" | "MINUS"> = { OR: "OR", AND: "AND", ",": "AND", MINUS: "MINUS" };

@@ -1,5 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { findAge, findSex } from "../../../src/mapper/values/find-demographics.js";
+import { valuePhrases } from "../../../src/mapper/values/value-words.js";
+import { starterId } from "../../../src/ontology/concept.js";
+import { allLabs } from "../../../src/ontology/labs.js";
 import { isoFromDay } from "../../../src/text/day.js";
 import { compareMarks, tagText } from "../tag-text.js";
 
@@ -71,12 +74,54 @@ describe("results", () => {
     "[Hemoglobin|9] 9 and lower back pain",
     "[Creatinine|2.1] went up to 2.1",
     "[ALT|100 (undefined-33)] 100 U/L, normal up to 33",
+    "[ALT|100 (undefined-33)] 100, reference range at or below 33",
+    "[ALT|30] 30, normal over 2 years.",
+    "[ALT|30] 30, normal > 2 years.",
+    "[ALT|30] 30 normal over 3 visits.",
+    "[ALT|200] 200, range up to 250.",
+    "[INR|] not to exceed 3.0.",
+    "No episodes of [creatinine|] exceeding 2.0.",
+    "Stop sotalol for [QTc|] longer than 500.",
+    "[Platelets|] at or below 50 require transfusion.",
+    "[Hb|12.5] 12.5 gms%",
+    "[Hemoglobin|9.5] 9.5 gms",
+    "[Creatinine|1.2] 1.2 mgs%",
+    "[Blood sugar|250] 250 milligrams percent",
+    "[Platelets|150] 150,000 uL, [WBC|7] 7000 cumm",
+    "[PSA|4.5] 4.5 ng, [ferritin|200] 200 ug, [ALT|40] 40 international units",
+    "[CrCl|45] 45 mls",
+    "[CrCl|] 45 mL/hr",
+    "[Respiratory rate|18] 18 minute",
+    "[Heart rate|] 30 minutes later",
+    "[Sodium|140] 140 millimoles",
+    "[Vitamin D level|25] 25 ng",
+    "IV [IgG|] 12.0 g",
+    "[BUN|100~]/[Cr|1.5] >100/1.5",
+    "[PT|14]/[INR|1.1]/[PTT|150~] 14/1.1/>150",
+    "[AST|45]/[ALT|500~] 45/>500",
+    "[Glucose|100~120] 100-120,3 times a day.",
+    "[HbA1c|7.2~7.8] 7,2-7,8 %",
+    "[EF|55~] 55% or better, [eGFR|60~] 60 or better, [ANC|1.5~] 1500 or better",
+    "[Creatinine clearance|150~] 150 or better, [creatinine|~0.5] 0.5 or better",
+    "[Weight|80] 80 kg and up 2 kg",
     "[Weight|180 no unit] 180",
     "[Creatinine|1.8 high (0.6-1.3)]    1.8   H    0.6-1.3 mg/dL",
     "         03/06    03/10    Ref\nBUN      48 H     11       7-22\n[Creat|2.3 high (0.6-1.2) 2091-03-06; 0.9 (0.6-1.2) 2091-03-10]    2.3 H    0.9      0.6-1.2",
   ])("%j", (marked) => {
     const [found, expected] = compareMarks(marked, ({ measurements = [] }) => measurements.map(result).join("; "));
     expect(found).toEqual(expected);
+  });
+
+  it.each(["Hemoglobin 9.5 mg/dL", "Serum potassium 7 mEq", "TSH 0.1 or better"])(
+    "keeps %j as a result with no value",
+    (text) => {
+      const results = tagText(text).mentions.flatMap(({ measurements = [] }) => measurements.map(result));
+      expect(results).toEqual([""]);
+    },
+  );
+
+  it.each(["higher is better", "lower is better", "also an amount"])("lists only tests under %j", (list) => {
+    expect(valuePhrases(list).filter((name) => !allLabs().has(starterId(name)))).toEqual([]);
   });
 
   it.each(["BP at least 140/90", "BP 140/90 or higher"])("bounds both halves of %j", (text) => {
@@ -118,6 +163,12 @@ it.each([
   ["Drinks a six pack every night.", [42, 42]],
   ["3 or 4 beers daily", [21, 28]],
   ["More than 3 beers a day.", [21, undefined]],
+  ["More than 2-3 beers a day.", [14, undefined]],
+  ["Rarely drinks more than 2-3 beers a day.", [0, 21]],
+  ["He doesn't drink more than 2 beers a day.", [0, 14]],
+  ["Smokes rarely, drinks more than 3 beers a day.", [21, undefined]],
+  ["ETOH -> 2 beers/day", [14, 14]],
+  ["ETOH: >6 beers/day", [42, undefined]],
   ["Has 3 or more beers a day.", [21, undefined]],
   ["No more than two glasses of wine a week.", [0, 2]],
   ["EtOH: 1 pint vodka daily.", [59.5, 59.5]],

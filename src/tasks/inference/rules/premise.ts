@@ -34,7 +34,8 @@ export function createPieceReader(): (tagged: TaggedNote) => Piece[] {
       const limit = sentence.lastToken + 1;
       const pieces = lex<Reading & Omit<Piece, keyof Span>>(tokens, sentence, (at) => {
         const [mention, date] = [named.get(at), dates.find(({ firstToken }) => firstToken === at)];
-        const [value, word] = [readValue(tokens, at, limit), words.longestAt(tokens, at, limit)];
+        const value = readValue(tokens, at, limit, { expected: "claim" });
+        const word = words.longestAt(tokens, at, limit);
         const concept = mention && conceptOf(mention);
         return [
           concept && { role: labOf(concept) ? "test" : "event", mention, concept, lastToken: mention.lastToken },
