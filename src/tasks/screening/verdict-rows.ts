@@ -19,7 +19,7 @@ interface Quote {
 export type VerdictRow = Omit<Verdict<Quote>, "open">;
 
 const isSilent = ({ verdict, decidedBy, evidence, parts = [] }: Part): boolean =>
-  verdict === "unknown" && decidedBy === "rules" && evidence.length === 0 && parts.every(isSilent);
+  verdict !== "failed" && decidedBy !== "model" && evidence.length === 0 && parts.every(isSilent);
 
 /** One patient's verdicts as plain data. Offsets count code points in files, and UTF-16 units on objects. */
 export function verdictRows(
