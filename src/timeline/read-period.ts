@@ -100,7 +100,9 @@ function isOwnPeriod(mention: Mention, tagged: TaggedNote, first: number, last: 
 function periodAt(tokens: Tokens, first: number, limit: number, anchor: NoteAnchor): Period | undefined {
   const start = readDate(tokens, first, anchor);
   if (!start || start.lastToken + 2 > limit) return undefined;
-  const link = start.lastToken + 1;
+  // "From December 20, 2022, to August 1".
+  const hasComma = tokens.hashes[start.lastToken + 1] === COMMA && hasRole(tokens, "from", first - 1);
+  const link = start.lastToken + (hasComma ? 2 : 1);
   const isBetween = hasRole(tokens, "between", first - 1) && hasRole(tokens, "and", link);
   const end = (isBetween || hasRole(tokens, "links dates", link)) && readDate(tokens, link + 1, anchor);
   if (!end) return undefined;

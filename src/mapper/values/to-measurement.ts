@@ -17,6 +17,9 @@ function testsListed(list: string): (lab: Lab) => boolean {
 const isHigherBetter = testsListed("higher is better");
 const isLowerBetter = testsListed("lower is better");
 const isAlsoAmount = testsListed("also an amount");
+const isWeighedInKilograms = testsListed("not in grams");
+
+const DOSE_UNIT = /^(?:m?g|gm|mcg|(?:milli|micro)?grams?)$/i;
 
 /** A result with no value still stands as the latest, so that an older one does not decide. */
 const UNREAD = { low: -Infinity, high: Infinity };
@@ -42,8 +45,10 @@ function isNormal({ normal }: Lab, value: number): boolean {
 
 /** The units that a number may be in. "unread" says that it may be a result, but its unit does not tell which. */
 function unitsOf(lab: Lab, written: number, { unit: name, hasDivisor }: WrittenValue): LabUnit[] | "unread" {
+  if (name !== undefined && isWeighedInKilograms(lab) && unitKey(name) === "g") return "unread";
   if (name === undefined || findUnit(lab, name)) return possibleUnits(lab, name, [written]);
-  if (hasDivisor) return [];
+  // "For his LDL, 40 mg of atorvastatin" and "a hemoglobin drop of 3 g" are no results.
+  if (hasDivisor || (!isAlsoAmount(lab) && DOSE_UNIT.test(name))) return [];
   const units = completeUnit(lab, name, written);
   // "Potassium 10 mEq" may be a dose, unless the number is a normal result as it stands. Nothing is dosed in ng.
   const mayBeDose = isAlsoAmount(lab) && isMassOrConcentration(name) && !/[/%]|^ng$/.test(unitKey(name));

@@ -112,13 +112,22 @@ describe("results", () => {
     expect(found).toEqual(expected);
   });
 
-  it.each(["Hemoglobin 9.5 mg/dL", "Serum potassium 7 mEq", "TSH 0.1 or better"])(
-    "keeps %j as a result with no value",
-    (text) => {
-      const results = tagText(text).mentions.flatMap(({ measurements = [] }) => measurements.map(result));
-      expect(results).toEqual([""]);
-    },
-  );
+  it.each(["Elevated LDL - 20 mg Lipitor daily.", "Hemoglobin drop of 3 gm."])("%s gives no number", (text) => {
+    expect(
+      tagText(text).mentions.flatMap(({ measurements }) => measurements?.flatMap(({ low }) => low ?? []) ?? []),
+    ).toEqual([]);
+  });
+
+  it.each([
+    "Weight was 2870 gm",
+    "Weight 450 grams",
+    "Hemoglobin 9.5 mg/dL",
+    "Serum potassium 7 mEq",
+    "TSH 0.1 or better",
+  ])("keeps %j as a result with no value", (text) => {
+    const results = tagText(text).mentions.flatMap(({ measurements = [] }) => measurements.map(result));
+    expect(results).toEqual([""]);
+  });
 
   it.each(["higher is better", "lower is better", "also an amount"])("lists only tests under %j", (list) => {
     expect(valuePhrases(list).filter((name) => !allLabs().has(starterId(name)))).toEqual([]);
