@@ -1,9 +1,8 @@
-import { writeFileSync } from "node:fs";
-import { readFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import { RefusedError } from "../../platform/errors.js";
-import { replaceFile } from "../../platform/files/replace-file.js";
+import { openPartialFile } from "../../platform/files/replace-file.js";
 
 export const RUN_PREFIX = "chartsift-run-";
 
@@ -40,5 +39,12 @@ export async function readValue<Value>(path: string): Promise<Value> {
 
 /** Two workers may do one batch, so each writes apart. It makes no folder, so a run that has ended gets no late file. */
 export async function writeValue(path: string, value: unknown): Promise<void> {
-  replaceFile(path, (partial) => writeFileSync(partial, serialize(value)), { mode: 0o600 });
+  const file = openPartialFile(path, { mode: 0o600 });
+  try {
+    // A shared folder may be slow, and a worker's thread must stay free to renew its locks.
+    await writeFile(file.partial, serialize(value));
+    file.commit();
+  } finally {
+    file.discard();
+  }
 }
