@@ -1,10 +1,11 @@
 import type { Database } from "better-sqlite3";
+import { withoutZeros } from "../input/cell-value.js";
 import { sha256 } from "../platform/sha256.js";
 
 export const PURGED_TABLE = "CREATE TABLE purged (hash TEXT PRIMARY KEY);";
 
 // The next export may have been through a spreadsheet.
-const hashOf = (patient: string) => sha256(patient.replace(/^0+(?=\d+$)/, ""));
+const hashOf = (patient: string) => sha256(withoutZeros(patient));
 
 /** Those whom a store keeps out of later exports. It holds only hashes of their ids. */
 export function openPurged(database: Database) {

@@ -38,6 +38,9 @@ export const present = (...values: (string | undefined)[]): string[] => [
   ...new Set(values.filter((value) => value !== undefined)),
 ];
 
+/** A numeric id as a spreadsheet saves it: "00123" is "123". */
+export const withoutZeros = (id: string): string => id.replace(/^0+(?=\d+$)/, "");
+
 /** What is left of an id however a spreadsheet or a typist has treated it: no case, leading zeros or grouping of digits. */
 export function looseId(id: string): string {
   return id

@@ -1,4 +1,5 @@
 import type { Erased } from "../platform/files/erase-rows.js";
+import { listFirst } from "../platform/format.js";
 import type { OptOut, OptOutAccount } from "./read-opt-out.js";
 
 export interface OptOutOptions {
@@ -21,9 +22,6 @@ export interface LeftOut {
 }
 
 const IDS_SHOWN = 50;
-
-const some = (ids: readonly string[]) =>
-  ids.slice(0, IDS_SHOWN).join(", ") + (ids.length > IDS_SHOWN ? ` and ${ids.length - IDS_SHOWN} more` : "");
 
 export async function openLeftOut(
   {
@@ -49,10 +47,10 @@ export async function openLeftOut(
         return !spared.has(patient);
       }
       const erased = await erase({ has });
-      if (erased.length > 0) onWarning?.(`erased, as they have opted out: ${some(erased)}`);
+      if (erased.length > 0) onWarning?.(`erased, as they have opted out: ${listFirst(erased, IDS_SHOWN)}`);
       if (spared.size > 0)
         onWarning?.(
-          `not erased, as the opt-out list may mean something else by these numbers: ${some([...spared])}. Give each a line of its own if it is a patient.`,
+          `not erased, as the opt-out list may mean something else by these numbers: ${listFirst([...spared], IDS_SHOWN)}. Give each a line of its own if it is a patient.`,
         );
     },
     report() {

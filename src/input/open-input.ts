@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { addNew } from "../platform/collections.js";
 import { placeInFile, RefusedError, UnreadableError, WrongContentError } from "../platform/errors.js";
+import { listFirst } from "../platform/format.js";
 import { withDateOrder } from "./dates/with-date-order.js";
 import type { Export } from "./exports/open-export.js";
 import { openLeftOut } from "./left-out.js";
@@ -53,10 +54,7 @@ async function* readSourcedNotes(files: NoteFile[], options: SourceOptions): Asy
   const sources: Partial<Record<NoteFile["format"], NoteSource>> = {};
   const uses = new Map<string, number>();
   const skipped = files.filter(({ format }) => format === "companion").map(({ path }) => path);
-  if (skipped.length > 0) {
-    const more = skipped.length > NAMES_SHOWN ? ` and ${skipped.length - NAMES_SHOWN} more` : "";
-    options.onWarning?.(`skipped, as not notes: ${skipped.slice(0, NAMES_SHOWN).join(", ")}${more}`);
-  }
+  if (skipped.length > 0) options.onWarning?.(`skipped, as not notes: ${listFirst(skipped, NAMES_SHOWN)}`);
   const ownerOf = createOwnerFinder(files, options);
   for (const file of files) {
     if (file.format === "companion") {

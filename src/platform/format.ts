@@ -6,6 +6,11 @@ export function counted(count: number, thing: string): string {
   return `${formatCount(count)} ${thing}${count === 1 ? "" : "s"}`;
 }
 
+/** "a, b and 3 more". */
+export function listFirst(names: readonly string[], most: number): string {
+  return names.slice(0, most).join(", ") + (names.length > most ? ` and ${names.length - most} more` : "");
+}
+
 /** A library option's name on the command line: `ragDepth` is `--rag-depth`. */
 export const flagOf = (option: string): string =>
   `--${option.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;

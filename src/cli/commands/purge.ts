@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { printable } from "../../platform/format.js";
+import { listFirst, printable } from "../../platform/format.js";
 import type { PurgeResult } from "../../tasks/purge.js";
 import { addExamples } from "../add-examples.js";
 import { jsonOption } from "../options/shared-options.js";
@@ -10,8 +10,7 @@ import { withCancel } from "../terminal/with-cancel.js";
 const NAMES_SHOWN = 5;
 
 function formatPlace({ folder, found, deleted }: PurgeResult["places"][number], undo?: boolean): string {
-  const more = deleted.length > NAMES_SHOWN ? ` and ${deleted.length - NAMES_SHOWN} more` : "";
-  const whole = deleted.length > 0 ? ` Deleted whole: ${deleted.slice(0, NAMES_SHOWN).join(", ")}${more}.` : "";
+  const whole = deleted.length > 0 ? ` Deleted whole: ${listFirst(deleted, NAMES_SHOWN)}.` : "";
   return printable(`${folder}: patients ${undo ? "let back in" : "erased"}: ${found.length}.${whole}`);
 }
 

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { DATE_ORDERS, type NoteOptions, readingOptions } from "../../input/note-options.js";
 import type { OptOutAccount } from "../../input/read-opt-out.js";
 import { placeInFile } from "../../platform/errors.js";
+import { listFirst } from "../../platform/format.js";
 import { markFailedItems, warn } from "../terminal/print.js";
 import { choiceOption } from "./shared-options.js";
 
@@ -36,9 +37,8 @@ function limitedPrinter(kind: string): (message: string) => void {
 function describeEntries({ entries, unmatched }: OptOutAccount): string {
   const counts = `opt-out entries: ${entries}, of which ${entries - unmatched.length} matched`;
   if (unmatched.length === 0) return counts;
-  const named = unmatched.slice(0, MESSAGES_SHOWN).map(({ line, id }) => `line ${line}${id ? ` (${id})` : ""}`);
-  const more = unmatched.length > named.length ? ` and ${unmatched.length - named.length} more` : "";
-  return `${counts} and ${unmatched.length} matched nobody: ${named.join(", ")}${more}`;
+  const named = unmatched.map(({ line, id }) => `line ${line}${id ? ` (${id})` : ""}`);
+  return `${counts} and ${unmatched.length} matched nobody: ${listFirst(named, MESSAGES_SHOWN)}`;
 }
 
 /** The options for reading notes, with failures and warnings sent to stderr. A failure sets the exit code. */

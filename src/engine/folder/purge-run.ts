@@ -1,5 +1,6 @@
 import { createReadStream, existsSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { withoutZeros } from "../../input/cell-value.js";
 import { RefusedError } from "../../platform/errors.js";
 import { type Erased, eraseRows } from "../../platform/files/erase-rows.js";
 import { openPrivateFile, type PrivateFile, writePrivateFile } from "../../platform/files/private-file.js";
@@ -140,7 +141,7 @@ export async function purgeRun(
   for (const name of new Set(jsonLines.filter(isThere))) await dropJsonLines(pathOf(name), isTheirs);
   for (const name of tasks.flatMap(({ tables }) => tables).filter((table) => names.includes(table))) {
     // A spreadsheet drops an id's zeros, and a cell that could start a formula was written behind an apostrophe.
-    const resaved = new Set(unchanged.includes(name) ? [] : Array.from(found, (id) => id.replace(/^0+(?=\d+$)/, "")));
+    const resaved = new Set(unchanged.includes(name) ? [] : Array.from(found, withoutZeros));
     await dropCsvRows(pathOf(name), (cell) => resaved.has(cell) || isErased(cell) || isErased(cell.replace(/^'/, "")));
   }
   if (names.includes("manifest.json")) eraseFromManifest(pathOf("manifest.json"), isTheirs, othersNotes);

@@ -17,7 +17,7 @@ import type { Protocol } from "./protocol/protocol.js";
 import { findingsOf, type ReportedPatient, type Status, standingOf } from "./ranking/standing.js";
 import { screenOne } from "./screen-patient.js";
 import { type VerdictRow, verdictRows } from "./verdict-rows.js";
-import { setAsideDeceased } from "./vital-status.js";
+import { hasDied } from "./vital-status.js";
 
 const MODEL_OPTIONS = [
   "model",
@@ -92,13 +92,6 @@ export async function loadProtocol(protocol: string | object, options: { index: 
   return namingOptions(() => compileProtocol(protocol, options.index.ontology));
 }
 
-async function isRecordedDead(patient: Patient, asOf: string | undefined): Promise<boolean> {
-  async function* alone() {
-    yield patient;
-  }
-  return (await setAsideDeceased(alone(), [], asOf).next()).done === true;
-}
-
 /** Silence may count against a patient, and an empty record is not silence. */
 function unscreened({ id, notes, facts = [] }: Patient, { criteria }: Protocol): ReportedPatient | undefined {
   if (notes.length > 0 ? notes.some(({ text }) => /\S/.test(text)) : facts.length > 0) return undefined;
@@ -138,7 +131,7 @@ export async function screenPatient(
   signal?.throwIfAborted();
 
   const deceased: PatientScreening = { status: "deceased", verdicts: [], against: [], toCheck: [], incomplete: false };
-  if (!includeDeceased && (await isRecordedDead(patient, asOf))) return deceased;
+  if (!includeDeceased && hasDied(patient, asOf)) return deceased;
   const empty = unscreened(patient, protocol);
   const screened = empty ?? (await namingOptions(() => screenRecord(patient, protocol, options)));
   if ("deceased" in screened) return deceased;

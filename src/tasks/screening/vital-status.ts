@@ -27,7 +27,7 @@ export function lastContact({ notes, facts = [] }: Patient, asOf?: string): stri
 }
 
 /** Without an `asOf` from the user any recorded death counts, since in shifted data it may lie after today. */
-function hasDied(patient: Patient, asOf: string | undefined): boolean {
+export function hasDied(patient: Patient, asOf: string | undefined): boolean {
   const death = patient.demographics?.death;
   if (!death || asOf === undefined) return death !== undefined;
   // An undated death follows the last note.

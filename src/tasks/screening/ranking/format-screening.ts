@@ -1,4 +1,4 @@
-import { counted, formatCount, formatTable, printable } from "../../../platform/format.js";
+import { counted, formatCount, formatTable, listFirst, printable } from "../../../platform/format.js";
 import type { Verdict } from "../verdict.js";
 import { cautions } from "./cautions.js";
 import type { ScreeningSummary } from "./screening-summary.js";
@@ -63,6 +63,5 @@ function explain({ status, incomplete, against, toCheck }: Standing): string {
 }
 
 function naming(lead: string, ids: readonly string[]): string {
-  const more = ids.length > CRITERIA_NAMED ? ` and ${ids.length - CRITERIA_NAMED} more` : "";
-  return ids.length > 0 ? `${lead} ${ids.slice(0, CRITERIA_NAMED).join(", ")}${more}` : "";
+  return ids.length > 0 ? `${lead} ${listFirst(ids, CRITERIA_NAMED)}` : "";
 }
