@@ -16,6 +16,7 @@ import { addTrainCommand } from "./commands/train.js";
 import { addWorkerCommand } from "./commands/worker.js";
 import { checkPaths } from "./options/check-paths.js";
 import { copyPipes } from "./options/copy-pipes.js";
+import { learnFlags } from "./terminal/print.js";
 
 /** The tree of commands. Each imports its job only when it runs, which keeps start-up short. */
 export function createProgram(): Command {
@@ -45,6 +46,7 @@ export function createProgram(): Command {
   addEvaluateCommand(program);
   addCompareCommand(program);
   addTrainCommand(program);
+  learnFlags(program);
   return addExamples(
     program,
     "screen notes.csv --protocol n2c2-2018 --out out/trial",

@@ -1,11 +1,9 @@
 #!/usr/bin/env node
 import { setFlagsFromString } from "node:v8";
 import { CommanderError } from "commander";
-import { RefusedError } from "../platform/errors.js";
 import { createProgram } from "./create-program.js";
 import { exitWithError, REFUSED, reportError, watchMemory } from "./terminal/print.js";
 import { clearProgress } from "./terminal/show-progress.js";
-import { withFlags } from "./with-flags.js";
 
 /** The mapper is many small functions. Left alone, V8 spends longer optimising them than a run of some MB gains by it. */
 function tuneCompiler(): void {
@@ -24,11 +22,9 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) =>
 process.stderr.on("error", () => {});
 watchMemory();
 
-const program = createProgram();
 try {
-  await program.parseAsync();
+  await createProgram().parseAsync();
 } catch (error) {
-  if (error instanceof RefusedError) error.message = withFlags(error.message, program);
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : REFUSED;
   else reportError(error);
 }

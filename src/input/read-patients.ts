@@ -7,6 +7,12 @@ import type { InputOptions, NoteOptions } from "./note-options.js";
 import type { SourcedNote } from "./note-source.js";
 import { openInput } from "./open-input.js";
 
+/** A criterion may be decided by what a record never mentions, which means nothing if the record is empty. */
+export function whyEmpty({ notes, facts = [] }: Patient): string | undefined {
+  if (notes.length === 0) return facts.length === 0 ? "the patient has no notes" : undefined;
+  return notes.some(({ text }) => /\S/.test(text)) ? undefined : "the patient's notes are all empty";
+}
+
 /** Streams whole patients. Every failure in a patient's own notes is reported before that patient is given. */
 export async function* readPatients(paths: readonly string[], given: InputOptions = {}): AsyncGenerator<Patient> {
   const onRead: NoteOptions["onRead"] = (read) => {
@@ -39,10 +45,9 @@ export async function* readPatients(paths: readonly string[], given: InputOption
         patient: id,
         reason,
       });
-    const limit = passedLimit();
+    const [limit, empty] = [passedLimit(), whyEmpty(patient)];
     if (limit) fail(`the patient's record is ${over(limit)}`);
-    // A criterion may be decided by what the notes never mention, which means nothing if they are empty.
-    else if (first && !patient.notes.some(({ text }) => /\S/.test(text))) fail("the patient's notes are all empty");
+    else if (empty) fail(empty);
     else yield { ...patient, notes: patient.notes.sort(byDate) };
   }
 

@@ -5,7 +5,6 @@ import { addExamples } from "../add-examples.js";
 import { parseCount, parseNumber } from "../options/shared-options.js";
 import { warn } from "../terminal/print.js";
 import { withCancel } from "../terminal/with-cancel.js";
-import { withFlags } from "../with-flags.js";
 
 export function addReviewCommand(program: Command): void {
   const command = program
@@ -31,10 +30,7 @@ export function addReviewCommand(program: Command): void {
       if (orphaned > 0) warn(`decisions left out because their criterion is gone: ${orphaned}`);
       return;
     }
-    const { url, close } = await review(folder, {
-      ...flags,
-      onWarning: (message) => warn(withFlags(message, program)),
-    });
+    const { url, close } = await review(folder, { ...flags, onWarning: warn });
     async function serve(signal: AbortSignal): Promise<void> {
       console.error("Open this link, which works once. Decisions are saved as you make them. Ctrl-C stops.");
       console.log(url);

@@ -3,7 +3,7 @@ import { DATE_ORDERS, type NoteOptions, readingOptions } from "../../input/note-
 import type { OptOutAccount } from "../../input/read-opt-out.js";
 import { placeInFile } from "../../platform/errors.js";
 import { listFirst } from "../../platform/format.js";
-import { markFailedItems, warn } from "../terminal/print.js";
+import { markFailedItems, warn, withFlags } from "../terminal/print.js";
 import { choiceOption } from "./shared-options.js";
 
 const MESSAGES_SHOWN = 50;
@@ -52,7 +52,10 @@ export function noteOptionsFrom(flags: NoteOptions): NoteOptions {
       warn(count > 0 ? `patients left out by the opt-out list: ${count}` : nobody);
       warn(describeEntries(list));
     },
-    onFailure({ file, line, reason }) {
+    onFailure(failure) {
+      // The job keeps this object for its report and manifest, which must name flags too.
+      failure.reason = withFlags(failure.reason);
+      const { file, line, reason } = failure;
       printFailure(`set aside ${placeInFile(file, line)}: ${reason}`);
       markFailedItems();
     },

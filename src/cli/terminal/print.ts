@@ -1,8 +1,33 @@
 import { getHeapStatistics } from "node:v8";
+import type { Command } from "commander";
 import { explainError, MEMORY_ADVICE, RefusedError } from "../../platform/errors.js";
-import { printable } from "../../platform/format.js";
+import { flagOf, printable } from "../../platform/format.js";
 import { unbuiltAddon } from "../../platform/optional-packages.js";
 import { clearProgress } from "./show-progress.js";
+
+/** The library's options whose flags are not simply their names. */
+const OTHER_FLAGS = new Map([
+  ["allowHosts", "--allow-host"],
+  ["corpora", "--corpus"],
+  ["formats", "--format"],
+  ["runs", "--run"],
+]);
+
+const knownFlags = new Set<string | undefined>();
+
+/** Tells `withFlags` which words in backticks are options, and not commands or columns. */
+export function learnFlags({ options, commands }: Command): void {
+  for (const { long } of options) knownFlags.add(long);
+  commands.forEach(learnFlags);
+}
+
+/** The library names its options in backticks, as `asOf`. On the command line that is --as-of. */
+export function withFlags(message: string): string {
+  return message.replace(/`([a-zA-Z]+)`/g, (quoted, name: string) => {
+    const flag = OTHER_FLAGS.get(name) ?? flagOf(name);
+    return knownFlags.has(flag) ? flag : quoted;
+  });
+}
 
 export interface JsonFlag {
   json?: boolean;
@@ -19,7 +44,7 @@ const DONE_WITH_FAILURES = 1;
 /** Prints one line on stderr, clear of any progress. */
 export function warn(message: string): void {
   clearProgress();
-  console.error(`chartsift: ${printable(message)}`);
+  console.error(`chartsift: ${printable(withFlags(message))}`);
 }
 
 /** Makes the exit code say that the work was done, but that some items failed. */
@@ -46,7 +71,7 @@ export function reportError(error: unknown): void {
   clearProgress();
   if (process.env.CHARTSIFT_DEBUG === "1") console.error(error);
   const explained = unbuiltAddon(error) ?? explainError(error);
-  const message = explained instanceof RefusedError ? explained.message : describeFault(error);
+  const message = explained instanceof RefusedError ? withFlags(explained.message) : describeFault(error);
   console.error(`chartsift: ${message.split("\n").map(printable).join("\n")}`);
 }
 

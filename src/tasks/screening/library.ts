@@ -9,13 +9,15 @@ import {
   type PatientInput,
 } from "../../input/check-argument.js";
 import type { Patient } from "../../input/note.js";
+import { whyEmpty } from "../../input/read-patients.js";
 import type { ModelOptions } from "../../models/model-options.js";
 import { RefusedError } from "../../platform/errors.js";
 import { today } from "../../text/day.js";
 import { loadProtocol as compileProtocol } from "./protocol/load-protocol.js";
 import type { Protocol } from "./protocol/protocol.js";
-import { findingsOf, type ReportedPatient, type Status, standingOf } from "./ranking/standing.js";
+import { findingsOf, type Status, standingOf } from "./ranking/standing.js";
 import { screenOne } from "./screen-patient.js";
+import { unscreened } from "./verdict.js";
 import { type VerdictRow, verdictRows } from "./verdict-rows.js";
 import { hasDied } from "./vital-status.js";
 
@@ -73,31 +75,10 @@ const OPTIONS = z.strictObject({
   signal: z.instanceof(AbortSignal).optional(),
 });
 
-/** The code that the command line shares speaks of flags. A caller of the library knows `--as-of` as `asOf`. */
-async function namingOptions<Result>(job: () => Result | Promise<Result>): Promise<Result> {
-  try {
-    return await job();
-  } catch (error) {
-    if (!(error instanceof RefusedError)) throw error;
-    const message = error.message.replace(/(?<=^|[ (])--([a-z][a-z-]*)/g, (_, flag: string) =>
-      flag === "allow-host" ? "allowHosts" : flag.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase()),
-    );
-    throw message === error.message ? error : new RefusedError(message);
-  }
-}
-
 /** Checks a protocol and looks up its concepts: a shipped one's name, a YAML file, or an object with the YAML's keys. */
 export async function loadProtocol(protocol: string | object, options: { index: Index }): Promise<Protocol> {
   checkArgument(z.object({ index: INDEX }), options, "options");
-  return namingOptions(() => compileProtocol(protocol, options.index.ontology));
-}
-
-/** Silence may count against a patient, and an empty record is not silence. */
-function unscreened({ id, notes, facts = [] }: Patient, { criteria }: Protocol): ReportedPatient | undefined {
-  if (notes.length > 0 ? notes.some(({ text }) => /\S/.test(text)) : facts.length > 0) return undefined;
-  const reason = `not screened: ${notes.length > 0 ? "the patient's notes are all empty" : "the patient has no notes"}`;
-  const failed = { patient: id, verdict: "failed", decidedBy: "rules", reason } as const;
-  return { patient: id, verdicts: criteria.map(({ id: criterion }) => ({ ...failed, criterion, evidence: [] })) };
+  return compileProtocol(protocol, options.index.ontology);
 }
 
 async function screenRecord(patient: Patient, protocol: Protocol, options: ScreenPatientOptions) {
@@ -132,8 +113,10 @@ export async function screenPatient(
 
   const deceased: PatientScreening = { status: "deceased", verdicts: [], against: [], toCheck: [], incomplete: false };
   if (!includeDeceased && hasDied(patient, asOf)) return deceased;
-  const empty = unscreened(patient, protocol);
-  const screened = empty ?? (await namingOptions(() => screenRecord(patient, protocol, options)));
+  const empty = whyEmpty(patient);
+  const screened = empty
+    ? unscreened(patient.id, empty, protocol.criteria)
+    : await screenRecord(patient, protocol, options);
   if ("deceased" in screened) return deceased;
 
   const findings = { ...findingsOf(screened, protocol.criteria), incomplete: empty !== undefined };

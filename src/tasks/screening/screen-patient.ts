@@ -16,7 +16,6 @@ import { dropRepeats, type Passage } from "./drop-repeats.js";
 import { askModel } from "./model/ask-model.js";
 import { notedDeath, placeOfDeath, untilKnownAlive } from "./noted-death.js";
 import type { Criterion, QuestionRule, Rule } from "./protocol/protocol.js";
-import type { ReportedPatient } from "./ranking/standing.js";
 import { decide } from "./rules/decide.js";
 import { type Outcome, outcome, silence } from "./rules/outcome.js";
 import { asCriterion, questionsOf, questionsThatMatter } from "./rules/questions.js";
@@ -247,7 +246,7 @@ export interface SentPatient extends Patient {
 export async function screenOne(
   patient: SentPatient,
   options: ScreenPatientOptions,
-): Promise<ReportedPatient | SetAside> {
+): Promise<ScreenedPatient | SetAside> {
   const asOf = options.asOfIsDefault ? undefined : options.asOf;
   const { criteria } = options.protocol;
   const chart = openChart(patient, options);

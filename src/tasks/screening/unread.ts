@@ -1,4 +1,3 @@
-import type { InputFailure } from "../../input/note.js";
 import type { Group } from "../../ontology/concept.js";
 import { cached } from "../../platform/collections.js";
 import { formatCount } from "../../platform/format.js";
@@ -6,9 +5,7 @@ import type { Unread } from "../../timeline/event.js";
 import { stemsOf } from "../../timeline/read-fact.js";
 import { type Chart, isWithin } from "./chart.js";
 import type { Criterion, NamedSet, Rule } from "./protocol/protocol.js";
-
-/** How the entry of a patient who was screened on the rest of the record begins. */
-export const PARTLY_READ = "not read: ";
+import type { RecordFailure } from "./verdict.js";
 
 /** The groups of concepts that a kind of row is about. Diagnosis codes also tell of drugs, allergies and operations. */
 const GROUP_OF: Partial<Record<NonNullable<Unread["of"]>, Group>> = {
@@ -70,7 +67,7 @@ export function accountOfUnread(
   patient: string,
   chart: Chart,
   criteria: readonly Criterion[],
-): InputFailure | undefined {
+): RecordFailure | undefined {
   if (chart.unread.length === 0) return undefined;
   const bearing = new Set(
     criteria.flatMap((criterion) => (criterion.atVisit ? [] : unreadForCriterion(chart, criterion))),
@@ -78,5 +75,5 @@ export function accountOfUnread(
   const [first, ...more] = chart.unread.filter((unread) => bearing.has(unread) || mayBeAnything(unread));
   if (!first) return undefined;
   const others = more.length > 0 ? `, and ${formatCount(more.length)} more rows or passages` : "";
-  return { file: first.evidence.note.id, patient, reason: `${PARTLY_READ}${first.why}${others}` };
+  return { file: first.evidence.note.id, patient, reason: `not read: ${first.why}${others}`, partlyRead: true };
 }

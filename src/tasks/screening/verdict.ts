@@ -1,4 +1,4 @@
-import type { Note } from "../../input/note.js";
+import type { InputFailure, Note } from "../../input/note.js";
 import type { Span } from "../../text/span.js";
 
 /** The three values of the logic. */
@@ -28,8 +28,23 @@ export interface Verdict<Quote = Evidence> extends Part<Quote> {
   reply?: string;
 }
 
+export interface RecordFailure extends InputFailure {
+  /** The patient was screened on the rest. Unlike a lost note, this leaves open only the criteria that it bears on. */
+  partlyRead?: boolean;
+}
+
 export interface ScreenedPatient {
   patient: string;
   /** In the protocol's order. */
   verdicts: Verdict[];
+  /** The date of the newest note. */
+  lastContact?: string;
+  /** Rows or passages that could not be read. */
+  unread?: RecordFailure;
+}
+
+/** A patient of whom nothing could be read fails every criterion, and so is ruled out by none. */
+export function unscreened(patient: string, cause: string, criteria: readonly { id: string }[]): ScreenedPatient {
+  const failed = { patient, verdict: "failed", decidedBy: "rules", reason: `not screened: ${cause}` } as const;
+  return { patient, verdicts: criteria.map(({ id }) => ({ ...failed, criterion: id, evidence: [] })) };
 }

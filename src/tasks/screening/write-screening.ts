@@ -4,12 +4,12 @@ import { openCohort } from "./decisions/open-cohort.js";
 import { createReviewStore, STORE_FILE } from "./decisions/review-store.js";
 import { type PackedPatient, packPatient } from "./ranking/pack-patient.js";
 import type { ReportedProtocol, ScreeningSummary } from "./ranking/screening-summary.js";
-import type { ReportedPatient } from "./ranking/standing.js";
+import { type ScreenedPatient, unscreened } from "./verdict.js";
 import { markIncomplete, VERDICTS_FILE } from "./verdict-rows.js";
 import type { Deceased, SetAside } from "./vital-status.js";
 import { writeRanking } from "./write-ranking.js";
 
-export type Screened = ReportedPatient | PackedPatient | SetAside;
+export type Screened = ScreenedPatient | PackedPatient | SetAside;
 
 export const patientOf = (result: Screened): string => ("deceased" in result ? result.deceased : result).patient;
 
@@ -101,9 +101,5 @@ async function* withLosses(
   }
   takeFailures();
   for (const { patient } of deceased) losses.delete(patient);
-  for (const [patient, cause] of losses) {
-    if (screened.has(patient)) continue;
-    const failed = { patient, verdict: "failed", decidedBy: "rules", reason: `not screened: ${cause}` } as const;
-    yield [{ patient, verdicts: criteria.map(({ id }) => ({ ...failed, criterion: id, evidence: [] })) }, true];
-  }
+  for (const [patient, cause] of losses) if (!screened.has(patient)) yield [unscreened(patient, cause, criteria), true];
 }

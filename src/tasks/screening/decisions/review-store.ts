@@ -1,10 +1,10 @@
 import Database from "better-sqlite3";
-import type { InputFailure } from "../../../input/note.js";
 import { RefusedError } from "../../../platform/errors.js";
 import type { CitedRecord } from "../ranking/cite-record.js";
 import type { PackedPatient } from "../ranking/pack-patient.js";
 import type { ReportedProtocol } from "../ranking/screening-summary.js";
 import type { Findings } from "../ranking/standing.js";
+import type { RecordFailure } from "../verdict.js";
 import type { Deceased } from "../vital-status.js";
 
 export const STORE_FILE = "review.sqlite";
@@ -41,7 +41,7 @@ export interface StoredRun {
   /** What the report says of the run, as label and value. */
   about: Record<string, string>;
   deceased: readonly Deceased[];
-  failures: readonly InputFailure[];
+  failures: readonly RecordFailure[];
   reportWithoutText: boolean;
 }
 

@@ -37,11 +37,11 @@ function pathsFor(trials: readonly Trial[], out: string, isFile: boolean): strin
   const paths = trials.map(({ name }) => (isFile ? out : join(out, `${name.replace(/[^\p{L}\d_-]+/gu, "-")}.yaml`)));
   if (new Set(paths).size < paths.length) {
     throw new RefusedError(
-      isFile ? `There are ${paths.length} trials: give --out a folder.` : "Two trials have one name.",
+      isFile ? `There are ${paths.length} trials: give \`out\` a folder.` : "Two trials have one name.",
     );
   }
   const taken = paths.find(existsSync);
-  if (taken) throw new RefusedError(`${taken} exists, and may hold edits. Remove it, or give another --out.`);
+  if (taken) throw new RefusedError(`${taken} exists, and may hold edits. Remove it, or give another \`out\`.`);
   return paths;
 }
 

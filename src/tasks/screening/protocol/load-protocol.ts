@@ -56,7 +56,7 @@ export function loadProtocol(given: string | object, ontology: Ontology): Protoc
   if (missing.length > 0) {
     source.refuse(
       ["sources"],
-      `the protocol was made with ${missing.join(", ")}, which the index in use lacks. Name the right one with --index, or take this line out.`,
+      `the protocol was made with ${missing.join(", ")}, which the index in use lacks. Name the right one with \`index\`, or take this line out.`,
     );
   }
   const sets = new ConceptSets(source, ontology, opened.folder);

@@ -1,6 +1,5 @@
 import type { InputFailure } from "../../../input/note.js";
 import { counted } from "../../../platform/format.js";
-import { PARTLY_READ } from "../unread.js";
 import type { ScreeningSummary } from "./screening-summary.js";
 
 /** Whether input was set aside without naming its patient. */
@@ -11,7 +10,7 @@ export function hasUntracedLoss(failures: readonly InputFailure[]): boolean {
 /** What a reader must know before trusting the ranking. */
 export function cautions({ protocol, counts, deceased, failures }: ScreeningSummary): string[] {
   const unreviewed = protocol.criteria.filter(({ reviewed, atVisit }) => reviewed === false && !atVisit).length;
-  const partlyRead = failures.filter(({ reason }) => reason.startsWith(PARTLY_READ)).length;
+  const partlyRead = failures.filter(({ partlyRead }) => partlyRead).length;
   return [
     unreviewed > 0 &&
       `Criteria not yet reviewed: ${unreviewed}. They flag patients and lower ranks, but make nobody ineligible until the protocol says "reviewed: true".`,

@@ -1,10 +1,11 @@
 import { jsonLines } from "../../../platform/json.js";
+import type { ScreenedPatient } from "../verdict.js";
 import { verdictRows } from "../verdict-rows.js";
 import { citeRecord } from "./cite-record.js";
-import { type Findings, findingsOf, type ReportedCriterion, type ReportedPatient } from "./standing.js";
+import { type Findings, findingsOf, type ReportedCriterion } from "./standing.js";
 
 /** A screened patient as the run's files will hold them. It is plain data, so a thread can make it. */
-export interface PackedPatient extends Omit<Findings, "incomplete">, Pick<ReportedPatient, "unread"> {
+export interface PackedPatient extends Omit<Findings, "incomplete">, Pick<ScreenedPatient, "unread"> {
   /** The patient's part of verdicts.jsonl. */
   lines: string;
   /** A `CitedRecord`: its verdicts and notes as JSON, and its text. */
@@ -17,7 +18,7 @@ const CONTEXT = { whole: 20_000, rulingOut: 160, other: 30 };
 
 /** With `brief`, a patient who is ruled out keeps only passages of the cited notes. */
 export function packPatient(
-  screened: ReportedPatient,
+  screened: ScreenedPatient,
   { criteria, brief }: { criteria: readonly ReportedCriterion[]; brief: boolean },
 ): PackedPatient {
   const findings = findingsOf(screened, criteria);

@@ -1,4 +1,4 @@
-import type { InputFailure } from "../../../input/note.js";
+import type { RecordFailure } from "../verdict.js";
 import type { Deceased } from "../vital-status.js";
 import type { Totals } from "./create-tally.js";
 import type { ReportedCriterion, Standing } from "./standing.js";
@@ -15,7 +15,7 @@ export interface ScreeningSummary extends Totals {
   cohort: Standing[];
   /** Not screened, and so neither in `cohort` nor in `counts`. */
   deceased: readonly Deceased[];
-  failures: readonly InputFailure[];
+  failures: readonly RecordFailure[];
   /** The path of report.html. */
   report: string;
 }

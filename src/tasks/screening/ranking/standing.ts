@@ -1,4 +1,3 @@
-import type { InputFailure } from "../../../input/note.js";
 import type { ScreenedPatient, Verdict } from "../verdict.js";
 import type { AppliedDecision } from "./decision.js";
 
@@ -45,12 +44,6 @@ export interface Standing extends Findings {
   decisions: readonly AppliedDecision[];
 }
 
-export type ReportedPatient = ScreenedPatient &
-  Pick<Findings, "lastContact"> & {
-    /** Rows or passages that could not be read. Unlike a lost note, they leave open only the criteria that they bear on. */
-    unread?: InputFailure;
-  };
-
 const NO_DECISIONS: readonly AppliedDecision[] = [];
 
 export function effectOf(
@@ -67,7 +60,7 @@ export function effectOf(
 }
 
 export function findingsOf(
-  { patient, verdicts, lastContact }: ReportedPatient,
+  { patient, verdicts, lastContact }: ScreenedPatient,
   criteria: readonly ReportedCriterion[],
 ): Omit<Findings, "incomplete"> {
   const effects = verdicts.map((verdict, at) => effectOf(verdict, criteria[at]));
