@@ -5,7 +5,8 @@ import { sentenceAt } from "../../text/sentence.js";
 import { overlaps } from "../../text/span.js";
 import type { Unread } from "../../timeline/event.js";
 import type { Chart } from "./chart.js";
-import type { Criterion, Rule } from "./protocol/protocol.js";
+import type { Criterion } from "./protocol/protocol.js";
+import { type Effect, effectOf } from "./ranking/standing.js";
 import { type Outcome, yieldsTo } from "./rules/outcome.js";
 import type { Evidence, Part, Verdict } from "./verdict.js";
 
@@ -93,34 +94,10 @@ export function byRules(result: Outcome, criterion: Criterion, chart: Chart): De
   return besideUnread(decision, unread, criterion, chart);
 }
 
-const OF_TIME =
-  /(?<![a-z])(?:(?:hour|hr|day|week|wk|month|mo|year|yr)s?|\d+ ?[dhwy]|within|since|ago|last|(?:recent|current|present|active|acute|new)(?:ly)?|now|today|ongoing|still|aged?|old(?:er)?|younger|adults?)\b/i;
-/** Words for a state that comes and goes ("taking"), or for a time that the trial sets ("at screening"). */
-const OF_STATE =
-  /\b(?:(?:is|are) (?:the patient|s?he|they)|on|tak(?:es|ing)|us(?:e|es|ing)|(?:receiv|requir|undergo|await|plann|schedul|pregnan|enrol|randomi)\w*|(?:un)?(?:stable|controlled|treated|resolved)|past|prior to|before|after|during|screening|baseline)\b/i;
-
-function isTimed(rule: Rule): boolean {
-  if (rule.kind === "question") return mayTurnOnNow(rule);
-  if ("rule" in rule) return isTimed(rule.rule);
-  if ("rules" in rule) return rule.rules.some(isTimed);
-  if (rule.kind === "mention" && (rule.current || rule.happenedWithin)) return true;
-  return rule.kind === "age" || rule.kind === "medication" || ("within" in rule && rule.within !== undefined);
-}
-
-/** Whether a model's answer may depend on the date. It reads the question, which may say more than the rule does. */
-export function mayTurnOnNow({ rule, question, sets }: Pick<Criterion, "rule" | "question" | "sets">): boolean {
-  if (OF_TIME.test(question)) return true;
-  if (rule) return isTimed(rule);
-  const namesDrug = sets.some(({ roots }) => roots.some(({ group }) => group === "drug"));
-  return sets.length === 0 || namesDrug || OF_STATE.test(question);
-}
-
-/** What a decision does for the patient, which is all that two nows must agree on. */
-function effectOf(decision: Decision, criterion: Criterion): "against" | "open" | "passes" {
-  const { verdict, evidence, open } = decision;
-  if (countsAgainst(criterion, decision)) return "against";
-  const isSilent = verdict === "unknown" && criterion.kind === "exclusion" && evidence.length === 0;
-  return !open && (isSilent || verdict.endsWith("met")) ? "passes" : "open";
+/** What a decision does for the patient, which is all that two nows must agree on. Silence is as good as a pass. */
+function comesTo(decision: Decision, criterion: Criterion): Effect {
+  const effect = effectOf(decision, criterion);
+  return effect === "none" ? "passes" : effect;
 }
 
 function underBoth(today: Part, then: Part, newest: string): Part {
@@ -150,6 +127,6 @@ export function whereNowsDiffer(
   shifted: Chart,
 ): Decision | undefined {
   if (then.verdict === "failed") return then;
-  if (effectOf(today, criterion) === effectOf(then, criterion)) return undefined;
+  if (comesTo(today, criterion) === comesTo(then, criterion)) return undefined;
   return { ...underBoth(today, then, isoFromDay(shifted.now)), open: true };
 }

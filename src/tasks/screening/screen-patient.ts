@@ -8,7 +8,6 @@ import {
   countsAgainst,
   type Decision,
   distinct,
-  mayTurnOnNow,
   unlessSuperseded,
   whereNowsDiffer,
 } from "./decision.js";
@@ -16,6 +15,7 @@ import { dropRepeats, type Passage } from "./drop-repeats.js";
 import { askModel } from "./model/ask-model.js";
 import { notedDeath, placeOfDeath, untilKnownAlive } from "./noted-death.js";
 import type { Criterion, QuestionRule, Rule } from "./protocol/protocol.js";
+import { mayTurnOnNow } from "./protocol/wording.js";
 import { decide } from "./rules/decide.js";
 import { type Outcome, outcome, silence } from "./rules/outcome.js";
 import { asCriterion, questionsOf, questionsThatMatter } from "./rules/questions.js";

@@ -4,7 +4,7 @@ import { formatCount } from "../../platform/format.js";
 import type { Unread } from "../../timeline/event.js";
 import { stemsOf } from "../../timeline/read-fact.js";
 import { type Chart, isWithin } from "./chart.js";
-import type { Criterion, NamedSet, Rule } from "./protocol/protocol.js";
+import { type Criterion, leavesOf, type NamedSet, type Rule } from "./protocol/protocol.js";
 import type { RecordFailure } from "./verdict.js";
 
 /** The groups of concepts that a kind of row is about. Diagnosis codes also tell of drugs, allergies and operations. */
@@ -50,15 +50,9 @@ function bearsOnLeaf(unread: Unread, rule: Rule, chart: Chart): boolean {
 export const unreadForLeaf = (chart: Chart, rule: Rule): Unread[] =>
   chart.unread.filter((unread) => bearsOnLeaf(unread, rule, chart));
 
-function unreadFor(chart: Chart, rule: Rule): Unread[] {
-  if ("rule" in rule) return unreadFor(chart, rule.rule);
-  if ("rules" in rule) return rule.rules.flatMap((part) => unreadFor(chart, part));
-  return unreadForLeaf(chart, rule);
-}
-
 /** What is unread and might have answered a criterion. One that names nothing may turn on any text or code. */
 export function unreadForCriterion(chart: Chart, { rule, sets }: Criterion): Unread[] {
-  if (rule) return unreadFor(chart, rule);
+  if (rule) return leavesOf(rule).flatMap((leaf) => unreadForLeaf(chart, leaf));
   return chart.unread.filter((unread) => (sets.length > 0 ? sets.some((set) => mayBeIn(unread, set)) : !unread.stems));
 }
 

@@ -1,4 +1,5 @@
 import { holds, rewrite } from "../../../text/patterns.js";
+import { anyOf, wordsIn } from "../protocol/wording.js";
 import type { Grammar } from "./grammar/create-grammar.js";
 import { conceptsOf, joinRules, type Kind, type Piece, type WrittenRule } from "./grammar/piece.js";
 import type { Trial } from "./sources/read-trials.js";
@@ -13,11 +14,12 @@ import { type Entry, splitCriteria } from "./sources/split-criteria.js";
  */
 type LeadIn = "choice" | "plain" | "preamble" | "opaque";
 
-const CHOICE =
-  /\b(?:(?:any|one|two|three|\d)(?: or more| one)? of|either|at least (?:one|two|three|\d)\b.*following)\b/i;
-const GROUP =
-  /\b(?:cohorts?|arms?|groups?|parts?|phase|controls?|cases|only|caregivers?|parents?|providers?|clinicians?|donors?)\b/i;
-const ANNOUNCES = /\b(?:criteria|eligible|included|excluded)\b/i;
+const CHOICE = new RegExp(String.raw`\b(?:${anyOf("choice")}|${anyOf("at least")}\b.*${anyOf("following")})\b`, "i");
+const SUBGROUP = wordsIn("subgroup");
+const ANNOUNCES = wordsIn("announces");
+const ENDS_IN_OR = new RegExp(String.raw`\b${anyOf("or")}[,:]?$`, "i");
+const STARTS_WITH_OR = new RegExp(String.raw`^${anyOf("or")}\b`, "i");
+const OPENS_LIST = new RegExp(String.raw`(?::|${anyOf("following")}\.?)$`);
 
 const withoutListWords = (pieces: readonly Piece[]): Piece[] =>
   rewrite(pieces, "anyof | allof | following | label | means", () => []);
@@ -39,7 +41,7 @@ function readLeadIn(
     return "plain";
   }
   const narrows =
-    GROUP.test(text) || namesThing(pieces) || holds(pieces, "window|except") || (kind === "inclusion" && denies);
+    SUBGROUP.test(text) || namesThing(pieces) || holds(pieces, "window|except") || (kind === "inclusion" && denies);
   const isTitle = !/[:.]$/.test(text);
   return !narrows && !isListed && (isTitle || ANNOUNCES.test(text)) ? "preamble" : "opaque";
 }
@@ -76,7 +78,7 @@ function joinAlternatives(entries: readonly Entry[]): Entry[] {
   const joined: Entry[] = [];
   for (const entry of entries) {
     const last = joined.at(-1);
-    if (last && (/\bor[,:]?$/i.test(wording(last)) || /^or\b/i.test(entry.text))) {
+    if (last && (ENDS_IN_OR.test(wording(last)) || STARTS_WITH_OR.test(entry.text))) {
       joined[joined.length - 1] = { ...last, text: `${wording(last)} ${wording(entry)}`, entries: [] };
     } else joined.push(entry);
   }
@@ -127,7 +129,7 @@ function draftEntries(entries: readonly Entry[], outer: Lead, grammar: Grammar):
       concepts,
     };
     // A list that has lost its nesting has no known end.
-    const opensList = !hasList && /(?::|following\.?)$/.test(entry.text);
+    const opensList = !hasList && OPENS_LIST.test(entry.text);
     const isIdle = leadIn === "preamble" || (leadIn === "plain" && !holds(own, "no|not|window|taking|allergy"));
     if (opensList && !isIdle) isFragment = true;
     return [drafted];

@@ -98,6 +98,10 @@ export type Rule = { default?: "met" | "not met" } & (
   | { kind: "newest"; rules: Rule[] }
 );
 
+/** The rules inside one that join or negate no others, in the protocol's order. */
+export const leavesOf = (rule: Rule): Rule[] =>
+  "rules" in rule ? rule.rules.flatMap(leavesOf) : "rule" in rule ? leavesOf(rule.rule) : [rule];
+
 export interface Criterion {
   id: string;
   kind: "inclusion" | "exclusion";

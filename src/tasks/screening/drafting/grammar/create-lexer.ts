@@ -10,6 +10,7 @@ import { readNumber } from "../../../../text/read-number.js";
 import { COMPARATOR_PHRASES } from "../../../../text/read-quantity.js";
 import type { Span } from "../../../../text/span.js";
 import { type Tokens, tokenText } from "../../../../text/tokenize.js";
+import { anyOf } from "../../protocol/wording.js";
 import { joinRules, type Piece, type WrittenRule } from "./piece.js";
 import type { Vocabulary } from "./vocabulary.js";
 
@@ -49,7 +50,7 @@ const ROLE_OF_GROUP: Record<string, string> = { lab: "test", anatomy: "unknown",
 const ROLE_AFTER_NUMBER: Record<string, string> = { min: "ormore", max: "orless" };
 const SHORT_FORM = /^\p{Lu}[\p{L}\d-]*\p{Lu}[\p{L}\d-]*(?=[)\]])/u;
 
-const LEVEL_WORD = /^(?:class|stage|grade|worse|better|[ivx]*[a-e]?|\P{L}+)$/iu;
+const LEVEL_WORD = new RegExp(String.raw`^(?:${anyOf("level")}|[ivx]*[a-e]?|\P{L}+)$`, "iu");
 
 function readUnit(tokens: Tokens, at: number): Reading | undefined {
   const unit = readLabUnit(tokens, at);

@@ -1,4 +1,5 @@
 import { having, rewrite } from "../../../../text/patterns.js";
+import { anyOf } from "../../protocol/wording.js";
 import type { Amount, Limits, Piece } from "./piece.js";
 
 const COMPARISON = "(min|max|above|below)";
@@ -7,7 +8,7 @@ const COMPARISON = "(min|max|above|below)";
 const YOUNGEST_UNSAID_AGE = 12;
 
 /** By `unitKey`. */
-const DOSE = /^(?:mg|ug|g|mg\/d|min)$/;
+const DOSE = new RegExp(`^${anyOf("dose unit")}$`);
 
 const amountsOf = (pieces: readonly Piece[]) => pieces.flatMap(({ amount }) => amount ?? []);
 

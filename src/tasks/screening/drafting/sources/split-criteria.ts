@@ -1,3 +1,4 @@
+import { anyOf, wordsIn } from "../../protocol/wording.js";
 import type { Kind } from "../grammar/piece.js";
 
 /** A line of criteria, unwrapped, with the list that stands under it. */
@@ -23,13 +24,16 @@ interface Open extends Entry {
 
 const MARKER =
   /^(?:[-*+–—o](?:\s+|$)|[•·▪●◦■‣○□☐➢➤►▶✓✔❖♦◆\uf000-\uf0ff]\s*|-(?=\p{L})|\(?(?:\d{1,2}(?:\.\d{1,2})*|[a-z]|[ivx]{2,4})(?:\)\s*|\.\s+|\.(?=\p{Lu}\p{Ll})))/iu;
-const HEADING =
-  /^[#*_\s]*(?:(?:key|main|major|general|principal|additional|the|study|subject|patient|participant)\s+)*(?:(?:criteria (?:for|of) )?(non[- ]?inclusion|exclusion|inclusion)s?(?:\s+criteri(?:a|on))?|(exclude|include)d?(?=\s*:)|eligibility(?: criteria)?)[*_]*\s*(?:([^:]{0,60}):[*_]*\s*(.*)|[-.]?)$/i;
+const HEADING = new RegExp(
+  String.raw`^[#*_\s]*(?:${anyOf("before heading")}\s+)*(?:(?:criteria (?:for|of) )?(non[- ]?inclusion|exclusion|inclusion)s?(?:\s+criteri(?:a|on))?|(exclude|include)d?(?=\s*:)|eligibility(?: criteria)?)[*_]*\s*(?:([^:]{0,60}):[*_]*\s*(.*)|[-.]?)$`,
+  "i",
+);
 const SCOPED_HEADING =
   /^(.{1,50}?)[\s:-]+(exclusion|inclusion) criteria\s*:?$|^(exclusion|inclusion) criteria (.{1,60})$/i;
 const INLINE_HEADING = /(?<=[.;])[ \t]+(?=(?:key )?(?:in|ex)clusion(?: criteria)? ?:)/gi;
-const NOTHING = /^(?:none|n\/?a|not applicable|<!-- -->|```\w*|[^\p{L}\d]*)\.?$/iu;
-const DANGLING = /\b(?:of|the|a|with|to|in|for|by|than|within)$/;
+const REFERS = wordsIn("refers");
+const NOTHING = new RegExp(String.raw`^(?:${anyOf("empty")}|<!-- -->|\x60{3}\w*|[^\p{L}\d]*)\.?$`, "iu");
+const UNFINISHED = new RegExp(String.raw`\b${anyOf("unfinished")}$`);
 const WRAPPED_LENGTH = 60;
 const DEEPEST = 8;
 
@@ -63,13 +67,13 @@ function readHeading(text: string): { kind: Kind; scope: string; rest: string } 
   if (plain) return { kind: kindOf(plain[1] ?? plain[2]), scope: plain[3]?.trim() ?? "", rest: plain[4] ?? "" };
   const scoped = SCOPED_HEADING.exec(text);
   // A line that only refers to the criteria is no heading.
-  if (!scoped || /\b(?:meets?|meeting|not|no|any|other|see|fulfill?s?|with)\b/i.test(scoped[1] ?? "")) return undefined;
+  if (!scoped || REFERS.test(scoped[1] ?? "")) return undefined;
   return { kind: kindOf(scoped[2] ?? scoped[3]), scope: scoped[1] ?? scoped[4], rest: "" };
 }
 
 function continues(last: Open, previousLine: string, text: string, indent: number): boolean {
   if (previousLine === "" || previousLine.endsWith(":")) return false;
-  if (DANGLING.test(previousLine) || (last.isListed && indent > last.indent)) return true;
+  if (UNFINISHED.test(previousLine) || (last.isListed && indent > last.indent)) return true;
   const isLong = previousLine.length >= WRAPPED_LENGTH && !/[.;]$/.test(previousLine);
   return isLong && (indent >= 4 || (last.isListed && /^[\p{Ll}\d(]/u.test(text)));
 }
