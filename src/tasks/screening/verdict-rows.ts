@@ -1,5 +1,5 @@
-import type { Note } from "../../input/note.js";
-import { noteHash } from "../../input/note.js";
+import { type Note, noteHash } from "../../input/note.js";
+import { cached } from "../../platform/collections.js";
 import { codePointOffsets } from "../../text/span.js";
 import type { Evidence, Part, Verdict } from "./verdict.js";
 
@@ -21,6 +21,10 @@ export type VerdictRow = Omit<Verdict<Quote>, "open">;
 const isSilent = ({ verdict, decidedBy, evidence, parts = [] }: Part): boolean =>
   verdict !== "failed" && decidedBy !== "model" && evidence.length === 0 && parts.every(isSilent);
 
+/** Most rules find nothing in any part, which the reason says already. */
+export const partsToShow = (parts: Part[] | undefined, open?: boolean) =>
+  !open && parts?.every(isSilent) ? undefined : parts;
+
 /** One patient's verdicts as plain data. Offsets count code points in files, and UTF-16 units on objects. */
 export function verdictRows(
   verdicts: readonly Verdict[],
@@ -28,8 +32,7 @@ export function verdictRows(
 ): VerdictRow[] {
   const known = new Map<Note, { hash: string; toCodePoints: (offset: number) => number }>();
   const quote = ({ note, start, end }: Evidence): Quote => {
-    const facts = known.get(note) ?? { hash: noteHash(note), ...codePointOffsets(note.text) };
-    known.set(note, facts);
+    const facts = cached(known, note, () => ({ hash: noteHash(note), ...codePointOffsets(note.text) }));
     return {
       note: note.id,
       date: note.date ?? null,
@@ -54,8 +57,7 @@ export function verdictRows(
     reason,
     evidence: evidence.map(quote),
     reply,
-    // Most rules find nothing in any part, which the reason says already.
-    parts: !open && parts?.every(isSilent) ? undefined : parts?.map(partRow),
+    parts: partsToShow(parts, open)?.map(partRow),
   }));
 }
 

@@ -36,14 +36,15 @@ progress::-moz-progress-bar { background: var(--accent); }
 .pager { padding-block: 6px; border-top: 1px solid var(--line); }
 .pager button { padding-block: 3px; }
 #saved { flex: 1; }
-#grid { flex: 1; overflow: auto; scroll-padding-top: 11rem; }
+#grid { flex: 1; overflow: auto; scroll-padding: 11rem 0 0 9rem; }
 .grid { border-collapse: separate; border-spacing: 0; white-space: nowrap; }
 .grid thead th { position: sticky; top: 0; z-index: 1; background: #fff; }
 .grid tbody > tr > * { padding-block: 5px; vertical-align: middle; cursor: pointer; }
-.grid tbody th { max-width: 9rem; overflow: hidden; text-overflow: ellipsis; }
+.grid tbody th { position: sticky; left: 0; background: inherit; max-width: 9rem; overflow: hidden; text-overflow: ellipsis; }
 .grid .cell { width: 32px; padding-inline: 4px; text-align: center; }
 .grid .cell:last-child { padding-right: 10px; }
 .grid thead .cell span { writing-mode: vertical-rl; rotate: 180deg; max-height: 9.5rem; overflow: hidden; text-overflow: ellipsis; font-size: 11px; line-height: 12px; text-align: left; }
+.grid tbody tr { background: #fff; }
 .grid tbody tr:hover { background: var(--wash); }
 .grid tbody tr:has([aria-selected]) { background: var(--chosen); }
 .grid [aria-selected] { outline: none; }
@@ -59,6 +60,8 @@ aside { border-left: 1px solid var(--line); overflow-y: auto; }
 #verdict p { margin: 0 0 8px; }
 .reason, .decision { padding: 8px 12px; border-radius: 6px; background: var(--wash); }
 .decision { margin-bottom: 8px; background: var(--chosen); }
+.parts { margin: 0 0 6px; padding-left: 1.5rem; font-size: 13px; }
+#finding > .parts { max-height: 9rem; overflow-y: auto; }
 #verdict .decision p { margin: 0; }
 #decide, #decide div { display: flex; flex-wrap: wrap; gap: 8px 14px; align-items: center; }
 #decide { margin: 10px 0 8px; }

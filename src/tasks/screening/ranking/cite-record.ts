@@ -1,5 +1,7 @@
 import type { Note } from "../../../input/note.js";
-import type { Verdict } from "../verdict.js";
+import { cached } from "../../../platform/collections.js";
+import type { Part, Verdict } from "../verdict.js";
+import { partsToShow } from "../verdict-rows.js";
 
 /** UTF-16 offsets into one of the record's `notes`. */
 export type CitedQuote = [note: number, start: number, end: number];
@@ -13,12 +15,31 @@ export interface CitedNote {
   passages: [start: number, end: number, place: number][];
 }
 
+/** One part of a rule. Its reason and quote are left out where its own parts give them. */
+export interface CitedPart extends Pick<Part, "verdict" | "reason"> {
+  /** The newest quote, which says what "1.3 K/uL is not at least 3" is about. */
+  quote?: string;
+  parts?: CitedPart[];
+}
+
 /** What the page needs of one patient: the run's verdicts, and the notes that they cite. */
 export interface CitedRecord {
-  verdicts: (Pick<Verdict, "verdict" | "decidedBy" | "reason"> & { quotes: CitedQuote[] })[];
+  verdicts: (Pick<Verdict, "verdict" | "decidedBy" | "reason"> & { quotes: CitedQuote[]; parts?: CitedPart[] })[];
   notes: CitedNote[];
   /** All the passages in one string, which can be stored without being escaped. */
   text: string;
+}
+
+const LONGEST_PART_QUOTE = 80;
+
+/** A `not` around one simple rule is shown as one line, since both have the same reason. */
+function citeParts(parts: readonly Part[] | undefined): CitedPart[] | undefined {
+  if (!parts || (parts.length === 1 && !parts[0].parts)) return undefined;
+  return parts.map(({ verdict, reason, evidence, parts }) => {
+    const [inner, last] = [citeParts(parts), evidence.at(-1)];
+    if (inner) return { verdict, reason: "", parts: inner };
+    return { verdict, reason, quote: last?.note.text.slice(last.start, last.end).slice(0, LONGEST_PART_QUOTE) };
+  });
 }
 
 interface CiteOptions {
@@ -29,15 +50,14 @@ interface CiteOptions {
 
 export function citeRecord(verdicts: readonly Verdict[], { contextOf, hashOf }: CiteOptions): CitedRecord {
   const cited = new Map<Note, { number: number; hash: string; wanted: [number, number][] }>();
-  const rows = verdicts.map(({ verdict, decidedBy, reason, evidence }, at) => {
+  const rows = verdicts.map(({ verdict, decidedBy, reason, evidence, parts, open }, at) => {
     const context = contextOf(at);
     const quotes = evidence.map(({ note, start, end }, quote): CitedQuote => {
-      const entry = cited.get(note) ?? { number: cited.size, hash: hashOf(at, quote), wanted: [] };
-      cited.set(note, entry);
+      const entry = cached(cited, note, () => ({ number: cited.size, hash: hashOf(at, quote), wanted: [] }));
       entry.wanted.push([Math.max(0, start - context), Math.min(note.text.length, end + context)]);
       return [entry.number, start, end];
     });
-    return { verdict, decidedBy, reason, quotes };
+    return { verdict, decidedBy, reason, quotes, parts: citeParts(partsToShow(parts, open)) };
   });
   let text = "";
   const notes = Array.from(cited, ([note, { hash, wanted }]) => {
@@ -56,10 +76,10 @@ export function citeRecord(verdicts: readonly Verdict[], { contextOf, hashOf }: 
   return { verdicts: rows, notes, text };
 }
 
-/** For `--report-without-text`. Reasons quote the notes, so they go too, and only the place of each quote stays. */
+/** For `reportWithoutText`. Reasons quote the notes, so they and the parts go too. The place of each quote stays. */
 export function withoutText({ verdicts, notes }: CitedRecord): CitedRecord {
   return {
-    verdicts: verdicts.map((verdict) => ({ ...verdict, reason: "" })),
+    verdicts: verdicts.map((verdict) => ({ ...verdict, reason: "", parts: undefined })),
     notes: notes.map((note) => ({ ...note, hash: "", passages: [] })),
     text: "",
   };

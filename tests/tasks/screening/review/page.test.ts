@@ -57,6 +57,20 @@ describe.skipIf(!executablePath && !process.env.CI)("in Chromium", () => {
     return open(url);
   }
 
+  test("a criterion shows its parts, unless the report is to hold no text", async () => {
+    const patient = screened("1", "not met+,met,not met", `😀 HbA1c ${MARKUP}`);
+    const [whole] = patient.verdicts;
+    const silent = { verdict: "unknown", decidedBy: "rules", reason: "no mention of gout", evidence: [] };
+    const either = { ...silent, parts: [silent, { ...silent, parts: [silent] }] };
+    whole.parts = [{ ...whole, reason: "too high" }, either];
+    const { read } = await openReport((await writeRun([patient])).at);
+    expect(await read("#finding > .parts > li")).toBe(
+      `not met: too high ${`HbA1c ${MARKUP}`.slice(0, 80)}|unknown unknown: no mention of gout unknown: no mention of gout`,
+    );
+    const { text } = await writeRun([patient], { reportWithoutText: true });
+    expect(text("report.html")).not.toMatch(/HbA1c|too high|gout/);
+  });
+
   test("the report works offline: a click shows the reason, and the quote in its dated note", async () => {
     const at = writeFiles();
     chartsift("screen", "examples/patients", "--protocol", "n2c2-2018", "--out", at());

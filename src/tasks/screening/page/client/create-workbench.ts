@@ -66,7 +66,7 @@ export function createWorkbench({ protocol }: PageData, source: Source, onShow: 
       for (const name of ["tabindex", "aria-selected"]) earlier.removeAttribute(name);
     square()?.setAttribute("tabindex", "0");
     square()?.setAttribute("aria-selected", "true");
-    fill("#finding", patientView(row, record, { protocol, at }));
+    fill("#finding", patientView(row, record, protocol, at));
     onShow(cell());
     // The newest quote is the last.
     showQuote(-1);

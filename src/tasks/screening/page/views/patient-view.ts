@@ -1,6 +1,6 @@
 import { type Html, html } from "../../../../engine/pages/html.js";
 import { counted } from "../../../../platform/format.js";
-import type { CitedNote, CitedQuote, CitedRecord } from "../../ranking/cite-record.js";
+import type { CitedNote, CitedPart, CitedQuote, CitedRecord } from "../../ranking/cite-record.js";
 import type { AppliedDecision } from "../../ranking/decision.js";
 import type { ReportedProtocol } from "../../ranking/screening-summary.js";
 import { effectMark, statusLabel, traits, wording } from "./labels.js";
@@ -27,16 +27,18 @@ export function verdictInForce(runVerdict: string, decision: AppliedDecision | u
   return decision && !decision.isStale ? decision.verdict : runVerdict;
 }
 
-interface PatientViewOptions {
-  protocol: ReportedProtocol;
-  /** The chosen criterion's place in the protocol. */
-  at: number;
+function partsView(parts: readonly CitedPart[]): Html {
+  const items = parts.map(
+    ({ verdict, reason, quote, parts }) =>
+      html`<li><b>${verdict}</b>${reason && `: ${reason}`} ${quote && html`<q class="quiet">${quote}</q>`}${parts && partsView(parts)}</li>`,
+  );
+  return html`<ol class="parts" aria-label="Parts of the rule">${items}</ol>`;
 }
 
-/** One verdict of one patient, with its reason and decision. The evidence goes under it. */
-export function patientView(row: Row, record: CitedRecord, { protocol, at }: PatientViewOptions): Html {
+/** A patient's verdict on the criterion at `at`, with its reason, parts and decision. The evidence goes under it. */
+export function patientView(row: Row, record: CitedRecord, protocol: ReportedProtocol, at: number): Html {
   const criterion = protocol.criteria[at];
-  const { verdict, decidedBy, reason } = record.verdicts[at];
+  const { verdict, decidedBy, reason, parts } = record.verdicts[at];
   const decision = row.decisions.find((each) => each.criterion === criterion.id);
   const [kind, trait] = traits(criterion);
   const finding = verdict === "failed" || verdict === "not asked" ? "This question" : DECIDERS[decidedBy];
@@ -46,6 +48,7 @@ ${row.incomplete && html`<p class="notice"><b>Incomplete record.</b> A note coul
 <p>${wording(criterion)}</p>
 ${TRAIT_NOTES[trait] && html`<p class="quiet">${TRAIT_NOTES[trait]}</p>`}
 <p class="reason">${finding} ${verdict === "not asked" && "was"} <b>${verdict}</b>${reason ? `: ${reason}` : "."}</p>
+${parts && partsView(parts)}
 ${decision && decisionView(decision, protocol.hash, criterion.question)}`;
 }
 
