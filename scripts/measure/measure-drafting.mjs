@@ -16,7 +16,7 @@ import { packagePath } from "../../dist/platform/paths.js";
 import { parseBrat } from "../../dist/tasks/drugs/scoring/parse-brat.js";
 import { draftProtocols } from "../../dist/tasks/screening/drafting/draft-protocols.js";
 import { createGrammar } from "../../dist/tasks/screening/drafting/grammar/create-grammar.js";
-import { readTrials } from "../../dist/tasks/screening/drafting/sources/read-trials.js";
+import { readTrials } from "../../dist/tasks/screening/drafting/read-trials.js";
 import { evaluateScreening } from "../../dist/tasks/screening/evaluate-screening.js";
 import { loadProtocol } from "../../dist/tasks/screening/protocol/load-protocol.js";
 import { formatScreeningScores } from "../../dist/tasks/screening/scoring/score-screening.js";

@@ -14,8 +14,7 @@ import { addTagCommand } from "./commands/tag.js";
 import { addTimelineCommand } from "./commands/timeline.js";
 import { addTrainCommand } from "./commands/train.js";
 import { addWorkerCommand } from "./commands/worker.js";
-import { checkPaths } from "./options/check-paths.js";
-import { copyPipes } from "./options/copy-pipes.js";
+import { checkPaths, copyPipes } from "./options/paths.js";
 import { learnFlags } from "./terminal/print.js";
 
 /** The tree of commands. Each imports its job only when it runs, which keeps start-up short. */

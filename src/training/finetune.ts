@@ -1,14 +1,190 @@
-import type { SubjectOptions } from "../evaluation/benchmark.js";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { openNotes } from "../engine/open-notes.js";
+import type { Encoding, InputShape, Lesson, Row } from "../engine/task.js";
+import type { Exam, Subject, SubjectOptions } from "../evaluation/benchmark.js";
+import { readCases, scoreCases } from "../evaluation/cases.js";
 import { type Index, openIndex } from "../indexing/open-index.js";
+import { ENCODER_FILE, ENCODER_FORMAT_VERSION, LINK_OUTPUTS, type WEIGHTS } from "../models/encoder/encoder-file.js";
+import { openEncoder } from "../models/encoder/open-encoder.js";
+import type { ModelInput } from "../models/onnx-runtime.js";
+import { cached, groupBy, mean, sum } from "../platform/collections.js";
 import { RefusedError } from "../platform/errors.js";
-import { type Course, checkFitOptions, type FitOptions, fitEncoder } from "./fit-encoder.js";
-import { formatEncoder, type TrainedEncoder } from "./format-results.js";
-import { openSubject } from "./open-subject.js";
-import { writeModelFolder } from "./write-model-folder.js";
+import { openPrivateFile } from "../platform/files/private-file.js";
+import { jsonFile, jsonLines } from "../platform/json.js";
+import { LARGE_TASKS } from "../tasks/built-in-tasks.js";
+import { findTask } from "../tasks/find-task.js";
+import type { Trainer } from "./open-trainer.js";
+import { deviation, formatEncoder, median, type TrainedEncoder } from "./results.js";
+import { checkLeast, DEFAULT_BASE, DEFAULTS, type OptimiserOptions, type TrainingOptions } from "./training-options.js";
+import { shortName, writeModelFolder } from "./write-model-folder.js";
 
-export interface EncoderTrainingOptions extends FitOptions, SubjectOptions {
+/** `name` is `relations`, a built-in task or a YAML file. */
+export async function openSubject(name: string, index: Index, options: SubjectOptions): Promise<Subject> {
+  const own = await LARGE_TASKS.get(name)?.training?.();
+  if (own) return own.openSubject(index, options);
+  const found = await findTask(name);
+  const { encoding } = await (await found.task()).openTask(index, options);
+  const { benchmark } = await found.benchmark();
+  return {
+    task: found.name,
+    encoding,
+    openInput: (await found.input?.()) ?? openNotes,
+    async readGold(paths, split, limit) {
+      const { all, cases, notes, targets } = await readCases(benchmark, paths, { ...options, index, split, limit });
+      const lessons = Array.from(groupBy(cases, ({ note }) => note.id).values(), (own) => ({
+        tagged: index.mapper.tag(own[0].note),
+        rows: own.flatMap(benchmark.rowsOf),
+        targets: targets.get(own[0].note.id),
+      }));
+      const score: Exam["score"] = (rows) => {
+        const { groups, scores } = scoreCases(benchmark, rows, { all, cases, index });
+        // The rest count things, such as short forms.
+        const shares = Object.entries(scores).filter(([, score]) => score <= 1);
+        return { F1: groups[groups.length - 1].f1, ...Object.fromEntries(shares) };
+      };
+      return { lessons, exam: { description: benchmark.description, notes, targets, score } };
+    },
+  };
+}
+
+const INPUTS_CHECKED = 8;
+
+/** Writes the trainer's examples as JSON Lines. `checks` are inputs on which to compare PyTorch and TypeScript. */
+async function writeExamples(path: string, lessons: readonly Lesson[], encoding: Encoding, shape: InputShape) {
+  const labels = new Map<string, number>();
+  const checks: ModelInput[] = [];
+  let [examples, tokens] = [0, 0];
+  const file = openPrivateFile(path);
+  try {
+    for (const lesson of lessons) {
+      const own = await encoding.examples(lesson, shape, (name) => cached(labels, name, () => labels.size));
+      file.write(jsonLines(own));
+      examples += own.length;
+      tokens += sum(own.flatMap(({ inputs }) => inputs.map(({ ids }) => ids.length)));
+      checks.push(...own.slice(0, INPUTS_CHECKED - checks.length).map(({ inputs }) => inputs[0]));
+    }
+    file.commit();
+  } finally {
+    file.discard();
+  }
+  if (examples === 0 || lessons.every(({ rows }) => rows.length === 0)) {
+    throw new RefusedError("The notes to train on have no labels to learn from.");
+  }
+  return { labels: [...labels.keys()], examples, tokens, checks };
+}
+
+const TOLERANCE = 0.01;
+
+/** Runs both exported models on inputs for which PyTorch gave `expected`, and refuses an export that went wrong. */
+async function checkExport(folder: string, task: string, inputs: readonly ModelInput[], expected: number[][]) {
+  async function compare(weights: keyof typeof WEIGHTS) {
+    const encoder = await openEncoder(folder, { task, weights });
+    const outputs: Float32Array[] = [];
+    for (const input of inputs) outputs.push(...(await encoder.run(input)));
+    await encoder.close();
+    const actual = outputs.flatMap((row) => [...row]);
+    const gaps = expected.flat().map((value, at) => Math.abs(value - actual[at]));
+    return { largest: gaps.reduce((a, b) => Math.max(a, b)), mean: mean(gaps) };
+  }
+  const agreement = { full: await compare("full"), quantised: await compare("quantised") };
+  if (!(agreement.full.largest <= TOLERANCE)) {
+    throw new RefusedError(
+      "The exported model does not give PyTorch's outputs. Try a BERT or RoBERTa model as `base`.",
+    );
+  }
+  return agreement;
+}
+
+export interface EncoderTrainingOptions extends TrainingOptions, OptimiserOptions, SubjectOptions {
   /** The index's folder. */
   index?: string;
+  /** The encoder to start from: a name on the hub, or a folder. */
+  base?: string;
+  /** How many times to train. `seed` is the first's. */
+  seeds?: number;
+  /** By default enough for about a million tokens, from 3 to 20. */
+  epochs?: number;
+  /** The most tokens read at once. */
+  window?: number;
+  /** The tokens in one step, for each process. */
+  batchTokens?: number;
+}
+
+/** What an encoder learns from, and what it is scored on. */
+interface Dataset extends Pick<TrainedEncoder, "task" | "teacher"> {
+  encoding: Encoding;
+  lessons: readonly Lesson[];
+  exam: Exam;
+}
+
+const TOKENS_TO_SEE = 1_000_000;
+
+async function scoreHeldOut(
+  folder: string,
+  { task, encoding, exam }: Dataset,
+  { mapper }: Index,
+  { signal, onStep }: TrainingOptions,
+) {
+  const encoder = await openEncoder(folder, { task, signal });
+  const rows = new Map<string, Row[]>();
+  try {
+    for (const note of exam.notes) {
+      rows.set(note.id, await encoding.read(mapper.tag(note), encoder, exam.targets?.get(note.id)));
+      onStep?.("Scoring", rows.size, exam.notes.length);
+    }
+  } finally {
+    await encoder.close();
+  }
+  return exam.score(rows);
+}
+
+/** Trains once for each seed, scores each on the held-out notes, and keeps the median one. */
+async function fitEncoder(dataset: Dataset, index: Index, trainer: Trainer, options: EncoderTrainingOptions) {
+  const { task, encoding, lessons, exam, teacher } = dataset;
+  const { base = DEFAULT_BASE, window = DEFAULTS.window, seed: firstSeed = 1 } = options;
+  if (exam.notes.length === 0) throw new RefusedError("There are too few patients to hold any out for scoring.");
+  const path = join(trainer.work, "examples.jsonl");
+  const pieces = await trainer.piecesOf(base);
+  const { labels, checks, ...size } = await writeExamples(path, lessons, encoding, { pieces, window });
+  // Without swapped mentions each epoch is the same, and the model soon overfits, also to a teacher's mistakes.
+  const mostEpochs = encoding.swapsMentions ? 20 : 8;
+  const { epochs = Math.min(mostEpochs, Math.max(3, Math.round(TOKENS_TO_SEE / size.tokens))) } = options;
+  const layout = { labels: labels.length, ...(encoding.hasLinks ? LINK_OUTPUTS : { ranks: 0, width: 0 }) };
+  const { learningRate: rate, batchTokens = DEFAULTS.batchTokens, processes } = options;
+  const schedule = { window, epochs, rate, batch_tokens: batchTokens, processes };
+  const job = { examples: path, base, labels, layout, swaps_mentions: encoding.swapsMentions, checks, ...schedule };
+
+  const seeds = Array.from({ length: options.seeds ?? DEFAULTS.seeds }, (_, at) => firstSeed + at);
+  const runs: { seed: number; out: string; expected: number[][]; scores: Record<string, number> }[] = [];
+  for (const [at, seed] of seeds.entries()) {
+    const out = join(trainer.work, `seed-${seed}`);
+    const stage = `Training ${at + 1} of ${seeds.length}`;
+    const expected = await trainer.run<number[][]>("finetune", { ...job, seed, out }, stage);
+    const settings = { formatVersion: ENCODER_FORMAT_VERSION, task, labels, window };
+    writeFileSync(join(out, ENCODER_FILE), jsonFile(settings), { mode: 0o600 });
+    runs.push({ seed, out, expected, scores: await scoreHeldOut(out, dataset, index, options) });
+  }
+
+  const names = Object.keys(runs[0].scores);
+  const scoresOf = (name: string) => runs.map(({ scores }) => scores[name] ?? 0);
+  const kept = runs.toSorted((a, b) => a.scores[names[0]] - b.scores[names[0]])[(runs.length - 1) >> 1];
+  const result: TrainedEncoder = {
+    task,
+    base: shortName(base),
+    answers: encoding.answers?.(labels),
+    training: { notes: lessons.length, ...size, epochs },
+    heldOut: { notes: exam.notes.length, description: exam.description },
+    scores: names.map((name) => {
+      const bySeed = scoresOf(name);
+      return { name, median: median(bySeed), deviation: deviation(bySeed), bySeed };
+    }),
+    seeds,
+    keptSeed: kept.seed,
+    agreement: await checkExport(kept.out, task, checks, kept.expected),
+    teacher,
+  };
+  return { folder: kept.out, result, title: `An encoder for ${task}`, base, summary: formatEncoder(result) };
 }
 
 export interface FinetuneOptions extends EncoderTrainingOptions {
@@ -20,20 +196,13 @@ export interface FinetuneOptions extends EncoderTrainingOptions {
   limit?: number;
 }
 
-/** Writes the encoder that learns the course which `prepare` gives. Faults in the labels show before Python is set up. */
-export async function trainEncoder(
-  options: EncoderTrainingOptions,
-  prepare: (index: Index) => Promise<Omit<Course, "mapper"> & Pick<TrainedEncoder, "teacher">>,
-): Promise<TrainedEncoder> {
-  checkFitOptions(options);
+/** Writes the encoder that learns what `prepare` gives. Faults in the labels show before Python is set up. */
+export async function trainEncoder(options: EncoderTrainingOptions, prepare: (index: Index) => Promise<Dataset>) {
+  checkLeast(options, { seeds: 1, seed: 0, epochs: 1, window: 96, batchTokens: 1, processes: 1 });
   const index = await openIndex(options.index);
   try {
-    const { teacher, ...course } = await prepare(index);
-    return await writeModelFolder("encoder", options, async (trainer) => {
-      const { folder, base, ...fitted } = await fitEncoder({ ...course, mapper: index.mapper }, trainer, options);
-      const result = { ...fitted.result, teacher };
-      return { folder, result, card: { title: `An encoder for ${course.task}`, base, summary: formatEncoder(result) } };
-    });
+    const dataset = await prepare(index);
+    return await writeModelFolder("encoder", options, (trainer) => fitEncoder(dataset, index, trainer, options));
   } finally {
     index.close();
   }

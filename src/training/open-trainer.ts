@@ -10,20 +10,12 @@ import { packagePath, userCachePath } from "../platform/paths.js";
 import { sha256 } from "../platform/sha256.js";
 import type { TrainingOptions } from "./training-options.js";
 
-interface ProgramOptions {
-  env?: Record<string, string>;
-  onLine?(line: string): void;
-  signal?: AbortSignal;
-}
+type ProgramOptions = { env?: Record<string, string>; onLine?(line: string): void; signal?: AbortSignal };
 
 const KEPT_CHARACTERS = 400;
 
-/** Runs a program to its end. If it failed, gives the last that it said. */
-async function runProgram(
-  program: string,
-  args: readonly string[],
-  { env, onLine, signal }: ProgramOptions,
-): Promise<string | undefined> {
+/** Runs a program to its end. If it failed, gives the end of its stderr. */
+async function runProgram(program: string, args: readonly string[], { env, onLine, signal }: ProgramOptions) {
   signal?.throwIfAborted();
   const child = spawn(program, args, { env: { ...process.env, ...env }, stdio: ["ignore", "pipe", "pipe"], signal });
   const stop = () => child.kill();
@@ -78,14 +70,7 @@ export async function findPython({ signal, onWarning }: Omit<TrainingOptions, "o
   return python;
 }
 
-export interface Trainer {
-  /** A private folder for what passes to and from Python. */
-  work: string;
-  /** Runs the function of that name in training/, with `job` as its arguments. Progress is shown as `stage`. */
-  run<Result>(step: "vocabulary" | "pretrain" | "finetune", job: object, stage: string): Promise<Result>;
-  /** The tokenizer of a folder, or of a model on the hub. */
-  piecesOf(model: string): Promise<WordPieces>;
-}
+export type Trainer = Awaited<ReturnType<typeof openTrainer>>;
 
 const ENVIRONMENT = {
   PYTHONPATH: packagePath("training"),
@@ -98,12 +83,13 @@ const ENVIRONMENT = {
   TRANSFORMERS_VERBOSITY: "error",
 };
 
-/** Checks that all is installed before any note is read. */
-export async function openTrainer(work: string, options: TrainingOptions): Promise<Trainer> {
+/** Checks that all is installed before any note is read. `work` is a private folder for what passes to and from Python. */
+export async function openTrainer(work: string, options: TrainingOptions) {
   const { signal, onStep } = options;
   const runtime = await importOnnxRuntime("Training");
   const python = await findPython(options);
 
+  /** Runs the function of that name in training/, with `job` as its arguments. Progress is shown as `stage`. */
   async function run<Result>(step: string, job: object, stage: string): Promise<Result> {
     const file = join(work, "job.json");
     writeFileSync(file, JSON.stringify(job));
@@ -123,7 +109,8 @@ export async function openTrainer(work: string, options: TrainingOptions): Promi
   return {
     work,
     run,
-    async piecesOf(model) {
+    /** The tokenizer of a folder, or of a model on the hub. */
+    async piecesOf(model: string): Promise<WordPieces> {
       if (existsSync(join(model, "tokenizer.json"))) return openWordPieces(runtime, model);
       if (!existsSync(model) && !/^\w[\w.-]*(\/[\w.-]+)?$/.test(model)) {
         throw new RefusedError(`${resolve(model)} is not a folder, and "${model}" is no name of a model on the hub.`);

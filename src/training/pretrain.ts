@@ -6,9 +6,9 @@ import type { NoteOptions } from "../input/note-options.js";
 import { RefusedError } from "../platform/errors.js";
 import { writeTogether } from "../platform/files/private-file.js";
 import { sha256 } from "../platform/sha256.js";
-import { formatPretrained, type PretrainedModel } from "./format-results.js";
 import { learnFromNotes } from "./learn-from-notes.js";
 import type { Trainer } from "./open-trainer.js";
+import { formatPretrained, type PretrainedModel } from "./results.js";
 import { checkLeast, type OptimiserOptions, PRESETS, type Preset, type TrainingOptions } from "./training-options.js";
 import { CHECKPOINTS, shortName, writeModelFolder } from "./write-model-folder.js";
 
@@ -62,11 +62,8 @@ export async function pretrain(input: NoteInput, options: PretrainOptions): Prom
     throw new RefusedError(`\`preset\` is one of ${Object.keys(PRESETS).join(", ")}.`);
   checkLeast(options, { steps: 2, batch: 1, checkpointEvery: 1, seed: 0, processes: 1 });
   const { layers, width, ...usual } = PRESETS[preset];
-  const {
-    steps = usual.steps,
-    batch = usual.batch,
-    learningRate: rate = base ? CONTINUING_RATE : usual.learningRate,
-  } = options;
+  const { steps = usual.steps, batch = usual.batch } = options;
+  const rate = options.learningRate ?? (base ? CONTINUING_RATE : usual.learningRate);
   const { checkpointEvery = Math.min(1000, Math.ceil(steps / 10)) } = options;
   const short = Math.round((steps * 2) / 3);
   const phases = [
@@ -99,11 +96,7 @@ export async function pretrain(input: NoteInput, options: PretrainOptions): Prom
     const { before, after, ...rest } = await trainer.run<Losses>("pretrain", job, "Pre-training");
     const measured = phases.map((phase, at) => ({ ...phase, before: before[at], after: after[at] }));
     const result = { base: base && shortName(base), ...rest, ...read, batch, phases: measured };
-    return {
-      folder,
-      result,
-      card: { title: "A clinical masked language model", base, summary: formatPretrained(result) },
-    };
+    return { folder, result, title: "A clinical masked language model", base, summary: formatPretrained(result) };
   });
   rmSync(checkpoints, { recursive: true, force: true });
   return trained;

@@ -5,9 +5,8 @@ import { WORDS } from "../models/encoder/word-pieces.js";
 import { mean, sum } from "../platform/collections.js";
 import { RefusedError } from "../platform/errors.js";
 import { writePrivateFile } from "../platform/files/private-file.js";
-import { formatVocabulary, type TrainedVocabulary } from "./format-results.js";
 import { learnFromNotes } from "./learn-from-notes.js";
-import { median } from "./statistics.js";
+import { formatVocabulary, median, type TrainedVocabulary } from "./results.js";
 import { checkLeast, DEFAULTS, type TrainingOptions } from "./training-options.js";
 import { shortName, writeModelFolder } from "./write-model-folder.js";
 
@@ -59,11 +58,8 @@ export async function trainVocabulary(input: NoteInput, options: TrainVocabulary
     const counter = createWordCounter();
     const { learnt, heldOut } = await learnFromNotes(input, counter.add, options);
     writePrivateFile(counts, counter.table());
-    const size = await trainer.run<number>(
-      "vocabulary",
-      { counts, size: most, out: folder },
-      "Learning the vocabulary",
-    );
+    const job = { counts, size: most, out: folder };
+    const size = await trainer.run<number>("vocabulary", job, "Learning the vocabulary");
 
     async function measure(model: string, vocabulary = shortName(model)) {
       const pieces = await trainer.piecesOf(model);
@@ -81,6 +77,6 @@ export async function trainVocabulary(input: NoteInput, options: TrainVocabulary
       }
     }
     const result = { size, notes: { training: learnt, heldOut: heldOut.length }, lengths };
-    return { folder, result, card: { title: "A clinical WordPiece vocabulary", summary: formatVocabulary(result) } };
+    return { folder, result, title: "A clinical WordPiece vocabulary", summary: formatVocabulary(result) };
   });
 }

@@ -8,7 +8,10 @@ import { jsonFile, parseObject } from "../platform/json.js";
 import { openTrainer, type Trainer } from "./open-trainer.js";
 import type { TrainingOptions } from "./training-options.js";
 
-export interface ModelCard {
+/** What a training gives: the folder of its files, its results, and the words for its model card. */
+interface Trained<Result> {
+  folder: string;
+  result: Result;
   title: string;
   /** A hub model's name, or a folder. */
   base?: string;
@@ -25,7 +28,7 @@ patient must be erased. The licences of the base model and of the data apply to 
 export const shortName = (model: string): string => (existsSync(model) ? basename(resolve(model)) : model);
 
 /** A README in the hub's form. */
-function formatModelCard({ title, base, summary }: ModelCard): string {
+function formatModelCard({ title, base, summary }: Trained<unknown>): string {
   const metadata = ["language: en", "library_name: transformers", "tags: [clinical, chartsift]"];
   if (base && !existsSync(base)) metadata.push(`base_model: ${JSON.stringify(base)}`);
   return `---\n${metadata.join("\n")}\n---\n\n# ${title}\n\n${summary.replace(/^(?=.)/gm, "    ")}\n\n${CAUTIONS}\n`;
@@ -35,13 +38,6 @@ const RECORD = "training.json";
 const WORK = ".work";
 
 export const CHECKPOINTS = "checkpoints-";
-
-/** What a training gives: the folder of its files, its results and the words for them. */
-interface Trained<Result> {
-  folder: string;
-  result: Result;
-  card: ModelCard;
-}
 
 function checkFree(out: string, kind: string): void {
   const names = existsSync(out) ? readdirSync(out) : [];
@@ -64,8 +60,9 @@ export async function writeModelFolder<Result extends object>(
   makePrivateFolder(work);
   const spare = removeAtExit(work);
   try {
-    const { folder, result, card } = await train(await openTrainer(work, options));
-    writePrivateFile(join(folder, "README.md"), formatModelCard(card));
+    const trained = await train(await openTrainer(work, options));
+    const { folder, result } = trained;
+    writePrivateFile(join(folder, "README.md"), formatModelCard(trained));
     writePrivateFile(join(folder, RECORD), jsonFile({ formatVersion: 1, kind, ...result }));
     for (const name of readdirSync(folder)) {
       rmSync(join(out, name), { recursive: true, force: true });

@@ -1,7 +1,7 @@
 import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { exportGold, extractRelations, extractTask, screen } from "../../dist/index.js";
-import { followCohort } from "../../dist/tasks/screening/review/follow-cohort.js";
+import { followCohort } from "../../dist/tasks/screening/review/review.js";
 import { writeFiles } from "../write-files.js";
 
 const table = (...ids) =>

@@ -10,7 +10,7 @@ import { readText } from "../../src/platform/files/read-text.js";
 import { walkFiles } from "../../src/platform/files/walk-files.js";
 import { parseJson } from "../../src/platform/json.js";
 import { parseYamlSource } from "../../src/platform/yaml/yaml-source.js";
-import { readTrials } from "../../src/tasks/screening/drafting/sources/read-trials.js";
+import { readTrials } from "../../src/tasks/screening/drafting/read-trials.js";
 import { attachment, document, ndjson, readExport, sheetRow, workbook, zipOf } from "../input/export-files.js";
 import { writeFiles } from "../write-files.js";
 

@@ -1,9 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { documentEncoding } from "../../src/engine/encoding/document-encoding.js";
 import { extractTask } from "../../src/tasks/extract-task.js";
-import { agreementExam, readLabels, readRun } from "../../src/training/distill.js";
-import { cutStatistic, selectLabels } from "../../src/training/select-labels.js";
-import { deviation, median } from "../../src/training/statistics.js";
+import { agreementExam, cutStatistic, readLabels, readRun, selectLabels } from "../../src/training/distill.js";
+import { deviation, median } from "../../src/training/results.js";
 import { createWordCounter } from "../../src/training/train-vocabulary.js";
 import { writeFiles } from "../write-files.js";
 

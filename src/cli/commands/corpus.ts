@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError } from "commander";
 import type { AddToCorpusOptions } from "../../engine/add-to-corpus.js";
 import { addExamples } from "../add-examples.js";
-import { isPipe } from "../options/copy-pipes.js";
 import { addNoteOptions, noteOptionsFrom } from "../options/note-options.js";
+import { isPipe } from "../options/paths.js";
 import { addScaleOptions, factsOption, indexOption, jsonOption, rulesOption } from "../options/shared-options.js";
 import { type JsonFlag, printResult } from "../terminal/print.js";
 import { jobProgress } from "../terminal/show-progress.js";

@@ -2,9 +2,9 @@ import type { Command } from "commander";
 import type { CheckProtocolOptions } from "../../tasks/screening/check-protocol.js";
 import type { DraftOptions } from "../../tasks/screening/drafting/draft-protocols.js";
 import { addExamples } from "../add-examples.js";
-import { isStandardInput } from "../options/copy-pipes.js";
 import { addModelOptions, EXAMPLE_MODEL, type ModelFlags } from "../options/model-options.js";
 import { addNoteOptions, noteOptionsFrom } from "../options/note-options.js";
+import { isStandardInput } from "../options/paths.js";
 import { indexOption, jsonOption, rulesOption } from "../options/shared-options.js";
 import { runFromFlags } from "../run-from-flags.js";
 import { type JsonFlag, markFailedItems, printResult, warn } from "../terminal/print.js";
@@ -65,8 +65,7 @@ function addProtocolCheck(protocol: Command): void {
     .addOption(jsonOption("the result"));
   addExamples(command, "protocol check trial.yaml", "protocol check trial.yaml notes.csv");
   addNoteOptions(command).action(async (file: string, notes: string[], flags: CheckProtocolOptions & JsonFlag) => {
-    const { checkProtocol } = await import("../../tasks/screening/check-protocol.js");
-    const { formatProtocolCheck } = await import("../../tasks/screening/format-protocol-check.js");
+    const { checkProtocol, formatProtocolCheck } = await import("../../tasks/screening/check-protocol.js");
     const check = await withCancel("Cancelled. A sample of the notes is quicker to check.", (signal) =>
       checkProtocol(file, { ...flags, ...noteOptionsFrom(flags), notes, onRead: showReading, signal }),
     );

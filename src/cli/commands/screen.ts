@@ -76,17 +76,8 @@ export function addScreenCommand(program: Command): void {
     if (!summary) return;
     const { formatScreening } = await import("../../tasks/screening/ranking/format-screening.js");
     const { protocol, counts, funnel, deceased, failures, report } = summary;
-    const brief = {
-      protocol: protocol.name,
-      asOf,
-      counts,
-      deceased: deceased.length,
-      funnel,
-      failures,
-      changes,
-      model,
-      report,
-    };
+    const totals = { counts, deceased: deceased.length, funnel };
+    const brief = { protocol: protocol.name, asOf, ...totals, failures, changes, model, report };
     printResult(flags, brief, () => `As of ${asOf}.\n\n${formatScreening(summary)}`);
   });
 }

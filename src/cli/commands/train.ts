@@ -2,11 +2,10 @@ import type { Command } from "commander";
 import type { NoteOptions } from "../../input/note-options.js";
 import type { DistillOptions } from "../../training/distill.js";
 import type { FinetuneOptions } from "../../training/finetune.js";
-import { formatEncoder, formatPretrained, formatVocabulary } from "../../training/format-results.js";
 import type { PretrainOptions } from "../../training/pretrain.js";
+import { formatEncoder, formatPretrained, formatVocabulary } from "../../training/results.js";
 import type { TrainVocabularyOptions } from "../../training/train-vocabulary.js";
-import type { TrainingOptions } from "../../training/training-options.js";
-import { DEFAULT_BASE, DEFAULTS, PRESETS } from "../../training/training-options.js";
+import { DEFAULT_BASE, DEFAULTS, PRESETS, type TrainingOptions } from "../../training/training-options.js";
 import { addExamples } from "../add-examples.js";
 import {
   addEmbeddingOptions,

@@ -1,5 +1,3 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { openPatients, type PatientOptions } from "../../engine/open-patients.js";
 import { indexSetup } from "../../engine/open-worker.js";
 import type { Index } from "../../indexing/open-index.js";
@@ -7,7 +5,7 @@ import type { InputFailure, Patient } from "../../input/note.js";
 import { RefusedError } from "../../platform/errors.js";
 import { counted } from "../../platform/format.js";
 import { openDecisionLog } from "./decisions/decision-log.js";
-import { openReviewStore, STORE_FILE } from "./decisions/review-store.js";
+import { readEarlierRun } from "./decisions/review-store.js";
 import { createFactTally, describeUnread } from "./facts/create-fact-tally.js";
 import type { Protocol } from "./protocol/protocol.js";
 import type { SentPatient } from "./screen-patient.js";
@@ -63,31 +61,16 @@ export function admitPatients(
   return { patients: patients(), account, factTally };
 }
 
-interface Options {
+interface KeepOptions extends Pick<AdmissionOptions, "onWarning"> {
   out: string;
   /** Called after the last result: those who are in the input, though not screened. */
   isAccountedFor(): (patient: string) => boolean;
-  onWarning?(message: string): void;
-}
-
-function screenedIn(folder: string): string[] {
-  if (!existsSync(join(folder, STORE_FILE))) return [];
-  try {
-    const store = openReviewStore(join(folder, STORE_FILE));
-    const patients = store.patients().map(({ patient }) => patient);
-    store.close();
-    return patients;
-  } catch (error) {
-    // Screening again is how a damaged store is mended.
-    if (error instanceof RefusedError) return [];
-    throw error;
-  }
 }
 
 /** Passes on a run's results, but refuses at their end if they would hide the work of the folder's reviewers. */
 export async function* keepReviewedPatients(
   results: AsyncIterable<Screened>,
-  { out, isAccountedFor, onWarning }: Options,
+  { out, isAccountedFor, onWarning }: KeepOptions,
 ): AsyncGenerator<Screened> {
   const screened = new Set<string>();
   for await (const result of results) {
@@ -96,7 +79,8 @@ export async function* keepReviewedPatients(
   }
   const decided = openDecisionLog(out).byPatient;
   if (decided.size === 0) return;
-  const [earlier, isKnown] = [screenedIn(out), isAccountedFor()];
+  const earlier = readEarlierRun(out, (store) => store.patients().map(({ patient }) => patient)) ?? [];
+  const isKnown = isAccountedFor();
   const missing = earlier.filter((patient) => !screened.has(patient) && !isKnown(patient));
   const reviewed = missing.filter((patient) => decided.has(patient)).length;
   const lack = `the input lacks ${counted(missing.length, "patient")} of the last run in ${out}`;

@@ -1,5 +1,3 @@
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import type { RunResult } from "../../engine/run.js";
 import { withRun } from "../../engine/with-run.js";
 import { idsInSplit } from "../../evaluation/split.js";
@@ -7,8 +5,8 @@ import { openIndex } from "../../indexing/open-index.js";
 import { RefusedError } from "../../platform/errors.js";
 import { withFolder } from "../../platform/files/with-folder.js";
 import { draftLine } from "./drafting/draft-criteria.js";
+import { writeCriterion } from "./drafting/draft-protocols.js";
 import { createGrammar } from "./drafting/grammar/create-grammar.js";
-import { writeProtocol } from "./drafting/write-protocol.js";
 import type { EvaluateScreeningOptions } from "./evaluate-screening.js";
 import { openSelector } from "./open-selector.js";
 import { loadProtocol } from "./protocol/load-protocol.js";
@@ -21,29 +19,21 @@ export async function evaluateTrialGpt(options: EvaluateScreeningOptions): Promi
   if (options.run || options.notes)
     throw new RefusedError("TrialGPT's pairs bring their own notes and criteria: drop `run` and `notes`.");
   const all = readTrialGpt(findTrialGpt(gold) ?? gold);
-  const wanted = idsInSplit(
-    all.map(({ patient }) => patient),
-    split,
-  );
+  const wanted = idsInSplit(new Set(all.map(({ patient }) => patient)), split);
   if (wanted.size === 0) throw new RefusedError(`the gold has too few patients for a ${split} split`);
   const index = await openIndex(options.index, { rules: options.rules });
   try {
     const grammar = createGrammar(index);
     const { select } = await openSelector(options);
-    const patients = await withFolder(undefined, async (scratch) =>
-      [...wanted].map((id) => {
-        const pairs = all.filter(({ patient }) => patient === id);
-        const criteria = pairs.map(({ text, kind }, at) => draftLine(`C${at}`, text || "(no wording)", kind, grammar));
-        const file = join(scratch, "protocol.yaml");
-        writeFileSync(file, writeProtocol({ name: id }, criteria));
-        return {
-          id,
-          notes: [{ id, patient: id, text: pairs[0].note }],
-          pairs,
-          protocol: loadProtocol(file, index.ontology),
-        };
-      }),
-    );
+    const patients = [...wanted].map((id) => {
+      const pairs = all.filter(({ patient }) => patient === id);
+      const drafts = pairs.map(({ text, kind }, at) => draftLine(`C${at}`, text || "(no wording)", kind, grammar));
+      const protocol = loadProtocol(
+        { name: id, now: "automatic", criteria: drafts.map(writeCriterion) },
+        index.ontology,
+      );
+      return { id, notes: [{ id, patient: id, text: pairs[0].note }], pairs, protocol };
+    });
     options.onTotal?.({ notes: patients.length, patients: patients.length });
     return await withFolder(options.out, (out) =>
       withRun({ ...options, out }, async (run) => {

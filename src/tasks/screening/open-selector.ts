@@ -1,6 +1,37 @@
-import type { EmbeddingOptions } from "../../models/embedding/embedding-model.js";
+import {
+  type EmbeddingModel,
+  type EmbeddingOptions,
+  embedUnitVectors,
+} from "../../models/embedding/embedding-model.js";
+import { cached } from "../../platform/collections.js";
 import { RefusedError } from "../../platform/errors.js";
-import { byConcepts, type Selector, wholeRecord } from "./select-sentences.js";
+import type { Chart } from "./chart.js";
+import type { Criterion } from "./protocol/protocol.js";
+import { byConcepts, type Selector, sentencesAround, wholeRecord } from "./select-sentences.js";
+
+/** Selects the `depth` sentences whose embeddings are nearest to the criterion's question. */
+export function createNearestSelector(model: EmbeddingModel, depth: number): Selector {
+  const records = new WeakMap<Chart, Promise<Float32Array[]>>();
+  const questions = new WeakMap<Criterion, Promise<Float32Array[]>>();
+
+  return async ({ chart, criterion, evidence, signal }) => {
+    const sentences = wholeRecord({ chart });
+    if (sentences.length <= depth) return sentences;
+    const texts = () => sentences.map(({ note, start, end }) => note.text.slice(start, end));
+    const [[question], vectors] = await Promise.all([
+      cached(questions, criterion, () => embedUnitVectors(model, [criterion.question], { purpose: "query", signal })),
+      cached(records, chart, () => embedUnitVectors(model, texts(), { purpose: "document", signal })),
+    ]);
+    const nearest = vectors
+      .map((vector, position) => ({
+        position,
+        cosine: vector.reduce((sum, value, at) => sum + value * question[at], 0),
+      }))
+      .sort((a, b) => b.cosine - a.cosine)
+      .slice(0, depth);
+    return sentencesAround(chart, [...evidence, ...nearest.map(({ position }) => sentences[position])]);
+  };
+}
 
 export interface SelectorOptions extends EmbeddingOptions {
   /**
@@ -21,7 +52,6 @@ export async function openSelector(
   if (knowledge !== "rag") return { select: knowledge === "none" ? wholeRecord : byConcepts, knowledge };
   if (!Number.isInteger(ragDepth) || ragDepth < 1) throw new RefusedError("`ragDepth` must be a whole number from 1.");
   const { chooseEmbeddingModel } = await import("../../models/embedding/choose-embedding-model.js");
-  const { createNearestSelector } = await import("./create-nearest-selector.js");
   const model = await chooseEmbeddingModel(options);
   return {
     select: createNearestSelector(model, ragDepth),

@@ -1,6 +1,7 @@
 import type { Patient } from "../../input/note.js";
 import { type ChatModel, DRY_RUN } from "../../models/chat-model.js";
 import { isoFromDay } from "../../text/day.js";
+import { askModel } from "./ask-model.js";
 import { type Chart, type ChartOptions, openChart } from "./chart.js";
 import {
   besideUnread,
@@ -12,7 +13,6 @@ import {
   whereNowsDiffer,
 } from "./decision.js";
 import { dropRepeats, type Passage } from "./drop-repeats.js";
-import { askModel } from "./model/ask-model.js";
 import { notedDeath, placeOfDeath, untilKnownAlive } from "./noted-death.js";
 import type { Criterion, QuestionRule, Rule } from "./protocol/protocol.js";
 import { mayTurnOnNow } from "./protocol/wording.js";

@@ -17,10 +17,9 @@ import { openSelector, type SelectorOptions } from "./open-selector.js";
 import { loadProtocol } from "./protocol/load-protocol.js";
 import type { Protocol } from "./protocol/protocol.js";
 import { packPatient } from "./ranking/pack-patient.js";
-import type { ScreeningSummary } from "./ranking/screening-summary.js";
+import type { ScreeningSummary } from "./ranking/summary.js";
 import { type SentPatient, screenOne } from "./screen-patient.js";
-import type { Screened } from "./write-screening.js";
-import { writeScreening } from "./write-screening.js";
+import { type Screened, writeScreening } from "./write-screening.js";
 
 function readAsOf(written: string, dateOrder: NoteOptions["dateOrder"]): string {
   const read = readNoteDate(written) ?? {};

@@ -3,7 +3,7 @@ import type { InputFailure } from "../../input/note.js";
 import { openCohort } from "./decisions/open-cohort.js";
 import { createReviewStore, STORE_FILE } from "./decisions/review-store.js";
 import { type PackedPatient, packPatient } from "./ranking/pack-patient.js";
-import type { ReportedProtocol, ScreeningSummary } from "./ranking/screening-summary.js";
+import type { ReportedProtocol, ScreeningSummary } from "./ranking/summary.js";
 import { type ScreenedPatient, unscreened } from "./verdict.js";
 import { markIncomplete, VERDICTS_FILE } from "./verdict-rows.js";
 import type { Deceased, SetAside } from "./vital-status.js";
@@ -17,7 +17,7 @@ export interface WriteScreeningOptions {
   protocol: ReportedProtocol;
   /** The list that `onFailure` fills while the notes are read. */
   failures: readonly InputFailure[];
-  /** Filled likewise. */
+  /** The list that fills as patients who have died are set aside. */
   deceased?: readonly Deceased[];
   /** What the report says of the run, as label and value: "Reader", "As of" and the like. */
   about?: Record<string, string>;
@@ -34,14 +34,9 @@ export async function writeScreening(
   { path, open }: OpenFiles,
   { protocol, failures: lost, deceased: recorded = [], about = {}, reportWithoutText = false }: WriteScreeningOptions,
 ): Promise<Written<ScreeningSummary>> {
-  const criteria = protocol.criteria.map(({ id, kind, question, inverted, reviewed, atVisit }) => ({
-    id,
-    kind,
-    question,
-    inverted,
-    reviewed,
-    atVisit,
-  }));
+  const criteria = protocol.criteria.map(({ id, kind, question, inverted, reviewed, atVisit }) => {
+    return { id, kind, question, inverted, reviewed, atVisit };
+  });
   const verdicts = open(VERDICTS_FILE);
   const { partial } = open(STORE_FILE);
   const store = createReviewStore(partial);
@@ -56,10 +51,8 @@ export async function writeScreening(
         continue;
       }
       if (result.unread) unread.push(result.unread);
-      const packed =
-        "lines" in result
-          ? result
-          : packPatient(result, { criteria, brief: kept > CHARACTERS_KEPT_WHOLE && !incomplete });
+      const brief = kept > CHARACTERS_KEPT_WHOLE && !incomplete;
+      const packed = "lines" in result ? result : packPatient(result, { criteria, brief });
       kept += packed.text.length;
       verdicts.write(incomplete ? markIncomplete(packed.lines) : packed.lines);
       store.add(packed, incomplete);

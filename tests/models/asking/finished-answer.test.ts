@@ -5,7 +5,7 @@ import { openTask as arms } from "../../../src/tasks/arms/arms-task.js";
 import { openTask as medications } from "../../../src/tasks/drugs/medications/medications-task.js";
 import { resolveAnswer as relations } from "../../../src/tasks/drugs/model/prompt.js";
 import { openTask as inference } from "../../../src/tasks/inference/inference-task.js";
-import { resolveAnswer as screening } from "../../../src/tasks/screening/model/resolve-answer.js";
+import { resolveAnswer as screening } from "../../../src/tasks/screening/ask-model.js";
 import { readWithReplies } from "../../tasks/read-with-replies.js";
 
 const DRAFT = 'First try: {"drugs":[{"drug":"ASA","ADE":"rash"}]}. That is wrong.';

@@ -1,7 +1,5 @@
 import { expect, it } from "vitest";
-import { checkProtocol } from "../../../src/tasks/screening/check-protocol.js";
-import { formatProtocolCheck } from "../../../src/tasks/screening/format-protocol-check.js";
-import { inspectProtocol } from "../../../src/tasks/screening/inspect-protocol.js";
+import { checkProtocol, formatProtocolCheck, inspectProtocol } from "../../../src/tasks/screening/check-protocol.js";
 import { index } from "../../mapper/tag-text.js";
 import { protocolFrom } from "./protocols.js";
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { ModelError } from "../../../src/models/chat-model.js";
-import { inspectProtocol } from "../../../src/tasks/screening/inspect-protocol.js";
+import { inspectProtocol } from "../../../src/tasks/screening/check-protocol.js";
 import { effectOf } from "../../../src/tasks/screening/ranking/standing.js";
 import { screenPatient } from "../../../src/tasks/screening/screen-patient.js";
 import { index } from "../../mapper/tag-text.js";

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { createNearestSelector } from "../../../src/tasks/screening/create-nearest-selector.js";
+import { createNearestSelector } from "../../../src/tasks/screening/open-selector.js";
 import { wholeRecord } from "../../../src/tasks/screening/select-sentences.js";
 import { oneCriterion, protocolFrom, verdictsFor } from "./protocols.js";
 

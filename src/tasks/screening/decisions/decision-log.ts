@@ -1,12 +1,14 @@
 import { appendFileSync, existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import Database from "better-sqlite3";
 import { z } from "zod";
 import { append } from "../../../platform/collections.js";
+import { RefusedError } from "../../../platform/errors.js";
 import { writePrivateFile } from "../../../platform/files/private-file.js";
 import { parseObject } from "../../../platform/json.js";
 import { sha256 } from "../../../platform/sha256.js";
 import { ANSWERS, type Decision, LONGEST_COMMENT } from "../ranking/decision.js";
-import { lockDecisions } from "./lock-decisions.js";
+import { STORE_FILE } from "./review-store.js";
 
 export const DECISIONS_FILE = "decisions.jsonl";
 
@@ -86,4 +88,24 @@ export function eraseDecisions(folder: string, patients: ReadonlySet<string>): v
     });
     if (kept.length < lines.length) writePrivateFile(path, kept.join("\n"));
   });
+}
+
+/**
+ * Runs `change` while no other process changes the folder's decisions. The lock is the store's own write lock,
+ * which holds up no reader and ends with its process. A store that is missing or damaged has no reviewers to wait for.
+ */
+export function lockDecisions(folder: string, change: () => void): void {
+  const path = join(folder, STORE_FILE);
+  const store = existsSync(path) ? new Database(path, { fileMustExist: true }) : undefined;
+  try {
+    try {
+      store?.exec("BEGIN IMMEDIATE");
+    } catch (error) {
+      if (error instanceof Database.SqliteError && error.code === "SQLITE_BUSY")
+        throw new RefusedError("Another command is changing this folder, and nothing was saved. Try again.");
+    }
+    change();
+  } finally {
+    store?.close();
+  }
 }

@@ -1,78 +1,41 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import Database from "better-sqlite3";
 import { RefusedError } from "../../../platform/errors.js";
 import { firstWhere } from "../../../text/first-where.js";
-import type { CitedRecord } from "../ranking/cite-record.js";
-import { createTally } from "../ranking/create-tally.js";
 import type { AppliedDecision, Choice, Decision } from "../ranking/decision.js";
-import type { ReportedProtocol, ScreeningSummary } from "../ranking/screening-summary.js";
+import type { CitedRecord } from "../ranking/pack-patient.js";
+import { byRank, effectOf, type Findings, type Standing, standingOf } from "../ranking/standing.js";
+import { createTally, type ReportedProtocol, type ScreeningSummary } from "../ranking/summary.js";
+import { decisionId, lockDecisions, openDecisionLog } from "./decision-log.js";
+import { evidenceHash, type Placed, placeDecisions, traceDecision } from "./place-decisions.js";
 import {
-  byRank,
-  effectOf,
-  type Findings,
-  type ReportedCriterion,
-  type Standing,
-  standingOf,
-} from "../ranking/standing.js";
-import { decisionId, openDecisionLog } from "./decision-log.js";
-import { lockDecisions } from "./lock-decisions.js";
-import { evidenceHash, placeDecisions, traceDecision } from "./place-decisions.js";
-import { openReviewStore, STORE_FILE, type StoredPatient, setEarlierProtocols } from "./review-store.js";
+  openReviewStore,
+  type ReviewStore,
+  readEarlierRun,
+  STORE_FILE,
+  type StoredPatient,
+  setEarlierProtocols,
+} from "./review-store.js";
 
-type Log = ReadonlyMap<string, readonly Decision[]>;
-
-/** What the store at `path` knows of the protocols that the decisions were made under. */
-function protocolsKnownTo(path: string, log: Log): ReportedProtocol[] {
-  const store = openReviewStore(path);
-  try {
-    const { protocol, earlierProtocols = [] } = store.run;
-    const hashes = new Set([...log.values()].flat().map(({ protocolHash }) => protocolHash));
-    const known = [...earlierProtocols, protocol].filter(({ hash }) => hashes.has(hash));
-    // 0.2.0 kept no earlier protocol. A criterion of one can be told only by evidence that the new run may change.
-    for (const { id, patient } of store.patients())
-      for (const decision of log.get(patient) ?? []) {
-        if (decision.question !== undefined) continue;
-        const { asked, before } = traceDecision(decision, store.record(id), store.run);
-        if (!asked || before) continue;
-        const criteria = [{ id: decision.criterion, kind: asked.kind, question: asked.question }];
-        known.push({ name: protocol.name, hash: decision.protocolHash, criteria });
-      }
-    return [...new Map(known.map((each) => [JSON.stringify(each), each])).values()];
-  } finally {
-    store.close();
-  }
+/** What a store knows of the protocols that the decisions were made under. */
+function protocolsKnownTo(store: ReviewStore, log: ReadonlyMap<string, readonly Decision[]>): ReportedProtocol[] {
+  const { protocol, earlierProtocols = [] } = store.run;
+  const hashes = new Set([...log.values()].flat().map(({ protocolHash }) => protocolHash));
+  const known = [...earlierProtocols, protocol].filter(({ hash }) => hashes.has(hash));
+  // 0.2.0 logged no question. Its criterion is found by the evidence, which the new run may change, so it is noted now.
+  for (const { id, patient } of store.patients())
+    for (const decision of log.get(patient) ?? []) {
+      if (decision.question !== undefined) continue;
+      const { asked, before } = traceDecision(decision, store.record(id), store.run);
+      if (!asked || before) continue;
+      const criteria = [{ id: decision.criterion, kind: asked.kind, question: asked.question }];
+      known.push({ name: protocol.name, hash: decision.protocolHash, criteria });
+    }
+  return [...new Map(known.map((each) => [JSON.stringify(each), each])).values()];
 }
 
-/** A store that is forbidden or from a later version is whole, and what it knows would be lost with it. */
-function isDamage(error: unknown): boolean {
-  if (error instanceof Database.SqliteError) return /^SQLITE_(?:CORRUPT|NOTADB|ERROR)/.test(error.code);
-  return error instanceof SyntaxError || (error instanceof RefusedError && error.message.includes("cannot be read"));
-}
-
-/** Hands what the decisions were about from the store at `from` to the new one that will replace it. */
-function inheritProtocols({ from, to }: { from: string; to: string }, log: Log): void {
-  if (log.size === 0 || !existsSync(from)) return;
-  let known: ReportedProtocol[];
-  try {
-    known = protocolsKnownTo(from, log);
-  } catch (error) {
-    // Screening again is the cure for a damaged store.
-    if (isDamage(error)) return;
-    throw error;
-  }
-  setEarlierProtocols(to, known);
-}
-
-interface ApplyOptions {
-  record: CitedRecord;
-  /** The last decision on each criterion, in the protocol's order. */
-  placed: readonly (Decision | undefined)[];
-  criteria: readonly ReportedCriterion[];
-}
-
-/** A patient's standing, with the last decision on each criterion in place of the run's verdict. */
-function applyDecisions(findings: Findings, { record, placed, criteria }: ApplyOptions): Standing {
+/** A patient's standing, with the `placed` decision on each criterion instead of the run's verdict. */
+function applyDecisions(findings: Findings, record: CitedRecord, placed: Placed, { criteria }: ReportedProtocol) {
   const [verdicts, effects] = [[...findings.verdicts], [...findings.effects]];
   const decisions: AppliedDecision[] = [];
   for (const [at, criterion] of criteria.entries()) {
@@ -116,8 +79,10 @@ export function openCohort(folder: string, storePath = join(folder, STORE_FILE))
       `${folder} has no ${STORE_FILE}. Name the \`out\` folder of a finished \`chartsift screen\`.`,
     );
   let log = openDecisionLog(folder);
-  const ownStore = join(folder, STORE_FILE);
-  if (storePath !== ownStore) inheritProtocols({ from: ownStore, to: storePath }, log.byPatient);
+  if (storePath !== join(folder, STORE_FILE) && log.byPatient.size > 0) {
+    const known = readEarlierRun(folder, (earlier) => protocolsKnownTo(earlier, log.byPatient));
+    if (known) setEarlierProtocols(storePath, known);
+  }
   const store = openReviewStore(storePath);
   const { protocol, deceased, failures } = store.run;
   const { criteria } = protocol;
@@ -139,7 +104,7 @@ export function openCohort(folder: string, storePath = join(folder, STORE_FILE))
     const entry = entryOf(patient);
     const record = store.record(entry.found.id);
     const { placed, orphaned } = placeDecisions(log.byPatient.get(patient) ?? [], record, store.run);
-    entry.standing = applyDecisions(entry.found, { record, placed, criteria });
+    entry.standing = applyDecisions(entry.found, record, placed, protocol);
     return orphaned;
   }
 

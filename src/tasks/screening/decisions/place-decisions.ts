@@ -1,7 +1,7 @@
 import { sha256 } from "../../../platform/sha256.js";
 import { compareQuestions } from "../protocol/wording.js";
-import type { CitedQuote, CitedRecord } from "../ranking/cite-record.js";
 import type { Decision } from "../ranking/decision.js";
+import type { CitedQuote, CitedRecord } from "../ranking/pack-patient.js";
 import type { ReportedCriterion } from "../ranking/standing.js";
 import { decisionId } from "./decision-log.js";
 import type { StoredRun } from "./review-store.js";
@@ -46,13 +46,13 @@ export function traceDecision(
   )?.criteria;
   if (kind && question !== undefined) return { decision, before, asked: { kind, question } };
   if (before) return { decision, before, asked: before.find(isOwn) };
-  // The hash covers the question, so it gives the criterion away if the same was quoted then, or nothing was.
+  // The evidence hash covers the question, so it finds the criterion if the quotes are unchanged or there were none.
   const proven = protocol.criteria.filter((each, at) =>
     [record.verdicts[at].quotes, []].some(
       (quotes) => evidenceHash(each, { verdict: was, quotes }, record) === decision.evidenceHash,
     ),
   );
-  // It does not cover the kind, but a drafted id starts with it.
+  // The hash does not cover the kind, but a drafted id such as "E3" tells it.
   const initial = /^([IE])\d+$/.exec(criterion)?.[1].toLowerCase() ?? "";
   return { decision, asked: proven.find(isOwn) ?? proven.find((each) => each.kind.startsWith(initial)) };
 }
@@ -90,15 +90,18 @@ function placeOf(traced: Traced, record: CitedRecord, run: StoredRun): number {
   const at = criteria.findIndex(({ id }) => id === decision.criterion);
   const twins = asked ? criteria.filter((each) => isSame(each, asked)) : [];
   if (twins.includes(criteria[at])) return at;
-  // One that asked the same under another id even then has decisions of its own.
+  // A twin that the old protocol already had is another criterion, and not this one renumbered.
   const moved = twins.find((twin) => !before.some((each) => each.id === twin.id && isSame(each, twin)));
   if (moved) return criteria.indexOf(moved);
   return at >= 0 && isReworded(traced, at, record, run) ? at : -1;
 }
 
-/** Follows one patient's decisions to today's criteria: the last on each, and a count of those whose criterion is gone. */
+/** The last decision on each criterion, in the protocol's order. */
+export type Placed = (Decision | undefined)[];
+
+/** Follows one patient's decisions to today's criteria, and counts those whose criterion is gone. */
 export function placeDecisions(log: readonly Decision[], record: CitedRecord, run: StoredRun) {
-  const placed: (Decision | undefined)[] = [];
+  const placed: Placed = [];
   let orphaned = 0;
   const lines = log.map((decision) => ({ ...traceDecision(decision, record, run), id: decisionId(decision) }));
   for (const [number, line] of lines.entries()) {

@@ -1,9 +1,10 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import Database from "better-sqlite3";
 import { RefusedError } from "../../../platform/errors.js";
-import type { CitedRecord } from "../ranking/cite-record.js";
-import type { PackedPatient } from "../ranking/pack-patient.js";
-import type { ReportedProtocol } from "../ranking/screening-summary.js";
+import type { CitedRecord, PackedPatient } from "../ranking/pack-patient.js";
 import type { Findings } from "../ranking/standing.js";
+import type { ReportedProtocol } from "../ranking/summary.js";
 import type { RecordFailure } from "../verdict.js";
 import type { Deceased } from "../vital-status.js";
 
@@ -108,6 +109,28 @@ export function openReviewStore(path: string) {
     },
     close: () => void database.close(),
   };
+}
+
+export type ReviewStore = ReturnType<typeof openReviewStore>;
+
+/** A store that is forbidden or from a later version is whole, and what it knows would be lost with it. */
+function isDamage(error: unknown): boolean {
+  if (error instanceof Database.SqliteError) return /^SQLITE_(?:CORRUPT|NOTADB|ERROR)/.test(error.code);
+  return error instanceof SyntaxError || (error instanceof RefusedError && error.message.includes("cannot be read"));
+}
+
+/** Reads the store that a new run will replace. A damaged one gives nothing, since screening again is its cure. */
+export function readEarlierRun<Found>(folder: string, read: (store: ReviewStore) => Found): Found | undefined {
+  if (!existsSync(join(folder, STORE_FILE))) return undefined;
+  let store: ReviewStore | undefined;
+  try {
+    store = openReviewStore(join(folder, STORE_FILE));
+    return read(store);
+  } catch (error) {
+    if (!isDamage(error)) throw error;
+  } finally {
+    store?.close();
+  }
 }
 
 export function setEarlierProtocols(path: string, earlierProtocols: readonly ReportedProtocol[]): void {

@@ -2,8 +2,8 @@ import { holds, rewrite } from "../../../text/patterns.js";
 import { anyOf, wordsIn } from "../protocol/wording.js";
 import type { Grammar } from "./grammar/create-grammar.js";
 import { conceptsOf, joinRules, type Kind, type Piece, type WrittenRule } from "./grammar/piece.js";
-import type { Trial } from "./sources/read-trials.js";
-import { type Entry, splitCriteria } from "./sources/split-criteria.js";
+import type { Trial } from "./read-trials.js";
+import { type Entry, splitCriteria } from "./split-criteria.js";
 
 /**
  * What a line does to the list after it.

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setImmediate } from "node:timers/promises";
+import { Document, isMap, isScalar, visit } from "yaml";
 import type { RunOptions, RunResult } from "../../../engine/run.js";
 import { withRun } from "../../../engine/with-run.js";
 import { openIndex } from "../../../indexing/open-index.js";
@@ -9,8 +10,58 @@ import { readText } from "../../../platform/files/read-text.js";
 import { withFolder } from "../../../platform/files/with-folder.js";
 import { type DraftedCriterion, draftCriteria } from "./draft-criteria.js";
 import { createGrammar } from "./grammar/create-grammar.js";
-import { readTrials, type Trial } from "./sources/read-trials.js";
-import { writeProtocol } from "./write-protocol.js";
+import type { WrittenRule } from "./grammar/piece.js";
+import { readTrials, type Trial } from "./read-trials.js";
+
+const ADVICE = ` A draft. Compare each rule with its text, try it with "chartsift protocol check", then set "reviewed: true".
+ Until then a criterion flags and ranks patients, but makes nobody ineligible.
+ One with no rule is a question for a model or a person.`;
+
+/** Whether the rule asks only that things be absent, which a silent record satisfies. */
+function asksAbsence({ not, all }: WrittenRule): boolean {
+  if (Array.isArray(all)) return all.every(asksAbsence);
+  return not !== undefined && !/"(?:measurement|result|age)":/.test(JSON.stringify(not));
+}
+
+/** A criterion with the keys of a protocol. */
+export function writeCriterion({ id, kind, text, rule, atVisit, concepts }: DraftedCriterion) {
+  return {
+    id,
+    kind,
+    text,
+    question: `Is this true of the patient: ${text.replace(/[\s.;,:?]+$/, "")}?`,
+    reviewed: false,
+    atVisit: atVisit || undefined,
+    default: kind === "inclusion" && rule && asksAbsence(rule) ? "met" : undefined,
+    concepts: rule || atVisit || concepts.length === 0 ? undefined : concepts,
+    rule,
+  };
+}
+
+/** The protocol's YAML. `sources` are the terminologies that were loaded to draft it. */
+function writeProtocol({ name, title }: Trial, criteria: DraftedCriterion[], sources: readonly string[]): string {
+  const protocol = {
+    name,
+    title: title?.trim() || undefined,
+    sources: sources.length > 0 ? sources : undefined,
+    now: "automatic",
+    criteria: criteria.map(writeCriterion),
+  };
+  const document = new Document(protocol, { aliasDuplicateObjects: false });
+  document.commentBefore = ADVICE;
+  visit(document, {
+    Seq(_, list) {
+      list.flow = list.items.every(isScalar);
+    },
+  });
+  for (const [position, { reworded }] of criteria.entries()) {
+    const node = document.getIn(["criteria", position]);
+    if (!isMap(node)) continue;
+    node.spaceBefore = position > 0;
+    if (reworded) node.commentBefore = ` The rule is of a model's rewording: ${reworded}`;
+  }
+  return document.toString({ lineWidth: 120, flowCollectionPadding: false });
+}
 
 export interface DraftOptions extends Omit<RunOptions, "out"> {
   /** A YAML file, or a folder that gets a file for each trial and keeps a model's replies. Nothing is overwritten. */
@@ -21,14 +72,8 @@ export interface DraftOptions extends Omit<RunOptions, "out"> {
   onDraft?: (progress: { stage: "rules" | "model"; done: number; total: number }) => void;
 }
 
-export interface Draft {
-  name: string;
-  yaml: string;
-  criteria: DraftedCriterion[];
-}
-
 export interface DraftResult extends RunResult {
-  drafts: Draft[];
+  drafts: { name: string; yaml: string; criteria: DraftedCriterion[] }[];
   /** The names of the trials that have no criteria. */
   empty: string[];
 }

@@ -3,17 +3,19 @@ import { failuresSection } from "../../../engine/pages/failures-section.js";
 import { type Html, html } from "../../../engine/pages/html.js";
 import { htmlPage } from "../../../engine/pages/html-page.js";
 import { placeInFile } from "../../../platform/errors.js";
+import { counted } from "../../../platform/format.js";
 import { packagePath } from "../../../platform/paths.js";
+import type { Cohort } from "../decisions/open-cohort.js";
 import type { StoredRun } from "../decisions/review-store.js";
 import { ANSWERS, LONGEST_COMMENT } from "../ranking/decision.js";
+import { type CitedRecord, withoutText } from "../ranking/pack-patient.js";
 import { STATUSES } from "../ranking/standing.js";
+import { cautions, type ScreeningSummary } from "../ranking/summary.js";
 import type { Deceased } from "../vital-status.js";
 import { SCREENING_STYLE } from "./screening-style.js";
-import { OUTCOMES, REVIEW_STATES } from "./views/filter.js";
-import { gridView } from "./views/grid-view.js";
+import { funnelView, gridView, overviewView } from "./views/cohort-view.js";
 import { legend } from "./views/labels.js";
-import { funnelView, overviewView } from "./views/overview-view.js";
-import { PAGE_SIZE, type PageData } from "./views/page-data.js";
+import { OUTCOMES, type Overview, PAGE_SIZE, type PageData, REVIEW_STATES, type Row } from "./views/page-data.js";
 
 function decisionFormView(): Html {
   const options = ANSWERS.map(
@@ -64,7 +66,7 @@ ${overview.audit && html`<option value="audit" selected>Audit sample</option>`}$
 }
 
 /** The page of both report.html and `chartsift review`. Totals and the first patients show even where scripts do not run. */
-export function screeningPage(data: PageData, run: StoredRun, limits?: string): string {
+export function screeningPage(data: PageData, run: StoredRun, limits?: string | false): string {
   const { protocol, overview, report, review } = data;
   const facts = { ...run.about, Protocol: protocol.hash.slice(0, 12), ...(review && { Reviewer: review.reviewer }) };
   const keys = Object.entries({ ...KEYS, ...(review && REVIEW_KEYS) }).map(
@@ -102,4 +104,33 @@ ${failuresSection(run.failures)}
     script: readFileSync(packagePath("dist/tasks/screening/page/client.js"), "utf8"),
     isServed: review !== undefined,
   });
+}
+
+const PATIENTS_SHOWN = 200;
+const CHARACTERS_SHOWN = 2_000_000;
+
+export function overviewOf(summary: ScreeningSummary): Overview {
+  return { counts: summary.counts, cautions: cautions(summary), funnel: summary.funnel };
+}
+
+/** report.html: totals for everyone, and the evidence of as many of the best as fit. */
+export function screeningReport(summary: ScreeningSummary, { run, record: recordOf }: Cohort): string {
+  const rows: Row[] = [];
+  const records: CitedRecord[] = [];
+  let size = 0;
+  for (const standing of summary.cohort.slice(0, PATIENTS_SHOWN)) {
+    const record = run.reportWithoutText ? withoutText(recordOf(standing.patient)) : recordOf(standing.patient);
+    // A comment may quote the note.
+    const decisions = standing.decisions.map((each) => (run.reportWithoutText ? { ...each, comment: "" } : each));
+    rows.push({ ...standing, decisions, rank: rows.length + 1 });
+    records.push(record);
+    size += JSON.stringify(record).length;
+    if (size > CHARACTERS_SHOWN) break;
+  }
+  const unshown = summary.cohort.length - rows.length;
+  const limits =
+    unshown > 0 &&
+    `The list, its filters and its search hold the best ${rows.length} and leave out ${counted(unshown, "patient")}. The totals and the funnel count everyone, and cohort.csv and "chartsift review" list everyone.`;
+  const data = { protocol: run.protocol, overview: overviewOf(summary), report: { rows, records } };
+  return screeningPage(data, run, limits);
 }

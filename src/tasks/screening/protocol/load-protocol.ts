@@ -72,13 +72,6 @@ export function loadProtocol(given: string | object, ontology: Ontology): Protoc
     const compiled = rule === undefined ? undefined : compileRule(rule, [...path, "rule"], source, sets, used);
     return { ...criterion, rule: compiled, sets: [...used] };
   });
-  return {
-    name: written.name,
-    hash: sha256(opened.text),
-    now: written.now,
-    criteria,
-    ontology,
-    conceptSets: sets.byName,
-    terms: sets.terms,
-  };
+  const { name, now } = written;
+  return { name, hash: sha256(opened.text), now, criteria, ontology, conceptSets: sets.byName, terms: sets.terms };
 }

@@ -1,8 +1,8 @@
 import { counted, formatCount, formatTable, listFirst, printable } from "../../../platform/format.js";
 import type { Verdict } from "../verdict.js";
-import { cautions } from "./cautions.js";
-import type { ScreeningSummary } from "./screening-summary.js";
+import { ANSWERS } from "./decision.js";
 import { STATUSES, type Standing } from "./standing.js";
+import { cautions, type ScreeningSummary } from "./summary.js";
 
 const PATIENTS_LISTED = 10;
 const PATIENTS_AS_COLUMNS = 7;
@@ -28,31 +28,16 @@ export function formatScreening(summary: ScreeningSummary): string {
   ].join("\n");
 }
 
-/** How many patients got each verdict, a row for each criterion. `failed` and `not asked` appear only if they occur. */
-function tallyVerdicts({ protocol, cohort }: ScreeningSummary): { names: string[]; rows: number[][] } {
-  const rare = (["failed", "not asked"] as const).filter((name) =>
-    cohort.some(({ verdicts }) => verdicts.includes(name)),
-  );
-  const names: Verdict["verdict"][] = ["met", "not met", "unknown", ...rare];
-  const rows = protocol.criteria.map(() => names.map(() => 0));
-  for (const { verdicts } of cohort) for (const [at, row] of rows.entries()) row[names.indexOf(verdicts[at])]++;
-  return { names, rows };
-}
-
-// Criteria run down the page, where any number of them fit.
-function verdictTable(summary: ScreeningSummary): string {
-  const { cohort, protocol } = summary;
-  const { names, rows } =
-    cohort.length > PATIENTS_AS_COLUMNS
-      ? tallyVerdicts(summary)
-      : {
-          names: cohort.map(({ patient }) => patient),
-          rows: protocol.criteria.map((_, at) => cohort.map(({ verdicts }) => verdicts[at])),
-        };
-  return formatTable(
-    ["criterion", "kind", ...names],
-    protocol.criteria.map(({ id, kind }, at) => [id, kind, ...rows[at]]),
-  );
+/** A row for each criterion. A few patients get a column each; for more, each verdict is counted. */
+function verdictTable({ cohort, protocol }: ScreeningSummary): string {
+  const isFew = cohort.length <= PATIENTS_AS_COLUMNS;
+  const occurs = (name: Verdict["verdict"]) => cohort.some(({ verdicts }) => verdicts.includes(name));
+  const names = [...ANSWERS, ...(["failed", "not asked"] as const).filter(occurs)];
+  const rows = protocol.criteria.map(({ id, kind }, at) => {
+    const found = cohort.map(({ verdicts }) => verdicts[at]);
+    return [id, kind, ...(isFew ? found : names.map((name) => found.filter((each) => each === name).length))];
+  });
+  return formatTable(["criterion", "kind", ...(isFew ? cohort.map(({ patient }) => patient) : names)], rows);
 }
 
 function explain({ status, incomplete, against, toCheck }: Standing): string {

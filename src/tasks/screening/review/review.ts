@@ -1,30 +1,92 @@
+import { existsSync, statSync } from "node:fs";
 import { userInfo } from "node:os";
-import { basename } from "node:path";
+import { basename, join } from "node:path";
 import { z } from "zod";
+import { FolderInUseError, withResultFolder } from "../../../engine/folder/result-folder.js";
 import { seededOrder } from "../../../evaluation/split.js";
+import { cached } from "../../../platform/collections.js";
 import { RefusedError } from "../../../platform/errors.js";
 import { writePrivateFile } from "../../../platform/files/private-file.js";
+import { readText } from "../../../platform/files/read-text.js";
+import { csvParser } from "../../../platform/tables/find-header.js";
+import { csvRows } from "../../../platform/tables/format-csv.js";
 import { auditOf } from "../decisions/audit.js";
 import { choiceSchema, DECISIONS_FILE, openDecisionLog } from "../decisions/decision-log.js";
-import { goldCsv, isReplaceableGold } from "../decisions/gold-csv.js";
 import { type Cohort, openCohort } from "../decisions/open-cohort.js";
-import { screeningPage } from "../page/screening-page.js";
-import { overviewOf } from "../page/screening-report.js";
-import { passesFilter } from "../page/views/filter.js";
-import { type Listing, type Overview, PAGE_SIZE, type Update } from "../page/views/page-data.js";
+import { STORE_FILE } from "../decisions/review-store.js";
+import { overviewOf, screeningPage } from "../page/screening-page.js";
+import { type Listing, type Overview, PAGE_SIZE, passesFilter, type Update } from "../page/views/page-data.js";
+import type { Choice, Decision } from "../ranking/decision.js";
 import type { Standing } from "../ranking/standing.js";
-import { type FollowedCohort, followCohort } from "./follow-cohort.js";
+import { writeRanking } from "../write-ranking.js";
 import { type Routes, servePrivately } from "./serve-privately.js";
+
+const REWRITE_AFTER_MS = 1000;
+
+/** Reopens the cohort when a re-run, a purge or a second reviewer changes its folder, and rewrites cohort.csv after decisions. */
+export function followCohort(folder: string, onWarning?: (message: string) => void) {
+  const changedAt = (name: string) => statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  let run = changedAt(STORE_FILE);
+  let cohort = openCohort(folder);
+  let timer: NodeJS.Timeout | undefined;
+  let isClosing = false;
+  let writing = Promise.resolve();
+
+  function current(): { cohort: Cohort; run: string } {
+    const newRun = changedAt(STORE_FILE);
+    if (newRun !== run || cohort.isBehind()) {
+      const earlier = cohort;
+      [cohort, run] = [openCohort(folder), newRun];
+      earlier.close();
+    }
+    return { cohort, run: String(run) };
+  }
+
+  async function write(): Promise<void> {
+    const written = await withResultFolder(folder, undefined, async (results) => {
+      const { cohort } = current();
+      await results.write((open) => writeRanking(cohort, open));
+      return cohort;
+    });
+    if (current().cohort !== written) await write();
+  }
+
+  function rewrite(): void {
+    clearTimeout(timer);
+    timer = undefined;
+    writing = writing.then(write).catch((error: Error) => {
+      if (error instanceof FolderInUseError && !isClosing) rewriteSoon();
+      else onWarning?.(`decisions are saved, but cohort.csv is not up to date: ${error.message}`);
+    });
+  }
+
+  function rewriteSoon(): void {
+    timer ??= setTimeout(rewrite, REWRITE_AFTER_MS);
+  }
+
+  // The last review may have been killed before it wrote cohort.csv.
+  if (changedAt(DECISIONS_FILE) > changedAt("cohort.csv")) rewriteSoon();
+
+  return {
+    current,
+    decide(choice: Choice, by: string): void {
+      // Even a save that is refused may take in a colleague's decision.
+      rewriteSoon();
+      cohort.decide(choice, by);
+    },
+    async close(): Promise<void> {
+      isClosing = true;
+      if (timer) rewrite();
+      await writing;
+      cohort.close();
+    },
+  };
+}
 
 const listSchema = z.object({
   filter: z.object({ search: z.string(), status: z.string(), criterion: z.string(), review: z.string() }),
   offset: z.int().min(0).optional(),
 });
-
-interface RouteOptions {
-  reviewer: string;
-  audit?: { size: number; seed: string };
-}
 
 function read<Shape>(schema: z.ZodType<Shape>, question: unknown): Shape {
   const { data, error } = schema.safeParse(question);
@@ -35,18 +97,18 @@ function read<Shape>(schema: z.ZodType<Shape>, question: unknown): Shape {
 const patientIn = (question: unknown): string => read(choiceSchema.pick({ patient: true }), question).patient;
 
 /** What the review page may ask for. */
-function reviewRoutes(followed: FollowedCohort, { reviewer, audit }: RouteOptions): Routes {
+function reviewRoutes(followed: ReturnType<typeof followCohort>, options: ReviewOptions): Routes {
+  const { audit, seed = "1" } = options;
+  const reviewer = options.reviewer?.trim() || userInfo().username;
   const samples = new WeakMap<Cohort, string[]>();
   let listed = { key: "", patients: [] as Standing[] };
 
   function sampleOf(cohort: Cohort) {
-    const sample = samples.get(cohort) ?? (audit ? seededOrder(cohort.rejected, audit.seed).slice(0, audit.size) : []);
-    samples.set(cohort, sample);
-    return sample.map(cohort.standing);
+    return cached(samples, cohort, () => seededOrder(cohort.rejected, seed).slice(0, audit ?? 0)).map(cohort.standing);
   }
 
   function overview(cohort: Cohort): Overview {
-    const found = audit && auditOf(sampleOf(cohort), { rejected: cohort.rejected.length, seed: audit.seed });
+    const found = audit ? auditOf(sampleOf(cohort), { rejected: cohort.rejected.length, seed }) : undefined;
     return { ...overviewOf(cohort.summary()), audit: found };
   }
 
@@ -111,21 +173,16 @@ export interface ReviewOptions {
 }
 
 /** Serves the screening run in `folder` for review. `url` opens once; `close` brings cohort.csv up to date. */
-export async function review(
-  folder: string,
-  options: ReviewOptions = {},
-): Promise<{ url: string; close(): Promise<void> }> {
-  const { port = 0, audit: size, seed = "1", onWarning } = options;
+export async function review(folder: string, options: ReviewOptions = {}) {
+  const { port = 0, audit: size, onWarning } = options;
   if (!Number.isInteger(port) || port < 0 || port > 65535) throw new RefusedError("`port` must be from 0 to 65535.");
   if (size !== undefined && !(Number.isInteger(size) && size > 0))
     throw new RefusedError("`audit` takes the number of patients to draw, such as 100.");
-  const reviewer = options.reviewer?.trim() || userInfo().username;
   const followed = followCohort(folder, onWarning);
   try {
     if (size && followed.current().cohort.rejected.length === 0)
       throw new RefusedError("This run ruled nobody out, so there is nothing to audit.");
-    const routes = reviewRoutes(followed, { reviewer, audit: size ? { size, seed } : undefined });
-    const server = await servePrivately(routes, port);
+    const server = await servePrivately(reviewRoutes(followed, options), port);
     return {
       url: server.url,
       close() {
@@ -139,6 +196,36 @@ export async function review(
   }
 }
 
+const GOLD_COLUMNS = ["patient", "criterion", "label", "action", "reviewer", "decided", "protocol_hash"];
+
+/** The decisions as labels for `evaluate screening`. One whose evidence has changed is no label of today's record. */
+export function goldCsv(cohort: readonly Standing[]): string {
+  const rows = cohort
+    .flatMap(({ decisions }) => decisions)
+    .filter(({ isStale }) => !isStale)
+    .map((each) => [each.patient, each.criterion, each.verdict, each.action, each.by, each.at, each.protocolHash]);
+  return csvRows([GOLD_COLUMNS, ...rows]);
+}
+
+/** Whether writing to `path` loses nothing: it is new, empty, or an export whose every label is one of these decisions. */
+function isReplaceableGold(path: string, decisions: readonly Decision[]): boolean {
+  if (!existsSync(path) || statSync(path).size === 0) return true;
+  // A criterion's id may have changed since, and a cell that could start a formula is behind an apostrophe.
+  const keyOf = (cells: (string | null)[]) => JSON.stringify(cells.map((cell) => cell?.replace(/^'/, "")));
+  const logged = new Set(
+    decisions.map(({ patient, verdict, action, by, at }) => keyOf([patient, verdict, action, by, at])),
+  );
+  try {
+    const [header, ...rows] = csvParser()(readText(path));
+    return (
+      header.join() === GOLD_COLUMNS.join() &&
+      rows.every(([patient, , ...rest]) => logged.has(keyOf([patient, ...rest.slice(0, 4)])))
+    );
+  } catch {
+    return false;
+  }
+}
+
 /** Writes a run's decisions to `path` as gold labels, but for those whose evidence has changed or whose criterion is gone. */
 export function exportGold(folder: string, path: string): { labels: number; stale: number; orphaned: number } {
   const opened = openCohort(folder);
@@ -148,9 +235,6 @@ export function exportGold(folder: string, path: string): { labels: number; stal
   if (basename(path) === DECISIONS_FILE || !isReplaceableGold(path, logged))
     throw new RefusedError(`${path} is not as an earlier export left it, so it is not replaced. Name another file.`);
   writePrivateFile(path, goldCsv(cohort));
-  return {
-    labels: counts.decisions - counts.staleDecisions,
-    stale: counts.staleDecisions,
-    orphaned: counts.orphanedDecisions,
-  };
+  const { decisions, staleDecisions: stale, orphanedDecisions: orphaned } = counts;
+  return { labels: decisions - stale, stale, orphaned };
 }

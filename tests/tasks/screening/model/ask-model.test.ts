@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { TooLongError } from "../../../../src/models/chat-model.js";
 import { RefusedError } from "../../../../src/platform/errors.js";
-import { askModel } from "../../../../src/tasks/screening/model/ask-model.js";
+import { askModel } from "../../../../src/tasks/screening/ask-model.js";
 import { markedAnswer } from "../../../models/serve.js";
 import { questionOn, quotes } from "./question.js";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { resolveAnswer } from "../../../../src/tasks/screening/model/resolve-answer.js";
+import { resolveAnswer } from "../../../../src/tasks/screening/ask-model.js";
 
 test.each([
   ['{"sentences": [1, 3], "answer": "yes"}', "yes", [1, 3]],

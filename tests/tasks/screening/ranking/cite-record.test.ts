@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { html } from "../../../../src/engine/pages/html.js";
 import { evidenceView } from "../../../../src/tasks/screening/page/views/patient-view.js";
-import { citeRecord } from "../../../../src/tasks/screening/ranking/cite-record.js";
+import { citeRecord } from "../../../../src/tasks/screening/ranking/pack-patient.js";
 
 test("whatever is kept round them, and however they overlap, the chosen quote is what is marked", () => {
   const quotes = fc.array(fc.tuple(fc.nat(1), fc.nat(180), fc.integer({ min: 1, max: 20 })), { minLength: 1 });

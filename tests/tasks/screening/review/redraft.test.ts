@@ -1,9 +1,9 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import Database from "better-sqlite3";
 import { describe, expect, test } from "vitest";
-import { goldCsv } from "../../../../src/tasks/screening/decisions/gold-csv.js";
 import { openCohort } from "../../../../src/tasks/screening/decisions/open-cohort.js";
-import { cautions } from "../../../../src/tasks/screening/ranking/cautions.js";
+import { cautions } from "../../../../src/tasks/screening/ranking/summary.js";
+import { goldCsv } from "../../../../src/tasks/screening/review/review.js";
 import { writeRun } from "./small-run.js";
 
 const [MI, STROKE, DIALYSIS] = ["MI within 6 months", "Stroke within 6 months", "On dialysis"];

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { appendFileSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { openCohort } from "../../../../src/tasks/screening/decisions/open-cohort.js";
-import { followCohort } from "../../../../src/tasks/screening/review/follow-cohort.js";
+import { followCohort } from "../../../../src/tasks/screening/review/review.js";
 import { screened, writeRun } from "./small-run.js";
 
 vi.mock("node:fs", async (original) => {

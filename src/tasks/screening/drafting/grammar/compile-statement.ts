@@ -1,9 +1,169 @@
+import { type Concept, starterId } from "../../../../ontology/concept.js";
+import type { Duration } from "../../../../text/day.js";
 import { having, holds, rewrite } from "../../../../text/patterns.js";
-import { compileList } from "./compile-list.js";
-import { conceptsOf, joinRules, type Kind, type Piece, type WrittenRule } from "./piece.js";
-import type { Vocabulary } from "./vocabulary.js";
+import { conceptsOf, joinRules, type Kind, type Piece, type Vocabulary, type WrittenRule } from "./piece.js";
 
-const THING = "(concept|rule|years|sex)";
+/** What a criterion says about one of the things in it. */
+interface Manner {
+  /** Of history, current, former, taking, diagnosed, family, anyone and allergy. */
+  roles: ReadonlySet<string>;
+  window?: Duration;
+}
+
+const DRUG_ALLERGY = starterId("drug allergy");
+
+const writeWindow = ({ amount, unit }: Duration): string => `${amount} ${unit}${amount === 1 ? "" : "s"}`;
+
+const isEvent = (concept: Concept, { hasCourse }: Vocabulary): boolean =>
+  concept.group === "procedure" || hasCourse(concept, "event");
+
+function ruleFor(concept: Concept, set: unknown, manner: Manner, vocabulary: Vocabulary): WrittenRule | undefined {
+  const { roles, window } = manner;
+  const { group, types } = concept;
+  const within = window && writeWindow(window);
+  const isEver = roles.has("history") && !within;
+  const isNow = roles.has("current") && !roles.has("history") && !within;
+  if (concept.codes.includes(DRUG_ALLERGY)) return within || roles.has("family") ? undefined : { allergy: "any drug" };
+  if (roles.has("allergy")) return group === "drug" && !within && !roles.has("family") ? { allergy: set } : undefined;
+  if (roles.has("taking") && group !== "drug" && group !== "procedure") return undefined;
+  if (roles.has("family") || roles.has("anyone")) {
+    const subject = roles.has("family") ? "family" : ["patient", "family"];
+    return within || group === "drug" ? undefined : { mention: set, subject };
+  }
+  if (roles.has("former")) {
+    const ended = { all: [{ mention: set }, { not: { mention: set, current: true } }] };
+    return roles.has("current") ? { mention: set, within } : within ? undefined : ended;
+  }
+  if (group === "drug") {
+    // A bare "alcohol" is mostly half of a phrase, and a bare "glucose" a test.
+    if (!roles.has("taking") && (types.includes("substance") || (roles.size === 0 && !within))) return undefined;
+    return isEver ? { mention: set } : { medication: set, within };
+  }
+  if (within) {
+    const isDated = roles.has("diagnosed") ? !roles.has("current") && roles.size === 1 : isEvent(concept, vocabulary);
+    return { mention: set, [isDated && !roles.has("taking") ? "happenedWithin" : "within"]: within };
+  }
+  if (isEver) return { mention: set };
+  const { hasCourse } = vocabulary;
+  if (hasCourse(concept, "maternal")) {
+    return joinRules("all", [
+      { sex: "female", default: "met" },
+      { mention: set, current: true },
+    ]);
+  }
+  const isPassing = (group === "finding" || hasCourse(concept, "passing")) && !hasCourse(concept, "lasting");
+  if (isNow || isPassing || roles.has("taking")) return { mention: set, current: true };
+  return group === "procedure" || isEvent(concept, vocabulary) ? { mention: set } : { mention: set, status: "active" };
+}
+
+/** The rule for a concept, or undefined where the manner does not fit it, as in "taking hypertension". */
+function conceptRule({ concepts = [], except: stated = [] }: Piece, manner: Manner, vocabulary: Vocabulary) {
+  const { nameOf } = vocabulary;
+  return joinRules(
+    "any",
+    concepts.map((concept) => {
+      const except = [...stated, ...(manner.roles.has("current") ? vocabulary.dormantKinds(concept) : [])];
+      const set = except.length > 0 ? { include: nameOf(concept), except: except.map(nameOf) } : nameOf(concept);
+      return ruleFor(concept, set, manner, vocabulary);
+    }),
+  );
+}
+
+interface Item {
+  thing: Piece;
+  before: Piece[];
+  after: Piece[];
+}
+
+const MANNERS = ["history", "current", "former", "taking", "diagnosed", "family", "anyone", "allergy", "window"];
+const MANNER = `(${MANNERS.join("|")})`;
+const JOINT = "(comma|or|and|slash|with)";
+const THING = "(concept|rule|years)";
+const ITEM = `(${MANNER} ${JOINT}*)* ${THING} ${MANNER}*`;
+
+function itemsOf(pieces: readonly Piece[]): { items: Item[]; joints: Piece[] } {
+  const items: Item[] = [];
+  const joints: Piece[] = [];
+  let before: Piece[] = [];
+  let open: Item | undefined;
+  for (const piece of pieces) {
+    if (MANNERS.includes(piece.role)) (open?.after ?? before).push(piece);
+    else if (holds([piece], THING)) {
+      open = { thing: piece, before, after: [] };
+      items.push(open);
+      before = [];
+    } else {
+      // The "or" of "current or past" joins no things.
+      if (before.length === 0) joints.push(piece);
+      open = undefined;
+    }
+  }
+  return { items, joints };
+}
+
+/** How the things are joined, or undefined where people write the same words for both. */
+function joinOf(items: readonly Item[], joints: readonly Piece[], kind: Kind): "any" | "all" | undefined {
+  const areTests = items.every(({ thing }) => thing.role !== "concept");
+  if (holds(joints, "with"))
+    return joints.length === 1 && (items[1].thing.role === "rule" || holds(items[1].before, "taking"))
+      ? "all"
+      : undefined;
+  if (holds(joints, "or")) return holds(joints, "and") ? undefined : "any";
+  if (holds(joints, "and")) {
+    // "Patients with asthma and COPD" often names two groups.
+    if (kind === "exclusion") return areTests && joints.length === 1 ? "all" : undefined;
+    return items.filter(({ thing }) => thing.role === "concept").length <= 2 ? "all" : undefined;
+  }
+  if (kind === "exclusion" || joints.length === 0) return "any";
+  if (areTests) return "all";
+  // "DVT/PE".
+  return holds(joints, "^ slash+ $") ? "any" : undefined;
+}
+
+function timed(rule: WrittenRule, { roles, window }: Manner): WrittenRule | undefined {
+  if ([...roles].some((role) => !["history", "current", "diagnosed"].includes(role))) return undefined;
+  const join = "any" in rule ? "any" : "all";
+  if (join in rule) {
+    const parts = (rule[join] as WrittenRule[]).map((part) => timed(part, { roles, window }));
+    return joinRules(join, parts);
+  }
+  if ("age" in rule) return window ? undefined : rule;
+  const which = roles.has("history") && "measurement" in rule ? "any" : undefined;
+  return { ...rule, which, within: window && writeWindow(window) };
+}
+
+/** Compiles things in a list. Words before one carry on to the next, and words after the last reach back. */
+export function compileList(pieces: readonly Piece[], kind: Kind, vocabulary: Vocabulary): WrittenRule | undefined {
+  if (!holds(pieces, `^ ${ITEM} (${JOINT}+ ${ITEM})* $`)) return undefined;
+  const { items, joints } = itemsOf(pieces);
+  const join = joinOf(items, joints, kind);
+  const areEvents = (item: Item) => conceptsOf([item.thing]).some((concept) => isEvent(concept, vocabulary));
+  // In "stage IV lung or breast cancer", the stage may be of both.
+  if (items.length > 1 && items.some(({ thing }) => thing.role === "concept" && thing.rule)) return undefined;
+  const rules = items.map((item, position) => {
+    const lead = items.slice(0, position + 1).findLast(({ before }) => before.length > 0);
+    const next = items
+      .slice(position)
+      .find((other) => other.after.length > 0 || (other !== item && other.before.length > 0));
+    const last = next === item || next?.before.length === 0 ? next : undefined;
+    const words = [...(lead?.before ?? []), ...(last?.after ?? [])];
+    const windows = having(words, "window");
+    // In "heart failure or a stroke within 6 months", the window may or may not reach back.
+    if (last && holds(last.after, "window") && areEvents(last) !== areEvents(item)) return undefined;
+    if (next && !last && holds(next.after, "window") && next.before.every(({ role }) => role === "history"))
+      return undefined;
+    const roles = new Set(words.map(({ role }) => role).filter((role) => role !== "window"));
+    const isMaternal = conceptsOf([item.thing]).some((concept) => vocabulary.hasCourse(concept, "maternal"));
+    if (lead !== item && (isMaternal || item.thing.role !== "concept")) roles.delete("history");
+    const manner = { roles, window: windows[0]?.window };
+    if (windows.length > 1) return undefined;
+    const { role, rule } = item.thing;
+    const parts = role === "concept" ? [conceptRule(item.thing, manner, vocabulary)] : [];
+    return joinRules("all", rule ? [...parts, timed(rule, manner)] : parts);
+  });
+  return join && joinRules(join, rules);
+}
+
 const ANY_SEX = { any: [{ sex: "female" }, { sex: "male" }] };
 
 function splitBefore(pieces: readonly Piece[], starts: (piece: Piece) => boolean): Piece[][] {
@@ -40,7 +200,7 @@ function compileDenials(pieces: readonly Piece[], kind: Kind, vocabulary: Vocabu
 function compileClause(clause: readonly Piece[], kind: Kind, vocabulary: Vocabulary): WrittenRule | undefined {
   if (kind === "exclusion" && holds(clause, "no|must")) return undefined;
   // "Women must be past the menopause" asks nothing of men.
-  if (holds(clause, `${THING} .* must | sex .* means`)) return undefined;
+  if (holds(clause, `(${THING}|sex) .* must | sex .* means`)) return undefined;
   if (kind === "inclusion" && holds(clause, "sex") && holds(clause, "no|not|rule|excluded")) return undefined;
   let pieces = rewrite(clause, "must | comma? anchor | label | following | ^ (means|to|stop)+", () => []);
   pieces = rewrite(pieces, "within $", () => ({ role: "history" }));
@@ -59,7 +219,8 @@ function compileClause(clause: readonly Piece[], kind: Kind, vocabulary: Vocabul
     "^ with? concept (comma? means | open means?) rule ((or|and|comma)+ rule)* close? $",
     (match) => match.slice(match.findIndex(({ role }) => role === "rule")).filter(({ role }) => role !== "close"),
   );
-  const isMaternal = (states: Piece[]) => conceptsOf(states).every((concept) => vocabulary.runs(concept, "maternal"));
+  const isMaternal = (states: Piece[]) =>
+    conceptsOf(states).every((concept) => vocabulary.hasCourse(concept, "maternal"));
   // Nobody means both at once by "pregnant and nursing women".
   pieces = rewrite(pieces, "concept and concept", (match) =>
     isMaternal(match) ? [match[0], { ...match[1], role: "or" }, match[2]] : undefined,

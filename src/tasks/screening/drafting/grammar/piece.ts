@@ -1,5 +1,11 @@
 import type { Concept } from "../../../../ontology/concept.js";
+import { createKindTest } from "../../../../ontology/hierarchy.js";
+import type { ConceptSet, Ontology } from "../../../../ontology/ontology.js";
+import { cached } from "../../../../platform/collections.js";
+import { RefusedError } from "../../../../platform/errors.js";
+import { splitCell } from "../../../../platform/tables/read-data-table.js";
 import type { Duration, TimeUnit } from "../../../../text/day.js";
+import { readRules } from "../../../../text/load-phrase-table.js";
 import type { Span } from "../../../../text/span.js";
 
 /** A rule as a protocol's YAML holds it. */
@@ -41,4 +47,37 @@ export function joinRules(join: "any" | "all", parts: readonly (WrittenRule | un
   );
   const distinct = [...new Map(flat.map((part) => [JSON.stringify(part), part])).values()];
   return distinct.length === 1 ? distinct[0] : { [join]: distinct };
+}
+
+export type Vocabulary = ReturnType<typeof createVocabulary>;
+
+/** What the grammar asks of the ontology. */
+export function createVocabulary(ontology: Ontology) {
+  const rows = readRules<"course" | "concepts">("courses.tsv");
+  const courses = new Map(rows.map(({ course, concepts }) => [course, createKindTest(ontology, splitCell(concepts))]));
+  const [sets, names] = [new Map<Concept, ConceptSet>(), new Map<Concept, string>()];
+  const isA = (concept: Concept, broader: Concept): boolean =>
+    cached(sets, broader, () => ontology.conceptSet({ concepts: [broader.id] })).has(concept);
+  const dormant = splitCell(rows.find(({ course }) => course === "dormant")?.concepts ?? "");
+  const dormantRoots = ontology.conceptSet({ concepts: dormant }).roots;
+  const isNamedAlone = (concept: Concept) =>
+    unlessRefused(() => ontology.conceptSet({ concepts: [concept.name], descendants: false }))?.roots[0] === concept;
+  return {
+    isA,
+    /** How a protocol refers to the concept: by name where that names it alone, or else by code. */
+    nameOf: (concept: Concept) => cached(names, concept, () => (isNamedAlone(concept) ? concept.name : concept.id)),
+    /** The kinds of a concept that "active" leaves out, as it does latent tuberculosis. */
+    dormantKinds: (concept: Concept) => dormantRoots.filter((kind) => kind !== concept && isA(kind, concept)),
+    /** Whether ontology/rules/courses.tsv gives the concept this course. */
+    hasCourse: (concept: Concept, course: "event" | "passing" | "lasting" | "maternal") =>
+      courses.get(course)?.(concept) === true,
+  };
+}
+
+export function unlessRefused<Result>(attempt: () => Result): Result | undefined {
+  try {
+    return attempt();
+  } catch (error) {
+    if (!(error instanceof RefusedError)) throw error;
+  }
 }

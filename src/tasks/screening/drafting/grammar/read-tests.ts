@@ -1,8 +1,15 @@
 import { type Concept, starterId } from "../../../../ontology/concept.js";
 import { labOf, possibleUnits } from "../../../../ontology/labs.js";
 import { having, holds, rewrite } from "../../../../text/patterns.js";
-import { conceptsOf, joinRules, type Kind, type Limits, type Piece, type WrittenRule } from "./piece.js";
-import type { Vocabulary } from "./vocabulary.js";
+import {
+  conceptsOf,
+  joinRules,
+  type Kind,
+  type Limits,
+  type Piece,
+  type Vocabulary,
+  type WrittenRule,
+} from "./piece.js";
 
 const TESTS = "test ((comma|and|or|slash)+ test)*";
 const HIGHEST_GRADE = 5;
@@ -84,7 +91,7 @@ export function readTests(quantities: readonly Piece[], kind: Kind, vocabulary: 
   // "HIV positive" names the infection, and no test.
   pieces = rewrite(pieces, "concept to? positive | positive concept", (match) => {
     const [concept] = having(match, "concept");
-    return conceptsOf(match).every((one) => vocabulary.runs(one, "lasting")) ? concept : undefined;
+    return conceptsOf(match).every((one) => vocabulary.hasCourse(one, "lasting")) ? concept : undefined;
   });
   // "Stage IV lung cancer" and "HER2-positive breast cancer" each ask for two things.
   pieces = rewrite(pieces, "(level|result) concept | concept (level | open level close)", (match) => {

@@ -2,8 +2,7 @@ import { html } from "../../../../engine/pages/html.js";
 import { ANSWERS, type Choice } from "../../ranking/decision.js";
 import type { Answer } from "../../verdict.js";
 import { verdictInForce } from "../views/patient-view.js";
-import type { Cell, Workbench } from "./create-workbench.js";
-import { fill, find } from "./dom.js";
+import { type Cell, fill, find, type Workbench } from "./create-workbench.js";
 import type { ServerSource } from "./source.js";
 
 /** What a reviewer has entered and not yet saved. */

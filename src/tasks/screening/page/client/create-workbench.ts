@@ -1,14 +1,23 @@
-import { html } from "../../../../engine/pages/html.js";
+import { type Html, html } from "../../../../engine/pages/html.js";
 import { formatCount } from "../../../../platform/format.js";
-import type { CitedRecord } from "../../ranking/cite-record.js";
 import type { AppliedDecision } from "../../ranking/decision.js";
-import type { Filter } from "../views/filter.js";
-import { gridCells, gridView } from "../views/grid-view.js";
-import { funnelView, overviewView } from "../views/overview-view.js";
-import { type Listing, PAGE_SIZE, type PageData, type Row, type Update } from "../views/page-data.js";
+import type { CitedRecord } from "../../ranking/pack-patient.js";
+import { funnelView, gridCells, gridView, overviewView } from "../views/cohort-view.js";
+import { type Filter, type Listing, PAGE_SIZE, type PageData, type Row, type Update } from "../views/page-data.js";
 import { evidenceView, patientView } from "../views/patient-view.js";
-import { fill, find } from "./dom.js";
 import type { Source } from "./source.js";
+
+/** An element that the page is known to have. */
+export function find<Found extends HTMLElement = HTMLElement>(selector: string): Found {
+  const found = document.querySelector<Found>(selector);
+  if (!found) throw new Error(`The page has no ${selector}.`);
+  return found;
+}
+
+/** The only way in for markup, and it takes only what `html` has escaped. */
+export function fill(selector: string, { markup }: Html): void {
+  find(selector).innerHTML = markup;
+}
 
 export type Workbench = ReturnType<typeof createWorkbench>;
 

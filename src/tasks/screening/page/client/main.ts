@@ -1,7 +1,6 @@
-import { PAGE_SIZE, type PageData } from "../views/page-data.js";
+import { type Filter, PAGE_SIZE, type PageData } from "../views/page-data.js";
 import { createDecider, type Intent } from "./create-decider.js";
-import { createWorkbench } from "./create-workbench.js";
-import { field, find } from "./dom.js";
+import { createWorkbench, find } from "./create-workbench.js";
 import { reportSource, serverSource } from "./source.js";
 
 const data: PageData = JSON.parse(find("#data").textContent);
@@ -52,10 +51,8 @@ function decide(intent: Intent): void {
 }
 
 function list(): void {
-  const [search, status, criterion, review] = ["search", "status", "criterion", "review"].map((name) =>
-    field("#filter", name),
-  );
-  go(() => bench.list({ search, status, criterion, review }), { thenFocus: false });
+  const filter = Object.fromEntries(new FormData(find<HTMLFormElement>("#filter"))) as Record<keyof Filter, string>;
+  go(() => bench.list(filter), { thenFocus: false });
 }
 
 /** A key that moves the focus does so at once, since the focus settles what the next key means. */

@@ -1,7 +1,6 @@
-import type { CitedRecord } from "../../ranking/cite-record.js";
 import type { Choice } from "../../ranking/decision.js";
-import { type Filter, passesFilter } from "../views/filter.js";
-import { type Listing, PAGE_SIZE, type PageData, type Update } from "../views/page-data.js";
+import type { CitedRecord } from "../../ranking/pack-patient.js";
+import { type Filter, type Listing, PAGE_SIZE, type PageData, passesFilter, type Update } from "../views/page-data.js";
 
 /** Where the page gets its patients: from its own data, or from `chartsift review`. */
 export interface Source {
@@ -10,10 +9,7 @@ export interface Source {
   record(patient: string): Promise<CitedRecord>;
 }
 
-export interface ServerSource extends Source {
-  standing(patient: string): Promise<Update>;
-  decide(choice: Choice): Promise<Update>;
-}
+export type ServerSource = ReturnType<typeof serverSource>;
 
 export function reportSource({ rows, records }: NonNullable<PageData["report"]>): Source {
   return {
@@ -25,7 +21,7 @@ export function reportSource({ rows, records }: NonNullable<PageData["report"]>)
   };
 }
 
-export function serverSource(run: string): ServerSource {
+export function serverSource(run: string) {
   async function ask<Reply>(route: string, question: object): Promise<Reply> {
     const response = await fetch(route, { method: "POST", body: JSON.stringify({ run, ...question }) }).catch(() => {
       throw new Error("That did not reach `chartsift review`, and nothing was saved. Is it still running?");
@@ -34,9 +30,9 @@ export function serverSource(run: string): ServerSource {
     return response.json();
   }
   return {
-    list: (filter, offset) => ask("list", { filter, offset }),
-    record: (patient) => ask("record", { patient }),
-    standing: (patient) => ask("standing", { patient }),
-    decide: (choice) => ask("decide", choice),
+    list: (filter: Filter, offset?: number) => ask<Listing>("list", { filter, offset }),
+    record: (patient: string) => ask<CitedRecord>("record", { patient }),
+    standing: (patient: string) => ask<Update>("standing", { patient }),
+    decide: (choice: Choice) => ask<Update>("decide", choice),
   };
 }

@@ -1,8 +1,8 @@
 import { type Html, html } from "../../../../engine/pages/html.js";
 import { counted } from "../../../../platform/format.js";
-import type { CitedNote, CitedPart, CitedQuote, CitedRecord } from "../../ranking/cite-record.js";
 import type { AppliedDecision } from "../../ranking/decision.js";
-import type { ReportedProtocol } from "../../ranking/screening-summary.js";
+import type { CitedNote, CitedPart, CitedQuote, CitedRecord } from "../../ranking/pack-patient.js";
+import type { ReportedProtocol } from "../../ranking/summary.js";
 import { effectMark, statusLabel, traits, wording } from "./labels.js";
 import type { Row } from "./page-data.js";
 

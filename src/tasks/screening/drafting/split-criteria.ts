@@ -1,5 +1,5 @@
-import { anyOf, wordsIn } from "../../protocol/wording.js";
-import type { Kind } from "../grammar/piece.js";
+import { anyOf, wordsIn } from "../protocol/wording.js";
+import type { Kind } from "./grammar/piece.js";
 
 /** A line of criteria, unwrapped, with the list that stands under it. */
 export interface Entry {

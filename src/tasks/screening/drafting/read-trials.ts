@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import { z } from "zod";
-import { createXmlParser } from "../../../../platform/create-xml-parser.js";
-import { UnreadableError } from "../../../../platform/errors.js";
-import { parseJson } from "../../../../platform/json.js";
+import { createXmlParser } from "../../../platform/create-xml-parser.js";
+import { UnreadableError } from "../../../platform/errors.js";
+import { parseJson } from "../../../platform/json.js";
 
 export interface Trial {
   name: string;

@@ -1,6 +1,18 @@
+import type { WEIGHTS } from "../models/encoder/encoder-file.js";
+import { mean, sum } from "../platform/collections.js";
 import { counted, formatCount, formatTable, printable } from "../platform/format.js";
-import type { FittedEncoder } from "./fit-encoder.js";
-import type { Selection } from "./select-labels.js";
+
+export function median(values: readonly number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return mean(sorted.slice((sorted.length - 1) >> 1, (sorted.length >> 1) + 1));
+}
+
+/** The sample's standard deviation. One value has none. */
+export function deviation(values: readonly number[]): number | undefined {
+  const centre = mean(values);
+  if (values.length < 2) return undefined;
+  return Math.sqrt(sum(values.map((value) => (value - centre) ** 2)) / (values.length - 1));
+}
 
 export interface TrainedVocabulary {
   size: number;
@@ -21,9 +33,22 @@ export interface PretrainedModel {
   resumedAt: number;
 }
 
-export interface TrainedEncoder extends FittedEncoder {
-  /** For a student: who labelled its notes, and which labels were dropped. */
-  teacher?: Selection & { name: string };
+export interface TrainedEncoder {
+  task: string;
+  base: string;
+  /** What it can answer, where that is a fixed list. */
+  answers?: string[];
+  training: { notes: number; examples: number; tokens: number; epochs: number };
+  heldOut: { notes: number; description: string };
+  /** Of the eight-bit model, run in TypeScript on the held-out notes. */
+  scores: { name: string; median: number; deviation?: number; bySeed: number[] }[];
+  seeds: number[];
+  /** The seed with the median score, so that the model is not one picked for its luck. */
+  keptSeed: number;
+  /** How far the outputs in TypeScript lie from PyTorch's. */
+  agreement: Record<keyof typeof WEIGHTS, { largest: number; mean: number }>;
+  /** Who labelled a student's notes, and how many labels gave no answer or were dropped by the cut statistic. */
+  teacher?: { name: string; labels: number; ungrounded: number; cut: number };
 }
 
 const notesOf = ({ training, heldOut }: TrainedVocabulary["notes"]): string =>
@@ -42,15 +67,8 @@ export function formatVocabulary({ size, notes, lengths }: TrainedVocabulary): s
   return `Learnt ${counted(size, "token")} from ${notesOf(notes)}. Lengths are of those, in tokens.\n\n${table}`;
 }
 
-export function formatPretrained({
-  base,
-  parameters,
-  notes,
-  tokens,
-  batch,
-  phases,
-  resumedAt,
-}: PretrainedModel): string {
+export function formatPretrained(model: PretrainedModel): string {
+  const { base, parameters, notes, tokens, batch, phases, resumedAt } = model;
   const rows = phases.map(({ length, steps, before, after }) => [length, steps, decimal(before), decimal(after)]);
   return [
     `Trained ${counted(parameters, "parameter")} from ${printable(base ?? "scratch")} on ${counted(tokens, "token")} of ${notesOf(notes)}.`,
