@@ -1,6 +1,7 @@
 import type { Note } from "../../input/note.js";
 import { createMention, isForeign, type Mention, type Status, type TaggedNote } from "../../mapper/mention.js";
 import { type Concept, isProblem } from "../../ontology/concept.js";
+import { reachable } from "../../ontology/hierarchy.js";
 import type { Ontology } from "../../ontology/ontology.js";
 import { cached, groupBy } from "../../platform/collections.js";
 import { firstWhere } from "../../text/first-where.js";
@@ -23,14 +24,14 @@ const known = new WeakMap<Concept, Concept[]>();
 
 /** One for an ingredient or its product, several for a combination, and none for a class. */
 function ingredientsOf(drug: Concept, ontology: Ontology): Concept[] {
-  const climb = (concept: Concept, depth: number): Concept[] => {
-    if (concept.types.some((type) => INGREDIENT_TYPES.includes(type))) return [concept];
-    if (concept.types.includes("class") || depth === DEEPEST) return [];
-    return ontology.parents(concept).flatMap((parent) => climb(parent, depth + 1));
-  };
+  const isIngredient = ({ types }: Concept) => types.some((type) => INGREDIENT_TYPES.includes(type));
+  const above = (concept: Concept) =>
+    isIngredient(concept) || concept.types.includes("class") ? [] : ontology.parents(concept);
   // In the order of the name, which is that of the strengths: hydrocodone/acetaminophen 5/325.
   const place = ({ name }: Concept) => drug.name.toLowerCase().indexOf(name.toLowerCase());
-  return cached(known, drug, () => [...new Set(climb(drug, 0))].sort((a, b) => place(a) - place(b)));
+  return cached(known, drug, () =>
+    [...reachable([drug], above, DEEPEST)].filter(isIngredient).sort((a, b) => place(a) - place(b)),
+  );
 }
 
 export interface DrugValue extends GradedSpan, Pick<Relation, "type" | "decidedBy"> {
