@@ -14,11 +14,11 @@ function tuneCompiler(): void {
 
 tuneCompiler();
 process.on("uncaughtException", exitWithError).on("unhandledRejection", exitWithError).on("exit", clearProgress);
-// A reader such as `head` has all that it wants.
+// A reader such as `head` may close the pipe early, which is no error.
 process.stdout.on("error", (error: NodeJS.ErrnoException) =>
   error.code === "EPIPE" ? process.exit() : exitWithError(error),
 );
-// The work goes on when nobody is listening to its news.
+// A closed stderr must not stop the work.
 process.stderr.on("error", () => {});
 watchMemory();
 

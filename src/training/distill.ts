@@ -106,7 +106,7 @@ export async function selectLabels(
   };
 }
 
-/** Where there is no gold: how far the student says what its teacher said. */
+/** Where there is no gold, the student is scored by its agreement with the teacher. */
 export function agreementExam(lessons: readonly Lesson[], { keysOf }: Encoding): Exam {
   return {
     description: "Agreement with the teacher, which is not accuracy.",
@@ -145,7 +145,7 @@ const MANIFEST = z.object({
   failedNotes: z.array(z.object({ note: z.string() })).default([]),
 });
 
-export type FinishedRun = z.infer<typeof MANIFEST> & { folder: string; task: string };
+type FinishedRun = z.infer<typeof MANIFEST> & { folder: string; task: string };
 
 export function readRun(folder: string): FinishedRun {
   const path = join(folder, "manifest.json");

@@ -77,7 +77,7 @@ export const PREPARATION_PROGRESS: Pick<VectorOptions, "onDownload" | "onVectorP
   onVectorProgress: ({ stage, done, total }) => showProgress(`Building the vector index (${stage})`, done, total),
 };
 
-/** For a job that keeps pace with its reading. */
+/** Progress by the share of the input that is read, for a job that handles each note as it comes. */
 export function showReading({ kind, count, share }: ReadProgress, label = `Reading ${kind}`): void {
   showProgress(label, share, 1, () => counted(count, kind === "notes" ? "note" : "fact"));
 }
@@ -88,7 +88,7 @@ export function jobProgress(label?: string): Required<ProgressHooks> {
   let isWorking = false;
   return {
     onRead(read) {
-      // One of `compare`'s arms follows another.
+      // Each of `compare`'s arms reads the notes again.
       if (read.kind === "notes" && read.count === 1) isWorking = false;
       if (!isWorking) showReading(read);
     },

@@ -10,7 +10,7 @@ const CHOICES = ["yes", "no", "unclear", "not stated"] as const;
 
 type Choice = (typeof CHOICES)[number];
 
-export interface ModelAnswer {
+interface ModelAnswer {
   choice: Choice;
   /** Sentence numbers as the model gave them, real or not. */
   cited: number[];

@@ -46,7 +46,7 @@ function mayBeForeign({ note, start }: Evidence, chart: Chart): boolean {
   return !!tagged?.foreign && !showsEnglish(tagged, tagged.sentences[sentenceAt(tagged.sentences, start)]);
 }
 
-/** A quote in English that rules the patient out stands. Any other verdict waits for someone to read the rest. */
+/** Leaves a decision to check if unread text may change it. Only a quote in English that rules the patient out stands. */
 export function besideUnread(
   decision: Decision,
   unread: readonly Unread[],

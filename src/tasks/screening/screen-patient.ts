@@ -75,7 +75,7 @@ function byRule(chart: Chart, criterion: Criterion, rule: Rule): Ruling {
   return { decision, isFinal: decision.verdict !== "unknown" };
 }
 
-/** Only notes that still stand can count against the patient. */
+/** A verdict against the patient that quotes a superseded note is decided `again` without such notes. */
 function byStandingNotes(ruling: Ruling, criterion: Criterion, again: () => Ruling): Ruling {
   const decision = unlessSuperseded(ruling.decision, criterion);
   if (decision === ruling.decision) return ruling;
@@ -136,7 +136,7 @@ async function byModel(
     if (silent && criterion.default) return bySilence(decision.reason, chart, criterion);
     // A model that was unsure, or that quoted nothing, has not found the record silent.
     const open = decision.verdict === "unknown" && !silent ? { open: true } : {};
-    // Nothing that is unread undoes what the patient has.
+    // Unread text cannot overturn a finding that was quoted, only an absence.
     const isFound = decision.verdict === (criterion.inverted ? "not met" : "met");
     return besideUnread(
       unlessSuperseded({ ...decision, decidedBy: "model", ...open }, criterion),
@@ -238,7 +238,7 @@ export interface SentPatient extends Patient {
   brief?: boolean;
   /** The patient is screened even if a note tells of a death. */
   includeDeceased?: boolean;
-  /** A note's word must not hide a reviewer's decisions, so it leaves the death in doubt. */
+  /** A reviewer has decided on this patient, so a death that only a note tells of does not hide them. */
   hasDecisions?: boolean;
 }
 

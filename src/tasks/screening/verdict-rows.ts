@@ -42,23 +42,17 @@ export function verdictRows(
       noteHash: facts.hash,
     };
   };
-  const partRow = ({ verdict, decidedBy, reason, evidence, parts }: Part): Part<Quote> => ({
+  const partRow = ({ verdict, decidedBy, reason, evidence }: Part, parts?: Part[]): Part<Quote> => ({
     verdict,
     decidedBy,
     reason,
     evidence: evidence.map(quote),
-    parts: parts?.map(partRow),
+    parts: parts?.map((part) => partRow(part, part.parts)),
   });
-  return verdicts.map(({ patient, criterion, verdict, decidedBy, reason, evidence, reply, parts, open }) => ({
-    patient,
-    criterion,
-    verdict,
-    decidedBy,
-    reason,
-    evidence: evidence.map(quote),
-    reply,
-    parts: partsToShow(parts, open)?.map(partRow),
-  }));
+  return verdicts.map((whole) => {
+    const { patient, criterion, reply, parts, open } = whole;
+    return { patient, criterion, ...partRow(whole, partsToShow(parts, open)), reply };
+  });
 }
 
 /** Marks lines of verdicts.jsonl as those of a patient some of whose notes could not be read. */

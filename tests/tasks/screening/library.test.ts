@@ -175,7 +175,7 @@ it.each([
   [{ id: "1", notes: [{ ...note, patient: "2" }] }, {}, /^patient.notes\[0\].patient: differs/],
   [{ id: "1", notes: [{ ...note, date: "2025-02-30" }] }, {}, /^patient.notes\[0\].date: .*YYYY-MM-DD/],
   [{ id: "1", notes: [{ ...note, date: new Date() }] }, {}, /^patient.notes\[0\].date: .*YYYY-MM-DD/],
-  [{ id: "1", notes: [{ ...note, date: "2999-01-01" }] }, {}, /after today.*give asOf/],
+  [{ id: "1", notes: [{ ...note, date: "2999-01-01" }] }, {}, /after today.*give `asOf`/],
   [{ id: "1", facts: [{ kind: "result" }] }, {}, /^patient.facts\[0\]: needs names or codes/],
   [{ id: "1", facts: [{ names: ["gout"], status: "gone" }] }, {}, /^patient.facts\[0\].status: /],
   [{ id: "1", notes: [note] }, { asOf: "30/06/2025" }, /^options.asOf: .*YYYY-MM-DD/],
@@ -183,7 +183,7 @@ it.each([
   [{ id: "1", notes: [note] }, { dryRun: true, model }, /^options.dryRun: means nothing/],
   [{ id: "1", notes: [note] }, { reader: "model" }, /^options.reader: needs options.model/],
   [{ id: "1", notes: [note] }, { model: {} }, /^options.model: must be/],
-  [{ id: "1", notes: [note] }, { model, contextWindow: 0 }, /^contextWindow must be/],
+  [{ id: "1", notes: [note] }, { model, contextWindow: 0 }, /^`contextWindow` must be/],
 ])("refuses a faulty patient or option by its path (%#)", async (patient, options, message) => {
   expect(await refusal(screenPatient(patient, protocol, { index, ...options }))).toMatch(message);
 });
@@ -208,7 +208,7 @@ it.each([
   [withRule({ age: { min: Number.NaN } }), /rule.age.min: must be a plain number/],
   [withRule(() => true), /criteria\[0\].rule: must be a string/],
   [withRule(loop), /holds itself/],
-  [{ ...withRule({ sex: "male" }), sources: ["MESH"] }, /^protocol.sources: .*with index/],
+  [{ ...withRule({ sex: "male" }), sources: ["MESH"] }, /^protocol.sources: .*with `index`/],
 ])("refuses a faulty protocol by its path (%#)", async (written, message) => {
   expect(await refusal(loadProtocol(written, { index }))).toMatch(message);
 });

@@ -51,7 +51,7 @@ export function openDecisionLog(folder: string) {
   const path = join(folder, DECISIONS_FILE);
   const bytes = readLog(path);
   const lines = bytes.toString().split("\n");
-  // Counted, since the file's own size may take in a line that someone else has just added.
+  // The bytes that this process knows of. A larger file has someone else's decision.
   let size = bytes.length;
   let unreadable = 0;
   for (const line of lines) {

@@ -128,7 +128,7 @@ function draftEntries(entries: readonly Entry[], outer: Lead, grammar: Grammar):
       isFragment,
       concepts,
     };
-    // A list that has lost its nesting has no known end.
+    // After "One of the following:" with nothing indented under it, any later line may be one of its entries.
     const opensList = !hasList && OPENS_LIST.test(entry.text);
     const isIdle = leadIn === "preamble" || (leadIn === "plain" && !holds(own, "no|not|window|taking|allergy"));
     if (opensList && !isIdle) isFragment = true;

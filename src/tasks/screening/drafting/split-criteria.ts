@@ -9,7 +9,7 @@ export interface Entry {
   entries: Entry[];
 }
 
-export interface Section {
+interface Section {
   kind: Kind;
   /** What the heading says beyond its kind, such as "for healthy controls". */
   scope: string;

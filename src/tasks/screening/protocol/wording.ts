@@ -4,10 +4,10 @@ import { type Criterion, leavesOf, type Rule } from "./protocol.js";
 const { phrases } = loadWordLists("criteria-wording.tsv");
 
 /** The source of a regular expression for any phrase of a list in criteria-wording.tsv. */
-export const anyOf = (list: string): string =>
-  `(?:${phrases(list)
-    .join("|")
-    .replace(/[^\w |]/g, "\\$&")})`;
+export function anyOf(list: string): string {
+  const escaped = phrases(list).map((phrase) => phrase.replace(/[\\^$.*+?()[\]{}]/g, "\\$&"));
+  return `(?:${escaped.join("|")})`;
+}
 
 /** Finds any phrase of a list, as whole words in any case. */
 export const wordsIn = (list: string): RegExp => new RegExp(String.raw`\b${anyOf(list)}\b`, "i");

@@ -75,7 +75,7 @@ test("bad input is refused, and a file that may hold edits is never overwritten"
   await expect(draft("Inclusion:\n")).rejects.toThrow("no criteria");
   await expect(draft('{"a": 1}')).rejects.toThrow("no ClinicalTrials.gov study");
   await expect(draft("<a><b></a>")).rejects.toThrow("not well formed");
-  await expect(draftProtocols([at("two.json")], { out: at("one.yaml") })).rejects.toThrow("give --out a folder");
+  await expect(draftProtocols([at("two.json")], { out: at("one.yaml") })).rejects.toThrow("give `out` a folder");
   await draftProtocols([at("two.json")], { out: at("out") });
   expect(readdirSync(at("out"))).toEqual(["-NCT2.yaml", "NCT1.yaml"]);
   await expect(draftProtocols([at("two.json")], { out: at("out") })).rejects.toThrow("may hold edits");

@@ -4,7 +4,7 @@ import { having, holds, rewrite } from "../../../../text/patterns.js";
 import { conceptsOf, joinRules, type Kind, type Piece, type Vocabulary, type WrittenRule } from "./piece.js";
 
 /** What a criterion says about one of the things in it. */
-interface Manner {
+interface Modifiers {
   /** Of history, current, former, taking, diagnosed, family, anyone and allergy. */
   roles: ReadonlySet<string>;
   window?: Duration;
@@ -17,8 +17,13 @@ const writeWindow = ({ amount, unit }: Duration): string => `${amount} ${unit}${
 const isEvent = (concept: Concept, { hasCourse }: Vocabulary): boolean =>
   concept.group === "procedure" || hasCourse(concept, "event");
 
-function ruleFor(concept: Concept, set: unknown, manner: Manner, vocabulary: Vocabulary): WrittenRule | undefined {
-  const { roles, window } = manner;
+function ruleFor(
+  concept: Concept,
+  set: unknown,
+  modifiers: Modifiers,
+  vocabulary: Vocabulary,
+): WrittenRule | undefined {
+  const { roles, window } = modifiers;
   const { group, types } = concept;
   const within = window && writeWindow(window);
   const isEver = roles.has("history") && !within;
@@ -56,15 +61,15 @@ function ruleFor(concept: Concept, set: unknown, manner: Manner, vocabulary: Voc
   return group === "procedure" || isEvent(concept, vocabulary) ? { mention: set } : { mention: set, status: "active" };
 }
 
-/** The rule for a concept, or undefined where the manner does not fit it, as in "taking hypertension". */
-function conceptRule({ concepts = [], except: stated = [] }: Piece, manner: Manner, vocabulary: Vocabulary) {
+/** The rule for a concept, or undefined where the modifiers do not fit it, as in "taking hypertension". */
+function conceptRule({ concepts = [], except: stated = [] }: Piece, modifiers: Modifiers, vocabulary: Vocabulary) {
   const { nameOf } = vocabulary;
   return joinRules(
     "any",
     concepts.map((concept) => {
-      const except = [...stated, ...(manner.roles.has("current") ? vocabulary.dormantKinds(concept) : [])];
+      const except = [...stated, ...(modifiers.roles.has("current") ? vocabulary.dormantKinds(concept) : [])];
       const set = except.length > 0 ? { include: nameOf(concept), except: except.map(nameOf) } : nameOf(concept);
-      return ruleFor(concept, set, manner, vocabulary);
+      return ruleFor(concept, set, modifiers, vocabulary);
     }),
   );
 }
@@ -75,11 +80,11 @@ interface Item {
   after: Piece[];
 }
 
-const MANNERS = ["history", "current", "former", "taking", "diagnosed", "family", "anyone", "allergy", "window"];
-const MANNER = `(${MANNERS.join("|")})`;
+const MODIFIERS = ["history", "current", "former", "taking", "diagnosed", "family", "anyone", "allergy", "window"];
+const MODIFIER = `(${MODIFIERS.join("|")})`;
 const JOINT = "(comma|or|and|slash|with)";
 const THING = "(concept|rule|years)";
-const ITEM = `(${MANNER} ${JOINT}*)* ${THING} ${MANNER}*`;
+const ITEM = `(${MODIFIER} ${JOINT}*)* ${THING} ${MODIFIER}*`;
 
 function itemsOf(pieces: readonly Piece[]): { items: Item[]; joints: Piece[] } {
   const items: Item[] = [];
@@ -87,7 +92,7 @@ function itemsOf(pieces: readonly Piece[]): { items: Item[]; joints: Piece[] } {
   let before: Piece[] = [];
   let open: Item | undefined;
   for (const piece of pieces) {
-    if (MANNERS.includes(piece.role)) (open?.after ?? before).push(piece);
+    if (MODIFIERS.includes(piece.role)) (open?.after ?? before).push(piece);
     else if (holds([piece], THING)) {
       open = { thing: piece, before, after: [] };
       items.push(open);
@@ -120,7 +125,7 @@ function joinOf(items: readonly Item[], joints: readonly Piece[], kind: Kind): "
   return holds(joints, "^ slash+ $") ? "any" : undefined;
 }
 
-function timed(rule: WrittenRule, { roles, window }: Manner): WrittenRule | undefined {
+function timed(rule: WrittenRule, { roles, window }: Modifiers): WrittenRule | undefined {
   if ([...roles].some((role) => !["history", "current", "diagnosed"].includes(role))) return undefined;
   const join = "any" in rule ? "any" : "all";
   if (join in rule) {
@@ -133,7 +138,7 @@ function timed(rule: WrittenRule, { roles, window }: Manner): WrittenRule | unde
 }
 
 /** Compiles things in a list. Words before one carry on to the next, and words after the last reach back. */
-export function compileList(pieces: readonly Piece[], kind: Kind, vocabulary: Vocabulary): WrittenRule | undefined {
+function compileList(pieces: readonly Piece[], kind: Kind, vocabulary: Vocabulary): WrittenRule | undefined {
   if (!holds(pieces, `^ ${ITEM} (${JOINT}+ ${ITEM})* $`)) return undefined;
   const { items, joints } = itemsOf(pieces);
   const join = joinOf(items, joints, kind);
@@ -155,11 +160,11 @@ export function compileList(pieces: readonly Piece[], kind: Kind, vocabulary: Vo
     const roles = new Set(words.map(({ role }) => role).filter((role) => role !== "window"));
     const isMaternal = conceptsOf([item.thing]).some((concept) => vocabulary.hasCourse(concept, "maternal"));
     if (lead !== item && (isMaternal || item.thing.role !== "concept")) roles.delete("history");
-    const manner = { roles, window: windows[0]?.window };
+    const modifiers = { roles, window: windows[0]?.window };
     if (windows.length > 1) return undefined;
     const { role, rule } = item.thing;
-    const parts = role === "concept" ? [conceptRule(item.thing, manner, vocabulary)] : [];
-    return joinRules("all", rule ? [...parts, timed(rule, manner)] : parts);
+    const parts = role === "concept" ? [conceptRule(item.thing, modifiers, vocabulary)] : [];
+    return joinRules("all", rule ? [...parts, timed(rule, modifiers)] : parts);
   });
   return join && joinRules(join, rules);
 }

@@ -114,7 +114,7 @@ function readConcepts(quantities: readonly Piece[], { isA }: Vocabulary): Piece[
 
 export type Grammar = ReturnType<typeof createGrammar>;
 
-/** Nothing longer is understood in full, and patterns over it could be slow. */
+/** A longer criterion gets no rule, and matching patterns over it could be slow. */
 const MOST_PIECES = 120;
 const LONGEST_READ = 10_000;
 

@@ -14,7 +14,7 @@ export function find<Found extends HTMLElement = HTMLElement>(selector: string):
   return found;
 }
 
-/** The only way in for markup, and it takes only what `html` has escaped. */
+/** All markup enters the page here, and only once `html` has escaped it. */
 export function fill(selector: string, { markup }: Html): void {
   find(selector).innerHTML = markup;
 }
