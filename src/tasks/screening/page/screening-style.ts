@@ -39,6 +39,7 @@ progress::-moz-progress-bar { background: var(--accent); }
 #grid { flex: 1; overflow: auto; scroll-padding: 11rem 0 0 9rem; }
 .grid { border-collapse: separate; border-spacing: 0; white-space: nowrap; }
 .grid thead th { position: sticky; top: 0; z-index: 1; background: #fff; }
+.grid thead th:nth-child(2) { left: 0; z-index: 2; }
 .grid tbody > tr > * { padding-block: 5px; vertical-align: middle; cursor: pointer; }
 .grid tbody th { position: sticky; left: 0; background: inherit; max-width: 9rem; overflow: hidden; text-overflow: ellipsis; }
 .grid .cell { width: 32px; padding-inline: 4px; text-align: center; }

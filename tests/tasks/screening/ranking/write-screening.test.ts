@@ -138,3 +138,12 @@ test("the terminal tells a draft's flag from an open question", async () => {
   const cohort = [{ ...summary.cohort[0], status: "possible", against: ["A"], toCheck: ["A", "B"] }];
   expect(formatScreening({ ...summary, cohort })).toContain("flagged by A; check B");
 });
+
+test("a partly read record is told from a lost note by its field, whatever the reasons say", async () => {
+  const unread = { file: "labs.csv:2", patient: "1", reason: "a bare code", partlyRead: true };
+  const failures = [{ file: "2.txt", patient: "2", reason: "not read: it is locked" }];
+  const results = [{ ...screened("1", "met,met,not met"), unread }, screened("2", "met,met,not met")];
+  const printed = formatScreening((await writeRun(results, { failures })).summary);
+  expect(printed).toContain("Codes or passages could not be read for 1 patient.");
+  expect(printed).toContain("Notes could not be read for 1 patient,");
+});
