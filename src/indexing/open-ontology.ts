@@ -72,7 +72,7 @@ export async function openStore(folder: string, sources: LoadedSource[], cache: 
   const databases = sources.map(({ file }) => openSourceFile(join(folder, "sources", file)));
   const name = `${fingerprint}.sqlite`;
   const cached = cache.find(name);
-  const linked = cached ? new Sqlite(cached, { readonly: true }) : await linkStarter(tables, databases);
+  const linked = cached ? new Sqlite(cached, { readonly: true }) : await linkStarter(tables, databases, folder);
   if (!cached) cache.keep(name, (path) => writeFileSync(path, linked.serialize()));
   const store = new Store(openSources([linked, ...databases]));
   return { store, manifest: { format: INDEX_FORMAT, fingerprint, starter: store.sources[0].summary, sources } };
@@ -92,12 +92,36 @@ function fingerprintOf(tables: readonly string[], sources: readonly LoadedSource
   return hash.digest("hex").slice(0, 16);
 }
 
-async function linkStarter(tables: readonly string[], databases: readonly Database[]): Promise<Database> {
+/** The index as it was last linked, if it has a user's table. A killed load leaves two linkings, and neither is trusted. */
+function openLastLinking(folder: string): Store | undefined {
+  const sources = readLoadedSources(folder) ?? [];
+  const cache = join(folder, "cache");
+  if (!sources.some(({ role }) => role === "table") || !existsSync(cache)) return undefined;
+  const linkings = readdirSync(cache).filter((name) => CACHED_FILE.test(name) && name.endsWith(".sqlite"));
+  const paths = [
+    ...linkings.map((name) => join(cache, name)),
+    ...sources.map(({ file }) => join(folder, "sources", file)),
+  ];
+  return linkings.length === 1 && paths.every(existsSync)
+    ? new Store(openSources(paths.map(openSourceFile)))
+    : undefined;
+}
+
+async function linkStarter(
+  tables: readonly string[],
+  databases: readonly Database[],
+  folder: string,
+): Promise<Database> {
   const { loadStarter } = await import("../ontology/loaders/load-starter.js");
   const { linkSources } = await import("../ontology/store/link-sources.js");
   const database = new Sqlite(":memory:");
   loadStarter(tables, database);
-  linkSources(openSources([database, ...databases]));
+  const before = openLastLinking(folder);
+  try {
+    linkSources(openSources([database, ...databases]), before);
+  } finally {
+    before?.close();
+  }
   return database;
 }
 

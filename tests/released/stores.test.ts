@@ -1,17 +1,11 @@
-import { appendFileSync, existsSync, readFileSync, rmSync } from "node:fs";
-import { gunzipSync } from "node:zlib";
-import { parseTar } from "nanotar";
+import { appendFileSync, existsSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { addToCorpus, extractRelations, extractTask, purge, screen } from "../../dist/index.js";
-import { filesHolding, writeFiles } from "../write-files.js";
+import { filesHolding } from "../write-files.js";
+import { unpackRelease } from "./unpack.js";
 
 /** What release 0.2.0 wrote for two invented patients: a corpus, and the results of three jobs. */
-function unpack(more = {}) {
-  const entries = parseTar(gunzipSync(readFileSync("tests/released/0.2.0.tar.gz"))).filter(
-    ({ type }) => type === "file",
-  );
-  return writeFiles({ ...Object.fromEntries(entries.map(({ name, data }) => [name, data ?? ""])), ...more });
-}
+const unpack = (more = {}) => unpackRelease("0.2.0.tar.gz", more);
 
 const screening = (at) => ({ protocol: "n2c2-2018", out: at("screened") });
 

@@ -177,7 +177,7 @@ function addOntologyQueries(ontology: Command): void {
       if (!flags.semantic) return printConcepts(await (await loadJobs()).searchOntology(text, flags), flags);
       const { searchSemantic } = await import("../../indexing/manage/search-semantic.js");
       const nearest = await withCancel("Cancelled.", (signal) =>
-        searchSemantic(text, { ...flags, ...vectorOptionsFrom(flags), signal }),
+        searchSemantic(text, { ...flags, ...vectorOptionsFrom(flags), onWarning: warn, signal }),
       );
       printConcepts(
         nearest.map(({ concept, ...match }) => ({ ...concept, ...match })),

@@ -1,6 +1,6 @@
 import type { VectorStoreInterface } from "@langchain/core/vectorstores";
 import type { Concept } from "../../ontology/concept.js";
-import type { Ontology } from "../../ontology/ontology.js";
+import type { Store } from "../../ontology/store/store.js";
 import { RefusedError } from "../../platform/errors.js";
 import type { VectorIndex } from "./open-vector-index.js";
 
@@ -20,28 +20,25 @@ export interface ConceptSearch {
   close(): void;
 }
 
-type NearTerms = (count: number) => Promise<{ text: string; key: unknown; similarity?: number }[]>;
+type NearTerms = (count: number) => Promise<{ text: string; key: string; similarity?: number }[]>;
 
 /** A concept has several terms, so the search widens until it has met enough concepts. */
-async function distinctConcepts(nearTerms: NearTerms, count: number, ontology: Ontology): Promise<NearConcept[]> {
+async function distinctConcepts(nearTerms: NearTerms, count: number, ontology: Store): Promise<NearConcept[]> {
   for (let asked = count * 2; ; asked *= 2) {
     const terms = await nearTerms(asked);
     const found = new Map<Concept, NearConcept>();
     for (const { text, key, similarity } of terms) {
-      const concept = ontology.conceptById(String(key));
-      if (!concept) {
-        throw new RefusedError(
-          "The vector store holds an entry that is no concept of this index. Fill an empty one anew.",
-        );
-      }
-      if (!found.has(concept)) found.set(concept, { concept, term: text, similarity });
+      const concept = ontology.conceptById(key);
+      // Since it was embedded, the starter may have dropped the term or moved it to another concept.
+      if (concept && !found.has(concept) && ontology.hasTerm(key, text))
+        found.set(concept, { concept, term: text, similarity });
       if (found.size === count) break;
     }
     if (found.size === count || terms.length < asked) return [...found.values()];
   }
 }
 
-export function searchVectorIndex(index: VectorIndex, ontology: Ontology): ConceptSearch {
+export function searchVectorIndex(index: VectorIndex, ontology: Store): ConceptSearch {
   return {
     async nearestConcepts(queries, count, signal) {
       const vectors = await index.embed(queries, signal);
@@ -55,11 +52,13 @@ export function searchVectorIndex(index: VectorIndex, ontology: Ontology): Conce
 }
 
 /** The store is asked directly: its retriever would show the query to LangChain's tracing. */
-export function searchVectorStore(store: VectorStoreInterface, ontology: Ontology): ConceptSearch {
+export function searchVectorStore(store: VectorStoreInterface, ontology: Store): ConceptSearch {
   const nearTerms = (query: string) => async (count: number) => {
     const documents = await store.similaritySearch(query, count);
     if (documents.length === 0) throw new RefusedError("The vector store is empty. Fill it with embedOntology first.");
-    return documents.map(({ pageContent, metadata }) => ({ text: pageContent, key: metadata.concept }));
+    const terms = documents.map(({ pageContent, metadata }) => ({ text: pageContent, key: String(metadata.concept) }));
+    if (terms.every(({ key }) => key.startsWith("STARTER:") || ontology.conceptById(key))) return terms;
+    throw new RefusedError("The vector store holds an entry that is no concept of this index. Fill an empty one anew.");
   };
   return {
     async nearestConcepts(queries, count, signal) {

@@ -41,6 +41,13 @@ function* chunkEntries(terms: Iterable<VectorEntry>, chunkTokens: number): Gener
   if (lines.length > 0) yield { text: lines.join("\n"), key: "" };
 }
 
+/** A chunk without the lines whose term its concept no longer has. */
+export function currentLines(store: Store, chunk: string): string {
+  const isCurrent = (line: string) =>
+    store.hasTerm(line.slice(0, line.indexOf("|")), line.slice(line.indexOf("|") + 1));
+  return chunk.split("\n").filter(isCurrent).join("\n");
+}
+
 export function vectorEntries(store: Store, selection: VectorSelection): Iterable<VectorEntry> {
   const terms = termEntries(store, selection);
   return selection.chunkTokens ? chunkEntries(terms, selection.chunkTokens) : terms;

@@ -153,8 +153,11 @@ export function checkReferences(sources: readonly Source[]): void {
   }
 }
 
-/** Decides which entries are one concept, and records that in the starter's database. Stronger evidence goes first. */
-export function linkSources(sources: readonly Source[]): void {
+/**
+ * Decides which entries are one concept, and records that in the starter's database. Stronger evidence goes first.
+ * `before` is the index as it was last linked.
+ */
+export function linkSources(sources: readonly Source[], before?: Store): void {
   const [starter] = sources;
   const equivalences = new Equivalences((row) => {
     const source = sources.find(({ end }) => row < end);
@@ -168,7 +171,7 @@ export function linkSources(sources: readonly Source[]): void {
   for (const release of releases) attachStarter(starter, release, equivalences);
   for (const [small, large] of pairs) mergeByName(small, large, equivalences);
   for (const [at, table] of sources.entries()) {
-    if (table.summary.role === "table") attachTable(table, sources.slice(0, at), equivalences);
+    if (table.summary.role === "table") attachTable(table, sources.slice(0, at), equivalences, before);
   }
   equivalences.write(starter.database);
   checkReferences(sources);
@@ -198,8 +201,11 @@ function mergeByName(small: Source, large: Source, equivalences: Equivalences): 
   for (const [row, other] of bySynonym) equivalences.merge(row, other);
 }
 
-/** A user's table names its concepts as a protocol does: by code, by name, or by a term that only one concept has. */
-function attachTable(table: Source, earlier: readonly Source[], equivalences: Equivalences): void {
+/**
+ * A user's table names its concepts as a protocol does: by code, by name, or by a term that only one concept has.
+ * If a new starter drops that term, or gives it to a second concept, the row stays with the concept that it had.
+ */
+function attachTable(table: Source, earlier: readonly Source[], equivalences: Equivalences, before?: Store): void {
   for (const [row, { id, name, group }] of table.entries()) {
     for (const source of earlier) {
       const fits = ({ entry }: NameMatch) => group === "other" || areCompatible(entry.group, group);
@@ -210,5 +216,8 @@ function attachTable(table: Source, earlier: readonly Source[], equivalences: Eq
       if (rows.length === 1) equivalences.merge(row, rows[0]);
       if (rows.length > 0) break;
     }
+    const formerId = group === "other" && equivalences.headOf(row) === row && before?.conceptById(id)?.id;
+    const [former] = formerId ? earlier.flatMap((source) => source.rowsWithCode(formerId)) : [];
+    if (former !== undefined) equivalences.merge(row, former);
   }
 }

@@ -152,6 +152,11 @@ export class Store implements Ontology, ConceptGraph {
     return this.membersOf(row).flatMap((member) => this.sourceOf(member).termsAt(member));
   }
 
+  /** Whether a term that was stored with this id is still one of that concept's. */
+  hasTerm(id: string, term: string): boolean {
+    return this.rowsWithCode(id).some((row) => this.termsAt(row).some(({ text }) => text === term));
+  }
+
   namesAt(row: number): string[] {
     const terms = this.isStarter(row) ? this.sources[0].termsAt(row) : this.termsAt(row);
     return terms.filter(({ kind }) => kind !== "abbreviation").map(({ text }) => text);
