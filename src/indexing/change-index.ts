@@ -4,6 +4,7 @@ import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { RefusedError } from "../platform/errors.js";
 import { replaceFile } from "../platform/files/replace-file.js";
+import { jsonFile } from "../platform/json.js";
 import { INDEX_FORMAT, type IndexManifest, type LoadedSource, MANIFEST_FILE, readLoadedSources } from "./manifest.js";
 import { openLexicon } from "./open-lexicon.js";
 import { openCache, openStore } from "./open-ontology.js";
@@ -34,8 +35,8 @@ export async function changeIndex(
     onCompiling?.(0);
     const opened = await openStore(folder, sources, cache);
     await openLexicon(opened, cache, onCompiling).finally(() => opened.store.close());
-    const json = JSON.stringify({ format: INDEX_FORMAT, sources }, undefined, 2);
-    replaceFile(join(folder, MANIFEST_FILE), (path) => writeFileSync(path, `${json}\n`), { fsync: true });
+    const json = jsonFile({ format: INDEX_FORMAT, sources });
+    replaceFile(join(folder, MANIFEST_FILE), (path) => writeFileSync(path, json), { fsync: true });
     cache.prune();
     return opened.manifest;
   } catch (error) {

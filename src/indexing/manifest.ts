@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { LoadFilters } from "../ontology/loaders/loader.js";
 import type { SourceSummary } from "../ontology/store/entry.js";
 import { RefusedError } from "../platform/errors.js";
+import { wholeJson } from "../platform/json.js";
 
 export const INDEX_FORMAT = 1;
 export const DEFAULT_INDEX = "index";
@@ -32,7 +33,7 @@ export interface IndexManifest {
 export function readLoadedSources(folder: string): LoadedSource[] | undefined {
   const path = join(folder, MANIFEST_FILE);
   if (!existsSync(path)) return undefined;
-  const { format, sources } = parseManifest(readFileSync(path, "utf8"));
+  const { format, sources }: Partial<IndexManifest> = wholeJson(readFileSync(path, "utf8")) ?? {};
   if (typeof format !== "number" || !Array.isArray(sources)) {
     throw new RefusedError(`${path} is not the manifest of an ontology index.`);
   }
@@ -42,12 +43,4 @@ export function readLoadedSources(folder: string): LoadedSource[] | undefined {
     );
   }
   return sources;
-}
-
-function parseManifest(text: string): Partial<IndexManifest> {
-  try {
-    return JSON.parse(text) ?? {};
-  } catch {
-    return {};
-  }
 }

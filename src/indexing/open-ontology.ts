@@ -22,24 +22,21 @@ export const PREBUILT_STARTER = packagePath("dist", "starter");
 
 const CACHED_FILE = /^[\da-f]{16}(\.sqlite|-\d+\.lexicon)$/;
 
-/** Files that can be rebuilt from an index's sources. A file's name says what it was built from. */
-export interface Cache {
-  find(name: string): string | undefined;
-  keep(name: string, write: (path: string) => void): void;
-  /** Once something new has been kept, removes the files that were not asked for. */
-  prune(): void;
-}
+export type Cache = ReturnType<typeof openCache>;
 
-/** A folder that cannot be written still serves: what is missing is then built in memory each time. */
-export function openCache(folder: string, { writable }: { writable: boolean }): Cache {
+/**
+ * Files that can be rebuilt from an index's sources. A file's name says what it was built from.
+ * A folder that cannot be written still serves: what is missing is then built in memory each time.
+ */
+export function openCache(folder: string, { writable }: { writable: boolean }) {
   const wanted = new Set<string>();
   let hasChanged = false;
   return {
-    find(name) {
+    find(name: string) {
       wanted.add(name);
       return existsSync(join(folder, name)) ? join(folder, name) : undefined;
     },
-    keep(name, write) {
+    keep(name: string, write: (path: string) => void) {
       if (!writable) return;
       try {
         mkdirSync(folder, { recursive: true });
@@ -49,6 +46,7 @@ export function openCache(folder: string, { writable }: { writable: boolean }): 
         if (!["EACCES", "EPERM", "EROFS"].includes((error as NodeJS.ErrnoException).code ?? "")) throw error;
       }
     },
+    /** Once something new has been kept, removes the files that were not asked for. */
     prune() {
       for (const file of hasChanged ? readdirSync(folder) : []) {
         if (CACHED_FILE.test(file) && !wanted.has(file)) rmSync(join(folder, file), { force: true });
@@ -131,7 +129,7 @@ export async function openOntology(named?: string): Promise<OpenStore & { folder
   const sources = readLoadedSources(folder);
   if (!sources && named !== undefined && named !== STARTER) {
     throw new RefusedError(
-      `${named} holds no ontology index. Build one with "chartsift ontology load", or leave out --index to use the starter vocabulary.`,
+      `${named} holds no ontology index. Build one with "chartsift ontology load", or leave out \`index\` to use the starter vocabulary.`,
     );
   }
   return openLoaded(folder, sources);

@@ -4,7 +4,7 @@ import { basename, extname, join } from "node:path";
 import type { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { asUnreadable, UnreadableError } from "../platform/errors.js";
-import { openBytes } from "../platform/files/open-bytes.js";
+import { openBytes, readStart } from "../platform/files/open-bytes.js";
 import { makeTemporaryFolder } from "../platform/files/with-folder.js";
 import { readHeaders } from "../platform/tables/read-table.js";
 import { noteTable } from "./note-columns.js";
@@ -27,10 +27,7 @@ export function openPipe(path: string): Pipe {
   return { name: basename(path), bytes: new Socket({ fd: openSync(path, "r"), writable: false }) };
 }
 
-async function startOf(path: string): Promise<Buffer> {
-  for await (const chunk of openBytes(path)) return chunk;
-  return Buffer.alloc(0);
-}
+const startOf = (path: string) => readStart(openBytes(path), 1);
 
 /** A note may well begin with the line "Report", so a header needs a second known column, or a name that says "text". */
 async function isTableOfNotes(path: string, options: NoteOptions): Promise<boolean> {

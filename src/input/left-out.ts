@@ -24,14 +24,10 @@ export interface LeftOut {
 const IDS_SHOWN = 50;
 
 export async function openLeftOut(
-  {
-    optOut,
-    patientColumn,
-    onOptOut,
-    onWarning,
-  }: OptOutOptions & { patientColumn?: string; onWarning?: (message: string) => void },
+  options: OptOutOptions & { patientColumn?: string; onWarning?: (message: string) => void },
   wasPurged?: (patient: string) => boolean,
 ): Promise<LeftOut> {
+  const { optOut, patientColumn, onOptOut, onWarning } = options;
   const list =
     optOut === undefined ? undefined : await (await import("./read-opt-out.js")).readOptOut(optOut, patientColumn);
   const [listed, purged] = [new Set<string>(), new Set<string>()];

@@ -40,7 +40,7 @@ export const USUAL_COLUMNS: ColumnNames<NoteColumn> = {
 /** "MR#" and "Medical Record #" hold ids beside a column of names. Elsewhere, "MR" may be a scan. */
 export const VAGUE_ID_COLUMNS = ["mr", "medical_record"];
 
-export const COLUMN_HINT = "Name it with --text-column, --patient-column, --date-column or --id-column";
+export const COLUMN_HINT = "Name it with `textColumn`, `patientColumn`, `dateColumn` or `idColumn`";
 
 /** The columns that the user named. A table must have these. */
 export function namedColumns(options: ColumnOptions): NamedColumn[] {

@@ -48,7 +48,7 @@ async function* readSourcedNotes(files: NoteFile[], options: SourceOptions): Asy
   const loose = options.patientFolders && files.find(({ format, folder }) => format === "text" && folder === undefined);
   if (loose) {
     throw new RefusedError(
-      `${loose.path} is in no patient's folder. With --patient-folders, give the folder that holds those folders`,
+      `${loose.path} is in no patient's folder. With \`patientFolders\`, give the folder that holds those folders`,
     );
   }
   const sources: Partial<Record<NoteFile["format"], NoteSource>> = {};
@@ -63,15 +63,9 @@ async function* readSourcedNotes(files: NoteFile[], options: SourceOptions): Asy
       continue;
     }
     const patient = patientOfFile(file, options);
-    // With or without --patient-folders, "101/visit.txt" is 101's. A file that is called by its path keeps its ending.
-    if (
-      patient !== undefined &&
-      file.name
-        .replace(/\.(xml|te?xt)(\.gz)?$/i, "")
-        .split("/")
-        .some(options.hasOptedOut)
-    )
-      continue;
+    // With or without `patientFolders`, "101/visit.txt" is 101's. A file that is called by its path keeps its ending.
+    const names = file.name.replace(/\.(xml|te?xt)(\.gz)?$/i, "").split("/");
+    if (patient !== undefined && names.some(options.hasOptedOut)) continue;
     const source = sources[file.format] ?? (await SOURCES[file.format]());
     sources[file.format] = source;
     try {

@@ -38,13 +38,8 @@ export async function* readPatients(paths: readonly string[], given: InputOption
     // A row that names no patient has only its own id, which may by chance be a patient's.
     const demographics = first?.isOwnPatient && first.file.format !== "text" ? undefined : people?.get(id);
     if (demographics && people?.delete(id)) patient.demographics = demographics;
-    const fail = (reason: string) =>
-      options.onFailure({
-        file: first?.file.path ?? patient?.facts?.[0].file ?? "",
-        line: first?.line,
-        patient: id,
-        reason,
-      });
+    const file = first?.file.path ?? patient.facts?.[0].file ?? "";
+    const fail = (reason: string) => options.onFailure({ file, line: first?.line, patient: id, reason });
     const [limit, empty] = [passedLimit(), whyEmpty(patient)];
     if (limit) fail(`the patient's record is ${over(limit)}`);
     else if (empty) fail(empty);
@@ -85,8 +80,8 @@ function byDate({ date: a = "" }: Note, { date: b = "" }: Note): number {
 
 function groupingWarning({ file, isOwnPatient }: SourcedNote): string | undefined {
   if (!isOwnPatient) return undefined;
-  if (file.format !== "text") return `${file.path}: a note with no patient is its own patient; see --patient-column`;
+  if (file.format !== "text") return `${file.path}: a note with no patient is its own patient; see \`patientColumn\``;
   return file.depth > 1
-    ? "each text file is its own patient; add --patient-folders if each sub-folder is one"
+    ? "each text file is its own patient; add `patientFolders` if each sub-folder is one"
     : undefined;
 }

@@ -1,6 +1,5 @@
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
-import { RefusedError } from "../platform/errors.js";
-import { flagOf } from "../platform/format.js";
+import { checkCount, RefusedError } from "../platform/errors.js";
 import type { ChatModel } from "./chat-model.js";
 
 export interface ModelOptions {
@@ -35,21 +34,16 @@ export interface ModelOptions {
   signal?: AbortSignal;
 }
 
-const COUNTS = ["concurrency", "contextWindow", "tokenBudget"] as const;
-const AMOUNTS = ["requestsPerMinute", "tokensPerMinute", "timeout"] as const;
-
 /** Refuses a limit that would silently be no limit. */
 export function checkModelOptions(options: ModelOptions): void {
-  for (const name of [...COUNTS, ...AMOUNTS]) {
+  for (const name of ["concurrency", "contextWindow", "tokenBudget"] as const) checkCount(name, options[name]);
+  for (const name of ["requestsPerMinute", "tokensPerMinute", "timeout"] as const) {
     const value = options[name];
-    const mustBeWhole = COUNTS.some((count) => count === name);
-    if (value === undefined || (value > 0 && (!mustBeWhole || Number.isInteger(value)))) continue;
-
-    throw new RefusedError(`${flagOf(name)} must be a ${mustBeWhole ? "whole " : ""}number above 0.`);
+    if (value !== undefined && !(value > 0)) throw new RefusedError(`\`${name}\` must be a number above 0.`);
   }
   if (options.price && !(options.price.prompt >= 0 && options.price.reply >= 0)) {
     throw new RefusedError(
-      "--price must be that of a million prompt tokens and of a million reply tokens, as in 0.15,0.60.",
+      "`price` must be that of a million prompt tokens and of a million reply tokens, as in 0.15,0.60.",
     );
   }
 }

@@ -3,6 +3,12 @@ export class RefusedError extends Error {
   override name = "RefusedError";
 }
 
+/** Refuses an option that is given, but is not a whole number above 0. */
+export function checkCount(option: string, value: number | undefined): void {
+  if (value === undefined || (Number.isInteger(value) && value > 0)) return;
+  throw new RefusedError(`\`${option}\` must be a whole number above 0.`);
+}
+
 export const NOT_UTF8 = 'the text is not UTF-8; save it as UTF-8 ("CSV UTF-8" in Excel)';
 
 export function placeInFile(file: string, line?: number): string {
@@ -38,7 +44,7 @@ export function asUnreadable(error: unknown, file: string, line?: number): unkno
 }
 
 export const MEMORY_ADVICE =
-  "Use fewer --threads or less input at a time, or raise the limit: NODE_OPTIONS=--max-old-space-size=8192.";
+  "Use fewer `threads` or less input at a time, or raise the limit: NODE_OPTIONS=--max-old-space-size=8192.";
 
 const EXPLANATIONS: [codes: RegExp, explain: (path: string) => string][] = [
   [
@@ -53,7 +59,7 @@ const EXPLANATIONS: [codes: RegExp, explain: (path: string) => string][] = [
   [/^ENOENT/, (path) => `Could not find ${path}. Check the path.`],
   [/^EISDIR/, (path) => `A file is needed, and ${path} is a folder. Name a file.`],
   [/^(ENOTDIR|EEXIST)/, (path) => `A file stands where a folder is needed, at or above ${path}. Name another place.`],
-  [/^E[MN]FILE/, () => "Too many files are open. Use fewer --threads, or raise the limit with `ulimit -n`."],
+  [/^E[MN]FILE/, () => "Too many files are open. Use fewer `threads`, or raise the limit with `ulimit -n`."],
   [/^SQLITE_(BUSY|LOCKED)/, () => "Another command is using the index, corpus or run. Wait for it to end."],
   [
     /^SQLITE_(CORRUPT|NOTADB)/,

@@ -22,7 +22,7 @@ import {
   parseCount,
   parseList,
 } from "../options/shared-options.js";
-import { type JsonFlag, printResult, warn } from "../terminal/print.js";
+import { type JsonFlag, printResult, warn, withFlags } from "../terminal/print.js";
 import { PREPARATION_PROGRESS, showProgress } from "../terminal/show-progress.js";
 import { restoreSignals, withCancel } from "../terminal/with-cancel.js";
 
@@ -35,7 +35,7 @@ function formatSources(sources: readonly SourceSummary[]): string {
   ]);
   const notes = sources.flatMap(({ name, skipped, warnings }) =>
     [...Object.entries(skipped).map(([reason, count]) => `skipped ${reason}: ${formatCount(count)}`), ...warnings].map(
-      (note) => printable(`${name}: ${note}`),
+      (note) => printable(withFlags(`${name}: ${note}`)),
     ),
   );
   const table = formatTable(["Source", "Version", "Concepts", "Terms", "Links", "Retired ids"], rows);
@@ -64,7 +64,7 @@ function addOntologyLoad(ontology: Command): void {
     .argument("<source>", 'its name, as "ontology info" shows it')
     .addOption(indexOption())
     .addOption(jsonOption("what is left"));
-  addExamples(remove, "ontology remove UMLS").action(async (name: string, flags: { index?: string } & JsonFlag) => {
+  addExamples(remove, "ontology remove UMLS").action(async (name: string, flags: QueryFlags) => {
     const { removeSource } = await import("../../indexing/manage/load-ontology.js");
     const manifest = await removeSource(name, flags);
     printResult(flags, manifest, () => formatSources([manifest.starter, ...manifest.sources]));
@@ -100,7 +100,7 @@ function addOntologyDownload(ontology: Command): void {
     .option("--mirror <url>", "fetch the same file names from this address")
     .addOption(jsonOption());
   addExamples(command, "ontology download mesh", "ontology download rxnorm --no-load --out downloads").action(
-    async (name: PublishedName, flags: DownloadOntologyOptions & JsonFlag & { index?: string; load: boolean }) => {
+    async (name: PublishedName, flags: DownloadOntologyOptions & QueryFlags & { load: boolean }) => {
       const { downloadOntology } = await import("../../indexing/manage/download-ontology.js");
       console.error(PUBLISHED[name].terms);
       const paths = await withCancel("Cancelled. The same command fetches the files again.", (signal) =>
@@ -132,21 +132,14 @@ function addOntologyEmbed(ontology: Command): void {
         (signal) => embedOntology({ ...flags, ...vectorOptionsFrom(flags), signal }),
       );
       const { entries, embedded, model, folder } = summary;
-      printResult(
-        flags,
-        summary,
-        () =>
-          `${entries} ${flags.chunkTokens ? "chunks" : "terms"} in ${folder}; ${embedded} newly embedded by ${model}.`,
-      );
+      const kind = flags.chunkTokens ? "chunks" : "terms";
+      printResult(flags, summary, () => `${entries} ${kind} in ${folder}; ${embedded} newly embedded by ${model}.`);
     });
 }
 
-interface QueryFlags {
-  index?: string;
-  json?: boolean;
-}
+type QueryFlags = JsonFlag & { index?: string };
 
-const loadJobs = () => import("../../indexing/manage/query-ontology.js");
+const loadQueries = () => import("../../indexing/manage/query-ontology.js");
 
 function addOntologyQueries(ontology: Command): void {
   const addQuery = (name: string, description: string, ...examples: string[]) => {
@@ -157,7 +150,7 @@ function addOntologyQueries(ontology: Command): void {
   };
 
   addQuery("info", "show what the index holds", "ontology info").action(async (flags: QueryFlags) => {
-    const manifest = await (await loadJobs()).ontologyInfo(flags);
+    const manifest = await (await loadQueries()).ontologyInfo(flags);
     console.log(flags.json ? JSON.stringify(manifest) : formatSources([manifest.starter, ...manifest.sources]));
   });
 
@@ -174,15 +167,13 @@ function addOntologyQueries(ontology: Command): void {
     .addOption(allowHostOption())
     .action(async (words: string[], flags: QueryFlags & EmbeddingFlags & { limit: number; semantic?: boolean }) => {
       const text = words.join(" ");
-      if (!flags.semantic) return printConcepts(await (await loadJobs()).searchOntology(text, flags), flags);
+      if (!flags.semantic) return printConcepts(await (await loadQueries()).searchOntology(text, flags), flags);
       const { searchSemantic } = await import("../../indexing/manage/search-semantic.js");
       const nearest = await withCancel("Cancelled.", (signal) =>
         searchSemantic(text, { ...flags, ...vectorOptionsFrom(flags), onWarning: warn, signal }),
       );
-      printConcepts(
-        nearest.map(({ concept, ...match }) => ({ ...concept, ...match })),
-        flags,
-      );
+      const concepts = nearest.map(({ concept, ...match }) => ({ ...concept, ...match }));
+      printConcepts(concepts, flags);
     });
 
   addQuery(
@@ -193,7 +184,7 @@ function addOntologyQueries(ontology: Command): void {
     .argument("<concepts...>", "names, codes, ECL expressions or code lists")
     .option("--except <concepts...>", "leave these out, with their descendants")
     .action(async (concepts: string[], flags: QueryFlags & { except?: string[] }) => {
-      printConcepts(await (await loadJobs()).listDescendants(concepts, flags), flags);
+      printConcepts(await (await loadQueries()).listDescendants(concepts, flags), flags);
     });
 }
 

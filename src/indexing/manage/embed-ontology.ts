@@ -1,7 +1,7 @@
 import type { VectorStoreInterface } from "@langchain/core/vectorstores";
 import { chooseEmbeddingModel } from "../../models/embedding/choose-embedding-model.js";
 import { checkGroups } from "../../ontology/concept.js";
-import { RefusedError } from "../../platform/errors.js";
+import { checkCount, RefusedError } from "../../platform/errors.js";
 import { openOntology } from "../open-ontology.js";
 import { buildVectors, type VectorOptions } from "../open-vectors.js";
 import type { VectorCounts } from "../vectors/build-vector-index.js";
@@ -21,9 +21,7 @@ export type EmbedSummary = VectorCounts & { model?: string; folder?: string };
 export async function embedOntology(options: EmbedOptions = {}): Promise<EmbedSummary> {
   const { vectorStore, chunkTokens, onVectorProgress: onProgress, signal } = options;
   if (vectorStore && chunkTokens) throw new RefusedError("A LangChain store holds terms, not chunks.");
-  if (chunkTokens !== undefined && !(Number.isInteger(chunkTokens) && chunkTokens > 0)) {
-    throw new RefusedError("--chunk-tokens must be a whole number above 0.");
-  }
+  checkCount("chunkTokens", chunkTokens);
   checkGroups(options.groups);
   const { folder, store: ontology, manifest } = await openOntology(options.index);
   try {

@@ -46,10 +46,7 @@ export async function loadOntology(paths: readonly string[], options: LoadOption
     folder,
     async (earlier, newPath) => {
       const plan = await planLoad(paths, () => newPath("zip"));
-      const watch = watchReading(
-        plan.flatMap(({ files }) => files),
-        onProgress,
-      );
+      const watch = watchReading(plan, onProgress);
       for (const planned of plan) {
         const filters = { sources, languages, groups, defaultGroup, dialect };
         const source = await writeSource({ ...planned, files: planned.files.map(watch) }, newPath("sqlite"), filters);
@@ -69,9 +66,9 @@ export async function loadOntology(paths: readonly string[], options: LoadOption
 }
 
 /** Returns a wrapper that makes a file report as it is read. */
-function watchReading(files: readonly KnownFile[], onProgress: LoadOptions["onProgress"]) {
+function watchReading(plan: readonly PlannedSource[], onProgress: LoadOptions["onProgress"]) {
   const costOf = ({ kind }: KnownFile) => FILE_KINDS[kind][2];
-  const total = files.reduce((sum, file) => sum + file.size * costOf(file), 1);
+  const total = plan.flatMap(({ files }) => files).reduce((sum, file) => sum + file.size * costOf(file), 1);
   let done = 0;
   return (file: KnownFile): KnownFile => {
     let left = file.size;

@@ -1,6 +1,6 @@
 import type { Concept } from "../../ontology/concept.js";
 import { findRows, similarRows } from "../../ontology/search-concepts.js";
-import { RefusedError } from "../../platform/errors.js";
+import { checkCount, RefusedError } from "../../platform/errors.js";
 import type { IndexManifest } from "../manifest.js";
 import { type OpenStore, openOntology } from "../open-ontology.js";
 
@@ -30,7 +30,7 @@ export async function searchOntology(
 ): Promise<Concept[]> {
   const { limit = 10 } = options;
   if (!text.trim()) throw new RefusedError("There is nothing to search for.");
-  if (!Number.isInteger(limit) || limit < 1) throw new RefusedError("The limit must be a whole number above 0.");
+  checkCount("limit", limit);
   return query(options, ({ store }) => {
     const rows = findRows(store, text, limit);
     return (rows.length > 0 ? rows : similarRows(store, text, limit)).map((row) => store.conceptAt(row));

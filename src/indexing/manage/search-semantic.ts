@@ -1,4 +1,4 @@
-import { RefusedError } from "../../platform/errors.js";
+import { checkCount, RefusedError } from "../../platform/errors.js";
 import { openOntology } from "../open-ontology.js";
 import { openConceptSearch, type VectorOptions } from "../open-vectors.js";
 import type { ConceptSearch, NearConcept } from "../vectors/concept-search.js";
@@ -11,7 +11,7 @@ export interface SemanticOptions extends VectorOptions {
 }
 
 async function openSearch({ limit = 10, ...options }: SemanticOptions): Promise<[ConceptSearch, number]> {
-  if (!Number.isInteger(limit) || limit < 1) throw new RefusedError("The limit must be a whole number above 0.");
+  checkCount("limit", limit);
   const { folder, store: ontology, manifest } = await openOntology(options.index);
   try {
     const search = await openConceptSearch({ folder, ontology, manifest }, options);

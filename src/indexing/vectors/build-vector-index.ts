@@ -25,7 +25,12 @@ export interface VectorProgress {
   total: number;
 }
 
-export interface VectorWork {
+export interface VectorBuild {
+  folder: string;
+  /** Names what the entries were taken from, so that a reader can tell whether they are still current. */
+  source: string;
+  /** Discards the vectors that are there, whatever model made them. */
+  replace?: boolean;
   model: EmbeddingModel;
   onProgress?: (progress: VectorProgress) => void;
   signal?: AbortSignal;
@@ -34,7 +39,7 @@ export interface VectorWork {
 const TEXTS_PER_COMMIT = 1024;
 
 /** Embeds the texts of the table `wanted` that have no vector yet, and counts them. Each batch is kept as it comes. */
-async function storeVectors(database: Database, { model, onProgress, signal }: VectorWork): Promise<number> {
+async function storeVectors(database: Database, { model, onProgress, signal }: VectorBuild): Promise<number> {
   // Sorted by length, since only texts of one length share a batch.
   const { changes: total } = database
     .exec("CREATE TEMP TABLE missing (text TEXT)")
@@ -68,7 +73,7 @@ const BUILD_CANDIDATES = 200;
 const POINTS_PER_TURN = 512;
 const SAVE_EVERY_MS = 120_000;
 
-interface Linking extends VectorWork {
+interface Linking extends VectorBuild {
   path: string;
   settings: VectorSettings;
   createGraph: CreateGraph;
@@ -125,14 +130,6 @@ async function linkVectors(database: Database, linking: Linking): Promise<void> 
     }
     signal?.throwIfAborted();
   }
-}
-
-export interface VectorBuild extends VectorWork {
-  folder: string;
-  /** Names what the entries were taken from, so that a reader can tell whether they are still current. */
-  source: string;
-  /** Discards the vectors that are there, whatever model made them. */
-  replace?: boolean;
 }
 
 export interface VectorCounts {

@@ -53,7 +53,7 @@ export function readVectorSettings(database: Database): VectorSettings | undefin
 export function checkSameModel(settings: VectorSettings, model: string): void {
   if (settings.model === model) return;
   throw new RefusedError(
-    `The vectors were made by ${settings.model}, and cannot be compared with those of ${model}. Name that model with --embedding-model (and --embedding-url), or start again with "chartsift ontology embed --replace".`,
+    `The vectors were made by ${settings.model}, and cannot be compared with those of ${model}. Name that model with \`embeddingModel\` (and \`embeddingUrl\`), or start again with "chartsift ontology embed --replace".`,
   );
 }
 

@@ -59,7 +59,7 @@ export function readNoteDate(written: string): DateReadings | undefined {
 
 export type ColumnDate = { date: string } | { fault: "unreadable" | "ambiguous" | "mixed" };
 
-const ORDER_HINT = "say which with --date-order mdy, dmy or ymd";
+const ORDER_HINT = "say which with `dateOrder` mdy, dmy or ymd";
 
 export const DATE_FAULTS = {
   unreadable: "the date is not a whole calendar date that can be read; write it as YYYY-MM-DD, and not as a number",

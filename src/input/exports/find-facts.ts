@@ -44,16 +44,13 @@ function omopTables(concepts: ReadonlyMap<string, Naming>): PatientTable<Fact>[]
     if (kind === "procedure")
       return { ...fact, onset: fact.date ? { earliest: fact.date, latest: fact.date } : undefined };
     if (kind === "condition") return fact;
+    const ucum = concepts.get(values.unitConcept ?? "")?.codes.find((code) => code.startsWith("UCUM|"));
     const bound = OPERATORS[values.operator ?? ""] ?? /^[<>]=?/.exec(values.sourceValue ?? "")?.[0] ?? "";
     return {
       ...fact,
       value: values.number === undefined ? (nameOf(values.valueConcept) ?? values.sourceValue) : bound + values.number,
       // A standard unit means that the number has been converted to it.
-      unit:
-        concepts
-          .get(values.unitConcept ?? "")
-          ?.codes.find((code) => code.startsWith("UCUM|"))
-          ?.slice("UCUM|".length) ?? values.unit,
+      unit: ucum?.slice("UCUM|".length) ?? values.unit,
       range: rangeOf(values.low, values.high),
     };
   }
@@ -103,11 +100,8 @@ async function readConcepts(files: readonly NoteFile[]): Promise<Map<string, Nam
   }
   for (const file of vocabularies) {
     for await (const { values } of rowsOf(file, CONCEPT_TABLE)) {
-      if (used.has(values.id))
-        concepts.set(values.id, {
-          names: [values.name],
-          codes: values.code ? [`${values.vocabulary}|${values.code}`] : [],
-        });
+      const { id, name, vocabulary, code } = values;
+      if (used.has(id)) concepts.set(id, { names: [name], codes: code ? [`${vocabulary}|${code}`] : [] });
     }
   }
   return concepts;
@@ -126,25 +120,19 @@ async function readMedications(files: readonly NoteFile[]): Promise<Map<string, 
   return medications;
 }
 
-/** An export's readers of facts. OMOP concepts and FHIR Medications are read first, since rows refer to them by id. */
-async function openFacts(files: readonly NoteFile[]) {
-  const concepts = await readConcepts(files.filter(({ format }) => format === "table"));
-  const medications = await readMedications(files.filter(({ format }) => format === "json lines"));
-  return {
-    types: FHIR_FACT_TYPES,
-    fhirFacts: (resource: unknown, place: RowPlace) => fhirFacts(resource, place, medications),
-    /** In the order in which to try them. */
-    tables: [...omopTables(concepts), ...PLAIN_TABLES],
-  };
-}
-
 /** The files that hold results, drugs or diagnoses, each with its reader. */
 export async function findFacts(surveyed: readonly SurveyedFile[], patient: readonly string[], options: SourceOptions) {
-  const { types, fhirFacts, tables } = await openFacts(surveyed.map(({ file }) => file));
+  // OMOP concepts and FHIR Medications are read first, since rows refer to them by id.
+  const files = surveyed.map(({ file }) => file);
+  const concepts = await readConcepts(files.filter(({ format }) => format === "table"));
+  const medications = await readMedications(files.filter(({ format }) => format === "json lines"));
+  const readResource = (resource: unknown, place: RowPlace) => fhirFacts(resource, place, medications);
+  const tables = [...omopTables(concepts), ...PLAIN_TABLES];
   const sources = new Map<SurveyedFile, AsyncIterable<PatientItem<Fact>>>();
   for (const entry of surveyed) {
     const { path, format } = entry.file;
-    if (types.some((type) => mayHold(entry, type))) sources.set(entry, readResourceItems(path, fhirFacts, options));
+    if (FHIR_FACT_TYPES.some((type) => mayHold(entry, type)))
+      sources.set(entry, readResourceItems(path, readResource, options));
     for (const { columns, required, read } of format === "table" ? tables : []) {
       const table: PatientTable<Fact> = {
         columns: { ...columns, patient: patientColumnsOf(entry.file, patient) },

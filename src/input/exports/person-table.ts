@@ -76,14 +76,8 @@ function readBirth(row: PatientRow<string>): DateBounds | undefined {
   // OMOP fills in birth_datetime where it knows only the year.
   if (birthYear && birthYear !== "0") {
     const parts = [birthYear.replace(/^(\d)[,.\s]/, "$1"), birthMonth, birthDay];
-    const bounds = dateBounds(
-      parts
-        .slice(
-          0,
-          [...parts, ""].findIndex((part) => !Number(part)),
-        )
-        .join("-"),
-    );
+    const known = [...parts, ""].findIndex((part) => !Number(part));
+    const bounds = dateBounds(parts.slice(0, known).join("-"));
     if (bounds) return bounds;
     throw new RowFault("the year, month and day are no date");
   }

@@ -30,11 +30,8 @@ async function resourceTypeOf(path: string): Promise<string | undefined> {
     if (fault && line < LINES_TO_TELL) continue;
     const type = textAt(resource, "resourceType");
     // A bulk export names each file for its one type. "Patient-17.ndjson" may be all of one patient's resources.
-    const isNamed =
-      type !== "Patient" &&
-      basename(path)
-        .split(/[^A-Za-z]+/)
-        .includes(type ?? "");
+    const words = basename(path).split(/[^A-Za-z]+/);
+    const isNamed = type !== "Patient" && words.includes(type ?? "");
     return type && (isNamed ? type : "any");
   }
   return undefined;
@@ -109,7 +106,7 @@ export async function refuseNamesakes(files: readonly NoteFile[]): Promise<void>
               ? `${path}, lines ${earlier.line} and ${line}`
               : `${placeInFile(earlier.path, earlier.line)} and ${placeInFile(path, line)}`;
           throw new RefusedError(
-            `${places}: two patients have one name, as their "${heading}" differs. Give every file a column of record numbers, and name it with --patient-column.`,
+            `${places}: two patients have one name, as their "${heading}" differs. Give every file a column of record numbers, and name it with \`patientColumn\`.`,
           );
         }
       }

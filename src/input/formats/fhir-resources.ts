@@ -39,10 +39,7 @@ function* unwrap(resource: Record<string, unknown>, line: number): Generator<Res
 
 /** Streams the resources of FHIR NDJSON, or of one indented `.json` resource. A Bundle gives its entries. */
 export async function* readResources(path: string): AsyncGenerator<ResourceLine> {
-  for await (const { line, value, fault, text } of readJsonLines(path, {
-    keepBadLines: true,
-    limit: LIMITS.json,
-  })) {
+  for await (const { line, value, fault, text } of readJsonLines(path, { keepBadLines: true, limit: LIMITS.json })) {
     if (fault) yield { line, resource: { subject: { reference: SUBJECT.exec(text ?? "")?.[1] } }, fault };
     else yield* unwrap(value, line);
   }

@@ -8,9 +8,9 @@ import type { NoteSource } from "../note-source.js";
 import { ROWS_TO_FIND_FIELDS } from "../rows/read-rows.js";
 import { type NoteRow, rowNotes } from "../rows/row-notes.js";
 
-export const jsonLinesNotes: NoteSource = (file, options) => rowNotes(() => readRows(file, options), file, options);
+export const jsonLinesNotes: NoteSource = (file, options) => rowNotes(() => objectRows(file, options), file, options);
 
-async function* readRows(file: NoteFile, options: NoteOptions): AsyncGenerator<NoteRow> {
+async function* objectRows(file: NoteFile, options: NoteOptions): AsyncGenerator<NoteRow> {
   const { path } = file;
   const columns = noteColumns(options, file);
   const unseen = new Set<NoteColumn>(["text", ...namedColumns(options)]);

@@ -12,16 +12,16 @@ import { type CheckedRow, markWrappedLines, WRAPPED } from "../rows/wrapped-line
 const LIKE_DATE = /date|dttm|time|(?:^|[\s_])dt$/i;
 const NOT_OF_NOTE = /birth|death|deceased/i;
 
-export const tableNotes: NoteSource = (file, options) => rowNotes(() => readRows(file, options), file, options);
+export const tableNotes: NoteSource = (file, options) => rowNotes(() => tableRows(file, options), file, options);
 
-async function* readRows(file: NoteFile, options: NoteOptions): AsyncGenerator<NoteRow> {
+async function* tableRows(file: NoteFile, options: NoteOptions): AsyncGenerator<NoteRow> {
   const { path } = file;
   const onOtherSheet = (name: string) => options.onWarning?.(`${path}: the sheet "${name}" holds no notes`);
   function accepts({ names, positions }: Header<NoteColumn>): boolean {
     const unused =
       positions.date === undefined && names.find((name) => LIKE_DATE.test(name) && !NOT_OF_NOTE.test(name));
     if (unused)
-      options.onWarning?.(`${path}: the notes are undated. If "${unused}" is their date, name it with --date-column`);
+      options.onWarning?.(`${path}: the notes are undated. If "${unused}" is their date, name it with \`dateColumn\``);
     return true;
   }
   const rows = readTable(path, { ...noteTable(options, file), keepBadRows: true, onOtherSheet, accepts });

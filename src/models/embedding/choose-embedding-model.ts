@@ -27,7 +27,7 @@ export async function chooseEmbeddingModel(options: EmbeddingOptions): Promise<E
   if (embeddingUrl === undefined) {
     return openOnnxModel(model === undefined ? defaultOnnxFiles(options) : onnxFilesIn(model));
   }
-  if (model === undefined) throw new RefusedError("--embedding-url needs --embedding-model, the model's name there.");
+  if (model === undefined) throw new RefusedError("`embeddingUrl` needs `embeddingModel`, the model's name there.");
   const { openEmbeddingEndpoint } = await import("./open-embedding-endpoint.js");
   return openEmbeddingEndpoint(model, embeddingUrl, options.allowHosts);
 }

@@ -34,10 +34,11 @@ export function openEmbeddingEndpoint(name: string, address: string, allowHosts?
       .catch((error) => {
         signal?.throwIfAborted();
         const { message } = classifyFailure(error, { where: url.origin, hasAnswered: false });
-        const advice = message.replace("--base-url", "--embedding-url").replace("--model", "--embedding-model");
+        const advice = message.replace("`baseUrl`", "`embeddingUrl`").replace("`model`", "`embeddingModel`");
         throw new RefusedError(`Embedding failed: ${advice}`);
       });
-    if (!Array.isArray(reply?.data)) throw new RefusedError(`${url.origin} sent no embeddings. Check --embedding-url.`);
+    if (!Array.isArray(reply?.data))
+      throw new RefusedError(`${url.origin} sent no embeddings. Check \`embeddingUrl\`.`);
     guard.hasAnswered = true;
     return reply.data.toSorted((a, b) => a.index - b.index).map(({ embedding }) => embedding);
   }

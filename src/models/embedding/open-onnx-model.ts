@@ -43,7 +43,7 @@ export function onnxFilesIn(folder: string): OnnxFiles {
   const tokenizer = find("tokenizer.json");
   if (!weights || !tokenizer) {
     throw new RefusedError(
-      `${folder} is not a folder with tokenizer.json and model.onnx. For a model on a server, add --embedding-url.`,
+      `${folder} is not a folder with tokenizer.json and model.onnx. For a model on a server, add \`embeddingUrl\`.`,
     );
   }
   return {
@@ -61,7 +61,7 @@ async function load(files: OnnxFiles) {
   // The runtimes come first, so that nothing is downloaded in vain.
   const runtime = await importOnnxRuntime(
     "Embedding in this process",
-    "An endpoint named with --embedding-url would serve instead.",
+    "An endpoint named with `embeddingUrl` would serve instead.",
   );
   const paths = await files.locate();
   const session = await openSession(runtime, paths.weights);

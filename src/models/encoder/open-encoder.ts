@@ -25,7 +25,7 @@ export interface Encoder extends EncoderSettings {
 function readSettings(folder: unknown): EncoderSettings & { folder: string } {
   if (!isEncoderFolder(folder)) {
     throw new RefusedError(
-      "--reader encoder needs --model, a folder that `chartsift train finetune` or `distill` wrote.",
+      "`reader` encoder needs `model`, a folder that `chartsift train finetune` or `distill` wrote.",
     );
   }
   const path = join(folder, ENCODER_FILE);

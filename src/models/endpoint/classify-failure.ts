@@ -22,8 +22,8 @@ const ADVICE: Record<number, string> = {
   401: "Check the key in OPENAI_API_KEY, AZURE_OPENAI_API_KEY or AZURE_OPENAI_AD_TOKEN.",
   402: "The account has no credit.",
   403: "The key may not use this model, or not from this network.",
-  404: "Check --model, and the path in --base-url.",
-  405: "Check the path in --base-url.",
+  404: "Check `model`, and the path in `baseUrl`.",
+  405: "Check the path in `baseUrl`.",
 };
 
 function requestedWait(headers: HttpFailure["headers"]): number | undefined {
@@ -55,7 +55,7 @@ export function classifyFailure(
   if (FILTERED.test(said)) return new ModelError("a content filter refused the prompt", reply);
   if (status === 413 || OVERFLOW.test(said)) return new TooLongError("the prompt is past the context window", reply);
   if (!status && !hasAnswered && UNREACHABLE.test(`${cause.code} ${cause.message}`)) {
-    return new RefusedError(`${what}. Check --base-url, and that the server is running.`);
+    return new RefusedError(`${what}. Check \`baseUrl\`, and that the server is running.`);
   }
   if (status && status < 500 && ![408, 409, 429].includes(status)) return new EndpointError(what, reply, false);
   const afterMs = requestedWait(headers) ?? (status === 429 ? 0 : undefined);

@@ -15,7 +15,7 @@ const AZURE_HOST = /\.azure\.(com|us|cn)$/;
 function parseAddress(address: string): URL {
   const url = URL.canParse(address) ? new URL(address) : undefined;
   if (!url?.protocol.startsWith("http")) {
-    throw new RefusedError("The model's address must be a URL such as http://localhost:11434/v1. Check --base-url.");
+    throw new RefusedError("The model's address must be a URL such as http://localhost:11434/v1. Check `baseUrl`.");
   }
   if (url.username || url.password) {
     throw new RefusedError(

@@ -155,7 +155,7 @@ export function openEndpointModel(name: string, endpoint: Endpoint, allowHosts: 
     if (!choice?.message) {
       const message = `${where} did not answer with a chat completion`;
       if (!guard.hasAnswered && /^\s*<(!doctype|html)/i.test(String(completion)))
-        throw new RefusedError(`${message}, but a web page. Check --base-url.`);
+        throw new RefusedError(`${message}, but a web page. Check \`baseUrl\`.`);
       throw new EndpointError(message, { text: JSON.stringify(completion) ?? "", promptTokens: 0, replyTokens: 0 });
     }
     guard.hasAnswered = true;

@@ -60,7 +60,7 @@ const SAMPLE_BYTES = 64 * 1024;
 /** Tells model files apart by content. It hashes samples from end to end, as the whole file would take seconds. */
 export function fingerprintGguf(path: string): string {
   if (!existsSync(path))
-    throw new RefusedError(`There is no model file at ${path}. For a model on a server, add --base-url.`);
+    throw new RefusedError(`There is no model file at ${path}. For a model on a server, add \`baseUrl\`.`);
   const descriptor = openSync(path, "r");
   try {
     const { size } = fstatSync(descriptor);

@@ -139,7 +139,7 @@ export function guardForwarding(name: string, server: Server, allowHosts: readon
     if ((isOllama || server.isOllama) && !isAllowed(OLLAMA_CLOUD, allowHosts)) {
       throw new RefusedError(
         `Ollama at ${where} gave no list of models, so ${name} may be one that sends text off this machine. ` +
-          "Check that /api/tags can be reached or, if that host may receive it, add --allow-host ollama.com",
+          "Check that /api/tags can be reached or, if that host may receive it, add `allowHosts` ollama.com",
       );
     }
     return { isSettled: !mayChange };

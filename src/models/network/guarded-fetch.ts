@@ -17,7 +17,7 @@ export function isAllowed(url: URL, allowHosts: readonly string[]): boolean {
 export function checkHost(url: URL, allowHosts: readonly string[]): void {
   if (THIS_MACHINE.test(url.hostname) || isAllowed(url, allowHosts)) return;
   throw new RefusedError(
-    `Text would leave this machine for ${url.hostname}. If that host may receive it, add --allow-host ${url.hostname}`,
+    `Text would leave this machine for ${url.hostname}. If that host may receive it, add \`allowHosts\` ${url.hostname}`,
   );
 }
 
@@ -64,6 +64,6 @@ export function guardedFetch(endpoint: URL, allowHosts: readonly string[] = []):
       }
       url = new URL(String(received.location), url);
     }
-    throw new RefusedError(`${endpoint.origin} redirects in a circle. Check --base-url.`);
+    throw new RefusedError(`${endpoint.origin} redirects in a circle. Check \`baseUrl\`.`);
   };
 }

@@ -65,7 +65,7 @@ export function withBudget(model: ChatModel, budget: number): ChatModel {
       // Calls in flight will cost less than was set aside for them.
       while (!isSpent && committed + reserved > budget && inFlight.size > 0) await Promise.race(inFlight);
       isSpent ||= committed + reserved > budget;
-      if (isSpent) throw new ModelError(`the budget of ${budget} tokens was spent (--token-budget)`);
+      if (isSpent) throw new ModelError(`the budget of ${budget} tokens was spent (\`tokenBudget\`)`);
       committed += reserved;
       const call = model.complete(request);
       const settle = (reply: ChatReply | undefined) => {

@@ -19,7 +19,7 @@ export function withTimeout(model: ChatModel, seconds: number): ChatModel {
       signal?.throwIfAborted();
       const call = new AbortController();
       const cancel = () => call.abort(signal?.reason);
-      const expire = () => call.abort(new EndpointError(`the model gave no reply within ${seconds} s (--timeout)`));
+      const expire = () => call.abort(new EndpointError(`the model gave no reply within ${seconds} s (\`timeout\`)`));
       const timer = setTimeout(expire, Math.min(seconds * 1000, LONGEST_TIMER_MS));
       signal?.addEventListener("abort", cancel);
       try {
@@ -49,27 +49,16 @@ export function withRetries(model: ChatModel): ChatModel {
       try {
         return await model.complete(request);
       } catch (error) {
-        if (error instanceof UnusableReplyError && !wasUnusable) {
-          // Only once: at temperature 0 the reply seldom changes.
-          wasUnusable = true;
-        } else if (
-          error instanceof TooLongError &&
-          error.reply?.replyTokens &&
-          !request.divisible &&
-          request === original
-        ) {
+        const isCutOff = error instanceof TooLongError && error.reply?.replyTokens && !request.divisible;
+        // Only once: at temperature 0 the reply seldom changes.
+        if (error instanceof UnusableReplyError && !wasUnusable) wasUnusable = true;
+        else if (isCutOff && request === original)
           request = { ...original, maxReplyTokens: original.maxReplyTokens * 4 };
-        } else if (!(error instanceof EndpointError)) {
-          throw error;
-        } else if (
-          !error.retry ||
-          attempt >= (error.retry.afterMs === undefined ? ATTEMPTS : ATTEMPTS_WHEN_RATE_LIMITED)
-        ) {
-          throw error;
-        } else {
-          const backoff =
-            Math.min(FIRST_BACKOFF_MS * 2 ** (attempt - 1), LONGEST_BACKOFF_MS) * (0.5 + Math.random() / 2);
-          await sleep(error.retry.afterMs || backoff, undefined, { signal: request.signal });
+        else {
+          const retry = error instanceof EndpointError && error.retry;
+          if (!retry || attempt >= (retry.afterMs === undefined ? ATTEMPTS : ATTEMPTS_WHEN_RATE_LIMITED)) throw error;
+          const backoff = Math.min(FIRST_BACKOFF_MS * 2 ** (attempt - 1), LONGEST_BACKOFF_MS);
+          await sleep(retry.afterMs || backoff * (0.5 + Math.random() / 2), undefined, { signal: request.signal });
         }
       }
     }

@@ -1,10 +1,12 @@
 import { createReadStream, statSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
+import { basename } from "node:path";
 import type { Readable } from "node:stream";
 import { createGunzip, createInflateRaw } from "node:zlib";
 import { type Entry, openPromise, type ZipFile } from "yauzl";
+import { groupBy } from "../../platform/collections.js";
 import { asUnreadable, UnreadableError } from "../../platform/errors.js";
-import { isGzipped, openBytes, unpack, zipEntries } from "../../platform/files/open-bytes.js";
+import { CHUNK_BYTES, isGzipped, openBytes, unpack, zipEntries } from "../../platform/files/open-bytes.js";
 import { walkFiles } from "../../platform/files/walk-files.js";
 import { BOMB, mostUnpacked } from "../../platform/limits.js";
 import { isWorkbook } from "../../platform/tables/read-table.js";
@@ -34,11 +36,8 @@ function sizeOf(path: string): number {
 
 /** Parts are cut in mid-row, and those of one table may lie in different zips. */
 function joinParts(files: readonly ReleaseFile[]): ReleaseFile[] {
-  const tables = new Map<string, ReleaseFile[]>();
-  for (const file of files.filter(({ path }) => PART.test(path))) {
-    const table = file.path.replace(PART, "").split(/[/\\]/).at(-1) ?? "";
-    tables.set(table, [...(tables.get(table) ?? []), file]);
-  }
+  const split = files.filter(({ path }) => PART.test(path));
+  const tables = groupBy(split, ({ path }) => basename(path.replace(PART, "")));
   const joined = [...tables.values()].map((parts) => {
     const suffixOf = ({ path }: ReleaseFile) => PART.exec(path)?.[1].toLowerCase() ?? "";
     parts.sort((a, b) => suffixOf(a).localeCompare(suffixOf(b), "en"));
@@ -55,8 +54,6 @@ function joinParts(files: readonly ReleaseFile[]): ReleaseFile[] {
   });
   return [...files.filter(({ path }) => !PART.test(path)), ...joined];
 }
-
-const CHUNK_BYTES = 256 * 1024;
 
 /** The full UMLS release keeps its tables in `-meta.nlm` zips, beside large ones that hold none. */
 export const isArchive = (path: string) => /(\.zip|-meta\.nlm)$/i.test(path) && !/mmsys\.zip$/i.test(path);
@@ -109,11 +106,8 @@ async function readDirectory(path: string, shown: string): Promise<{ entry: Entr
 // yauzl's own streams inflate 16 kB at a time, and would need the zip kept open for the whole load.
 function readEntry(path: string, entry: Entry, start: number, name: string): AsyncIterable<Buffer> {
   const options = { chunkSize: CHUNK_BYTES };
-  let bytes: Readable = createReadStream(path, {
-    start,
-    end: start + entry.compressedSize - 1,
-    highWaterMark: CHUNK_BYTES,
-  });
+  const end = start + entry.compressedSize - 1;
+  let bytes: Readable = createReadStream(path, { start, end, highWaterMark: CHUNK_BYTES });
   if (entry.compressionMethod !== 0) bytes = unpack(bytes, createInflateRaw(options), name, entry.uncompressedSize);
   return isGzipped(entry.fileName) ? unpack(bytes, createGunzip(options), name) : bytes;
 }

@@ -1,4 +1,5 @@
 import { asUnreadable, UnreadableError } from "../../platform/errors.js";
+import { readStart } from "../../platform/files/open-bytes.js";
 import { readPiped } from "../../platform/files/read-text.js";
 import { LIMITS } from "../../platform/limits.js";
 
@@ -32,18 +33,9 @@ export function releaseFile(path: string, size: number, read: () => AsyncIterabl
   };
 }
 
+/** Enough of a file to tell its format. It may well not be text. */
 export async function readHead(file: ReleaseFile): Promise<string> {
-  let head = Buffer.alloc(0);
-  for await (const chunk of file.read()) {
-    head = Buffer.concat([head, chunk.subarray(0, HEAD_BYTES)]);
-    if (head.length >= HEAD_BYTES) break;
-  }
-  return new TextDecoder().decode(head);
-}
-
-export async function* readStrings(file: ReleaseFile): AsyncGenerator<string> {
-  const decoder = new TextDecoder();
-  for await (const chunk of file.read()) yield decoder.decode(chunk, { stream: true });
+  return (await readStart(file.read(), HEAD_BYTES)).toString("utf8", 0, HEAD_BYTES).replace(/^\ufeff/, "");
 }
 
 /** For the formats that cannot be streamed. */

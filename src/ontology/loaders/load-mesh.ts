@@ -1,7 +1,8 @@
 import { basename } from "node:path";
 import { createXmlParser, NOT_XML, type XmlReader } from "../../platform/create-xml-parser.js";
+import { decodeStream } from "../../platform/files/read-text.js";
 import type { Group } from "../concept.js";
-import { CUT_SHORT, cutShort, type ReleaseFile, readHead, readStrings, readWhole } from "../files/release-file.js";
+import { CUT_SHORT, cutShort, type ReleaseFile, readHead, readWhole } from "../files/release-file.js";
 import type { EntryTerm, EntryTermKind } from "../store/entry.js";
 import { ABSENT } from "../store/source-writer.js";
 import { groupFor, type Loader, onlyFile, requiredFile } from "./loader.js";
@@ -45,33 +46,18 @@ async function readMeshXml(file: ReleaseFile): Promise<MeshRecord[]> {
     },
   };
   const parser = createXmlParser(file.path, reader, `${NOT_XML}. ${CUT_SHORT}`);
-  for await (const chunk of readStrings(file)) parser.write(chunk);
+  for await (const chunk of decodeStream(file.read(), "replace")) parser.write(chunk);
   parser.close();
   return records;
 }
 
 function readValue(record: MeshRecord, path: string, text: string, kind: EntryTermKind): void {
-  switch (path) {
-    case "/DescriptorUI":
-    case "/SupplementalRecordUI":
-      record.id = text;
-      break;
-    case "/DescriptorName/String":
-    case "/SupplementalRecordName/String":
-      record.name = text;
-      break;
-    case "/ConceptList/Concept/TermList/Term/String":
-      record.terms.push({ text, kind });
-      break;
-    case "/TreeNumberList/TreeNumber":
-      record.treeNumbers.push(text);
-      break;
-    case "/PharmacologicalActionList/PharmacologicalAction/DescriptorReferredTo/DescriptorUI":
-      record.actions.push(text);
-      break;
-    case "/HeadingMappedToList/HeadingMappedTo/DescriptorReferredTo/DescriptorUI":
-      record.headings.push(text.replace("*", ""));
-  }
+  if (path === "/ConceptList/Concept/TermList/Term/String") record.terms.push({ text, kind });
+  else if (path === "/TreeNumberList/TreeNumber") record.treeNumbers.push(text);
+  else if (/^\/(Descriptor|SupplementalRecord)UI$/.test(path)) record.id = text;
+  else if (/^\/(Descriptor|SupplementalRecord)Name\/String$/.test(path)) record.name = text;
+  else if (/^\/PharmacologicalActionList\/.*\/DescriptorUI$/.test(path)) record.actions.push(text);
+  else if (/^\/HeadingMappedToList\/.*\/DescriptorUI$/.test(path)) record.headings.push(text.replace("*", ""));
 }
 
 /** The older `d2024.bin` form of the descriptors. */
@@ -88,10 +74,8 @@ async function readMeshAscii(file: ReleaseFile): Promise<MeshRecord[]> {
         else if (key === "PA") record.actions.push(value);
         else if (key === "ENTRY" || key === "PRINT ENTRY") {
           const [text, ...marks] = value.split("|");
-          record.terms.push({
-            text,
-            kind: marks.includes("TRD") ? "brand" : marks.includes("NRW") ? "narrower" : "synonym",
-          });
+          const kind = marks.includes("TRD") ? "brand" : marks.includes("NRW") ? "narrower" : "synonym";
+          record.terms.push({ text, kind });
         }
       }
       // The id comes last in a record.

@@ -1,9 +1,10 @@
 import { basename } from "node:path";
 import { append } from "../../platform/collections.js";
+import { decodeStream } from "../../platform/files/read-text.js";
 import { parseJson } from "../../platform/json.js";
 import { LIMITS, over } from "../../platform/limits.js";
 import type { Group } from "../concept.js";
-import { CUT_SHORT, cutShort, type ReleaseFile, readStrings, readWhole } from "../files/release-file.js";
+import { CUT_SHORT, cutShort, type ReleaseFile, readWhole } from "../files/release-file.js";
 import { parseCode, prefixOf } from "../parse-code.js";
 import type { EntryTerm } from "../store/entry.js";
 import { ABSENT } from "../store/source-writer.js";
@@ -52,7 +53,7 @@ async function readObo(file: ReleaseFile): Promise<OboDocument> {
     else if (tag === "data-version") document.version = value;
   };
   let rest = "";
-  for await (const text of readStrings(file)) {
+  for await (const text of decodeStream(file.read(), "replace")) {
     const lines = (rest + text).split(/[\r\n]/);
     rest = lines.pop() ?? "";
     if (rest.length > LIMITS.text.most) throw cutShort(file, `a line is ${over(LIMITS.text)}`);

@@ -1,3 +1,4 @@
+import { append } from "../../platform/collections.js";
 import { ABSENT } from "../store/source-writer.js";
 import { type Loader, onlyFile, requiredFile } from "./loader.js";
 import { type Atom, scanAtoms, scanRelations, termsAndCodes } from "./rrf.js";
@@ -9,11 +10,7 @@ export const loadRxNorm: Loader = async (files, writer, filters) => {
   const rxnconso = requiredFile(files, "RXNCONSO");
   const concepts = new Map<number, Atom[]>();
   await scanAtoms(rxnconso, writer, filters, {
-    onAtom(atom, row) {
-      const atoms = concepts.get(row.number(0));
-      if (atoms) atoms.push(atom);
-      else concepts.set(row.number(0), [atom]);
-    },
+    onAtom: (atom, row) => append(concepts, row.number(0), atom),
     onObsolete: (code) => writer.retire(code, []),
   });
   const rows = new Map<number, number>();

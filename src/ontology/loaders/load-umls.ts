@@ -7,8 +7,6 @@ import { ABSENT, type SourceWriter } from "../store/source-writer.js";
 import { groupFor, type KnownFile, type Loader, onlyFile, requiredFile } from "./loader.js";
 import { type Atom, rrfShape, scanAtoms, scanRelations, termsAndCodes } from "./rrf.js";
 
-// The small tables of a UMLS release that MRCONSO is read with.
-
 /** A CUI is a letter and seven digits, so an array can be indexed by it. */
 const CUI_COUNT = 10_000_000;
 
@@ -117,13 +115,8 @@ export const loadUmls: Loader = async (files, writer, filters) => {
     checkRows(mrrel, count);
   } else writer.warn("There is no MRREL, so UMLS concepts have no descendants.");
   if (mrcui) checkRows(mrcui, await readRetired(mrcui, writer));
-  return {
-    name: "UMLS",
-    version: mrconso.path
-      .match(/\d{4}A[A-D]/gi)
-      ?.at(-1)
-      ?.toUpperCase(),
-  };
+  const versions = mrconso.path.toUpperCase().match(/\d{4}A[A-D]/g);
+  return { name: "UMLS", version: versions?.at(-1) };
 };
 
 function chooseName(atoms: readonly Atom[], ranks: ReadonlyMap<string, number>): Atom {

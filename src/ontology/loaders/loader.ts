@@ -1,3 +1,4 @@
+import { groupBy } from "../../platform/collections.js";
 import { RefusedError } from "../../platform/errors.js";
 import { phrasesOf, readRules } from "../../text/load-phrase-table.js";
 import type { Group } from "../concept.js";
@@ -47,26 +48,9 @@ export function requiredFile(files: readonly KnownFile[], kind: FileKind): Known
   throw new RefusedError(`Found ${files.map(({ path }) => path).join(", ")}, but no ${kind} to go with it.`);
 }
 
-// UMLS's language codes, where they do not simply begin with the two-letter code.
-const TWO_LETTERS: Record<string, string> = {
-  baq: "eu",
-  chi: "zh",
-  cze: "cs",
-  dut: "nl",
-  est: "et",
-  ger: "de",
-  gre: "el",
-  jpn: "ja",
-  lav: "lv",
-  pol: "pl",
-  por: "pt",
-  scr: "hr",
-  spa: "es",
-  swe: "sv",
-  tur: "tr",
-};
-
-const twoLetters = (language: string) => TWO_LETTERS[language.toLowerCase()] ?? language.slice(0, 2).toLowerCase();
+/** UMLS's "GER" is "de". */
+const twoLetters = (language: string) =>
+  /^[a-z]{3}$/i.test(language) ? new Intl.Locale(language).language : language.slice(0, 2).toLowerCase();
 
 export function keepsLanguage({ languages = ["en"] }: LoadFilters, language: string): boolean {
   return languages.some((wanted) => twoLetters(wanted) === twoLetters(language));
@@ -93,24 +77,22 @@ export function createSourceFilter({ sources }: LoadFilters) {
 
 type Scheme = "umls" | "snomed" | "mesh" | "omop" | "obo" | "vocabulary";
 
-const rules = readRules<"scheme" | "group" | "values">("semantic-groups.tsv");
+const GROUP_RULES = groupBy(
+  readRules<"scheme" | "group" | "values">("semantic-groups.tsv").map((rule) => ({
+    ...rule,
+    values: new Set(phrasesOf(rule.values)),
+  })),
+  ({ scheme }) => scheme,
+);
 
-const positions = new Map<string, Map<string, number>>();
-for (const [position, { scheme, values }] of rules.entries()) {
-  const known = positions.get(scheme) ?? new Map<string, number>();
-  for (const value of phrasesOf(values)) known.set(value, position);
-  positions.set(scheme, known);
+/** The group of a concept that has these types: that of the first row of the table of semantic groups to list one. */
+export function groupFor(scheme: Scheme, types: readonly string[]): Group | undefined {
+  return GROUP_RULES.get(scheme)?.find(({ values }) => types.some((type) => values.has(type)))?.group as
+    | Group
+    | undefined;
 }
 
-/** The group of a concept that has these types, if the table of semantic groups knows any of them. */
-export function groupFor(scheme: Scheme, values: Iterable<string>): Group | undefined {
-  const known = positions.get(scheme);
-  let first = rules.length;
-  for (const value of values) first = Math.min(first, known?.get(value) ?? first);
-  return first < rules.length ? (rules[first].group as Group) : undefined;
-}
-
-/** Parts SNOMED CT's "Blue toe (disorder)" into its name and its semantic tag. */
+/** Splits SNOMED CT's "Blue toe (disorder)" into its name and its semantic tag. */
 export function splitSemanticTag(fullName: string): [name: string, tag?: string] {
   const open = fullName.endsWith(")") ? fullName.lastIndexOf(" (") : -1;
   return open < 0 ? [fullName] : [fullName.slice(0, open), fullName.slice(open + 2, -1)];

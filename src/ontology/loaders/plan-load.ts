@@ -1,5 +1,7 @@
 import { basename, resolve } from "node:path";
+import { groupBy } from "../../platform/collections.js";
 import { RefusedError, UnreadableError } from "../../platform/errors.js";
+import { listFirst } from "../../platform/format.js";
 import { listFiles } from "../files/list-files.js";
 import { type ReleaseFile, readHead } from "../files/release-file.js";
 import { loadDrugBank } from "./load-drugbank.js";
@@ -55,17 +57,12 @@ export async function planLoad(paths: readonly string[], scratchPath: () => stri
   const isUnder = (path: string) => (file: ReleaseFile) => resolve(file.path).startsWith(resolve(path));
   const idle = paths.filter((path) => known.length === 0 || !(isReleasePart(path) || known.some(isUnder(path))));
   if (idle.length > 0) {
-    const found = files
-      .filter(isUnder(idle[0]))
-      .slice(0, 8)
-      .map(({ path }) => basename(path));
+    const found = files.filter(isUnder(idle[0])).map(({ path }) => basename(path));
     throw new RefusedError(
-      `No terminology was recognised in ${idle[0]} (found: ${found.join(", ") || "no files"}). Chartsift reads UMLS, RxNorm, SNOMED CT RF2, OMOP, MeSH, OBO and DrugBank releases, and a table of terms if it is named directly.`,
+      `No terminology was recognised in ${idle[0]} (found: ${listFirst(found, 8) || "no files"}). Chartsift reads UMLS, RxNorm, SNOMED CT RF2, OMOP, MeSH, OBO and DrugBank releases, and a table of terms if it is named directly.`,
     );
   }
-  const formats = new Set(known.map(({ kind }) => FILE_KINDS[kind][0]));
-  return [...formats].flatMap((format) => {
-    const own = known.filter(({ kind }) => FILE_KINDS[kind][0] === format);
+  return [...groupBy(known, ({ kind }) => FILE_KINDS[kind][0])].flatMap(([format, own]) => {
     const sources = ["obo", "table"].includes(format) ? own.map((file) => [file]) : [own];
     return sources.map((files) => ({
       role: format === "table" ? "table" : "release",

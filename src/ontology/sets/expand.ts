@@ -64,12 +64,8 @@ export function curatedClosure(
   admits?: (row: number) => boolean,
 ): Set<number> {
   const isFollowed = ({ row, hierarchy }: Link) => hierarchy.kind === "curated" && admits?.(row) !== false;
-  return reachable(rows, (parent) =>
-    graph
-      .links(parent, "children")
-      .filter(isFollowed)
-      .map(({ row }) => row),
-  );
+  const childrenOf = (parent: number) => graph.links(parent, "children").filter(isFollowed);
+  return reachable(rows, (parent) => childrenOf(parent).map(({ row }) => row));
 }
 
 /** Adds to a curated set what releases put below its members, but only concepts that the starter does not know. */

@@ -1,6 +1,6 @@
 import type { Database } from "better-sqlite3";
 import { RefusedError } from "../../platform/errors.js";
-import type { Group } from "../concept.js";
+import { type Group, isProblem } from "../concept.js";
 import { isSameName } from "../hashes.js";
 import { resolveEntry } from "../sets/resolve-entry.js";
 import { type Entry, type EntryTerm, EVERY_CONCEPT } from "./entry.js";
@@ -9,7 +9,7 @@ import type { NameMatch, Source } from "./source.js";
 import { Store } from "./store.js";
 
 /** Collects which entries of different sources are one concept. The lowest row of each, its head, stands for it. */
-export class Equivalences {
+class Equivalences {
   private readonly classes = new Map<number, number[]>();
   private readonly filings: [row: number, under: number, isFoundByCode: boolean][] = [];
 
@@ -61,13 +61,12 @@ export class Equivalences {
 }
 
 /** Sources disagree on whether a thing is a disorder or a finding, but a lab test is never the drug of the same name. */
-export function areCompatible(one: Group, other: Group): boolean {
-  const isProblem = (group: Group) => group === "disorder" || group === "finding";
-  return one === other || (isProblem(one) && isProblem(other));
+function areCompatible(one: Group, other: Group): boolean {
+  return one === other || (isProblem({ group: one }) && isProblem({ group: other }));
 }
 
 /** The entries of a compatible group that have `text` as a term, other than as an abbreviation. */
-export function matchesIn(source: Source, text: string, group: Group): NameMatch[] {
+function matchesIn(source: Source, text: string, group: Group): NameMatch[] {
   // Releases seldom mark abbreviations, and their "GAS" is not our "gas".
   const isAbbreviation = (term: EntryTerm) =>
     term.kind === "abbreviation" || (/^[A-Z]{1,5}$/.test(term.text) && term.text !== text);
@@ -80,13 +79,13 @@ export function matchesIn(source: Source, text: string, group: Group): NameMatch
 }
 
 /** Whether the entry has `text` only in the plural. */
-export function isPluralOf({ entry, term }: NameMatch, text: string): boolean {
+function isPluralOf({ entry, term }: NameMatch, text: string): boolean {
   const hasSingular = entry.terms.some((other) => other.text.toLowerCase() === text.toLowerCase());
   return !hasSingular && /s$/i.test(term.text) && !/s$/i.test(text);
 }
 
 /** Not a brand, nor a narrower term that the source files under the entry. */
-export function isExact({ term }: NameMatch): boolean {
+function isExact({ term }: NameMatch): boolean {
   return term.kind === "name" || term.kind === "synonym";
 }
 
@@ -101,7 +100,7 @@ interface Candidate {
  * Merges each starter concept with the release's concept of the same meaning. Where a better match has taken
  * that, or it is broader, the starter's stays apart and only carries its code.
  */
-export function attachStarter(starter: Source, release: Source, equivalences: Equivalences): void {
+function attachStarter(starter: Source, release: Source, equivalences: Equivalences): void {
   const entries = [...starter.entries()];
   const candidates = entries.flatMap(([row, entry]) => candidatesFor(row, entry, release));
   candidates.sort((a, b) => a.rank - b.rank || b.match.entry.terms.length - a.match.entry.terms.length);
@@ -135,7 +134,7 @@ function candidatesFor(row: number, { name, group, types, terms }: Entry, releas
 }
 
 /** Refuses a user's table that gives terms to a concept which the index lacks, as they would silently do nothing. */
-export function checkReferences(sources: readonly Source[]): void {
+function checkReferences(sources: readonly Source[]): void {
   const store = new Store(sources);
   for (const [at, table] of sources.entries()) {
     for (const [row, { id, name, group }] of table.summary.role === "table" ? table.entries() : []) {

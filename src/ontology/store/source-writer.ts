@@ -74,7 +74,7 @@ export class SourceWriter {
     if (known >= 0) return known;
     if (this.hierarchies.length === HIERARCHY_LIMIT) {
       throw new RefusedError(
-        `One source can hold at most ${HIERARCHY_LIMIT} hierarchies. Choose fewer with --sources.`,
+        `One source can hold at most ${HIERARCHY_LIMIT} hierarchies. Choose fewer with \`sources\`.`,
       );
     }
     return this.hierarchies.push({ vocabulary, kind }) - 1;
@@ -110,7 +110,7 @@ export class SourceWriter {
     const links = this.children.write(database, "children");
     if (this.untagged > this.counts.concepts / 2 && identity.role === "release") {
       this.warn(
-        'Most concepts are in the group "other", which is not tagged. If they have no type, give --default-group.',
+        'Most concepts are in the group "other", which is not tagged. If they have no type, give `defaultGroup`.',
       );
     }
     const vocabularies = [...this.vocabularies].sort();

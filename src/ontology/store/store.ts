@@ -1,3 +1,4 @@
+import { append } from "../../platform/collections.js";
 import { type Concept, type Group, starterId } from "../concept.js";
 import type { ConceptGraph, Direction, Hierarchy, Link } from "../concept-graph.js";
 import { isSameName, nameKey } from "../hashes.js";
@@ -8,29 +9,12 @@ import { type EntryTerm, EVERY_CONCEPT, unpackTerms } from "./entry.js";
 import { Multimap } from "./multimap.js";
 import type { Source } from "./source.js";
 
-/** Every term that may be tagged, the starter's first. */
-function* streamTerms(store: Store): Generator<Term> {
-  const isSuppressed = readSuppressions(store);
-  for (const source of store.sources) {
-    const curated = source.summary.role !== "release";
-    for (const [member, packed] of source.column("terms")) {
-      const row = store.headOf(member);
-      for (const { text, kind } of unpackTerms(packed)) {
-        if (kind === "suppressed" || isSuppressed(text, row)) continue;
-        yield { text, row, kind: kind === "narrower" ? "synonym" : kind, curated };
-      }
-    }
-  }
-}
-
 function readSuppressions(store: Store): (text: string, row: number) => boolean {
   const suppressions = new Map<number, (number | undefined)[]>();
   for (const source of store.sources.filter(({ summary }) => summary.role === "table")) {
     for (const [member, { id, terms }] of source.entries()) {
       const row = id === EVERY_CONCEPT ? undefined : store.headOf(member);
-      for (const { text } of terms.filter(({ kind }) => kind === "suppressed")) {
-        suppressions.set(nameKey(text), [...(suppressions.get(nameKey(text)) ?? []), row]);
-      }
+      for (const { text, kind } of terms) if (kind === "suppressed") append(suppressions, nameKey(text), row);
     }
   }
   if (suppressions.size === 0) return () => false;
@@ -90,8 +74,19 @@ export class Store implements Ontology, ConceptGraph {
     return buildConceptSet(this, definition, folder);
   }
 
-  terms(): Iterable<Term> {
-    return streamTerms(this);
+  /** Every term that may be tagged, the starter's first. */
+  *terms(): Generator<Term> {
+    const isSuppressed = readSuppressions(this);
+    for (const source of this.sources) {
+      const curated = source.summary.role !== "release";
+      for (const [member, packed] of source.column("terms")) {
+        const row = this.headOf(member);
+        for (const { text, kind } of unpackTerms(packed)) {
+          if (kind === "suppressed" || isSuppressed(text, row)) continue;
+          yield { text, row, kind: kind === "narrower" ? "synonym" : kind, curated };
+        }
+      }
+    }
   }
 
   /** Every concept of the groups with its row, in row order. None is cached, so millions can be streamed. */

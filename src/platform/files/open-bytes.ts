@@ -21,7 +21,7 @@ export function readPosition(path: string): number {
   return least;
 }
 
-const CHUNK_BYTES = 256 * 1024;
+export const CHUNK_BYTES = 256 * 1024;
 
 export function isGzipped(path: string): boolean {
   return /\.t?gz$/i.test(path);
@@ -33,6 +33,16 @@ export function openBytes(path: string): Readable {
   const untrack = trackPosition(path, () => file.bytesRead);
   file.once("close", untrack);
   return isGzipped(path) ? unpack(file, createGunzip({ chunkSize: CHUNK_BYTES }), path) : file;
+}
+
+/** The first chunks of a stream, until they hold `size` bytes. */
+export async function readStart(chunks: AsyncIterable<Buffer>, size: number): Promise<Buffer> {
+  let start = Buffer.alloc(0);
+  for await (const chunk of chunks) {
+    start = Buffer.concat([start, chunk]);
+    if (start.length >= size) break;
+  }
+  return start;
 }
 
 /** Sends bytes through `inflater`, and refuses the file as soon as they grow too much, or past `mostBytes`. */

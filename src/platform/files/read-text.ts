@@ -44,9 +44,15 @@ export function readBytes(path: string, limit = LIMITS.text): Buffer {
 }
 
 /** A decoder that throws on bad bytes, and keeps a byte order mark, as offsets may count it. */
-export const strictDecoder = (charset = "utf-8") => new TextDecoder(charset, { fatal: true, ignoreBOM: true });
+const strictDecoder = (charset = "utf-8") => new TextDecoder(charset, { fatal: true, ignoreBOM: true });
 
 const UTF8 = strictDecoder();
+
+/** A stream of UTF-8 as text. With `replace`, bad bytes become U+FFFD and a byte order mark is dropped. */
+export async function* decodeStream(chunks: AsyncIterable<Buffer>, badBytes: "throw" | "replace") {
+  const decoder = badBytes === "throw" ? strictDecoder() : new TextDecoder();
+  for await (const chunk of chunks) yield decoder.decode(chunk, { stream: true });
+}
 
 /** Undefined if the bytes are not text in that charset, or the charset is unknown. Nothing is guessed or mended. */
 export function decodeText(bytes: Uint8Array, charset?: string): string | undefined {

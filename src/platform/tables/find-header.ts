@@ -24,6 +24,7 @@ export interface Header<Column extends string> extends HeaderRow {
   positions: Partial<Record<Column, number>>;
 }
 
+export const HEAD_BYTES = 64 * 1024;
 export const MAX_TITLE_LINES = 30;
 
 function splitLine(line: string, delimiter: string): string[] {

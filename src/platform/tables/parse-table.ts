@@ -1,10 +1,9 @@
 import type { CsvError } from "csv-parse";
 import { UnreadableError } from "../errors.js";
 import { CSV_OPTIONS, CsvRows, unparsedReason } from "./csv-rows.js";
-import { csvParser, findHeader } from "./find-header.js";
+import { csvParser, findHeader, HEAD_BYTES } from "./find-header.js";
 import { type TableOptions, type TableRow, toTableRow } from "./table-row.js";
 
-const HEAD_BYTES = 64 * 1024;
 // A spreadsheet's "#N/A" or "#REF!" is a lost value, and no comment.
 const COMMENT = /^#(?!N\/A$|[A-Z/0]+[!?]$)/;
 

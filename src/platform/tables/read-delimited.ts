@@ -1,10 +1,10 @@
 import { CsvError, parse } from "csv-parse";
 import { asUnreadable, NOT_UTF8, UnreadableError } from "../errors.js";
-import { openBytes } from "../files/open-bytes.js";
+import { openBytes, readStart } from "../files/open-bytes.js";
 import { decodeText } from "../files/read-text.js";
 import { LIMITS } from "../limits.js";
 import { CSV_OPTIONS, CsvRows, UNPAIRED_QUOTE, unparsedReason } from "./csv-rows.js";
-import { findHeader } from "./find-header.js";
+import { findHeader, HEAD_BYTES } from "./find-header.js";
 import type { RawRow, TableOptions } from "./table-row.js";
 
 export interface CsvRecord {
@@ -49,8 +49,6 @@ export async function* parseRecords(
   yield* feed();
 }
 
-const HEAD_BYTES = 64 * 1024;
-
 /** Streams the rows below the header of a CSV or TSV table, gzipped or not. */
 export async function* readDelimited<Column extends string>(
   path: string,
@@ -59,7 +57,7 @@ export async function* readDelimited<Column extends string>(
   const stream = openBytes(path);
   let rows: CsvRows<Column> | undefined;
   try {
-    const head = await readHead(stream.iterator({ destroyOnReturn: false }));
+    const head = await readStart(stream.iterator({ destroyOnReturn: false }), HEAD_BYTES);
     const header = findHeader(path, head, options);
     if (options.accepts?.(header) === false) return;
     rows = new CsvRows(header);
@@ -84,13 +82,4 @@ function checkEncoding<Column extends string>(rows: RawRow<Column>[], written: B
     row.fault !== UNPAIRED_QUOTE && row.cells.some((cell) => cell.includes("\ufffd"));
   if (!rows.some(isSuspect) || decodeText(written) !== undefined) return rows;
   return rows.map((row) => (isSuspect(row) ? { ...row, fault: NOT_UTF8 } : row));
-}
-
-async function readHead(chunks: AsyncIterable<Buffer>): Promise<Buffer> {
-  let head = Buffer.alloc(0);
-  for await (const chunk of chunks) {
-    head = Buffer.concat([head, chunk]);
-    if (head.length >= HEAD_BYTES) break;
-  }
-  return head;
 }

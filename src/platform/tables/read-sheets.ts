@@ -3,7 +3,7 @@ import { sum } from "../collections.js";
 import { createXmlParser } from "../create-xml-parser.js";
 import { asUnreadable, UnreadableError } from "../errors.js";
 import { trackPosition, zipEntries } from "../files/open-bytes.js";
-import { strictDecoder } from "../files/read-text.js";
+import { decodeStream } from "../files/read-text.js";
 import { LIMITS, over } from "../limits.js";
 
 export interface PartReader {
@@ -12,11 +12,7 @@ export interface PartReader {
   close?(name: string, text: string): void;
 }
 
-export interface Workbook {
-  /** Reads an XML part of the archive, pausing after each chunk. A part that is not there reads as empty. */
-  scan(part: string, reader: PartReader): AsyncGenerator<void>;
-  close(): void;
-}
+type Workbook = Awaited<ReturnType<typeof openWorkbook>>;
 
 const TOO_LARGE_WORKBOOK = `unpacked, it is ${over(LIMITS.workbook)}; save it as CSV`;
 
@@ -24,7 +20,7 @@ const NOT_XLSX = "it is not an xlsx workbook, or is damaged, cut short or protec
 
 const localName = (name: string): string => name.slice(name.indexOf(":") + 1);
 
-async function openWorkbook(path: string): Promise<Workbook> {
+async function openWorkbook(path: string) {
   // The libraries' messages may quote a cell.
   const named = (error: unknown) => {
     const known = (error as NodeJS.ErrnoException).syscall ? asUnreadable(error, path) : error;
@@ -43,6 +39,7 @@ async function openWorkbook(path: string): Promise<Workbook> {
     throw named(error);
   }
 
+  /** Reads an XML part of the archive, pausing after each chunk. A part that is not there reads as empty. */
   async function* scan(part: string, reader: PartReader): AsyncGenerator<void> {
     const entry = entries.get(part.toLowerCase());
     if (!entry) return;
@@ -57,10 +54,10 @@ async function openWorkbook(path: string): Promise<Workbook> {
     let unzipped = 0;
     const untrack = trackPosition(path, () => (zip.fileSize * unzipped) / entry.uncompressedSize);
     try {
-      const decoder = strictDecoder();
-      for await (const chunk of await zip.openReadStreamPromise(entry)) {
-        unzipped += chunk.length;
-        parser.write(decoder.decode(chunk, { stream: true }));
+      const bytes = await zip.openReadStreamPromise(entry);
+      for await (const text of decodeStream(bytes, "throw")) {
+        unzipped += text.length;
+        parser.write(text);
         yield;
       }
       parser.close();
@@ -130,7 +127,9 @@ function stringReader(): Required<PartReader> & { take(): string } {
   };
 }
 
-async function readOutline(book: Workbook): Promise<Formats & { sheets: { name: string; part: string }[] }> {
+type Outline = Formats & { sheets: { name: string; part: string }[] };
+
+async function readOutline(book: Workbook): Promise<Outline> {
   const read = async (part: string, reader: PartReader) => {
     for await (const _ of book.scan(part, reader));
   };
@@ -141,9 +140,7 @@ async function readOutline(book: Workbook): Promise<Formats & { sheets: { name: 
       parts.set(Id, part).set(Type.split("/").at(-1), part);
     },
   });
-  const outline = { sheets: [], strings: [], styles: [], epoch: Date.UTC(1899, 11, 30) } as Awaited<
-    ReturnType<typeof readOutline>
-  >;
+  const outline: Outline = { sheets: [], strings: [], styles: [], epoch: Date.UTC(1899, 11, 30) };
   await read("xl/workbook.xml", {
     open(tag, { name = "", date1904, ...rest }) {
       const id = Object.entries(rest).find(([key]) => key.endsWith(":id"))?.[1];
