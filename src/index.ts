@@ -2,8 +2,8 @@ import { lazily } from "./platform/lazily.js";
 
 export type { AddToCorpusOptions } from "./engine/add-to-corpus.js";
 export type { Knowledge } from "./engine/prompting/knowledge.js";
-export type { EmbedOptions } from "./indexing/manage/embed-ontology.js";
 export type { LoadOptions } from "./indexing/manage/load-ontology.js";
+export type { EmbedOptions } from "./indexing/manage/semantic-search.js";
 export { type Index, type IndexOptions, openIndex } from "./indexing/open-index.js";
 export type { PatientInput } from "./input/check-argument.js";
 export type { InputFailure, Note, Patient } from "./input/note.js";
@@ -53,7 +53,7 @@ export const downloadOntology = lazily(
 export const draftProtocols = lazily(
   async () => (await import("./tasks/screening/drafting/draft-protocols.js")).draftProtocols,
 );
-export const embedOntology = lazily(async () => (await import("./indexing/manage/embed-ontology.js")).embedOntology);
+export const embedOntology = lazily(async () => (await import("./indexing/manage/semantic-search.js")).embedOntology);
 export const evaluateConcepts = lazily(
   async () => (await import("./tasks/tagging/evaluate-concepts.js")).evaluateConcepts,
 );
@@ -86,9 +86,9 @@ export const searchOntology = lazily(async () => (await import("./indexing/manag
 export const removeSource = lazily(async () => (await import("./indexing/manage/load-ontology.js")).removeSource);
 export const screen = lazily(async () => (await import("./tasks/screening/screen.js")).screen);
 export const createOntologyRetriever = lazily(
-  async () => (await import("./indexing/manage/search-semantic.js")).createOntologyRetriever,
+  async () => (await import("./indexing/manage/semantic-search.js")).createOntologyRetriever,
 );
-export const searchSemantic = lazily(async () => (await import("./indexing/manage/search-semantic.js")).searchSemantic);
+export const searchSemantic = lazily(async () => (await import("./indexing/manage/semantic-search.js")).searchSemantic);
 export const serveQueue = lazily(async () => (await import("./tasks/serve-queue.js")).serveQueue);
 export const trainVocabulary = lazily(async () => (await import("./training/train-vocabulary.js")).trainVocabulary);
 export const findDrugs = lazily(async () => (await import("./tasks/drugs/find-drugs.js")).findDrugs);

@@ -1,6 +1,6 @@
 // Compiles the starter vocabulary into dist/, so that commands start at once for as long as its tables are unchanged.
 import { rmSync } from "node:fs";
-import { openLexicon } from "../../dist/indexing/open-lexicon.js";
+import { openLexicon } from "../../dist/indexing/open-index.js";
 import { openCache, openStore, PREBUILT_STARTER } from "../../dist/indexing/open-ontology.js";
 
 rmSync(PREBUILT_STARTER, { recursive: true, force: true });

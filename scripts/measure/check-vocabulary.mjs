@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { parse } from "csv-parse/sync";
-import { starterTables } from "../../dist/ontology/loaders/starter-tables.js";
+import { starterTables } from "../../dist/indexing/open-ontology.js";
 import { readDataTable, splitCell } from "../../dist/platform/tables/read-data-table.js";
 
 const [meshFolder, rxnormFolder, drugbankFile] = process.argv.slice(2);

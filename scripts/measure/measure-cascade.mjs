@@ -6,7 +6,7 @@ import { parseArgs } from "node:util";
 import { idsInSplit } from "../../dist/evaluation/split.js";
 import { withFolder } from "../../dist/platform/files/with-folder.js";
 import { formatTable } from "../../dist/platform/format.js";
-import { plainName } from "../../dist/platform/tables/match-columns.js";
+import { plainName } from "../../dist/platform/tables/find-header.js";
 import { readGold } from "../../dist/tasks/screening/scoring/read-gold.js";
 import { readVerdicts } from "../../dist/tasks/screening/scoring/score-screening.js";
 import { screen } from "../../dist/tasks/screening/screen.js";

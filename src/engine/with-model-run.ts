@@ -10,7 +10,7 @@ import { emptySummary, type ModelSummary } from "../models/replies/model-summary
 import { openRunStore, type RunStore } from "../models/replies/run-store.js";
 import { offlineModel, withReplay } from "../models/replies/with-replay.js";
 import { dryRunModel, wrapModel } from "../models/replies/wrap-model.js";
-import { withWindow } from "../models/wrappers/with-limits.js";
+import { withWindow } from "../models/wrappers.js";
 import { RefusedError } from "../platform/errors.js";
 import { dayFromIso } from "../text/day.js";
 import type { CommonReader, Run, RunOptions } from "./run.js";

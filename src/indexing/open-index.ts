@@ -1,9 +1,10 @@
 import { createMapper, type Mapper, type MapperOptions } from "../mapper/create-mapper.js";
 import type { Lexicon } from "../mapper/lexicon/lexicon.js";
+import { LEXICON_VERSION, readLexicon, writeLexicon } from "../mapper/lexicon/lexicon-file.js";
+import type { Term } from "../ontology/ontology.js";
 import type { Store } from "../ontology/store/store.js";
 import type { IndexManifest } from "./manifest.js";
-import { openLexicon } from "./open-lexicon.js";
-import { openLoaded, openOntology } from "./open-ontology.js";
+import { type Cache, type OpenStore, openLoaded, openOntology } from "./open-ontology.js";
 
 export interface Index {
   /** Absolute. It need not exist when the starter vocabulary serves alone. */
@@ -42,4 +43,29 @@ async function withMapper(opened: Awaited<ReturnType<typeof openLoaded>>, option
   opened.cache.prune();
   const mapper = createMapper({ ...options, ontology, lexicon });
   return { folder: opened.folder, ontology, lexicon, mapper, manifest, close: () => ontology.close() };
+}
+
+const TERMS_PER_REPORT = 2 ** 16;
+
+/** The store's lexicon, compiled anew if the cache has none for these terms and this version of the mapper. */
+export async function openLexicon(
+  { store, manifest }: OpenStore,
+  cache: Cache,
+  onProgress?: (fraction: number) => void,
+): Promise<Lexicon> {
+  const name = `${manifest.fingerprint}-${LEXICON_VERSION}.lexicon`;
+  const cached = cache.find(name);
+  if (cached) return readLexicon(cached);
+  const { compileLexicon } = await import("../mapper/lexicon/compile-lexicon.js");
+  const total = store.sources.reduce((sum, { summary }) => sum + summary.terms, 0);
+  function* terms(): Generator<Term> {
+    let count = 0;
+    for (const term of store.terms()) {
+      if (count++ % TERMS_PER_REPORT === 0) onProgress?.(count / total);
+      yield term;
+    }
+  }
+  const lexicon = compileLexicon({ terms });
+  cache.keep(name, (path) => writeLexicon(lexicon, path));
+  return lexicon;
 }

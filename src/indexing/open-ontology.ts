@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import Sqlite, { type Database } from "better-sqlite3";
-import { starterTables } from "../ontology/loaders/starter-tables.js";
+import { GROUPS } from "../ontology/concept.js";
 import { openSources } from "../ontology/store/source.js";
 import { Store } from "../ontology/store/store.js";
 import { RefusedError } from "../platform/errors.js";
@@ -16,6 +16,15 @@ import {
   readLoadedSources,
   STARTER,
 } from "./manifest.js";
+
+/** The starter vocabulary's tables, `GROUP/TOPIC.tsv`, in a fixed order. */
+export function starterTables(): string[] {
+  return GROUPS.map((group) => packagePath("ontology", group))
+    .filter((folder) => existsSync(folder))
+    .flatMap((folder) => readdirSync(folder).map((file) => join(folder, file)))
+    .filter((path) => path.endsWith(".tsv"))
+    .sort();
+}
 
 /** Where `npm run build` leaves the starter vocabulary, compiled. */
 export const PREBUILT_STARTER = packagePath("dist", "starter");

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { VectorStoreInterface } from "@langchain/core/vectorstores";
 import { chooseEmbeddingModel } from "../models/embedding/choose-embedding-model.js";
 import type { EmbeddingOptions } from "../models/embedding/embedding-model.js";
-import { checkLangChainClient } from "../models/network/check-langchain-client.js";
+import { checkLangChainClient } from "../models/network/guard-forwarding.js";
 import { RefusedError } from "../platform/errors.js";
 import { userCachePath } from "../platform/paths.js";
 import type { Index } from "./open-index.js";
@@ -14,9 +14,8 @@ import {
   type VectorProgress,
 } from "./vectors/build-vector-index.js";
 import { type ConceptSearch, searchVectorIndex, searchVectorStore } from "./vectors/concept-search.js";
-import { type NearEntry, openVectorIndex, type VectorIndex } from "./vectors/open-vector-index.js";
-import { DATABASE_FILE } from "./vectors/vector-database.js";
 import { currentLines, type VectorSelection, vectorEntries } from "./vectors/vector-entries.js";
+import { DATABASE_FILE, type NearEntry, openVectorIndex, type VectorIndex } from "./vectors/vector-index.js";
 
 export type EmbeddableIndex = Pick<Index, "folder" | "ontology" | "manifest">;
 

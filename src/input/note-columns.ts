@@ -1,5 +1,4 @@
-import type { HeaderOptions } from "../platform/tables/find-header.js";
-import { type ColumnNames, plainName } from "../platform/tables/match-columns.js";
+import { type ColumnNames, type HeaderOptions, plainName } from "../platform/tables/find-header.js";
 import type { NoteFile } from "./list-note-files.js";
 import { statusColumns, WITHDRAWAL_COLUMNS } from "./withdrawn.js";
 

@@ -2,13 +2,19 @@ import { resolve } from "node:path";
 import { addNew } from "../platform/collections.js";
 import { placeInFile, RefusedError, UnreadableError, WrongContentError } from "../platform/errors.js";
 import { listFirst } from "../platform/format.js";
-import { withDateOrder } from "./dates/with-date-order.js";
+import { withDateOrder } from "./dates/date-order.js";
 import type { Export } from "./exports/open-export.js";
 import { openLeftOut } from "./left-out.js";
 import { holdsManyPatients, listNoteFiles, mayBeRecord, type NoteFile } from "./list-note-files.js";
 import type { InputFailure, Note } from "./note.js";
-import type { InputOptions, NoteOptions } from "./note-options.js";
-import { type NoteSource, patientOfFile, type SourcedNote, type SourceOptions } from "./note-source.js";
+import {
+  type InputOptions,
+  type NoteOptions,
+  type NoteSource,
+  patientOfFile,
+  type SourcedNote,
+  type SourceOptions,
+} from "./note-options.js";
 import { watchInput } from "./watch-input.js";
 import type { Withdrawal } from "./withdrawn.js";
 
@@ -18,8 +24,8 @@ const NOT_READ = "this format is not read; export the notes as text, CSV, xlsx o
 const SOURCES: Record<Exclude<NoteFile["format"], "companion">, () => Promise<NoteSource>> = {
   text: async () => (await import("./formats/text-notes.js")).textNotes,
   xml: async () => (await import("./formats/read-n2c2-file.js")).xmlNotes,
-  table: async () => (await import("./formats/table-notes.js")).tableNotes,
-  "json lines": async () => (await import("./formats/json-lines-notes.js")).jsonLinesNotes,
+  table: async () => (await import("./formats/row-notes.js")).tableNotes,
+  "json lines": async () => (await import("./formats/row-notes.js")).jsonLinesNotes,
   fhir: async () => (await import("./formats/fhir-notes.js")).fhirNotes,
   document: async () => (file) => {
     throw new WrongContentError(file.path, NOT_READ);

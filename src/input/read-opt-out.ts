@@ -1,7 +1,7 @@
 import { append } from "../platform/collections.js";
 import { UnreadableError } from "../platform/errors.js";
 import { linesOf, readText } from "../platform/files/read-text.js";
-import { plainName } from "../platform/tables/match-columns.js";
+import { plainName } from "../platform/tables/find-header.js";
 import { isParquet, isWorkbook, readHeaders, readTable } from "../platform/tables/read-table.js";
 import { isRoundedNumber, rounded } from "../platform/tables/table-row.js";
 import { hashOfId, idKey, looseId } from "./cell-value.js";

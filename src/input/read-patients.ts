@@ -3,8 +3,7 @@ import { LIMITS, over } from "../platform/limits.js";
 import type { PatientItem } from "./exports/read-patient-items.js";
 import { holdsManyPatients } from "./list-note-files.js";
 import type { Fact, Note, Patient } from "./note.js";
-import type { InputOptions, NoteOptions } from "./note-options.js";
-import type { SourcedNote } from "./note-source.js";
+import type { InputOptions, NoteOptions, SourcedNote } from "./note-options.js";
 import { openInput } from "./open-input.js";
 
 /** A criterion may be decided by what a record never mentions, which means nothing if the record is empty. */
@@ -17,7 +16,7 @@ export function whyEmpty({ notes, facts = [] }: Patient): string | undefined {
 export async function* readPatients(paths: readonly string[], given: InputOptions = {}): AsyncGenerator<Patient> {
   const onRead: NoteOptions["onRead"] = (read) => {
     given.onRead?.(read);
-    // Each file is then a patient. Otherwise the spool counts.
+    // With one patient a file, the total is known now. Otherwise the spool reports it.
     if (!mayInterleave)
       given.onTotal?.({ notes: read.count / read.share, patients: given.patients?.size ?? files.length });
   };

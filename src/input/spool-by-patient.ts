@@ -4,21 +4,12 @@ import { looseId } from "./cell-value.js";
 import type { PatientItem } from "./exports/read-patient-items.js";
 import type { NoteFile } from "./list-note-files.js";
 import type { Demographics, Fact, InputFailure, Note, RowPlace } from "./note.js";
-import type { SourcedNote, SourceOptions } from "./note-source.js";
+import type { SourcedNote, SourceOptions } from "./note-options.js";
 import type { Input } from "./open-input.js";
 import { fateOf, writtenIdOf } from "./withdrawn.js";
 
-type SpooledNote = [
-  patient: string,
-  own: number,
-  id: string,
-  date: string | null,
-  file: number,
-  line: number | null,
-  text: string,
-  dayFirst: number | null,
-  superseded: number,
-];
+/** What is kept beside a note's text. `file` is a place in the list of files. */
+type Spooled = Omit<Note, "patient" | "text"> & { file: number; line?: number };
 
 /** Gives the notes and facts back with each patient's together, and patients in the order in which they first came. */
 export async function* spoolByPatient(
@@ -30,22 +21,21 @@ export async function* spoolByPatient(
   try {
     spool.exec(`
       PRAGMA page_size = 16384;
-      CREATE TABLE note (patient, own, id, date, file, line, text, dayFirst, superseded);
+      CREATE TABLE note (patient, own, json, text);
       CREATE TABLE fact (patient, json);
       BEGIN`);
-    const insert = spool.prepare("INSERT INTO note VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)");
+    const insert = spool.prepare("INSERT INTO note VALUES (?, ?, ?, ?)");
     const files: NoteFile[] = [];
     for await (const { note, file, line, isOwnPatient } of notes) {
       if (files.at(-1) !== file) files.push(file);
-      const dayFirst = note.dayFirst === undefined ? null : Number(note.dayFirst);
-      const { patient, id, date, text, superseded = false } = note;
-      insert.run(patient, Number(isOwnPatient), id, date, files.length - 1, line, text, dayFirst, Number(superseded));
+      const { patient, text, ...rest } = note;
+      insert.run(patient, Number(isOwnPatient), JSON.stringify({ ...rest, file: files.length - 1, line }), text);
     }
     const insertFact = spool.prepare("INSERT INTO fact VALUES (?, ?)");
     for await (const { patient, item } of facts ?? []) insertFact.run(patient, JSON.stringify(item));
     spool.exec("CREATE INDEX notes_of ON note (patient, own); CREATE INDEX facts_of ON fact (patient); COMMIT");
     const notesOf = spool
-      .prepare<[string, number], SpooledNote>("SELECT * FROM note WHERE patient = ? AND own = ?")
+      .prepare<[string, number], [string, string]>("SELECT json, text FROM note WHERE patient = ? AND own = ?")
       .raw();
     const byPatient = groupBy(withdrawals, ({ patient }) => patient);
     const byId = groupBy(byPatient.get(undefined) ?? [], ({ id }) => id);
@@ -76,15 +66,15 @@ export async function* spoolByPatient(
     for (const [name, own, namesakes] of patients.raw().iterate()) {
       const patient = own && namesakes ? `${name} (no patient)` : name;
       let takesFacts = patient === name;
-      for (const [, , id, date, file, line, text, dayFirst, superseded] of notesOf.iterate(name, own)) {
+      for (const [json, text] of notesOf.iterate(name, own)) {
+        const { file, line, id, date, ...marks }: Spooled = JSON.parse(json);
         // The id of a row that names no patient may by chance be a patient's. A text file's name is meant as one.
         takesFacts &&= !own || files[file].format === "text";
-        const note: Note = { id, patient, date: date ?? undefined, text };
-        if (dayFirst !== null) note.dayFirst = dayFirst === 1;
+        const note: Note = { id, patient, date, text, ...marks };
         const fate = withdrawals.length > 0 && fateOf(note, withdrawalsOf(note, files[file]));
         if (fate === "withdrawn") continue;
-        if (superseded || fate) note.superseded = true;
-        yield { note, file: files[file], line: line ?? undefined, isOwnPatient: own === 1 };
+        if (fate) note.superseded = true;
+        yield { note, file: files[file], line, isOwnPatient: own === 1 };
       }
       if (facts && takesFacts) yield* factsOf(name);
     }

@@ -3,7 +3,7 @@ import { HumanMessage, SystemMessage } from "@langchain/core/messages";
 import { RefusedError } from "../platform/errors.js";
 import { type ChatModel, countedReply, EndpointError, ModelError, TooLongError } from "./chat-model.js";
 import { classifyFailure, endingOf, looksCut } from "./endpoint/classify-failure.js";
-import { checkLangChainClient } from "./network/check-langchain-client.js";
+import { checkLangChainClient } from "./network/guard-forwarding.js";
 
 /** Any LangChain chat model, with the settings that it was made with. */
 export function fromLangChain(model: BaseChatModel, name: string, allowHosts: readonly string[] = []): ChatModel {

@@ -1,4 +1,4 @@
-import type { ConceptGraph } from "./concept-graph.js";
+import type { ConceptGraph } from "./ontology.js";
 import { parseCode } from "./parse-code.js";
 
 const MAX_WORDS = 20;

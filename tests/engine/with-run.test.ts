@@ -198,9 +198,9 @@ describe("limits", () => {
   });
 
   test.each([
-    [{ concurrency: 0 }, "--concurrency must"],
-    [{ tokenBudget: Number.NaN }, "--token-budget must"],
-    [{ price: { prompt: 1, reply: Number.NaN } }, "--price must"],
+    [{ concurrency: 0 }, "`concurrency` must"],
+    [{ tokenBudget: Number.NaN }, "`tokenBudget` must"],
+    [{ price: { prompt: 1, reply: Number.NaN } }, "`price` must"],
     [{ offline: true }, "there is no"],
     [{ model: undefined }, "`baseUrl` needs `model`"],
     [{ model: undefined, reader: "cascade" }, "needs `model`"],

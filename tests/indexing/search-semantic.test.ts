@@ -2,9 +2,8 @@ import { existsSync } from "node:fs";
 import { Embeddings } from "@langchain/core/embeddings";
 import { VectorStore } from "@langchain/core/vectorstores";
 import { afterEach, describe, expect, it, vi } from "vitest";
-import { embedOntology } from "../../src/indexing/manage/embed-ontology.js";
 import { loadOntology } from "../../src/indexing/manage/load-ontology.js";
-import { createOntologyRetriever, searchSemantic } from "../../src/indexing/manage/search-semantic.js";
+import { createOntologyRetriever, embedOntology, searchSemantic } from "../../src/indexing/manage/semantic-search.js";
 import { openIndex } from "../../src/indexing/open-index.js";
 import { openRelationModelReader } from "../../src/tasks/drugs/model/open-relation-model-reader.js";
 import { serve } from "../models/serve.js";
@@ -87,7 +86,7 @@ describe.skipIf(!hasHnswlib)("with the HNSW index", () => {
     const options = { index: (await loaded()).index, embeddingModel: letterModel() };
     await expect(embedOntology({ ...options, groups: ["drugs"] })).rejects.toThrow('no group "drugs"');
     await expect(embedOntology({ ...options, groups: ["anatomy"] })).rejects.toThrow("no concepts in those groups");
-    await expect(embedOntology({ ...options, chunkTokens: 0 })).rejects.toThrow("--chunk-tokens");
+    await expect(embedOntology({ ...options, chunkTokens: 0 })).rejects.toThrow("`chunkTokens`");
     await expect(searchSemantic("germ", { ...options, limit: Number.NaN })).rejects.toThrow("whole number");
   });
 

@@ -3,7 +3,7 @@ import Sqlite from "better-sqlite3";
 import fc from "fast-check";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { buildVectorIndex } from "../../src/indexing/vectors/build-vector-index.js";
-import { openVectorIndex } from "../../src/indexing/vectors/open-vector-index.js";
+import { openVectorIndex } from "../../src/indexing/vectors/vector-index.js";
 import { writeFiles } from "../write-files.js";
 import { hasHnswlib, letterModel } from "./letter-model.js";
 

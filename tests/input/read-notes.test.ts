@@ -38,7 +38,7 @@ describe("n2c2 XML", () => {
     });
     expect(ids).toEqual(["6:6-2"]);
     expect(failures.map(({ patient }) => patient)).toEqual(["1", "2", "3", "4", "5", "6"]);
-    expect(failures[5].reason).toContain("--date-order");
+    expect(failures[5].reason).toContain("`dateOrder`");
   });
 
   test("files of one name in two folders are two patients", async () => {
@@ -137,8 +137,8 @@ describe("tables and JSON Lines", () => {
     const table = (last) => ({ "a.csv": `date,text\n03/04/2091,a\n${last},b\n` });
     expect((await read(table("13/04/2091"))).notes[0].date).toBe("2091-04-03");
     expect((await read(table("05/06/2091"), { dateOrder: "mdy" })).notes[0].date).toBe("2091-03-04");
-    await expect(read(table("05/06/2091"))).rejects.toThrow(/line 2.*--date-order/);
-    await expect(read(table("13/04/2091,c\n04/13/2091"))).rejects.toThrow(/line 4.*--date-order/);
+    await expect(read(table("05/06/2091"))).rejects.toThrow(/line 2.*`dateOrder`/);
+    await expect(read(table("13/04/2091,c\n04/13/2091"))).rejects.toThrow(/line 4.*`dateOrder`/);
   });
 
   test("a bad row names its patient only where that cell can be trusted", async () => {

@@ -37,7 +37,7 @@ test("sub-folders are patients only when the user says so", async () => {
   const files = { "p/a.txt": "1", "p/old/b.txt": "2", "q/a.txt": "3", "q/scan.pdf": "" };
   const heard = [];
   expect(await read(files, { onWarning: (text) => heard.push(text) })).toHaveLength(3);
-  expect(heard.join()).toContain("--patient-folders");
+  expect(heard.join()).toContain("`patientFolders`");
   expect(await read(files, { patientFolders: true, onFailure: ({ patient }) => heard.push(patient) })).toEqual([
     ["p", "1", "2"],
     ["q", "3"],

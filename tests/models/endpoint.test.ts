@@ -173,7 +173,7 @@ describe("failures", () => {
     const [used, unused] = [await open(url), await open(url)];
     await used.complete(REQUEST);
     await close();
-    await expect(unused.complete(REQUEST)).rejects.toThrow(/ECONNREFUSED.*Check --base-url/);
+    await expect(unused.complete(REQUEST)).rejects.toThrow(/ECONNREFUSED.*Check `baseUrl`/);
     await expect(used.complete(REQUEST)).rejects.toMatchObject({ name: "EndpointError" });
   });
 });

@@ -35,7 +35,7 @@ describe.each([
 ])("%s", (_, ask) => {
   test("sends no text to a copy of a cloud model until its host is allowed", async () => {
     const { origin, requests, probes } = await serveRoutes({ "/llm/api/tags": LIST });
-    await expect(ask("mine", `${origin}/llm/v1`)).rejects.toThrow("--allow-host ollama.com");
+    await expect(ask("mine", `${origin}/llm/v1`)).rejects.toThrow("`allowHosts` ollama.com");
     expect(requests).toEqual([]);
     await ask("mine", `${origin}/llm/v1`, ["ollama.com"]);
     expect(requests).toHaveLength(1);
@@ -44,7 +44,7 @@ describe.each([
 
   test("refuses a cloud name that is not listed", async () => {
     const { url, requests } = await serveRoutes({});
-    await expect(ask("big:cloud", url)).rejects.toThrow("--allow-host ollama.com");
+    await expect(ask("big:cloud", url)).rejects.toThrow("`allowHosts` ollama.com");
     expect(requests).toEqual([]);
   });
 });
@@ -56,7 +56,7 @@ test.each([
   ["Ward/reader:v2", "gpu.example"],
 ])("%s needs %s", async (name, host) => {
   const { url } = await serveRoutes({ "/api/tags": LIST });
-  await expect(chat(name, { baseUrl: url })).rejects.toThrow(`--allow-host ${host}`);
+  await expect(chat(name, { baseUrl: url })).rejects.toThrow(`\`allowHosts\` ${host}`);
 });
 
 test("a local model beside cloud ones is checked once, with the key", async () => {
@@ -96,7 +96,7 @@ describe("when the list cannot be fetched", () => {
     { "/api/tags": failure(500), "/api/show": { body: CLOUD } },
   ])("Ollama gets no text unless its cloud is allowed: %j", async (routes) => {
     const { url, requests } = await serveRoutes(routes);
-    await expect(chat("mine", { baseUrl: url })).rejects.toThrow("--allow-host ollama.com");
+    await expect(chat("mine", { baseUrl: url })).rejects.toThrow("`allowHosts` ollama.com");
     expect(requests).toEqual([]);
     expect((await chat("mine", { baseUrl: url, allowHosts: ["ollama.com"] })).text).toBe("ok");
   });
@@ -115,7 +115,7 @@ describe("when the list cannot be fetched", () => {
     const model = await chooseModel("mine", { baseUrl: url }).open();
     await expect(model.complete(REQUEST)).rejects.toMatchObject({ name: "EndpointError" });
     isUp = true;
-    await expect(model.complete(REQUEST)).rejects.toThrow("--allow-host ollama.com");
+    await expect(model.complete(REQUEST)).rejects.toThrow("`allowHosts` ollama.com");
     expect(requests).toHaveLength(1);
   });
 

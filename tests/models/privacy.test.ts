@@ -28,7 +28,7 @@ describe("hosts", () => {
     "a.ok.example",
     "port.example:81",
   ])("%s is refused", (host) =>
-    expect(() => guardedFetch(new URL(`http://${host}`), ["ok.example", "port.example:80"])).toThrow(/--allow-host/),
+    expect(() => guardedFetch(new URL(`http://${host}`), ["ok.example", "port.example:80"])).toThrow(/`allowHosts`/),
   );
 
   test.each(["gpu.example", "GPU.example:443", "https://gpu.example/v1"])("%s allows a host", (entry) =>
@@ -37,12 +37,12 @@ describe("hosts", () => {
 
   test("the default endpoint, an address from a variable, and Ollama's cloud models all need allowing", async () => {
     vi.stubEnv("OPENAI_BASE_URL", "");
-    await expect(chooseModel("gpt-4o", {}).open()).rejects.toThrow("--allow-host api.openai.com");
+    await expect(chooseModel("gpt-4o", {}).open()).rejects.toThrow("`allowHosts` api.openai.com");
     await expect(chooseModel(new ChatOpenAI({ apiKey: "k" }), {}).open()).rejects.toThrow(
-      "--allow-host api.openai.com",
+      "`allowHosts` api.openai.com",
     );
     vi.stubEnv("OPENAI_BASE_URL", "https://gpu.example/v1");
-    await expect(chooseModel("m", {}).open()).rejects.toThrow("--allow-host gpu.example");
+    await expect(chooseModel("m", {}).open()).rejects.toThrow("`allowHosts` gpu.example");
     await expect(chooseModel("big:120b-cloud", { baseUrl: "http://localhost:11434" }).open()).rejects.toThrow(
       "ollama.com",
     );

@@ -6,8 +6,7 @@ import {
   TooLongError,
   UnusableReplyError,
 } from "../../src/models/chat-model.js";
-import { withPacing } from "../../src/models/wrappers/with-limits.js";
-import { withBreaker, withRetries } from "../../src/models/wrappers/with-retries.js";
+import { withBreaker, withPacing, withRetries } from "../../src/models/wrappers.js";
 import { REQUEST } from "./serve.js";
 
 vi.mock("node:timers/promises", () => ({ setTimeout: (ms) => new Promise((resolve) => setTimeout(resolve, ms)) }));

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { describe, expect, it } from "vitest";
+import { starterTables } from "../../src/indexing/open-ontology.js";
 import { starterId } from "../../src/ontology/concept.js";
-import { starterTables } from "../../src/ontology/loaders/starter-tables.js";
 import { readDataTable, splitCell } from "../../src/platform/tables/read-data-table.js";
 
 const COMMON = ["name", "parents", "synonyms", "abbreviations"];

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { embedOntology } from "../../src/indexing/manage/embed-ontology.js";
 import { loadOntology } from "../../src/indexing/manage/load-ontology.js";
+import { embedOntology } from "../../src/indexing/manage/semantic-search.js";
 import { chooseEmbeddingModel } from "../../src/models/embedding/choose-embedding-model.js";
 import { chartsift } from "../cli/chartsift.js";
 import { descriptor, mesh } from "../ontology/releases.js";

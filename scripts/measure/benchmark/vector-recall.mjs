@@ -6,7 +6,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { idsInSplit } from "../../../dist/evaluation/split.js";
-import { embedOntology } from "../../../dist/indexing/manage/embed-ontology.js";
+import { embedOntology } from "../../../dist/indexing/manage/semantic-search.js";
 import { openOntology } from "../../../dist/indexing/open-ontology.js";
 import { openVectors } from "../../../dist/indexing/open-vectors.js";
 

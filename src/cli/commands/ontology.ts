@@ -1,7 +1,7 @@
 import { Argument, type Command } from "commander";
 import type { DownloadOntologyOptions } from "../../indexing/manage/download-ontology.js";
-import type { EmbedOptions } from "../../indexing/manage/embed-ontology.js";
 import type { LoadOptions } from "../../indexing/manage/load-ontology.js";
+import type { EmbedOptions } from "../../indexing/manage/semantic-search.js";
 import { DEFAULT_GROUPS } from "../../indexing/vectors/vector-entries.js";
 import { type Concept, GROUPS } from "../../ontology/concept.js";
 import { PUBLISHED, type PublishedName } from "../../ontology/published.js";
@@ -126,7 +126,7 @@ function addOntologyEmbed(ontology: Command): void {
   addEmbeddingOptions(command)
     .addOption(allowHostOption())
     .action(async (flags: EmbedOptions & EmbeddingFlags & JsonFlag) => {
-      const { embedOntology } = await import("../../indexing/manage/embed-ontology.js");
+      const { embedOntology } = await import("../../indexing/manage/semantic-search.js");
       const summary = await withCancel(
         "Cancelled. The same command goes on from the vectors that were made.",
         (signal) => embedOntology({ ...flags, ...vectorOptionsFrom(flags), signal }),
@@ -168,7 +168,7 @@ function addOntologyQueries(ontology: Command): void {
     .action(async (words: string[], flags: QueryFlags & EmbeddingFlags & { limit: number; semantic?: boolean }) => {
       const text = words.join(" ");
       if (!flags.semantic) return printConcepts(await (await loadQueries()).searchOntology(text, flags), flags);
-      const { searchSemantic } = await import("../../indexing/manage/search-semantic.js");
+      const { searchSemantic } = await import("../../indexing/manage/semantic-search.js");
       const nearest = await withCancel("Cancelled.", (signal) =>
         searchSemantic(text, { ...flags, ...vectorOptionsFrom(flags), onWarning: warn, signal }),
       );

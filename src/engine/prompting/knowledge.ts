@@ -1,9 +1,8 @@
 import type { Index } from "../../indexing/open-index.js";
 import { openConceptSearch, openVectors, type VectorOptions } from "../../indexing/open-vectors.js";
 import type { ConceptSearch } from "../../indexing/vectors/concept-search.js";
-import type { VectorIndex } from "../../indexing/vectors/open-vector-index.js";
-import type { Mention } from "../../mapper/mention.js";
-import { mayMean } from "../../mapper/mention.js";
+import type { VectorIndex } from "../../indexing/vectors/vector-index.js";
+import { type Mention, mayMean } from "../../mapper/mention.js";
 import type { Concept } from "../../ontology/concept.js";
 import { append } from "../../platform/collections.js";
 import { RefusedError } from "../../platform/errors.js";

@@ -17,7 +17,7 @@ import {
   readVectorSettings,
   type VectorEntry,
   type VectorSettings,
-} from "./vector-database.js";
+} from "./vector-index.js";
 
 export interface VectorProgress {
   stage: "embedding" | "linking";

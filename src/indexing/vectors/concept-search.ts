@@ -2,7 +2,7 @@ import type { VectorStoreInterface } from "@langchain/core/vectorstores";
 import type { Concept } from "../../ontology/concept.js";
 import type { Store } from "../../ontology/store/store.js";
 import { RefusedError } from "../../platform/errors.js";
-import type { VectorIndex } from "./open-vector-index.js";
+import type { VectorIndex } from "./vector-index.js";
 
 export interface NearConcept {
   concept: Concept;

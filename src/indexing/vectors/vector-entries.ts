@@ -1,7 +1,7 @@
 import { estimateTokens } from "../../models/chat-model.js";
 import type { Group } from "../../ontology/concept.js";
 import type { Store } from "../../ontology/store/store.js";
-import type { VectorEntry } from "./vector-database.js";
+import type { VectorEntry } from "./vector-index.js";
 
 export const DEFAULT_GROUPS: readonly Group[] = ["drug", "disorder", "finding", "procedure", "lab"];
 

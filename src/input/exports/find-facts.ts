@@ -6,7 +6,7 @@ import { readResources, textAt, valueAt } from "../formats/fhir-resources.js";
 import type { NoteFile } from "../list-note-files.js";
 import type { Fact, FactKind, RowPlace } from "../note.js";
 import { patientColumnsOf } from "../note-columns.js";
-import type { SourceOptions } from "../note-source.js";
+import type { SourceOptions } from "../note-options.js";
 import { type PatientRow, type PatientTable, untilUnreadable } from "../rows/read-rows.js";
 import { FHIR_FACT_TYPES, fhirFacts, type Naming, namingOf } from "./fhir-facts.js";
 import { PLAIN_TABLES } from "./plain-tables.js";

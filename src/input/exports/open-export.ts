@@ -1,7 +1,7 @@
 import { RefusedError } from "../../platform/errors.js";
 import type { NoteFile } from "../list-note-files.js";
 import type { Demographics, Fact } from "../note.js";
-import type { SourceOptions } from "../note-source.js";
+import type { SourceOptions } from "../note-options.js";
 import type { OptOut } from "../read-opt-out.js";
 import type { PatientItem } from "./read-patient-items.js";
 import { findPeople, isNamedForPeople, patientColumns, readPeople } from "./read-people.js";

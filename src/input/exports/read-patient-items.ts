@@ -4,7 +4,7 @@ import { DATE_FAULTS, DateColumn } from "../dates/read-note-date.js";
 import { readResources, subjectOf } from "../formats/fhir-resources.js";
 import type { NoteFile } from "../list-note-files.js";
 import type { RowPlace } from "../note.js";
-import type { SourceOptions } from "../note-source.js";
+import type { SourceOptions } from "../note-options.js";
 import { type PatientTable, RowFault, readRows } from "../rows/read-rows.js";
 import { WRAPPED } from "../rows/wrapped-lines.js";
 

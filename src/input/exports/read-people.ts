@@ -1,13 +1,13 @@
 import { basename } from "node:path";
 import { placeInFile, RefusedError, UnreadableError } from "../../platform/errors.js";
-import { plainName } from "../../platform/tables/match-columns.js";
+import { plainName } from "../../platform/tables/find-header.js";
 import { readHeaders } from "../../platform/tables/read-table.js";
 import { hashOfId } from "../cell-value.js";
 import { dateBounds } from "../dates/read-note-date.js";
 import { listAt, patientIdIn, textAt } from "../formats/fhir-resources.js";
 import type { Demographics, InputFailure, RowPlace } from "../note.js";
 import { patientColumnsOf, USUAL_COLUMNS } from "../note-columns.js";
-import type { SourceOptions } from "../note-source.js";
+import type { SourceOptions } from "../note-options.js";
 import type { OptOut } from "../read-opt-out.js";
 import { readRows, untilUnreadable } from "../rows/read-rows.js";
 import { type Person, personTable, readSex } from "./person-table.js";

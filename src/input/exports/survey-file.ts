@@ -1,8 +1,7 @@
 import { basename } from "node:path";
 import { cached } from "../../platform/collections.js";
 import { placeInFile, RefusedError } from "../../platform/errors.js";
-import type { Header } from "../../platform/tables/find-header.js";
-import { plainName } from "../../platform/tables/match-columns.js";
+import { type Header, plainName } from "../../platform/tables/find-header.js";
 import { readHeaders } from "../../platform/tables/read-table.js";
 import { idValue, looseId } from "../cell-value.js";
 import { readResources, textAt } from "../formats/fhir-resources.js";

@@ -1,10 +1,10 @@
 import { sum } from "../../platform/collections.js";
 import { decodeText } from "../../platform/files/read-text.js";
 import { LIMITS, over } from "../../platform/limits.js";
-import type { NoteSource, SourceOptions } from "../note-source.js";
+import type { NoteSource, SourceOptions } from "../note-options.js";
 import { RowFault } from "../rows/read-rows.js";
-import { type NoteRow, rowNotes } from "../rows/row-notes.js";
 import { listAt, readResources, subjectOf, textAt, valueAt } from "./fhir-resources.js";
+import { type NoteRow, rowNotes } from "./row-notes.js";
 
 // Best first.
 const READABLE = ["text/plain", "text/markdown", "text/html", "application/xhtml+xml"];

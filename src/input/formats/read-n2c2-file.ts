@@ -1,8 +1,8 @@
 import { createXmlParser, NOT_XML } from "../../platform/create-xml-parser.js";
 import { UnreadableError, WrongContentError } from "../../platform/errors.js";
 import { readText } from "../../platform/files/read-text.js";
-import type { NoteSource } from "../note-source.js";
-import { recordNotes, splitRecords } from "./record-notes.js";
+import type { NoteSource } from "../note-options.js";
+import { recordNotes, splitRecords } from "./text-notes.js";
 
 export interface N2c2File {
   /** The content of TEXT, with its line endings as they are in the file. */

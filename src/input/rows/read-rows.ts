@@ -1,7 +1,6 @@
 import { UnreadableError } from "../../platform/errors.js";
 import { readJsonLines } from "../../platform/files/read-json-lines.js";
-import type { Header, HeaderOptions } from "../../platform/tables/find-header.js";
-import { matchColumns } from "../../platform/tables/match-columns.js";
+import { type Header, type HeaderOptions, matchColumns } from "../../platform/tables/find-header.js";
 import { readTable } from "../../platform/tables/read-table.js";
 import { type TableRow, toTableRow } from "../../platform/tables/table-row.js";
 import type { NoteFile } from "../list-note-files.js";

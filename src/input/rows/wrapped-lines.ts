@@ -1,4 +1,4 @@
-import { shapeOf } from "../../platform/tables/swallowed-rows.js";
+import { shapeOf } from "../../platform/tables/csv-rows.js";
 import type { TableRow } from "../../platform/tables/table-row.js";
 import { cellValue } from "../cell-value.js";
 import { readNoteDate } from "../dates/read-note-date.js";

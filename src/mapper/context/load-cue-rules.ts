@@ -2,7 +2,7 @@ import { GROUPS, type Group } from "../../ontology/concept.js";
 import { RefusedError, UnreadableError } from "../../platform/errors.js";
 import { createExpander } from "../../platform/expand-choices.js";
 import { readText } from "../../platform/files/read-text.js";
-import { parseTable } from "../../platform/tables/parse-table.js";
+import { parseTable } from "../../platform/tables/csv-rows.js";
 import { splitCell } from "../../platform/tables/read-data-table.js";
 import { loadWordLists, readRules } from "../../text/load-phrase-table.js";
 import { PhraseTable } from "../../text/phrase-table.js";

@@ -1,5 +1,5 @@
 import type { Ontology, Term } from "../../ontology/ontology.js";
-import { NumberList } from "../../ontology/store/number-list.js";
+import { NumberList } from "../../ontology/store/multimap.js";
 import { foldedText, scanTokens } from "../../text/tokenize.js";
 import {
   allocateLexicon,

@@ -1,4 +1,4 @@
-import { showsDayFirst } from "../../input/dates/shows-day-first.js";
+import { showsDayFirst } from "../../input/dates/date-order.js";
 import type { Note } from "../../input/note.js";
 import { dayFromIso, today } from "../../text/day.js";
 import { type DateAnchor, readCalendarDate } from "../../text/read-calendar-date.js";

@@ -9,8 +9,7 @@ import {
   UnusableReplyError,
 } from "../chat-model.js";
 import type { ModelOptions } from "../model-options.js";
-import { withBudget, withPacing } from "../wrappers/with-limits.js";
-import { withBreaker, withRetries, withTimeout } from "../wrappers/with-retries.js";
+import { withBreaker, withBudget, withPacing, withRetries, withTimeout } from "../wrappers.js";
 import { addCall, type ModelSummary } from "./model-summary.js";
 import type { RunStore } from "./run-store.js";
 import { CHECKED, isDoubtful } from "./with-replay.js";

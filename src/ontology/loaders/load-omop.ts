@@ -1,7 +1,6 @@
 import { OMOP_STANDARD } from "../concept.js";
-import { memoizeField } from "../files/field-table.js";
 import type { ReleaseFile } from "../files/release-file.js";
-import { scanNamedRows } from "../files/rows.js";
+import { memoizeField, scanNamedRows } from "../files/rows.js";
 import { idFor, prefixFor } from "../parse-code.js";
 import type { EntryTerm } from "../store/entry.js";
 import { ABSENT, type SourceWriter } from "../store/source-writer.js";

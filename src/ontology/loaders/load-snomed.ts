@@ -1,7 +1,6 @@
 import { basename, dirname } from "node:path";
 import { RefusedError } from "../../platform/errors.js";
-import { FieldTable, memoizeField } from "../files/field-table.js";
-import { type Row, scanRows } from "../files/rows.js";
+import { FieldTable, memoizeField, type Row, scanRows } from "../files/rows.js";
 import type { EntryTerm } from "../store/entry.js";
 import { ABSENT, type SourceWriter } from "../store/source-writer.js";
 import { groupFor, type KnownFile, keepsLanguage, type Loader, type LoadFilters, splitSemanticTag } from "./loader.js";
@@ -30,7 +29,7 @@ const [ID, EFFECTIVE_TIME] = [0, 1];
 const SHAPE = { delimiter: "\t" };
 const UNPUBLISHED = 99_999_999;
 
-export const isActive = (row: Row) => row.is(2, "1");
+const isActive = (row: Row) => row.is(2, "1");
 
 function timeOf(row: Row): number {
   const time = row.number(EFFECTIVE_TIME, 0, 8);
@@ -152,7 +151,7 @@ function hasLoop(count: number, children: readonly number[], parents: readonly n
     nextLink[link] = firstLink[child];
     firstLink[child] = link;
   }
-  // Peeling off leaves, and then what becomes a leaf, leaves rows over only if there is a loop.
+  // Peeling off leaves, and then what becomes a leaf, removes every row unless there is a loop.
   const peeled = [...childCounts.keys()].filter((row) => childCounts[row] === 0);
   for (const row of peeled) {
     for (let link = firstLink[row]; link >= 0; link = nextLink[link]) {

@@ -2,18 +2,15 @@ import { basename, resolve } from "node:path";
 import { groupBy } from "../../platform/collections.js";
 import { RefusedError, UnreadableError } from "../../platform/errors.js";
 import { listFirst } from "../../platform/format.js";
-import { listFiles } from "../files/list-files.js";
-import { type ReleaseFile, readHead } from "../files/release-file.js";
+import { listFiles, type ReleaseFile, readHead } from "../files/release-file.js";
 import { loadDrugBank } from "./load-drugbank.js";
 import { loadMesh } from "./load-mesh.js";
 import { loadObo } from "./load-obo.js";
 import { loadOmop } from "./load-omop.js";
-import { loadRxNorm } from "./load-rxnorm.js";
+import { loadRxNorm, loadUmls } from "./load-rrf.js";
 import { chooseRf2Files, loadSnomed } from "./load-snomed.js";
 import { loadTermTable } from "./load-term-table.js";
-import { loadUmls } from "./load-umls.js";
-import type { KnownFile, Loader } from "./loader.js";
-import { FILE_KINDS, type Format, recogniseFile } from "./recognise-file.js";
+import { FILE_KINDS, type Format, type KnownFile, type Loader, recogniseFile } from "./loader.js";
 
 /** One source to write. */
 export interface PlannedSource {

@@ -2,11 +2,10 @@ import { resolve } from "node:path";
 import { createXmlParser } from "../../platform/create-xml-parser.js";
 import { placeInFile, RefusedError, UnreadableError } from "../../platform/errors.js";
 import { readText } from "../../platform/files/read-text.js";
-import { parseTable } from "../../platform/tables/parse-table.js";
+import { parseTable } from "../../platform/tables/csv-rows.js";
 import { isWorkbook } from "../../platform/tables/read-table.js";
 import { isRoundedNumber, rounded } from "../../platform/tables/table-row.js";
-import type { ConceptGraph } from "../concept-graph.js";
-import type { ConceptSet, ConceptSetDefinition } from "../ontology.js";
+import type { ConceptGraph, ConceptSet, ConceptSetDefinition } from "../ontology.js";
 import { idFor, parseCode, prefixFor, prefixOf } from "../parse-code.js";
 import {
   curatedClosure,
@@ -26,7 +25,7 @@ interface Scope {
   roots?: Root[];
   /** Passes over a code whose source is not loaded. */
   isOptional?: boolean;
-  /** Follows links that are looser than is-a from a starter name only where the child's own name agrees. */
+  /** Below a starter concept, a link that is looser than is-a counts only if the child's name ends in the parent's. */
   checksNames: boolean;
   /** Starter concepts that a release must not add. */
   leavesOut?(row: number): boolean;

@@ -1,6 +1,6 @@
-import type { ConceptGraph, Hierarchy, Link } from "../concept-graph.js";
 import { nameKey } from "../hashes.js";
 import { reachable } from "../hierarchy.js";
+import type { ConceptGraph, Hierarchy, Link } from "../ontology.js";
 import { prefixOf } from "../parse-code.js";
 
 interface Walk {

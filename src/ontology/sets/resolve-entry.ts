@@ -1,5 +1,5 @@
 import { RefusedError } from "../../platform/errors.js";
-import type { ConceptGraph } from "../concept-graph.js";
+import type { ConceptGraph } from "../ontology.js";
 import { hasCheckDigit, parseCode, prefixOf } from "../parse-code.js";
 import { similarRows } from "../search-concepts.js";
 import type { Root } from "./expand.js";

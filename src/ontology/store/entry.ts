@@ -1,5 +1,5 @@
 import type { Group, TermKind } from "../concept.js";
-import type { Hierarchy } from "../concept-graph.js";
+import type { Hierarchy } from "../ontology.js";
 
 /** `narrower` is a term that a source files under a broader concept; `suppressed` is one that must not be tagged. */
 export type EntryTermKind = TermKind | "narrower" | "suppressed";

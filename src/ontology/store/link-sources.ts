@@ -25,7 +25,7 @@ class Equivalences {
     return true;
   }
 
-  /** For a concept that stays apart, but carries the code of the entry under which a release files its name. */
+  /** Gives a starter concept the code of a release's entry without merging them, as where that entry is broader. */
   file(row: number, under: number, { isFoundByCode = true } = {}): void {
     this.filings.push([row, under, isFoundByCode]);
   }

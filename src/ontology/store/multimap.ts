@@ -1,7 +1,27 @@
 // Maps a 32-bit key to 32-bit values. Pairs are stored sorted, a few hundred to a blob: with tens of millions
 // of them, that builds many times faster than an SQLite index and still answers with at most one query.
 import type { Database, Statement } from "better-sqlite3";
-import { NumberList } from "./number-list.js";
+
+const CHUNK_SIZE = 2 ** 16;
+
+/** A list of up to hundreds of millions of integers that never copies itself to grow. */
+export class NumberList {
+  length = 0;
+  private readonly full: Int32Array[] = [];
+  private last = new Int32Array(CHUNK_SIZE);
+
+  push(value: number): void {
+    this.last[this.length++ % CHUNK_SIZE] = value;
+    if (this.length % CHUNK_SIZE > 0) return;
+    this.full.push(this.last);
+    this.last = new Int32Array(CHUNK_SIZE);
+  }
+
+  /** In order. A record of two or four numbers never straddles two chunks. */
+  chunks(): Int32Array[] {
+    return [...this.full, this.last.subarray(0, this.length % CHUNK_SIZE)];
+  }
+}
 
 const PAIRS_PER_PAGE = 400;
 const NONE: readonly number[] = [];

@@ -1,8 +1,8 @@
 import type { Database, Statement } from "better-sqlite3";
 import { RefusedError } from "../../platform/errors.js";
 import type { Group } from "../concept.js";
-import type { Hierarchy } from "../concept-graph.js";
 import { codeHash, nameHash } from "../hashes.js";
+import type { Hierarchy } from "../ontology.js";
 import { prefixOf } from "../parse-code.js";
 import { type Entry, HIERARCHY_LIMIT, packTerm, type SourceSummary } from "./entry.js";
 import { MultimapWriter } from "./multimap.js";

@@ -1,7 +1,7 @@
 import type { Database, Statement } from "better-sqlite3";
 import type { Group } from "../concept.js";
-import type { Direction, Link } from "../concept-graph.js";
 import { codeHash, isSameName, nameHash } from "../hashes.js";
+import type { Direction, Link } from "../ontology.js";
 import { type Entry, type EntryTerm, HIERARCHY_LIMIT, type SourceSummary, unpackTerms } from "./entry.js";
 import { Multimap } from "./multimap.js";
 

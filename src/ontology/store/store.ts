@@ -1,8 +1,16 @@
 import { append } from "../../platform/collections.js";
 import { type Concept, type Group, starterId } from "../concept.js";
-import type { ConceptGraph, Direction, Hierarchy, Link } from "../concept-graph.js";
 import { isSameName, nameKey } from "../hashes.js";
-import type { ConceptSet, ConceptSetDefinition, Ontology, Term } from "../ontology.js";
+import type {
+  ConceptGraph,
+  ConceptSet,
+  ConceptSetDefinition,
+  Direction,
+  Hierarchy,
+  Link,
+  Ontology,
+  Term,
+} from "../ontology.js";
 import { parseCode } from "../parse-code.js";
 import { buildConceptSet } from "../sets/build-concept-set.js";
 import { type EntryTerm, EVERY_CONCEPT, unpackTerms } from "./entry.js";

@@ -1,6 +1,5 @@
 import { UnreadableError } from "../errors.js";
-import type { Header, HeaderOptions } from "./find-header.js";
-import { plainName } from "./match-columns.js";
+import { type Header, type HeaderOptions, plainName } from "./find-header.js";
 
 const SUMMARY = /^(?:(?:grand |sub-? ?)?totals?(?: (?:count|rows|records|patients))?|sum|count|average|mean):?$/i;
 const FIGURE = /^[-+\d\s.,'%]*$|^\d[.,]\d+e[-+]\d+$/i;
@@ -19,7 +18,7 @@ function isNonDataRow({ cells, header }: RawRow<string>): boolean {
     cells.every((cell, column) => column <= at || cell.trim() === "" || test(cell.trim(), column));
   if (RULE.test(first) || SQL_FOOTER.test(first)) return restAre((cell) => RULE.test(cell));
   if (SUMMARY.test(first)) return restAre((cell) => FIGURE.test(cell));
-  // A joined file's byte order mark keeps the quotes on its first name.
+  // Where files were joined, the second header's first name still has its byte order mark and quotes.
   const isName = (cell: string, column: number) => plainName(cell) === plainName(header.names[column] ?? "");
   return first.includes(header.names[at] || "\n") && isName(first, at) && restAre(isName);
 }

@@ -11,7 +11,7 @@ import { stripBoilerplate } from "../../models/asking/split-list.js";
 import { defuseText, readPrompt } from "../../models/read-prompt.js";
 import type { Concept } from "../../ontology/concept.js";
 import { cached, groupBy } from "../../platform/collections.js";
-import { plainName } from "../../platform/tables/match-columns.js";
+import { plainName } from "../../platform/tables/find-header.js";
 import { splitCell } from "../../platform/tables/read-data-table.js";
 import { firstWhere } from "../../text/first-where.js";
 import { PhraseTable } from "../../text/phrase-table.js";

@@ -1,6 +1,6 @@
 import { readSenseRules, type SenseRule } from "../../mapper/senses/sense-rules.js";
 import { RefusedError } from "../../platform/errors.js";
-import { plainName } from "../../platform/tables/match-columns.js";
+import { plainName } from "../../platform/tables/find-header.js";
 import { splitCell } from "../../platform/tables/read-data-table.js";
 import { readTable } from "../../platform/tables/read-table.js";
 

@@ -4,7 +4,7 @@ import { type FolderFile, isArchive, openFolder } from "../../evaluation/open-fo
 import { groupBy } from "../../platform/collections.js";
 import { RefusedError, UnreadableError } from "../../platform/errors.js";
 import { linesOf } from "../../platform/files/read-text.js";
-import { plainName } from "../../platform/tables/match-columns.js";
+import { plainName } from "../../platform/tables/find-header.js";
 import type { Entity } from "../drugs/scoring/corpus.js";
 import { parseBrat } from "../drugs/scoring/parse-brat.js";
 import { readPubtator } from "../tagging/read-pubtator.js";

@@ -8,7 +8,7 @@ import { UnreadableError } from "../../platform/errors.js";
 import { readJsonLines } from "../../platform/files/read-json-lines.js";
 import { readText } from "../../platform/files/read-text.js";
 import { parseObject } from "../../platform/json.js";
-import { matchColumns } from "../../platform/tables/match-columns.js";
+import { matchColumns } from "../../platform/tables/find-header.js";
 import { readTable } from "../../platform/tables/read-table.js";
 import { isFilled } from "../../platform/tables/table-row.js";
 

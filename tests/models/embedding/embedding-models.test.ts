@@ -29,7 +29,7 @@ describe("an embedding endpoint", () => {
   it("names the cause of a failure, and never the text", async () => {
     const echoing = await serve(() => failure(404, { message: "no model for SECRET" }));
     const error = await embedAt(echoing.url).catch((it) => it);
-    expect(error.message).toMatch(/404.*--embedding-model.*--embedding-url/);
+    expect(error.message).toMatch(/404.*`embeddingModel`.*`embeddingUrl`/);
     expect(error.message).not.toContain("SECRET");
     await expect(embedAt((await serve(() => ({ body: "<html>" }))).url)).rejects.toThrow("sent no embeddings");
   });
@@ -43,9 +43,9 @@ describe("an embedding endpoint", () => {
 
   it("refuses, before any call, an outside host that is not allowed", async () => {
     const options = { embeddingModel: "m", embeddingUrl: "https://gpu.example/v1" };
-    await expect(chooseEmbeddingModel(options)).rejects.toThrow("--allow-host gpu.example");
+    await expect(chooseEmbeddingModel(options)).rejects.toThrow("`allowHosts` gpu.example");
     const embeddingModel = new OpenAIEmbeddings({ apiKey: "k", configuration: { baseURL: options.embeddingUrl } });
-    await expect(chooseEmbeddingModel({ embeddingModel })).rejects.toThrow("--allow-host gpu.example");
+    await expect(chooseEmbeddingModel({ embeddingModel })).rejects.toThrow("`allowHosts` gpu.example");
   });
 });
 
@@ -77,7 +77,7 @@ describe("local runtimes", () => {
   it("says what to install", () => {
     const none = { "onnxruntime-node": null, "onnxruntime-web": null, "hnswlib-node": null };
     expect(runWith(none, RUNTIME, WHICH)).toContain("npm install onnxruntime-web@1 @huggingface/tokenizers@0.2");
-    expect(runWith(none, "dist/indexing/manage/embed-ontology.js", "module.embedOntology()")).toContain(
+    expect(runWith(none, "dist/indexing/manage/semantic-search.js", "module.embedOntology()")).toContain(
       "npm install hnswlib-node",
     );
   });
@@ -91,6 +91,6 @@ describe("local runtimes", () => {
     });
     const [a, b] = await Promise.all(["a/m", "b/m"].map((name) => chooseEmbeddingModel({ embeddingModel: at(name) })));
     expect([a.name, b.name]).toEqual(["m@6b86b273", "m@d4735e3a"]);
-    await expect(chooseEmbeddingModel({ embeddingModel: "nomic-embed-text" })).rejects.toThrow("add --embedding-url");
+    await expect(chooseEmbeddingModel({ embeddingModel: "nomic-embed-text" })).rejects.toThrow("add `embeddingUrl`");
   });
 });

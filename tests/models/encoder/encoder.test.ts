@@ -30,7 +30,7 @@ describe("word pieces", () => {
 describe("opening an encoder", () => {
   const settings = { formatVersion: 1, task: "entities", labels: ["O"], window: 256 };
   it.each([
-    [{ other: "" }, "needs --model, a folder"],
+    [{ other: "" }, "needs `model`, a folder"],
     [{ "chartsift.json": "{" }, "is damaged"],
     [{ "chartsift.json": JSON.stringify({ ...settings, formatVersion: 2 }) }, "a later Chartsift"],
     [{ "chartsift.json": JSON.stringify({ ...settings, task: "codes" }) }, 'trained for "codes", not "entities"'],

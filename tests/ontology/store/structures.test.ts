@@ -1,8 +1,7 @@
 import Sqlite from "better-sqlite3";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { FieldTable } from "../../../src/ontology/files/field-table.js";
-import { scanRows } from "../../../src/ontology/files/rows.js";
+import { FieldTable, scanRows } from "../../../src/ontology/files/rows.js";
 import { isSameName } from "../../../src/ontology/hashes.js";
 import { hasCheckDigit } from "../../../src/ontology/parse-code.js";
 import { Multimap, MultimapWriter } from "../../../src/ontology/store/multimap.js";

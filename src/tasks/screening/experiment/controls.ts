@@ -6,7 +6,7 @@ import { createGrounder, type Grounder } from "../../../models/asking/create-gro
 import { estimateTokens } from "../../../models/chat-model.js";
 import { append, cached } from "../../../platform/collections.js";
 import { UnreadableError } from "../../../platform/errors.js";
-import { plainName } from "../../../platform/tables/match-columns.js";
+import { plainName } from "../../../platform/tables/find-header.js";
 import { readTable } from "../../../platform/tables/read-table.js";
 import { overlaps } from "../../../text/span.js";
 import type { Chart } from "../chart.js";

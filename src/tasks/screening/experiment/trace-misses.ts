@@ -7,7 +7,7 @@ import { readPatients } from "../../../input/read-patients.js";
 import type { Mapper } from "../../../mapper/create-mapper.js";
 import type { Concept } from "../../../ontology/concept.js";
 import { readJsonLines } from "../../../platform/files/read-json-lines.js";
-import { plainName } from "../../../platform/tables/match-columns.js";
+import { plainName } from "../../../platform/tables/find-header.js";
 import { today } from "../../../text/day.js";
 import { openChart } from "../chart.js";
 import { loadProtocol } from "../protocol/load-protocol.js";
@@ -15,8 +15,7 @@ import type { Miss } from "../scoring/score-screening.js";
 import { type Selection, type Selector, selectSentences, wholeRecord } from "../select-sentences.js";
 import type { Evidence } from "../verdict.js";
 import { VERDICTS_FILE } from "../verdict-rows.js";
-import type { GoldEvidence } from "./controls.js";
-import { textOf, touches } from "./controls.js";
+import { type GoldEvidence, textOf, touches } from "./controls.js";
 
 interface TraceOptions extends Pick<Selection, "chart" | "criterion"> {
   reader: Reader;

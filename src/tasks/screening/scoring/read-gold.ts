@@ -3,7 +3,7 @@ import { readN2c2File } from "../../../input/formats/read-n2c2-file.js";
 import { listNoteFiles } from "../../../input/list-note-files.js";
 import { USUAL_COLUMNS } from "../../../input/note-columns.js";
 import { UnreadableError } from "../../../platform/errors.js";
-import { plainName } from "../../../platform/tables/match-columns.js";
+import { plainName } from "../../../platform/tables/find-header.js";
 import { readTable } from "../../../platform/tables/read-table.js";
 
 export type Label = "met" | "not met" | "unclear";

@@ -11,7 +11,7 @@ import {
 import { RefusedError, UnreadableError } from "../../../platform/errors.js";
 import { readJsonLines } from "../../../platform/files/read-json-lines.js";
 import { counted, formatTable, printable } from "../../../platform/format.js";
-import { plainName } from "../../../platform/tables/match-columns.js";
+import { plainName } from "../../../platform/tables/find-header.js";
 import { VERDICTS_FILE } from "../verdict-rows.js";
 import type { GoldLabels } from "./read-gold.js";
 
