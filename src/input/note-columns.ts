@@ -1,5 +1,4 @@
-import type { HeaderOptions } from "../platform/tables/find-header.js";
-import { type ColumnNames, plainName } from "../platform/tables/match-columns.js";
+import { type ColumnNames, type HeaderOptions, plainName } from "../platform/tables/find-header.js";
 import type { NoteFile } from "./list-note-files.js";
 import { statusColumns, WITHDRAWAL_COLUMNS } from "./withdrawn.js";
 
@@ -40,7 +39,7 @@ export const USUAL_COLUMNS: ColumnNames<NoteColumn> = {
 /** "MR#" and "Medical Record #" hold ids beside a column of names. Elsewhere, "MR" may be a scan. */
 export const VAGUE_ID_COLUMNS = ["mr", "medical_record"];
 
-export const COLUMN_HINT = "Name it with --text-column, --patient-column, --date-column or --id-column";
+export const COLUMN_HINT = "Name it with `textColumn`, `patientColumn`, `dateColumn` or `idColumn`";
 
 /** The columns that the user named. A table must have these. */
 export function namedColumns(options: ColumnOptions): NamedColumn[] {

@@ -1,7 +1,7 @@
 import { estimateTokens } from "../../models/chat-model.js";
 import type { Group } from "../../ontology/concept.js";
 import type { Store } from "../../ontology/store/store.js";
-import type { VectorEntry } from "./vector-database.js";
+import type { VectorEntry } from "./vector-index.js";
 
 export const DEFAULT_GROUPS: readonly Group[] = ["drug", "disorder", "finding", "procedure", "lab"];
 
@@ -39,6 +39,13 @@ function* chunkEntries(terms: Iterable<VectorEntry>, chunkTokens: number): Gener
     tokens += size;
   }
   if (lines.length > 0) yield { text: lines.join("\n"), key: "" };
+}
+
+/** A chunk without the lines whose term its concept no longer has. */
+export function currentLines(store: Store, chunk: string): string {
+  const isCurrent = (line: string) =>
+    store.hasTerm(line.slice(0, line.indexOf("|")), line.slice(line.indexOf("|") + 1));
+  return chunk.split("\n").filter(isCurrent).join("\n");
 }
 
 export function vectorEntries(store: Store, selection: VectorSelection): Iterable<VectorEntry> {

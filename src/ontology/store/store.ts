@@ -1,36 +1,28 @@
+import { append } from "../../platform/collections.js";
 import { type Concept, type Group, starterId } from "../concept.js";
-import type { ConceptGraph, Direction, Hierarchy, Link } from "../concept-graph.js";
 import { isSameName, nameKey } from "../hashes.js";
-import type { ConceptSet, ConceptSetDefinition, Ontology, Term } from "../ontology.js";
+import type {
+  ConceptGraph,
+  ConceptSet,
+  ConceptSetDefinition,
+  Direction,
+  Hierarchy,
+  Link,
+  Ontology,
+  Term,
+} from "../ontology.js";
 import { parseCode } from "../parse-code.js";
 import { buildConceptSet } from "../sets/build-concept-set.js";
 import { type EntryTerm, EVERY_CONCEPT, unpackTerms } from "./entry.js";
 import { Multimap } from "./multimap.js";
 import type { Source } from "./source.js";
 
-/** Every term that may be tagged, the starter's first. */
-function* streamTerms(store: Store): Generator<Term> {
-  const isSuppressed = readSuppressions(store);
-  for (const source of store.sources) {
-    const curated = source.summary.role !== "release";
-    for (const [member, packed] of source.column("terms")) {
-      const row = store.headOf(member);
-      for (const { text, kind } of unpackTerms(packed)) {
-        if (kind === "suppressed" || isSuppressed(text, row)) continue;
-        yield { text, row, kind: kind === "narrower" ? "synonym" : kind, curated };
-      }
-    }
-  }
-}
-
 function readSuppressions(store: Store): (text: string, row: number) => boolean {
   const suppressions = new Map<number, (number | undefined)[]>();
   for (const source of store.sources.filter(({ summary }) => summary.role === "table")) {
     for (const [member, { id, terms }] of source.entries()) {
       const row = id === EVERY_CONCEPT ? undefined : store.headOf(member);
-      for (const { text } of terms.filter(({ kind }) => kind === "suppressed")) {
-        suppressions.set(nameKey(text), [...(suppressions.get(nameKey(text)) ?? []), row]);
-      }
+      for (const { text, kind } of terms) if (kind === "suppressed") append(suppressions, nameKey(text), row);
     }
   }
   if (suppressions.size === 0) return () => false;
@@ -90,8 +82,19 @@ export class Store implements Ontology, ConceptGraph {
     return buildConceptSet(this, definition, folder);
   }
 
-  terms(): Iterable<Term> {
-    return streamTerms(this);
+  /** Every term that may be tagged, the starter's first. */
+  *terms(): Generator<Term> {
+    const isSuppressed = readSuppressions(this);
+    for (const source of this.sources) {
+      const curated = source.summary.role !== "release";
+      for (const [member, packed] of source.column("terms")) {
+        const row = this.headOf(member);
+        for (const { text, kind } of unpackTerms(packed)) {
+          if (kind === "suppressed" || isSuppressed(text, row)) continue;
+          yield { text, row, kind: kind === "narrower" ? "synonym" : kind, curated };
+        }
+      }
+    }
   }
 
   /** Every concept of the groups with its row, in row order. None is cached, so millions can be streamed. */
@@ -150,6 +153,11 @@ export class Store implements Ontology, ConceptGraph {
 
   termsAt(row: number): EntryTerm[] {
     return this.membersOf(row).flatMap((member) => this.sourceOf(member).termsAt(member));
+  }
+
+  /** Whether a term that was stored with this id is still one of that concept's. */
+  hasTerm(id: string, term: string): boolean {
+    return this.rowsWithCode(id).some((row) => this.termsAt(row).some(({ text }) => text === term));
   }
 
   namesAt(row: number): string[] {
