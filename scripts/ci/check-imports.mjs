@@ -1,4 +1,6 @@
 // Imports run one way: down the list of layers, and with no cycle among the files and sub-folders of any folder.
+// The timeline and screening's rules leave the reading of tokens to the mapper.
+import { readFileSync } from "node:fs";
 import { cruise } from "dependency-cruiser";
 
 const LAYERS =
@@ -6,12 +8,18 @@ const LAYERS =
     " ",
   );
 
+const READS_NO_TOKENS = /^src\/(?:timeline\/|tasks\/screening\/(?:rules\/|chart\.ts|noted-death\.ts))/;
+// Tokens come with a tagged note, so no import need show their use.
+const TOKEN_CODE = /^(?!\s*(?:\/\/|\/?\*)).*\b(tokens|tokenize|scanTokens|(?:first|last|body)Token)\b/m;
+
 const { output } = await cruise(["src"], { includeOnly: "^src/", tsPreCompilationDeps: true });
 const faults = [];
 
 /** From each file or folder to the siblings that it imports, with one import that shows it. */
 const uses = new Map();
 for (const { source, dependencies } of output.modules) {
+  const read = READS_NO_TOKENS.test(source) && TOKEN_CODE.exec(readFileSync(source, "utf8"));
+  if (read) faults.push(`Only the mapper reads tokens: ${source} uses ${read[1]}`);
   for (const { resolved } of dependencies) {
     const [from, to] = [source.split("/"), resolved.split("/")];
     const depth = from.findIndex((name, at) => name !== to[at]) + 1;

@@ -1,13 +1,56 @@
 import { firstWhere } from "../text/first-where.js";
-import { loadWordLists, readPhrases } from "../text/load-phrase-table.js";
+import { loadPhraseTable, loadWordLists, readPhrases } from "../text/load-phrase-table.js";
 import { PERIOD } from "../text/marks.js";
 import { PhraseTable } from "../text/phrase-table.js";
 import { type Sentence, sentenceAt } from "../text/sentence.js";
-import { CAPITALISED, LINE_START, type Tokens, UPPER_CASE, WORD } from "../text/tokenize.js";
+import { CAPITALISED, LINE_START, type Tokens, tokenize, UPPER_CASE, WORD } from "../text/tokenize.js";
 import { wordSet } from "../text/word-set.js";
-import { type DeathCue, deathCues, has, showsLife } from "./death-cues.js";
 import { isForeign, type StatedDeath, type TaggedNote } from "./mention.js";
 import { anchorOf, type FoundDate, findDates } from "./values/find-dates.js";
+import { wordsForPeople } from "./words-for-people.js";
+
+type Subject = "patient" | "he" | "she" | "person" | "other" | "thing" | "test" | "not own" | "another's";
+type Link = "news" | "filler" | "denies" | "joins" | "describes" | "follows" | "settles" | "nothing";
+type Sign = "deathbed" | "supposed" | "unreal" | "unsure" | "taken back" | "blank" | "mourning" | "speaks" | "alive";
+
+interface Meaning {
+  /** ontology/rules/death-context.tsv explains each. */
+  role: Subject | Link | Sign;
+  pronoun?: "he" | "she";
+}
+
+interface DeathCue extends Meaning {
+  first: number;
+  last: number;
+}
+
+let table: PhraseTable<Meaning> | undefined;
+
+function loadCues(): PhraseTable<Meaning> {
+  const cues = loadPhraseTable("death-context.tsv", ({ role }) => ({ role }) as Meaning);
+  const [men, women] = [wordsForPeople("male"), wordsForPeople("female")];
+  for (const word of wordsForPeople())
+    cues.add(word, { role: "other", pronoun: men.includes(word) ? "he" : women.includes(word) ? "she" : undefined });
+  return cues;
+}
+
+/** The words that bear on a death, in order. */
+function deathCues(tokens: Tokens): DeathCue[] {
+  table ??= loadCues();
+  const cues: DeathCue[] = [];
+  for (let first = 0; first < tokens.count; first++) {
+    const phrase = table.longestAt(tokens, first);
+    if (!phrase) continue;
+    for (const { role, pronoun } of phrase.values) cues.push({ role, pronoun, first, last: phrase.lastToken });
+    first = phrase.lastToken;
+  }
+  return cues;
+}
+
+const has = (cues: readonly DeathCue[], ...roles: DeathCue["role"][]): boolean =>
+  cues.some(({ role }) => roles.includes(role));
+
+const showsLife = (cues: readonly DeathCue[]): boolean => has(cues, "speaks", "alive");
 
 type Verb = "died" | "expired" | "may have died" | "passed";
 type Role = Verb | "time label" | "short label" | "status" | "label" | "record" | "hint" | "nothing";
@@ -269,4 +312,15 @@ export function findDeath(tagged: TaggedNote): StatedDeath | undefined {
     found = { start: sentence.start, end: Math.max(sentence.end, tokens.ends[last]), isFirm: firm, latest };
   }
   return found;
+}
+
+/** What a note that may follow a death shows of the patient. */
+export function signsOfLife(text: string) {
+  const cues = deathCues(tokenize(text));
+  return {
+    isMourning: has(cues, "mourning"),
+    mayLive: showsLife(cues),
+    // Where a relative is on the phone, "she reports" shows nothing.
+    isAlive: has(cues, "other") && has(cues, "news") ? has(cues, "alive") : showsLife(cues),
+  };
 }

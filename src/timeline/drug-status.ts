@@ -1,8 +1,8 @@
 // Whether a drug is being taken: by one mention, at the end of one note, and over the whole record.
 import { isForeign } from "../mapper/mention.js";
+import { isDosed, isScheduled, type PlaceCue, readPlaceCues } from "../mapper/qualifiers.js";
 import { cached, groupBy } from "../platform/collections.js";
 import { ClinicalEvent, type DrugUse, newest, type Source, writtenAt } from "./event.js";
-import { isDosed, isScheduled, type PlaceCue, readPlaceCues } from "./qualifiers.js";
 
 /** What one mention says of a drug. `unknown` is a bare mention, such as "her steroids". */
 export type DrugStatus = "active" | "stopped" | "planned" | "not taken" | "allergy" | "someone else's" | "unknown";

@@ -1,23 +1,21 @@
 import type { FactKind, Note } from "../input/note.js";
 import type { Measurement, Mention, TaggedNote } from "../mapper/mention.js";
+import { isListed, isNear, type Qualifiers, readQualifiers } from "../mapper/qualifiers.js";
+import type { FactMeaning } from "../mapper/read-fact.js";
+import { covering, type Period, readPeriod } from "../mapper/read-period.js";
 import type { Concept } from "../ontology/concept.js";
 import type { DayRange } from "../text/day.js";
 import type { PhraseTable } from "../text/phrase-table.js";
 import type { Span } from "../text/span.js";
-import { isListed, isNear, type Qualifiers, readQualifiers } from "./qualifiers.js";
-import { covering, type Period, readPeriod } from "./read-period.js";
 
 export interface Quote extends Span {
   note: Note;
 }
 
 /** A part of the record that nothing has read. */
-export interface Unread {
-  why: "text that is not in English" | "a code that no loaded terminology has" | "a name that is not in the vocabulary";
+export interface Unread extends NonNullable<FactMeaning["unread"]> {
   /** What a row is of. Text may be of anything. */
   of?: FactKind;
-  /** Of a row's name. It bears only on concepts whose names hold half of them. */
-  stems?: readonly string[];
   written: DayRange;
   evidence: Quote;
 }

@@ -1,8 +1,8 @@
-import type { Fact, FactKind, FactStatus, Note, RowPlace } from "../input/note.js";
-import { copyMention, type Mention } from "../mapper/mention.js";
+import type { Fact, FactKind, FactStatus, RowPlace } from "../input/note.js";
+import type { Mention } from "../mapper/mention.js";
+import { type FactMeaning, tagRow } from "../mapper/read-fact.js";
 import { type Day, type DayRange, dayFromIso } from "../text/day.js";
 import type { Source } from "./event.js";
-import { type FactMeaning, ROW_TOKENS, wholeLine } from "./read-fact.js";
 
 const LABELS: Record<FactKind, string> = {
   result: "Result",
@@ -25,30 +25,6 @@ export const daysOf = (first: string | undefined, last = first): DayRange | unde
   first === undefined ? undefined : { earliest: dayFromIso(first), latest: dayFromIso(last ?? first) };
 
 export const rowId = ({ file, line }: RowPlace): string => `${file}:${line}`;
-
-/** A row's events all quote its whole line. */
-export function rowSource(
-  note: Note,
-  written: DayRange,
-  found: readonly Mention[] = [],
-  row: Source["row"] = {},
-): Source {
-  const sentence = wholeLine(note.text, ROW_TOKENS);
-  const { start, end, firstToken, lastToken } = sentence;
-  const mentions = found.map((mention) =>
-    copyMention(mention, {
-      start,
-      end,
-      firstToken,
-      lastToken,
-      sentence: 0,
-      cues: undefined,
-      date: mention.date && { ...mention.date, start, end },
-      measurements: mention.measurements?.map((measurement) => ({ ...measurement, start, end })),
-    }),
-  );
-  return { note, written, row, tagged: { note, tokens: ROW_TOKENS, sentences: [sentence], mentions } };
-}
 
 /** The line that people and models are shown. Nothing parses it. */
 function describeFact(
@@ -115,11 +91,13 @@ export function factSource(fact: Fact, { mentions, unread }: FactMeaning, patien
     ...effectOn(mention),
     ...(status && EFFECTS[status]),
   }));
-  return rowSource({ id, patient, date, text: describeFact(fact, status) }, written, placed, {
+  const note = { id, patient, date, text: describeFact(fact, status) };
+  const row = {
     start: began ?? daysOf(date) ?? before,
     // An end that is still to come may be a placeholder, such as 2099-12-31.
     end: isTimed || end <= now ? daysOf(fact.end) : undefined,
     isOpenOrder: isDrug && fact.resource !== undefined && status === "active" && end === undefined,
     unread: unread && status !== "refuted" ? { ...unread, of: kind } : undefined,
-  });
+  };
+  return { note, written, row, tagged: tagRow(note, placed) };
 }

@@ -1,11 +1,11 @@
 import type { DateBounds, Note, Patient, RowPlace } from "../input/note.js";
 import { isForeign, sensesOf, type TaggedNote } from "../mapper/mention.js";
+import { type FactReader, tagRow } from "../mapper/read-fact.js";
 import type { Concept } from "../ontology/concept.js";
 import { append } from "../platform/collections.js";
 import { type Day, dayFromIso } from "../text/day.js";
 import { ClinicalEvent, type Quote, type Source, type Unread } from "./event.js";
-import type { FactReader } from "./read-fact.js";
-import { daysOf, factSource, rowId, rowSource } from "./rows.js";
+import { daysOf, factSource, rowId } from "./rows.js";
 
 /** One patient's events, from notes and rows alike, as they were known on one day. */
 export interface Timeline {
@@ -77,7 +77,6 @@ function indexEvents(sources: readonly Source[]): Pick<Timeline, "events" | "for
 export function buildTimeline(patient: Patient, options: TimelineOptions): Timeline {
   const now = dayFromIso(options.now);
   const isKnown = ({ date }: { date?: string }) => date === undefined || date <= options.now;
-  const undated = () => ({ earliest: -Infinity, latest: now });
   const byDefault = options.datesLoneNote && patient.notes.length === 1 ? options.now : undefined;
   const notes = patient.notes.filter(isKnown).map((note) => {
     const date = note.date ?? byDefault;
@@ -90,7 +89,7 @@ export function buildTimeline(patient: Patient, options: TimelineOptions): Timel
 
   function cite<Stated extends RowPlace>(stated: Stated, text: string) {
     const note = { id: rowId(stated), patient: patient.id, text };
-    notes.push(rowSource(note, undated()));
+    notes.push({ note, written: { earliest: -Infinity, latest: now }, row: {}, tagged: tagRow(note, []) });
     return { ...stated, evidence: { note, start: 0, end: text.length } };
   }
   const { birth: born, sex: recordedSex } = patient.demographics ?? {};

@@ -1,12 +1,12 @@
 import type { Patient } from "../../input/note.js";
 import type { Mapper } from "../../mapper/create-mapper.js";
 import type { TaggedNote } from "../../mapper/mention.js";
+import { createFactReader, type FactReader } from "../../mapper/read-fact.js";
 import type { Concept } from "../../ontology/concept.js";
 import { cached } from "../../platform/collections.js";
 import { RefusedError } from "../../platform/errors.js";
 import { type DayRange, type Duration, dayFromIso, daysBefore } from "../../text/day.js";
 import type { ClinicalEvent } from "../../timeline/event.js";
-import { createFactReader, type FactReader } from "../../timeline/read-fact.js";
 import { buildTimeline, type Timeline, type TimelineOptions } from "../../timeline/timeline.js";
 import type { NamedSet, Protocol } from "./protocol/protocol.js";
 import type { Answer } from "./verdict.js";
@@ -41,7 +41,7 @@ function chooseNow({ id, notes, facts = [] }: Patient, { protocol, asOf, asOfIsD
   const isRefused = notes.some(({ date = "" }) => date > asOf) || (newest > asOf && dates.every((date) => date > asOf));
   if (!isRefused) return asOf;
   throw new RefusedError(
-    `Patient ${id} has a ${notes.some(({ date }) => date === newest) ? "note" : "row"} dated ${newest}, after today (${asOf}). Either give --as-of DATE, ` +
+    `Patient ${id} has a ${notes.some(({ date }) => date === newest) ? "note" : "row"} dated ${newest}, after today (${asOf}). Either give \`asOf\`, ` +
       'or for date-shifted notes put "now: newest record" in the protocol.',
   );
 }

@@ -1,8 +1,7 @@
 import type { Patient } from "../../input/note.js";
-import { deathCues, has, showsLife } from "../../mapper/death-cues.js";
+import { signsOfLife } from "../../mapper/find-death.js";
 import { dayFromIso, isoFromDay } from "../../text/day.js";
 import { codePointOffsets } from "../../text/span.js";
-import { tokenize } from "../../text/tokenize.js";
 import type { Source } from "../../timeline/event.js";
 import type { Chart } from "./chart.js";
 import { countsAgainst, leftOpen } from "./decision.js";
@@ -39,20 +38,15 @@ export function notedDeath(patient: Patient, chart: Chart, asOf: string | undefi
   const later = patient.notes
     .filter((other) => other !== note && (!other.date || !died || other.date > died))
     .map((other) => {
-      const cues = deathCues(tokenize(other.text));
-      return { ...other, cues, isOfDeath: has(cues, "mourning") || telling.some((told) => told.note === other) };
+      const signs = signsOfLife(other.text);
+      return { ...signs, date: other.date, isOfDeath: signs.isMourning || telling.some((told) => told.note === other) };
     });
-  const goesOn = later.some(({ cues, isOfDeath }) => !isOfDeath || showsLife(cues));
+  const goesOn = later.some(({ mayLive, isOfDeath }) => !isOfDeath || mayLive);
   if (died === undefined) return { isFirm: isFirm && !goesOn, evidence };
 
   const paperworkEnds = isoFromDay(dayFromIso(died) + PAPERWORK_DAYS);
   const wasSeen = later.some(
-    ({ cues, isOfDeath, date = "" }) =>
-      !isOfDeath &&
-      date > paperworkEnds &&
-      date > (note.date ?? "") &&
-      // Where a relative is on the phone, "she reports" shows nothing.
-      (has(cues, "other") && has(cues, "news") ? has(cues, "alive") : showsLife(cues)),
+    ({ isAlive, isOfDeath, date = "" }) => isAlive && !isOfDeath && date > paperworkEnds && date > (note.date ?? ""),
   );
   if (wasSeen) return undefined;
   const rowsGoOn = (lastContact({ ...patient, notes: [] }) ?? "") > paperworkEnds;

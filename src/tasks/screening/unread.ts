@@ -1,9 +1,9 @@
 import type { InputFailure } from "../../input/note.js";
+import { stemsOf } from "../../mapper/read-fact.js";
 import type { Group } from "../../ontology/concept.js";
 import { cached } from "../../platform/collections.js";
 import { formatCount } from "../../platform/format.js";
 import type { Unread } from "../../timeline/event.js";
-import { stemsOf } from "../../timeline/read-fact.js";
 import { type Chart, isWithin } from "./chart.js";
 import type { Criterion, NamedSet, Rule } from "./protocol/protocol.js";
 

@@ -6,13 +6,13 @@ import type { InputOptions } from "../../input/note-options.js";
 import { readPatients } from "../../input/read-patients.js";
 import type { Mapper } from "../../mapper/create-mapper.js";
 import { type Measurement, type Mention, sensesOf } from "../../mapper/mention.js";
+import { createFactReader, type FactReader } from "../../mapper/read-fact.js";
 import type { Group } from "../../ontology/concept.js";
 import { cached } from "../../platform/collections.js";
 import { RefusedError } from "../../platform/errors.js";
 import { type Day, type DayRange, isoFromDay, today } from "../../text/day.js";
 import { codePointOffsets } from "../../text/span.js";
 import { type ClinicalEvent, type Reading, readingsOf } from "../../timeline/event.js";
-import { createFactReader, type FactReader } from "../../timeline/read-fact.js";
 import { buildTimeline } from "../../timeline/timeline.js";
 
 /** The days on which something may have happened, as YYYY-MM-DD. An open side is null. */

@@ -1,6 +1,6 @@
 import type { Patient } from "../../../input/note.js";
 import type { Mapper } from "../../../mapper/create-mapper.js";
-import type { FactFault } from "../../../timeline/read-fact.js";
+import type { FactFault } from "../../../mapper/read-fact.js";
 import { rowId } from "../../../timeline/rows.js";
 import { factReaderFor } from "../chart.js";
 import type { Protocol } from "../protocol/protocol.js";

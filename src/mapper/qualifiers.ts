@@ -1,5 +1,5 @@
 // What the words around a mention add to the mapper's reading. Rules read the answers, and never the tokens.
-import type { Mention, TaggedNote } from "../mapper/mention.js";
+
 import type { Concept } from "../ontology/concept.js";
 import { cached } from "../platform/collections.js";
 import { firstWhere } from "../text/first-where.js";
@@ -8,6 +8,7 @@ import { COMMA } from "../text/marks.js";
 import { PhraseTable } from "../text/phrase-table.js";
 import { sentenceAt } from "../text/sentence.js";
 import { NUMBER, type Tokens, WORD } from "../text/tokenize.js";
+import type { Mention, TaggedNote } from "./mention.js";
 
 export interface Qualifiers {
   /** It stands in a heading, as in "Substance abuse history:", whose answer does not deny it. */

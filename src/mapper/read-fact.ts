@@ -1,6 +1,4 @@
 import type { Fact, FactKind, Note } from "../input/note.js";
-import { createMention, isForeign, type Mention, OWN_PHRASE, type TaggedNote } from "../mapper/mention.js";
-import { createMeasurer } from "../mapper/values/create-measurer.js";
 import type { Concept } from "../ontology/concept.js";
 import { findUnit, labOf } from "../ontology/labs.js";
 import type { Ontology } from "../ontology/ontology.js";
@@ -10,8 +8,9 @@ import { splitCell } from "../platform/tables/read-data-table.js";
 import { readRules } from "../text/load-phrase-table.js";
 import type { Sentence } from "../text/sentence.js";
 import { type Tokens, tokenize, WORD } from "../text/tokenize.js";
-import type { Unread } from "./event.js";
+import { copyMention, createMention, isForeign, type Mention, OWN_PHRASE, type TaggedNote } from "./mention.js";
 import { hasRole } from "./qualifiers.js";
+import { createMeasurer } from "./values/create-measurer.js";
 
 const STEM_LENGTH = 5;
 
@@ -25,9 +24,9 @@ export function stemsOf(name: string): string[] {
 }
 
 /** A row is read by its fields, so its whole line counts as one token, which is no cue. */
-export const ROW_TOKENS = tokenize("row");
+const ROW_TOKENS = tokenize("row");
 
-export function wholeLine(text: string, { count }: Tokens): Sentence {
+function wholeLine(text: string, { count }: Tokens): Sentence {
   return {
     start: 0,
     end: text.length,
@@ -37,6 +36,25 @@ export function wholeLine(text: string, { count }: Tokens): Sentence {
     section: "other",
     headingSentence: -1,
   };
+}
+
+/** A row's line as a note of one sentence, all of which each of its mentions quotes. */
+export function tagRow(note: Note, found: readonly Mention[]): TaggedNote {
+  const sentence = wholeLine(note.text, ROW_TOKENS);
+  const { start, end, firstToken, lastToken } = sentence;
+  const mentions = found.map((mention) =>
+    copyMention(mention, {
+      start,
+      end,
+      firstToken,
+      lastToken,
+      sentence: 0,
+      cues: undefined,
+      date: mention.date && { ...mention.date, start, end },
+      measurements: mention.measurements?.map((measurement) => ({ ...measurement, start, end })),
+    }),
+  );
+  return { note, tokens: ROW_TOKENS, sentences: [sentence], mentions };
 }
 
 const BLOOD =
@@ -100,7 +118,14 @@ export interface FactMeaning {
   mentions: readonly Mention[];
   fault?: FactFault;
   /** Where it is not known what the row is of. */
-  unread?: Pick<Unread, "why" | "stems">;
+  unread?: {
+    why:
+      | "text that is not in English"
+      | "a code that no loaded terminology has"
+      | "a name that is not in the vocabulary";
+    /** Of its name. It bears only on concepts whose names hold half of them. */
+    stems?: readonly string[];
+  };
 }
 
 const HEADINGS: Record<FactKind, string> = {

@@ -1,13 +1,14 @@
 // The mapper gives a mention one date. This reads the other end of "from January to June".
-import type { Mention, TaggedNote } from "../mapper/mention.js";
-import { anchorOf, type NoteAnchor } from "../mapper/values/find-dates.js";
+
 import { calendarDate, type DayRange, dayOf, MONTHS } from "../text/day.js";
 import { CLOSE_BRACKET, COLON, COMMA, PERIOD, SEMICOLON } from "../text/marks.js";
 import { readCalendarDate } from "../text/read-calendar-date.js";
 import { readRelativeDate } from "../text/read-relative-date.js";
 import type { Span } from "../text/span.js";
 import { CAPITALISED, type Tokens, tokenSpanOf, tokenText, WORD } from "../text/tokenize.js";
+import type { Mention, TaggedNote } from "./mention.js";
 import { hasRole, mentionsBeside } from "./qualifiers.js";
+import { anchorOf, type NoteAnchor } from "./values/find-dates.js";
 
 /** When something began and when it ended, where the record says. */
 export interface Period {
