@@ -11,7 +11,7 @@ import { createRespeller } from "./lexicon/create-respeller.js";
 import type { Lexicon } from "./lexicon/lexicon.js";
 import { AFTER_NON, createWordReader, RESPELLED } from "./lexicon/words.js";
 import { createSentenceMatcher } from "./matching/create-sentence-matcher.js";
-import type { Match, Passage } from "./matching/match.js";
+import type { Match, NameContext, Passage } from "./matching/match.js";
 import { mayBeRead } from "./matching/read-term.js";
 import { createMention, type Mention, type TaggedNote } from "./mention.js";
 import { isOnlyHeading, splitSentences } from "./sections.js";
@@ -31,6 +31,8 @@ export interface MapperOptions {
 export interface Mapper {
   /** `ownTerms` are phrases outside the ontology, such as a protocol defines. */
   tag(note: Note, ownTerms?: PhraseTable<Concept>): TaggedNote;
+  /** Tags the name in a row of a table. */
+  tagName(name: string, context: NameContext, ownTerms?: PhraseTable<Concept>): TaggedNote;
   /** For a note that was tagged without them. */
   addOwnTerms(tagged: TaggedNote, ownTerms: PhraseTable<Concept>): void;
 }
@@ -59,12 +61,12 @@ export function createMapper({ ontology, lexicon, rules, groups = CLINICAL_GROUP
   const match = createSentenceMatcher(ontology, lexicon, createDisambiguator({ ontology, lexicon, groups, respell }));
   const { qualify, addOwnTerms } = createQualifier({ ontology, rules });
 
-  function findMentions(tokens: Tokens, sentences: Sentence[]): Mention[] {
+  function findMentions(tokens: Tokens, sentences: Sentence[], row?: NameContext): Mention[] {
     const mentions: Mention[] = [];
     const defined = new DefinedAbbreviations();
     for (let index = 0; index < sentences.length; index++) {
       const sentence = sentences[index];
-      const passage = { tokens, sentence, words: readWords(tokens, sentence.firstToken, sentence.lastToken) };
+      const passage = { tokens, sentence, words: readWords(tokens, sentence.firstToken, sentence.lastToken), row };
       let matches = match(passage, defined.usesIn(passage));
       if (defined.learn(passage, matches)) matches = match(passage, defined.usesIn(passage));
       for (const found of matches) {
@@ -78,18 +80,21 @@ export function createMapper({ ontology, lexicon, rules, groups = CLINICAL_GROUP
     return mentions;
   }
 
+  function tag(note: Note, ownTerms?: PhraseTable<Concept>, row?: NameContext): TaggedNote {
+    const tokens = tokenize(note.text);
+    const sentences = splitSentences(tokens, row?.section);
+    const tagged: TaggedNote = { note, tokens, sentences, mentions: findMentions(tokens, sentences, row) };
+    tagged.foreign = findForeignText(tagged);
+    tagged.death = findDeath(tagged);
+    qualify(tagged);
+    tagged.mentions = tagged.mentions.filter((mention) => !isOnlyHeading(tagged, mention));
+    if (ownTerms) addOwnTerms(tagged, ownTerms);
+    return tagged;
+  }
+
   return {
+    tag: (note, ownTerms) => tag(note, ownTerms),
+    tagName: (text, context, ownTerms) => tag({ id: "", patient: "", text }, ownTerms, context),
     addOwnTerms,
-    tag(note, ownTerms) {
-      const tokens = tokenize(note.text);
-      const sentences = splitSentences(tokens);
-      const tagged: TaggedNote = { note, tokens, sentences, mentions: findMentions(tokens, sentences) };
-      tagged.foreign = findForeignText(tagged);
-      tagged.death = findDeath(tagged);
-      qualify(tagged);
-      tagged.mentions = tagged.mentions.filter((mention) => !isOnlyHeading(tagged, mention));
-      if (ownTerms) addOwnTerms(tagged, ownTerms);
-      return tagged;
-    },
   };
 }

@@ -84,14 +84,9 @@ const VERBS = new Set<Role>(["died", "expired", "may have died", "passed"]);
 const CLOCK =
   /^[^.\n\d]{0,30}?(?:[\d/-]{3,10},? [^.\n\d]{0,6}?)?(?:\b(?!00:00)[012]?\d:[0-5]\d\b|(?:\bat|@|^:?) *[012]\d[0-5]\d\b|\b\d\d? ?[ap]\.?m\b)/i;
 const frames = loadWordLists("death-frames.tsv");
-const anyOf = (list: string) =>
-  `(?:${frames
-    .phrases(list)
-    .join("|")
-    .replace(/[^\w |]/g, "\\$&")})`;
-const TIME_OR_DATE = new RegExp(`^[ \\t:,=-]*(?:${anyOf("before time")} *)*(?:\\d|[a-z]{3,9}\\.? \\d)`, "i");
-const MAY_BE_DEATHBED = new RegExp(`^ *(?:[.,@]|at\\b|on\\b|${anyOf("after passed")}|\\d+/)`, "i");
-const GIVES_CAUSE = new RegExp(`^ ${anyOf("cause")} `, "i");
+const TIME_OR_DATE = new RegExp(`^[ \\t:,=-]*(?:${frames.anyOf("before time")} *)*(?:\\d|[a-z]{3,9}\\.? \\d)`, "i");
+const MAY_BE_DEATHBED = new RegExp(`^ *(?:[.,@]|at\\b|on\\b|${frames.anyOf("after passed")}|\\d+/)`, "i");
+const GIVES_CAUSE = new RegExp(`^ ${frames.anyOf("cause")} `, "i");
 const ADJECTIVES = frames.set("adjective");
 const EMPTY_BOX = /(?:\[ ?\]|\( ?\)|☐|_) *$/;
 const ASKS = /^[^.\n]*(?:\?|:(?!\d\d))/;

@@ -1,21 +1,25 @@
 import type { Fact, FactKind, Note } from "../input/note.js";
-import type { Concept } from "../ontology/concept.js";
+import { type Concept, starterId } from "../ontology/concept.js";
 import { findUnit, labOf } from "../ontology/labs.js";
 import type { Ontology } from "../ontology/ontology.js";
 import { idFor, prefixFor } from "../ontology/parse-code.js";
 import { cached } from "../platform/collections.js";
-import { splitCell } from "../platform/tables/read-data-table.js";
-import { readRules } from "../text/load-phrase-table.js";
-import type { Sentence } from "../text/sentence.js";
-import { type Tokens, tokenize, WORD } from "../text/tokenize.js";
+import { loadWordLists } from "../text/load-phrase-table.js";
+import type { PhraseTable } from "../text/phrase-table.js";
+import { type SectionKind, wholeLine } from "../text/sentence.js";
+import { tokenize, WORD } from "../text/tokenize.js";
+import type { Mapper } from "./create-mapper.js";
 import { copyMention, createMention, isForeign, type Mention, OWN_PHRASE, type TaggedNote } from "./mention.js";
-import { hasRole } from "./qualifiers.js";
 import { createMeasurer } from "./values/create-measurer.js";
 
 const STEM_LENGTH = 5;
 
-const rows = readRules<"words">("vague-words.tsv");
-const VAGUE = new Set(rows.flatMap(({ words }) => splitCell(words)));
+const ROW_WORDS = loadWordLists("row-words.tsv");
+const VAGUE = new Set(ROW_WORDS.phrases("vague"));
+const SAME_TEST = ROW_WORDS.set("same test");
+const BLOOD = new RegExp(`^(?:${ROW_WORDS.anyOf("usual specimen")}\\b[ ,]*)+$`, "i");
+const OTHER_SPECIMEN = new RegExp(`\\b${ROW_WORDS.anyOf("other specimen")}\\b`, "i");
+const NO_UNIT = new RegExp(`^${ROW_WORDS.anyOf("no unit")}?$`, "i");
 
 /** How each telling word of a name begins, so that "infarc" is "infarction". A code has no such word. */
 export function stemsOf(name: string): string[] {
@@ -25,18 +29,6 @@ export function stemsOf(name: string): string[] {
 
 /** A row is read by its fields, so its whole line counts as one token, which is no cue. */
 const ROW_TOKENS = tokenize("row");
-
-function wholeLine(text: string, { count }: Tokens): Sentence {
-  return {
-    start: 0,
-    end: text.length,
-    firstToken: 0,
-    lastToken: count - 1,
-    bodyToken: 0,
-    section: "other",
-    headingSentence: -1,
-  };
-}
 
 /** A row's line as a note of one sentence, all of which each of its mentions quotes. */
 export function tagRow(note: Note, found: readonly Mention[]): TaggedNote {
@@ -57,9 +49,6 @@ export function tagRow(note: Note, found: readonly Mention[]): TaggedNote {
   return { note, tokens: ROW_TOKENS, sentences: [sentence], mentions };
 }
 
-const BLOOD =
-  /^(?:(?:serum|plasma|blood|or|venous|arterial|capillary|platelet poor|tissue|specimen|breast|cancer)\b[ ,]*)+$/i;
-
 /** A laboratory's name for a test, in the order that a note would have it: "Bilirubin.total [Mass/volume] in Serum". */
 function spellings(name: string): string[] {
   const short = name
@@ -78,21 +67,24 @@ function spellings(name: string): string[] {
   return [...new Set([name, ...forms.map((form) => [...specimens, form].join(" "))])];
 }
 
-/** The one test that a row's name stands for, whole. */
-function findTest(name: string, isNumeric: boolean, tag: (text: string) => TaggedNote): Concept | undefined {
-  for (const spelling of spellings(name)) {
-    // What follows the name settles its sense, as in "EGFR 55" and "EGFR positive".
-    const { tokens, mentions } = tag(`Labs: ${spelling} ${isNumeric ? "1" : "positive"}`);
-    const labs = mentions.filter(({ concept, inexact }) => concept?.group === "lab" && !inexact);
-    const whole = labs.some(({ nested }) => !nested) ? labs.filter(({ nested }) => !nested) : labs;
-    const isCovered = (flags: number, at: number) =>
-      !(flags & WORD) ||
-      hasRole(tokens, "same test", at) ||
-      whole.some(({ firstToken, lastToken }) => firstToken <= at && at <= lastToken);
-    const concept = whole[0]?.concept;
-    if (concept && whole.every((other) => other.concept === concept) && tokens.flags.every(isCovered)) return concept;
-  }
-  return undefined;
+/** The one test that a name stands for, whole. `testsOf` gives those that another term stands for, as "HIV" does. */
+function wholeTest({ tokens, mentions }: TaggedNote, testsOf: (concept: Concept) => Concept[]): Concept | undefined {
+  const labs = mentions.flatMap((mention) => {
+    const { concept, inexact } = mention;
+    if (!concept || inexact) return [];
+    return concept.group === "lab"
+      ? mention
+      : testsOf(concept).map((test) => ({ ...mention, concept: test, nested: true }));
+  });
+  const whole = labs.some(({ nested }) => !nested) ? labs.filter(({ nested }) => !nested) : labs;
+  const isCovered = (flags: number, at: number) =>
+    !(flags & WORD) ||
+    SAME_TEST.has(tokens.hashes[at]) ||
+    whole.some(({ firstToken, lastToken }) => firstToken <= at && at <= lastToken);
+  const concept = whole[0]?.concept;
+  return concept && whole.every((other) => other.concept === concept) && tokens.flags.every(isCovered)
+    ? concept
+    : undefined;
 }
 
 /** The numbers of a cell as notes write them, however a spreadsheet has: "1 200,5", "1.200,5", "1.2005E+03". */
@@ -128,12 +120,12 @@ export interface FactMeaning {
   };
 }
 
-const HEADINGS: Record<FactKind, string> = {
-  result: "Labs",
-  condition: "Diagnoses",
-  medication: "Medications",
-  allergy: "Allergies",
-  procedure: "Procedures",
+const SECTIONS: Record<FactKind, SectionKind> = {
+  result: "labs",
+  condition: "diagnoses",
+  medication: "medications",
+  allergy: "allergies",
+  procedure: "procedure",
 };
 const BARE_CODE = { why: "a code that no loaded terminology has" } as const;
 const MOST_REMEMBERED = 20_000;
@@ -160,6 +152,8 @@ const plainUnit = (unit: string) =>
     .replace("*", "^")
     .replace(/^deg(?=F)|^(C)el$/, "$1");
 
+const isNone = (name = "") => ROW_WORDS.phrases("none").includes(name.toLowerCase().replace(/\.$/, ""));
+
 const isNumeric = ({ value = "" }: Fact) => /^[\s<>=≤≥-]*\.?\d/.test(value);
 
 /** "ST elevation involving other coronary artery of anterior wall" is more than the ECG finding in it. */
@@ -182,25 +176,37 @@ function remembering<Value>(keyOf: (fact: Fact) => string, find: (fact: Fact) =>
 
 export type FactReader = (fact: Fact) => FactMeaning;
 
-/** Finds a row's concepts by its codes and names, and reads its result as one in a note is read. */
-export function createFactReader(ontology: Ontology, tagNote: (note: Note) => TaggedNote): FactReader {
-  const { measure } = createMeasurer(ontology);
-  const tag = (text: string) => tagNote({ id: "", patient: "", text });
+/** Finds a row's concepts by its codes and names, and reads its result from its value, unit and range. */
+export function createFactReader(ontology: Ontology, mapper: Mapper, ownTerms?: PhraseTable<Concept>): FactReader {
+  const { measureFields, testsOf } = createMeasurer(ontology);
+  const tag = (name: string, kind?: FactKind) =>
+    mapper.tagName(name, { section: kind ? SECTIONS[kind] : "none" }, ownTerms);
   const mentionOf = (concept: Concept) => createMention(ROW_TOKENS, 0, 0, 0, concept);
   const codedAs = ({ kind, codes }: Fact) => codes.flatMap((code) => ontology.conceptById(idOf(code, kind)) ?? []);
   const namesOf = (fact: Fact) =>
     [...fact.names, ...codedAs(fact).map(({ name }) => name)].filter(({ length }) => length <= LONGEST_NAME);
 
+  function findTest(name: string, fact: Fact): Concept | undefined {
+    const context = { section: "labs", valueCue: isNumeric(fact) ? "<value>" : "positive" } as const;
+    for (const spelling of spellings(name)) {
+      const test = wholeTest(mapper.tagName(spelling, context, ownTerms), isNumeric(fact) ? () => [] : testsOf);
+      if (test) return test;
+    }
+    return undefined;
+  }
+
   function testOf(fact: Fact): Concept | undefined {
     const [coded, names] = [codedAs(fact), namesOf(fact)];
     // A test of another specimen is not rescued by a looser name further down the list.
-    const other = names.find((name) => /\b(urine|csf|spinal|fluid|stool)\b/i.test(name));
-    const named = (other ? [other] : names).map((name) => findTest(name, isNumeric(fact), tag));
+    const other = names.find((name) => OTHER_SPECIMEN.test(name));
+    const named = (other ? [other] : names).map((name) => findTest(name, fact));
     return coded.find(labOf) ?? named.find(Boolean) ?? coded.find(({ group }) => group === "lab");
   }
 
   function mentionsOf(fact: Fact): Mention[] {
     const { kind } = fact;
+    const allergy = kind === "allergy" && isNone(fact.names[0]) && ontology.conceptById(starterId("hypersensitivity"));
+    if (allergy && codedAs(fact).length === 0) return [copyMention(mentionOf(allergy), { negated: true })];
     const fits = ({ concept, candidates, measurements }: Mention) => {
       const { group, types } = concept ?? candidates?.[0] ?? {};
       if (types === OWN_PHRASE) return true;
@@ -208,11 +214,10 @@ export function createFactReader(ontology: Ontology, tagNote: (note: Note) => Ta
       // A diagnosis may hold a stage or a marker's result.
       return group === "lab" ? measurements?.some(({ levels, result }) => levels ?? result) : group !== "anatomy";
     };
-    const heading = kind ? `${HEADINGS[kind]}: ` : "";
     const named =
       namesOf(fact)
         .filter((name) => !DIAGNOSIS_CODE.test(name) || kind === "medication")
-        .map((name) => tag(heading + name))
+        .map((name) => tag(name, kind))
         .map((tagged) => tagged.mentions.filter((mention) => fits(mention) && !isForeign(tagged, mention)))
         .find((found) => found.length > 0) ?? [];
     // A product and its ingredient would count as two drugs.
@@ -224,20 +229,17 @@ export function createFactReader(ontology: Ontology, tagNote: (note: Note) => Ta
 
   function readResult(test: Concept, fact: Fact): FactMeaning {
     const { value = "", unit = "" } = fact;
-    const range = isNumeric(fact) && fact.range;
+    const range = isNumeric(fact) && fact.range ? plainNumbers(fact.range) : undefined;
     const lab = labOf(test);
     const written = plainUnit(unit);
-    const isScore = lab?.units[0].name === "" && /^(1|points?|score|ratio)?$/i.test(written);
+    const isScore = lab?.units[0].name === "" && NO_UNIT.test(written);
     const named = lab && !isScore && written ? findUnit(lab, written)?.name : "";
     // A value in an unknown unit must not be read in a likely one.
     const spellings = named === undefined && /\d/.test(value) ? [] : spellingsOf(value, lab?.normal?.high);
-    const readings = spellings.flatMap((spelling) => {
-      const mention = mentionOf(test);
-      const tokens = tokenize(`row: ${spelling} ${named ?? ""}${range ? ` (ref ${plainNumbers(range)})` : ""}`);
-      const parts = measure({ tokens, sentence: wholeLine(tokens.text, tokens), dates: [], columns: [] }, [mention]);
-      return mention.measurements || parts.length > 0 ? { mentions: [mention, ...parts] } : [];
-    });
-    if (readings.length === 1) return readings[0];
+    const readings = spellings
+      .map((spelling) => measureFields(test, { value: spelling, unit: named || undefined, range }))
+      .filter(({ length }) => length > 0);
+    if (readings.length === 1) return { mentions: readings[0] };
     const mention = mentionOf(test);
     // It still stands as the latest result, so that an older one is not taken for that.
     if (value) mention.measurements = [{ start: 0, end: 0, result: lab ? undefined : "equivocal" }];

@@ -128,16 +128,16 @@ function endsShortSection(tokens: Tokens, opener: Sentence, first: number, last:
   return last - first > LONGEST_ALLERGY_ENTRY || (label !== undefined && (flag & LINE_START) !== 0);
 }
 
-/** A note's sentences, each with the section that it stands in. */
-export function splitSentences(tokens: Tokens): Sentence[] {
-  const firsts = findSentenceStarts(tokens, (token) => forcesSentence(tokens, token));
+/** A note's sentences, each with the section that it stands in. Text whose section is `known` has no headings. */
+export function splitSentences(tokens: Tokens, known?: SectionKind): Sentence[] {
+  const firsts = findSentenceStarts(tokens, (token) => !known && forcesSentence(tokens, token));
   const sentences: Sentence[] = [];
-  let section: SectionKind = "none";
+  let section = known ?? "none";
   let headingSentence = -1;
   for (let index = 0; index < firsts.length; index++) {
     const firstToken = firsts[index];
     const lastToken = (index + 1 < firsts.length ? firsts[index + 1] : tokens.count) - 1;
-    const heading = findHeading(tokens, firstToken);
+    const heading = known ? undefined : findHeading(tokens, firstToken);
     let bodyToken = firstToken;
     if (heading?.section && heading.lastToken <= lastToken) {
       section = heading.section;
@@ -145,6 +145,7 @@ export function splitSentences(tokens: Tokens): Sentence[] {
       bodyToken = heading.lastToken + 1;
       while (bodyToken <= lastToken && tokens.hashes[bodyToken] === COMMA) bodyToken++;
     } else if (
+      !known &&
       SHORT_SECTIONS.has(section) &&
       endsShortSection(tokens, sentences[headingSentence], firstToken, lastToken, heading)
     ) {

@@ -55,9 +55,17 @@ export function loadWordLists(name: string) {
     return words;
   }
 
+  const phrases = (list: string): string[] => entries(list).map(([phrase]) => phrase);
+
   return {
     entries,
-    phrases: (list: string): string[] => entries(list).map(([phrase]) => phrase),
+    phrases,
+    /** A group for a regular expression, which matches any phrase of the lists. */
+    anyOf: (...lists: string[]): string =>
+      `(?:${lists
+        .flatMap(phrases)
+        .join("|")
+        .replace(/[^\w |]/g, "\\$&")})`,
     /** By token hash, for a list of single words or marks. */
     map,
     set: (list: string): WordSet => map(list, () => true),

@@ -1,5 +1,6 @@
 import { firstWhere } from "./first-where.js";
 import type { TokenSpan } from "./span.js";
+import type { Tokens } from "./tokenize.js";
 
 /** The kinds of section that `ontology/rules/sections.tsv` sorts headings into. */
 export const SECTION_KINDS = [
@@ -41,4 +42,17 @@ export interface Sentence extends TokenSpan {
 /** The index of the sentence that holds an offset. */
 export function sentenceAt(sentences: readonly Sentence[], offset: number): number {
   return firstWhere(sentences.length - 1, (at) => sentences[at].end > offset);
+}
+
+/** All of a table's field as one sentence. */
+export function wholeLine(text: string, { count }: Tokens): Sentence {
+  return {
+    start: 0,
+    end: text.length,
+    firstToken: 0,
+    lastToken: count - 1,
+    bodyToken: 0,
+    section: "other",
+    headingSentence: -1,
+  };
 }

@@ -1,5 +1,5 @@
 import type { Fact, FactKind, FactStatus, RowPlace } from "../input/note.js";
-import type { Mention } from "../mapper/mention.js";
+import { type Mention, sensesOf } from "../mapper/mention.js";
 import { type FactMeaning, tagRow } from "../mapper/read-fact.js";
 import { type Day, type DayRange, dayFromIso } from "../text/day.js";
 import type { Source } from "./event.js";
@@ -75,7 +75,7 @@ export function factSource(fact: Fact, { mentions, unread }: FactMeaning, patien
 
   function effectOn(mention: Mention): Partial<Mention> {
     if (isDrug) return asDrug(status, written, end, now);
-    if (kind === "allergy" && mention.concept?.group === "drug")
+    if (kind === "allergy" && sensesOf(mention)[0]?.group === "drug")
       return { status: "allergy", uncertain: mention.uncertain || hasEnded || status === "past" };
     return hasEnded && kind !== "procedure" ? { status: "resolved" } : {};
   }

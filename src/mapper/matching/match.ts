@@ -1,13 +1,23 @@
 import type { Concept } from "../../ontology/concept.js";
-import type { Sentence } from "../../text/sentence.js";
+import type { SectionKind, Sentence } from "../../text/sentence.js";
 import type { Tokens } from "../../text/tokenize.js";
 import type { Words } from "../lexicon/words.js";
+
+/** What a row's other fields say of its name. */
+export interface NameContext {
+  /** Where a note would list it. */
+  section: SectionKind;
+  /** The kind of value settles a test's sense: "EGFR" with a number is the kidney's, and with a word the gene. */
+  valueCue?: "<value>" | "positive";
+}
 
 /** The sentence being matched. */
 export interface Passage {
   tokens: Tokens;
   sentence: Sentence;
   words: Words;
+  /** Set where the text is the name in a table's row. */
+  row: NameContext | undefined;
 }
 
 /** A term found in a sentence. Both ends are indexes into its words, and inclusive. */

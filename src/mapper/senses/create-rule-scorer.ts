@@ -4,6 +4,7 @@ import { readNumber } from "../../text/read-number.js";
 import type { Sentence } from "../../text/sentence.js";
 import { hashOf, LINE_START, NUMBER, type Tokens, tokenText } from "../../text/tokenize.js";
 import { wordSet } from "../../text/word-set.js";
+import type { NameContext } from "../matching/match.js";
 import { PLACES, type Place, SENSE_WORDS, type SenseRule } from "./sense-rules.js";
 
 /** What each kind of evidence is worth. A nearby cue is worth a little less for each token between. */
@@ -66,7 +67,14 @@ export function createRuleScorer(rules: readonly SenseRule[]) {
   const scores = new Float64Array(rules.length);
   const cueScores = new Float64Array(rules.length * PLACES.length);
 
-  return (tokens: Tokens, sentence: Sentence, first: number, last: number, groupBefore?: string): Float64Array => {
+  return (
+    tokens: Tokens,
+    sentence: Sentence,
+    first: number,
+    last: number,
+    groupBefore?: string,
+    row?: NameContext,
+  ): Float64Array => {
     const { hashes } = tokens;
     let before = first - 1;
     while (looksBack && before > sentence.firstToken && before > first - 3 && LEADS_IN.has(hashes[before])) before--;
@@ -85,6 +93,15 @@ export function createRuleScorer(rules: readonly SenseRule[]) {
         else if (place === "before" && token < first && phrase.lastToken >= before) cueScores[slot] = WEIGHT.before;
         else if (place === "after" && token > last && token <= after) cueScores[slot] = WEIGHT.after;
       }
+    }
+
+    // A row's kind and value count as cues on each side of its name, as in "medications: lithium" and "EGFR positive".
+    for (let index = 0; row && index < rules.length; index++) {
+      const [rule, slot] = [rules[index], index * PLACES.length];
+      const ends = after > sentence.lastToken || (after === sentence.lastToken && LEADS_ON.has(hashes[after]));
+      if (first === 0 && rule.before.includes(sentence.section)) cueScores[slot] = WEIGHT.before;
+      if (ends && rule.after.includes(row.valueCue ?? "")) cueScores[slot + 1] = WEIGHT.after;
+      if (rule.near.includes(sentence.section)) cueScores[slot + 2] ||= WEIGHT.near - 2 / WINDOW;
     }
 
     const amount = readsAmounts && after <= sentence.lastToken ? amountAt(tokens, after) : undefined;

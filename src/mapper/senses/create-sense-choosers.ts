@@ -107,10 +107,10 @@ export function createSenseChoosers(ontology: Ontology, entryOf: (form: string) 
       totals[0] = isUncontested ? -WEIGHT.default : 0;
       if (mustStandOut && !standsOut(passage, found, !(form & FORM.abbreviation))) totals[0] = EVERYDAY_SENSE;
       for (let place = 1; place < totals.length; place++) totals[place] = 0;
-      const { tokens, sentence, words } = passage;
+      const { tokens, sentence, words, row } = passage;
       const groupBefore = previous?.last === found.first - 1 ? (previous.meaning.concept?.group ?? "") : undefined;
       for (const { score, rulesBySense } of scoredSets) {
-        const scores = score(tokens, sentence, words.tokens[found.first], words.tokens[found.last], groupBefore);
+        const scores = score(tokens, sentence, words.tokens[found.first], words.tokens[found.last], groupBefore, row);
         for (let place = 0; place < totals.length; place++) {
           let best = 0;
           for (const rule of rulesBySense[place]) best = Math.max(best, scores[rule]);

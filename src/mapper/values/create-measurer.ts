@@ -5,13 +5,13 @@ import { splitCell } from "../../platform/tables/read-data-table.js";
 import { readRules } from "../../text/load-phrase-table.js";
 import { COLON, COMMA, SEMICOLON, SLASH } from "../../text/marks.js";
 import { applyComparator } from "../../text/read-quantity.js";
-import type { Sentence } from "../../text/sentence.js";
-import { hashOf, NUMBER, type Tokens } from "../../text/tokenize.js";
-import { byPosition, copyMention, type Measurement, type Mention, type TestResult } from "../mention.js";
+import { type Sentence, wholeLine } from "../../text/sentence.js";
+import { hashOf, NUMBER, type Tokens, tokenize } from "../../text/tokenize.js";
+import { byPosition, copyMention, createMention, type Measurement, type Mention, type TestResult } from "../mention.js";
 import { dateOfEvent } from "./date-of-event.js";
 import type { ResultPlace } from "./find-values.js";
 import { readOutcomes } from "./read-outcomes.js";
-import { readResults } from "./read-results.js";
+import { readReference, readResults } from "./read-results.js";
 import { readLength, readValue, type WrittenValue } from "./read-value.js";
 import { toMeasurement } from "./to-measurement.js";
 import { GOALS, LINKS, OTHER_SPECIMENS, valueWords } from "./value-words.js";
@@ -106,6 +106,12 @@ function createImplier(ontology: Ontology) {
   return {
     impliesTests: ({ concept }: Mention) => implications.has(concept),
 
+    /** The tests that a term names only where a result goes with it. */
+    testsOf(concept: Concept): Concept[] {
+      const { tests = [], result } = implications.get(concept) ?? {};
+      return result ? [] : tests;
+    },
+
     impliedTests(term: Mention): Mention[] {
       const { tests = [], result } = implications.get(term.concept) ?? {};
       if (result && term.negated) return [];
@@ -118,6 +124,11 @@ function createImplier(ontology: Ontology) {
 }
 
 type Row = Omit<ResultPlace, "limit">;
+
+function placeOfField(text: string): ResultPlace {
+  const tokens = tokenize(text);
+  return { tokens, sentence: wholeLine(text, tokens), limit: tokens.count, dates: [], columns: [] };
+}
 
 const URINE_INITIAL = hashOf("u");
 
@@ -157,7 +168,7 @@ export function createMeasurer(ontology: Ontology) {
     concepts.flatMap((concept) => (concept && labOf(concept)) ?? []);
 
   const [height, weight] = ["body height", "body weight"].map(conceptNamed);
-  const { impliesTests, impliedTests } = createImplier(ontology);
+  const { impliesTests, impliedTests, testsOf } = createImplier(ontology);
 
   /** Only what is normally absent is called positive or negative. "Negative glucose" is of the urine. */
   function mayBePositive({ concept }: Mention): boolean {
@@ -186,7 +197,7 @@ export function createMeasurer(ontology: Ontology) {
   const mayHaveResult = (mention: Mention) => mention.concept?.group === "lab" || impliesTests(mention);
 
   function measure(row: Row, mentions: readonly Mention[]): Mention[] {
-    const { tokens, sentence, dates, columns } = row;
+    const { tokens, sentence, dates, columns, unit, reference } = row;
     const implied = mentions.filter(impliesTests).flatMap(impliedTests);
     const named = mentions.filter(
       ({ concept, nested }, position) => concept?.group === "lab" && !(nested && isInsideTest(mentions, position)),
@@ -194,7 +205,15 @@ export function createMeasurer(ontology: Ontology) {
     const unread = implied.filter(({ measurements }) => !measurements);
     const tests = unread.length > 0 ? named.concat(unread).sort(byPosition) : named;
     const placeAfter = (index: number): ResultPlace => {
-      return { tokens, sentence, dates, columns, limit: tests[index + 1]?.firstToken ?? sentence.lastToken + 1 };
+      return {
+        tokens,
+        sentence,
+        dates,
+        columns,
+        unit,
+        reference,
+        limit: tests[index + 1]?.firstToken ?? sentence.lastToken + 1,
+      };
     };
     const added: Mention[] = [];
     for (let index = 0; index < tests.length; index++) {
@@ -241,5 +260,19 @@ export function createMeasurer(ontology: Ontology) {
     return added;
   }
 
-  return { mayHaveResult, measure };
+  /** Reads a row's value as the result of `test`. Gives its mention, with any parts, or nothing if it is no result. */
+  function measureFields(
+    test: Concept,
+    { value, unit, range }: { value: string; unit?: string; range?: string },
+  ): Mention[] {
+    const lab = labOf(test);
+    const reference = lab && range ? readReference(placeOfField(range), -1, lab, true) : undefined;
+    const place = placeOfField(value);
+    // The name is in another field, so it covers none of these tokens.
+    const mention = { ...createMention(place.tokens, 0, -1, 0, test), start: 0, end: 0 };
+    const parts = measure({ ...place, unit, reference }, [mention]);
+    return mention.measurements || parts.length > 0 ? [mention, ...parts] : [];
+  }
+
+  return { mayHaveResult, measure, measureFields, testsOf };
 }

@@ -17,6 +17,9 @@ export interface ResultPlace {
   dates: readonly FoundDate[];
   /** The dates that head the columns, where the sentence is a row of a table. */
   columns: readonly FoundDate[];
+  /** What a row's own fields give for a value that is written without them. */
+  unit?: string;
+  reference?: WrittenValue;
 }
 
 const BEFORE_GOAL_REACHED = valueWords("before goal reached");

@@ -36,7 +36,7 @@ const isResult = (role?: Role): role is TestResult =>
 function signAt(tokens: Tokens, at: number, test: Mention): Reading | undefined {
   const { hashes, flags } = tokens;
   const sign = (role: TestResult, lastToken = at) => ({ role, lastToken });
-  if (test.lastToken === at - 1) {
+  if (at > 0 && test.lastToken === at - 1) {
     const isSpaced = flags[at] & SPACED;
     const joinsNext = !(flags[at + 1] & SPACED) && (flags[at + 1] & (WORD | NUMBER) || hashes[at + 1] === HYPHEN);
     if (hashes[at] === PLUS && !(isSpaced && flags[at + 1] & WORD)) return sign("positive");

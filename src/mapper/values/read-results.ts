@@ -15,12 +15,14 @@ const NORMAL_LABELS = valueWords("normal label");
 const COPULAS = valueWords("copula");
 const ON = valueWords("score link");
 
-/** The reference range at token `at`. Its labels, if it has any, follow token `after`. */
-function readReference({ tokens, limit, dates }: ResultPlace, after: number, at: number, lab: Lab) {
+/** The reference range after token `after` and any labels. In a field of its own, it needs no label. */
+export function readReference({ tokens, limit, dates }: ResultPlace, after: number, lab: Lab, isOwnField = false) {
   const { hashes, flags } = tokens;
-  const isLabelled = at > after + 1;
+  let at = after + 1;
+  while (at < limit && at < after + 6 && RANGE_LABELS.has(hashes[at])) at++;
+  const isLabelled = isOwnField || at > after + 1;
   if (hashes[at - 1] === COMMA || !(isLabelled || flags[at] & (WIDE_GAP | SPACED))) return undefined;
-  const isOfNormal = hashes.subarray(after + 1, at).some((hash) => NORMAL_LABELS.has(hash));
+  const isOfNormal = isOwnField || hashes.subarray(after + 1, at).some((hash) => NORMAL_LABELS.has(hash));
   const range = readValue(tokens, at, limit, { expected: isOfNormal ? "limit" : "result" });
   if (!range || range.low === range.high) return undefined;
   const isWorded = flags[at] & WORD;
@@ -32,6 +34,14 @@ function readReference({ tokens, limit, dates }: ResultPlace, after: number, at:
   const isCount = range.unit === undefined && next < limit && flags[next] & WORD;
   const isDate = dates.some(({ firstToken }) => firstToken > at && firstToken < next);
   return isOfNormal && !isCount && !isDate ? range : undefined;
+}
+
+/** A value takes its row's unit unless it has its own. The "L" of "85 L" is then a flag, and no litre. */
+function inRowUnit({ tokens, unit }: ResultPlace, value: WrittenValue, lab: Lab): WrittenValue {
+  if (value.unit === undefined) return { ...value, unit };
+  const isFlag =
+    FLAGS.has(tokens.hashes[value.lastToken]) && tokens.flags[value.lastToken] & SPACED && !findUnit(lab, value.unit);
+  return isFlag ? { ...value, unit, lastToken: value.lastToken - 1 } : value;
 }
 
 /** What follows a value: its flag ("H", "(low)") and the reference range. */
@@ -46,10 +56,13 @@ function readRemarks(place: ResultPlace, value: WrittenValue, lab: Lab) {
       ? FLAGS.get(hashes[flagToken])
       : undefined;
   if (flag && flag !== "normal") lastToken = flagToken + (bracketed ? 1 : 0);
-  let at = lastToken + 1;
-  while (at < limit && at < lastToken + 6 && RANGE_LABELS.has(hashes[at])) at++;
-  const reference = readReference(place, lastToken, at, lab);
-  return { flag, reference, lastToken: reference?.lastToken ?? lastToken };
+  const reference = readReference(place, lastToken, lab);
+  const isRowUnit = !place.unit || value.unit === place.unit;
+  return {
+    flag,
+    reference: reference ?? (isRowUnit ? place.reference : undefined),
+    lastToken: reference?.lastToken ?? lastToken,
+  };
 }
 
 /** What the note says of a result in words: "elevated creatinine", "creatinine was normal". */
@@ -116,7 +129,8 @@ export function readResults(place: ResultPlace, mention: Mention, lab: Lab): Mea
   const results: Measurement[] = [];
   const earlier: Measurement[] = [];
   for (let lead = first.lead; lead; ) {
-    const { at, value } = lead;
+    const { at } = lead;
+    const value = place.unit ? inRowUnit(place, lead.value, lab) : lead.value;
     const remarks = readRemarks(place, value, lab);
     const result = toMeasurement(
       lab,

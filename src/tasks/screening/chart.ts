@@ -77,9 +77,7 @@ const factReaders = new WeakMap<Protocol, FactReader>();
 
 /** Rows are read with the protocol's own terms too. */
 export function factReaderFor({ protocol, mapper }: Pick<ChartOptions, "protocol" | "mapper">): FactReader {
-  return cached(factReaders, protocol, () =>
-    createFactReader(protocol.ontology, (note) => mapper.tag(note, protocol.terms)),
-  );
+  return cached(factReaders, protocol, () => createFactReader(protocol.ontology, mapper, protocol.terms));
 }
 
 function chartOn(now: string, patient: Patient, options: ChartOptions, tag: TimelineOptions["tag"]): Chart {

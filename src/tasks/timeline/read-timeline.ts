@@ -101,7 +101,7 @@ function describeTimeline(patient: Patient, { index, asOf }: ReadTimelineOptions
     now,
     datesLoneNote: asOf !== undefined,
     tag: (note, date) => mapper.tag({ ...note, date }),
-    readFact: (fact) => cached(factReaders, mapper, () => createFactReader(ontology, (note) => mapper.tag(note)))(fact),
+    readFact: (fact) => cached(factReaders, mapper, () => createFactReader(ontology, mapper))(fact),
   });
   return {
     patient: patient.id,
