@@ -1,10 +1,7 @@
-import { readPhrases } from "../text/load-phrase-table.js";
-
-/** Every spelling of ontology/rules/units.tsv, with its row. */
-export const UNIT_PHRASES = readPhrases("units.tsv");
+import { unitsIn } from "../text/load-phrase-table.js";
 
 /** The spellings that may follow a result. A period after one is left to the sentence. */
-const OF_RESULTS = UNIT_PHRASES.filter(([phrase, { only }]) => only !== "doses" && !phrase.endsWith("."));
+const OF_RESULTS = unitsIn("results").filter(([phrase]) => !phrase.endsWith("."));
 
 export const RESULT_UNITS = OF_RESULTS.map(([phrase]) => phrase);
 

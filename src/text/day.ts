@@ -1,4 +1,6 @@
-import { loadWordLists } from "./load-phrase-table.js";
+import { loadWordLists, unitsIn } from "./load-phrase-table.js";
+import { hashOf } from "./tokenize.js";
+import { HashMap } from "./word-set.js";
 
 export const DATE_WORDS = loadWordLists("date-words.tsv");
 
@@ -47,7 +49,12 @@ export interface Duration {
   unit: TimeUnit;
 }
 
-export const TIME_UNITS = DATE_WORDS.map("unit", (unit) => unit as TimeUnit);
+const BY_UCUM_CODE: Record<string, TimeUnit> = { h: "hour", d: "day", wk: "week", mo: "month", a: "year" };
+
+/** By the token hash of each spelling. */
+export const TIME_UNITS = new HashMap<TimeUnit>();
+for (const [word, { code }] of unitsIn("dates"))
+  if (code in BY_UCUM_CODE) TIME_UNITS.set(hashOf(word), BY_UCUM_CODE[code]);
 
 export const DAYS_IN: Record<TimeUnit, number> = { hour: 1 / 24, day: 1, week: 7, month: 30.44, year: 365.25 };
 

@@ -18,8 +18,12 @@ export function lex<Read extends Reading>(
 ): (Read & TokenSpan)[] {
   const pieces: (Read & TokenSpan)[] = [];
   for (let at = firstToken; at <= lastToken; ) {
-    const best = readAt(at, pieces).reduce((a, b) => (!a || (b && b.lastToken > a.lastToken) ? b : a)) as Read;
-    pieces.push(Object.assign(best, { firstToken: at, start: starts[at], end: ends[best.lastToken] }));
+    const best = readAt(at, pieces).reduce((a, b) => (!a || (b && b.lastToken > a.lastToken) ? b : a)) as Read &
+      TokenSpan;
+    best.firstToken = at;
+    best.start = starts[at];
+    best.end = ends[best.lastToken];
+    pieces.push(best);
     at = best.lastToken + 1;
   }
   return pieces;

@@ -66,8 +66,20 @@ export function loadWordLists(name: string) {
         .flatMap(phrases)
         .join("|")
         .replace(/[^\w |]/g, "\\$&")})`,
+    /** For a list with longer phrases. */
+    table(list: string): PhraseTable<string> {
+      const table = new PhraseTable<string>();
+      for (const [phrase, value] of entries(list)) table.add(phrase, value);
+      return table;
+    },
     /** By token hash, for a list of single words or marks. */
     map,
     set: (list: string): WordSet => map(list, () => true),
   };
 }
+
+const UNITS = readPhrases("units.tsv");
+
+/** The spellings of ontology/rules/units.tsv that hold in one kind of text, each with its row. */
+export const unitsIn = (place: "doses" | "results" | "dates") =>
+  UNITS.filter(([, { only }]) => !only || only.includes(place));

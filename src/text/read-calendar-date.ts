@@ -1,7 +1,6 @@
 import { calendarDate, DATE_WORDS, type Day, type DayRange, dayOf, MONTHS, TIME_UNITS } from "./day.js";
 import { APOSTROPHE, COLON, COMMA, HYPHEN, PERIOD, SLASH } from "./marks.js";
 import { CAPITALISED, hashOf, NUMBER, SPACED, type Tokens, tokenText, WORD } from "./tokenize.js";
-import { wordSet } from "./word-set.js";
 
 export interface WrittenDate extends DayRange {
   lastToken: number;
@@ -18,7 +17,7 @@ export interface DateAnchor {
 const OF = hashOf("of");
 const MAY = hashOf("may");
 const PLURAL = hashOf("s");
-const ORDINALS = wordSet("st nd rd th");
+const ORDINALS = DATE_WORDS.set("ordinal");
 const INTRODUCES_DATE = DATE_WORDS.set("before date");
 const FOLLOWS_QUANTITY = DATE_WORDS.set("after quantity");
 const FOLLOWS_FRACTION = DATE_WORDS.set("after fraction");

@@ -4,13 +4,10 @@ import { PhraseTable } from "./phrase-table.js";
 import type { WrittenDate } from "./read-calendar-date.js";
 import { readNumber } from "./read-number.js";
 import { hashOf, type Tokens } from "./tokenize.js";
-import { wordSet } from "./word-set.js";
 
-const ago = new PhraseTable<true>();
-for (const phrase of DATE_WORDS.phrases("ago")) ago.add(phrase, true);
-const halves = new PhraseTable<true>();
-for (const phrase of ["and a half", "1/2", "½"]) halves.add(phrase, true);
-const RANGE_LINKS = wordSet("- to or");
+const AGO = DATE_WORDS.table("ago");
+const HALVES = DATE_WORDS.table("half");
+const RANGE_LINKS = DATE_WORDS.set("range link");
 const SEASONS = DATE_WORDS.set("seasons");
 const MOST = hashOf("most");
 const OF = hashOf("of");
@@ -63,13 +60,13 @@ export function readRelativeDate(tokens: Tokens, at: number, today: Day): Writte
   if (!amounts) return undefined;
   let [least, most] = amounts;
   let next = (number?.lastToken ?? at) + 1;
-  const half = number && halves.longestAt(tokens, next);
+  const half = number && HALVES.longestAt(tokens, next);
   if (half) [least, most, next] = [least + 0.5, most + 0.5, half.lastToken + 1];
   const upper = number && RANGE_LINKS.has(hashes[next]) ? readNumber(tokens, next + 1) : undefined;
   if (upper) [most, next] = [upper.value, upper.lastToken + 1];
   if (hashes[next] === HYPHEN || hashes[next] === OF) next++;
   const unit = SEASONS.has(hashes[next]) ? "year" : TIME_UNITS.get(hashes[next]);
-  const marker = unit && ago.longestAt(tokens, next + 1);
+  const marker = unit && AGO.longestAt(tokens, next + 1);
   if (!unit || !marker || most * DAYS_IN[unit] > 50_000) return undefined;
   // People round: "a year ago" may be ten months or fourteen.
   const slack = half ? 0 : Math.floor(DAYS_IN[unit] / 4);

@@ -14,9 +14,10 @@ import { readOutcomes } from "./read-outcomes.js";
 import { readReference, readResults } from "./read-results.js";
 import { readLength, readValue, type WrittenValue } from "./read-value.js";
 import { toMeasurement } from "./to-measurement.js";
-import { GOALS, LINKS, OTHER_SPECIMENS, valueWords } from "./value-words.js";
+import { anyOf, GOALS, LINKS, OTHER_SPECIMENS, valueWords } from "./value-words.js";
 
 const BLOOD_SPECIMENS = valueWords("blood specimen");
+const NAMES_SPECIMEN = new RegExp(anyOf("named specimen"), "i");
 const JOINS = valueWords("pair join");
 const TALL = hashOf("tall");
 const MOST_LINKS = 6;
@@ -142,7 +143,7 @@ function isOfOtherSpecimen(tokens: Tokens, sentence: Sentence, mention: Mention,
     const isInitial = hashes[at] === URINE_INITIAL && at === sentence.firstToken;
     if (!OTHER_SPECIMENS.has(hashes[at]) && !isInitial) continue;
     const heads = at >= mention.firstToken - 2 ? hashes[at + 1] !== COMMA : hashes[at + 1] === COLON;
-    return heads && !/urin|csf|fluid|stool/i.test(concept.name);
+    return heads && !NAMES_SPECIMEN.test(concept.name);
   }
   return false;
 }

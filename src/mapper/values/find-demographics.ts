@@ -2,7 +2,7 @@ import { readNumber } from "../../text/read-number.js";
 import type { Span } from "../../text/span.js";
 import { tokenize } from "../../text/tokenize.js";
 import { wordsForPeople } from "../words-for-people.js";
-import { valuePhrases } from "./value-words.js";
+import { anyOf } from "./value-words.js";
 
 export interface StatedAge extends Span {
   /** Completed years: an infant's is a fraction. */
@@ -15,9 +15,10 @@ export interface StatedSex extends Span {
   sex: "female" | "male";
 }
 
-const anyOf = (...lists: string[]) => lists.flatMap(valuePhrases).join("|");
-
 const RELATIVE = new RegExp(`\\b(?:${wordsForPeople().join("|")}|${anyOf("relative")}|grand\\w+)s?\\b`, "i");
+const ENDS_AGE_PHRASE = new RegExp(`[.,\\n]|\\b${anyOf("ends age")}\\b`);
+const MAY_BE_PATIENT = new RegExp(`\\b${anyOf("young patient")}\\b`);
+const PAST_AGE = new RegExp(`\\b${anyOf("past age")}\\s+$`, "i");
 const OLD = /(?:year|month|week|day)s?[ -]old/i;
 const AGE_IN_WORDS = new RegExp(
   String.raw`\b(?<!hundred (?:and )?)((?:[a-z]+ty[ -])?[a-z]{3,9})[ -](year|month|week|day)s?[ -]old(?=[^.\n]{0,30}\b(?:${anyOf("female", "male", "person")})\b)`,
@@ -51,11 +52,11 @@ function isOfRelative(text: string, start: number, end: number): boolean {
       .slice(Math.max(0, start - 30), start)
       .split(/[.\n:]/)
       .at(-1) ?? "";
-  const after = text.slice(end, end + 24).split(/[.,\n]|\b(?:with|who|whose|and|of|brought|here)\b/)[0];
+  const after = text.slice(end, end + 24).split(ENDS_AGE_PHRASE)[0];
   return (
     RELATIVE.test(before) ||
-    RELATIVE.test(after.replace(/\b(?:child|baby)\b/, "")) ||
-    /\b(?:was|at|since|when)\s+$/i.test(before.replace(/patient was $/, ""))
+    RELATIVE.test(after.replace(MAY_BE_PATIENT, "")) ||
+    PAST_AGE.test(before.replace(/patient was $/, ""))
   );
 }
 

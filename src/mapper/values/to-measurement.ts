@@ -19,7 +19,7 @@ const isLowerBetter = testsListed("lower is better");
 const isAlsoAmount = testsListed("also an amount");
 const isWeighedInKilograms = testsListed("not in grams");
 
-const DOSE_UNIT = /^(?:m?g|gm|mcg|(?:milli|micro)?grams?)$/i;
+const DOSE_UNITS = valuePhrases("dose unit");
 
 /** A result with no value still stands as the latest, so that an older one does not decide. */
 const UNREAD = { low: -Infinity, high: Infinity };
@@ -48,7 +48,7 @@ function unitsOf(lab: Lab, written: number, { unit: name, hasDivisor }: WrittenV
   if (name !== undefined && isWeighedInKilograms(lab) && unitKey(name) === "g") return "unread";
   if (name === undefined || findUnit(lab, name)) return possibleUnits(lab, name, [written]);
   // "For his LDL, 40 mg of atorvastatin" and "a hemoglobin drop of 3 g" are no results.
-  if (hasDivisor || (!isAlsoAmount(lab) && DOSE_UNIT.test(name))) return [];
+  if (hasDivisor || (!isAlsoAmount(lab) && DOSE_UNITS.includes(name.toLowerCase()))) return [];
   const units = completeUnit(lab, name, written);
   // "Potassium 10 mEq" may be a dose, unless the number is a normal result as it stands. Nothing is dosed in ng.
   const mayBeDose = isAlsoAmount(lab) && isMassOrConcentration(name) && !/[/%]|^ng$/.test(unitKey(name));

@@ -1,8 +1,7 @@
 import type { TokenSpan } from "../../text/span.js";
 import type { Tokens } from "../../text/tokenize.js";
 import type { SignatureType } from "./relation.js";
-import { wordAt } from "./rules/lex.js";
-import { loadGrammar, type Word } from "./rules/load-grammar.js";
+import { loadGrammar, type Word, wordAt } from "./rules/load-grammar.js";
 
 /** A value in a form to compute with. A field that ends in `Max` is the top of a range. */
 export interface Normalised {

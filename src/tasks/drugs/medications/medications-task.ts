@@ -3,27 +3,21 @@ import { spanEncoding } from "../../../engine/encoding/span-encoding.js";
 import type { OpenTask, Row } from "../../../engine/task.js";
 import { splitLines, splitList } from "../../../models/asking/split-list.js";
 import { readPrompt } from "../../../models/read-prompt.js";
+import { loadWordLists } from "../../../text/load-phrase-table.js";
 import { sentenceAt } from "../../../text/sentence.js";
 import { overlaps } from "../../../text/span.js";
-import { MEDICATION_STATUSES, type MedicationStatus } from "../../../timeline/drug-status.js";
+import type { MedicationStatus } from "../../../timeline/drug-status.js";
 import { describeReading, drugKey } from "../describe-reading.js";
 import { createRulesReader } from "../rules/create-rules-reader.js";
 
-const WORDINGS: Record<MedicationStatus, string> = {
-  active: "active|current|continued",
-  discontinued: "discontinued|stopped|held|on hold|completed|inactive",
-  neither: "neither|allerg(?:y|ies|ic)|considered",
-};
-const STATUS = `(${Object.values(WORDINGS).join("|")})\\b`;
+const { anyOf, entries } = loadWordLists("medication-replies.tsv");
+const WORDINGS = new Map(entries("status") as [string, MedicationStatus][]);
+const STATUS = `(${anyOf("status")})\\b`;
 const STATUS_FIRST = new RegExp(`^${STATUS}(?: (?:medications?|drugs?))?\\s*:(.*)`, "i");
 const STATUS_AFTER = new RegExp(`([^,;].*?)(?:[:(]|\\s[-–])\\s*(?:status: )?${STATUS}[^,;]*`, "gi");
-const ROUTE = "oral|po|p\\.o\\.?|iv|intravenous|im|sq|subcutaneous|topical|inhaled|nebulized";
-const LEADING = new RegExp(`^(?:(?:${ROUTE}|[\\d.]+ ?(?:mg|mcg|g|ml|units?)(?: of)?) )+`, "i");
-const TRAILING = new RegExp(`\\s(?:[\\d(]|(?:${ROUTE}|by mouth|tablets?|daily|prn|[btq]id)\\b).*`, "i");
+const LEADING = new RegExp(`^(?:(?:${anyOf("route")}|[\\d.]+ ?${anyOf("unit")}(?: of)?) )+`, "i");
+const TRAILING = new RegExp(`\\s(?:[\\d(]|${anyOf("route", "after name")}\\b).*`, "i");
 const LONGEST_LINE = 1000;
-
-const statusIn = (word: string) =>
-  MEDICATION_STATUSES.find((status) => new RegExp(`^(?:${WORDINGS[status]})$`, "i").test(word));
 
 /** Whether a list of "Drug: status" stops in a drug's name or status, as in "aspirin: active, metformin: disc". */
 function stopsInEntry(lines: readonly string[]): boolean {
@@ -36,8 +30,7 @@ function stopsInEntry(lines: readonly string[]): boolean {
     .split(/:|\s[-–]/);
   // "No other medications are mentioned" is no drug's name.
   if (status === "" && /\b(?:no|are|is|were|medications?|drugs?)\b/.test(name)) return false;
-  const wordings = Object.values(WORDINGS).join("|").split("|");
-  return /\p{L}/u.test(name) && wordings.some((wording) => wording.startsWith(status.trim()));
+  return /\p{L}/u.test(name) && [...WORDINGS.keys()].some((wording) => wording.startsWith(status.trim()));
 }
 
 /** Reads "Drug: status", "Drug (status)" and "Active: a, b", without doses and routes. Undefined for any other reply. */
@@ -56,7 +49,7 @@ export function resolveStatuses(reply: string): { drug: string; status: Medicati
   if (last && !heading && reply.endsWith(last) && !/[!)]$/.test(last) && stopsInEntry(lines)) return undefined;
   return pairs.flatMap(([written, word]) => {
     const drug = written.trim().replace(LEADING, "").replace(TRAILING, "");
-    const status = statusIn(word);
+    const status = WORDINGS.get(word.toLowerCase());
     return drug && status ? { drug, status } : [];
   });
 }

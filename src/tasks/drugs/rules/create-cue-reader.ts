@@ -8,8 +8,15 @@ import { createRowMatcher } from "../../../text/patterns.js";
 import type { TokenSpan } from "../../../text/span.js";
 import { isClass, MEDICATION_LISTS, type Piece, type Signatures } from "./create-signature-finder.js";
 import type { SignatureLink } from "./create-signature-linker.js";
-import { type Lexemes, type LexOptions, lex, type Mask, spanOf, wordAt } from "./lex.js";
-import type { Grammar } from "./load-grammar.js";
+import {
+  type Grammar,
+  type Lexemes,
+  type LexOptions,
+  type Mask,
+  spanOf,
+  spellSentences,
+  wordAt,
+} from "./load-grammar.js";
 
 /** Something that a drug may be given for, or may cause. */
 interface Problem extends TokenSpan, Mask {
@@ -29,7 +36,8 @@ function byFirstToken(a: Mask, b: Mask): number {
 function createProblemFinder({ words, problems }: Grammar) {
   const matchRows = createRowMatcher(problems.rules);
 
-  return ({ tokens, sentences, mentions }: TaggedNote, { masks, includes }: Omit<LexOptions, "words">): Problem[] => {
+  return (tagged: TaggedNote, { masks, includes }: Omit<LexOptions, "words">): Problem[] => {
+    const { tokens, mentions } = tagged;
     const maskOf = (mention: Mention): Mask[] => {
       const { concept, measurements, firstToken, lastToken } = mention;
       if (concept?.group === "lab") {
@@ -44,7 +52,7 @@ function createProblemFinder({ words, problems }: Grammar) {
     const near = mentions.filter(
       ({ sentence, concept }) => includes?.(sentence) && concept?.group !== "drug" && concept?.group !== "anatomy",
     );
-    const lexemes = lex(tokens, sentences, {
+    const lexemes = spellSentences(tagged, {
       words,
       masks: [...masks, ...near.flatMap(maskOf)].sort(byFirstToken),
       includes,
@@ -95,7 +103,7 @@ function createCueLexer(grammar: Grammar) {
     const includes = (sentence: number) => included.has(sentence);
     const problems = findProblems(tagged, { masks, includes });
     return {
-      lexemes: lex(tagged.tokens, tagged.sentences, {
+      lexemes: spellSentences(tagged, {
         words,
         masks: [...masks, ...problems].sort(byFirstToken),
         includes,
@@ -123,7 +131,7 @@ function* matchCue(pattern: RegExp, { lexemes, drugs, problems }: CueText): Gene
   const within = <Item>(items: Map<number, Item>, [from, to]: [number, number] = [0, 0]): Item[] => {
     const found: Item[] = [];
     for (let at = from; at < to; at++) {
-      const item = items.get(lexemes.firstTokens[at]);
+      const item = items.get(lexemes.pieces[at].firstToken);
       if (item && item !== found.at(-1)) found.push(item);
     }
     return found;
@@ -136,7 +144,7 @@ function* matchCue(pattern: RegExp, { lexemes, drugs, problems }: CueText): Gene
       problems: within(problems, value),
       words: spanOf(lexemes, ...value),
       drugs: within(drugs, drug),
-      sentence: lexemes.sentences[(drug ?? value)[0]],
+      sentence: lexemes.pieces[(drug ?? value)[0]].sentence,
     };
   }
 }

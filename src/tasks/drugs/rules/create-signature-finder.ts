@@ -6,8 +6,7 @@ import { createRowMatcher, type RowMatch } from "../../../text/patterns.js";
 import type { SectionKind } from "../../../text/sentence.js";
 import type { TokenSpan } from "../../../text/span.js";
 import { CAPITALISED, SPACED, tokenText, UPPER_CASE } from "../../../text/tokenize.js";
-import { type Lexemes, lex, type Mask, spanOf } from "./lex.js";
-import type { Grammar, WordTable } from "./load-grammar.js";
+import { type Grammar, type Lexemes, type Mask, spanOf, spellSentences, type WordTable } from "./load-grammar.js";
 
 /** Alcohol, tobacco and street drugs are in the drug group, but are nobody's medication. */
 function isMedication({ group, types }: Concept): boolean {
@@ -79,10 +78,10 @@ export function createSignatureFinder({ words, signatures }: Grammar): (tagged: 
   const matchInChart = createRowMatcher(signatures.rules.filter(({ scope }) => scope !== "prose"));
   const chartWords = new RegExp(signatures.part("Chart"));
   return (tagged) => {
-    const { tokens, sentences, mentions } = tagged;
+    const { sentences, mentions } = tagged;
     const masks = drugMentions(tagged, words);
     const drugAt = new Map(masks.map(({ firstToken, mention }) => [firstToken, mention]));
-    const lexemes = lex(tokens, sentences, { words, masks });
+    const lexemes = spellSentences(tagged, { words, masks });
     const isProse =
       sentences.every(({ section }) => ABSTRACT_SECTIONS.has(section)) && !chartWords.test(lexemes.symbols);
     const pieces: Piece[] = [];
@@ -90,7 +89,7 @@ export function createSignatureFinder({ words, signatures }: Grammar): (tagged: 
     for (const { name, scope, from, to } of (isProse ? matchInProse : matchInChart)(lexemes.symbols)) {
       if (name === "Skip") continue;
       const { start, end, firstToken, lastToken } = spanOf(lexemes, from, to);
-      const sentence = lexemes.sentences[from];
+      const { sentence } = lexemes.pieces[from];
       const mention = drugAt.get(firstToken);
       const piece = { name, scope, from, to, start, end, firstToken, lastToken, sentence, mention };
       while (next < mentions.length && mentions[next].lastToken < firstToken) next++;

@@ -15,15 +15,25 @@ import {
   readAbnormalValues,
 } from "./judge-results.js";
 import { judgeAge, judgeDuration, judgeOrder } from "./judge-times.js";
-import { createPieceReader, type Finding, isOwn, labelOf, type Piece, type Premise } from "./premise.js";
+import {
+  createPieceReader,
+  type Finding,
+  INFERENCE_CUES,
+  isOwn,
+  labelOf,
+  type Piece,
+  type Premise,
+} from "./premise.js";
 
 const opposite = ({ label, spans }: Finding): Finding => ({
   label: label && label !== "neutral" ? labelOf(label === "contradiction") : label,
   spans,
 });
 
+const MEANINGS = new Map(INFERENCE_CUES.entries("means"));
+const SHORTHAND = new RegExp(`\\b${INFERENCE_CUES.anyOf("means")}\\b`, "gi");
 const spellOut = (text: string): string =>
-  text.replace(/\ban? (?=(?:hour|day|week|month|year)\b)/gi, "1 ").replace(/\bafebrile\b/gi, "not febrile");
+  text.replace(SHORTHAND, (found) => MEANINGS.get(found.toLowerCase()) ?? found);
 
 function judgeClaim(claim: Piece[], hypothesis: Note, premise: Premise, conditions: AbnormalValue[]): Finding[] {
   const is = (pattern: string) => holds(claim, `^ (${pattern}) $`);

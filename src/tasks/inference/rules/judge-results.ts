@@ -3,8 +3,8 @@ import type { WrittenValue } from "../../../mapper/values/read-value.js";
 import { toMeasurement } from "../../../mapper/values/to-measurement.js";
 import { starterId } from "../../../ontology/concept.js";
 import { type Lab, labOf } from "../../../ontology/labs.js";
-import { packagePath } from "../../../platform/paths.js";
-import { readDataTable, splitCell } from "../../../platform/tables/read-data-table.js";
+import { splitCell } from "../../../platform/tables/read-data-table.js";
+import { readRules } from "../../../text/load-phrase-table.js";
 import { liesIn } from "../../screening/interval.js";
 import { hasValue, intervalOf } from "../../screening/rules/judge-value.js";
 import { compareIntervals, type Finding, isOwn, labelOf, type Premise } from "./premise.js";
@@ -18,8 +18,7 @@ export interface AbnormalValue {
 }
 
 export function readAbnormalValues(): AbnormalValue[] {
-  const path = packagePath("ontology", "rules", "abnormal-values.tsv");
-  return readDataTable<"condition" | "tests" | "side" | "present" | "absent">(path).map((row) => ({
+  return readRules<"condition" | "tests" | "side" | "present" | "absent">("abnormal-values.tsv").map((row) => ({
     condition: starterId(row.condition),
     tests: splitCell(row.tests).map(starterId),
     side: row.side as AbnormalValue["side"],

@@ -6,7 +6,15 @@ import type { Span } from "../../../text/span.js";
 import { hashOf } from "../../../text/tokenize.js";
 import type { Interval } from "../../screening/interval.js";
 import { intervalOf } from "../../screening/rules/judge-value.js";
-import { compareIntervals, type Finding, type IsEvent, labelOf, type Piece, type Premise } from "./premise.js";
+import {
+  compareIntervals,
+  type Finding,
+  INFERENCE_CUES,
+  type IsEvent,
+  labelOf,
+  type Piece,
+  type Premise,
+} from "./premise.js";
 
 interface Dated extends DayRange {
   /** Only dates that count from the same point can be compared. */
@@ -14,11 +22,13 @@ interface Dated extends DayRange {
   spans: Span[];
 }
 
+const FROM_RECORD = new RegExp(`\\b${INFERENCE_CUES.anyOf("from record")}\\b`, "i");
+
 /** In an undated note, "3 weeks ago" has no place in the calendar, and "March 5" has no year. */
 function originOf({ text, date }: Note, { start, end }: Span): Dated["origin"] {
   const written = text.slice(start, end);
   if (date || /\d{4}|\d\/\d+\/\d/.test(written)) return "calendar";
-  return /\b(?:ago|yesterday|last (?:night|week|month|year))\b/i.test(written) ? "record" : undefined;
+  return FROM_RECORD.test(written) ? "record" : undefined;
 }
 
 /** Whether each time of the first event lies before each of the second. */
@@ -44,7 +54,7 @@ function judgeStatedOrder(pieces: Piece[], isFirst: IsEvent, isSecond: IsEvent):
 }
 
 /** A date after one of these is a limit of the time, and not the time. */
-const BOUNDING = /\b(?:before|after|since|until|by|prior to)\s+$/i;
+const BOUNDING = new RegExp(`\\b${INFERENCE_CUES.anyOf("limit")}\\s+$`, "i");
 
 function datesOf(note: Note, events: Piece[]): Dated[] {
   return events.flatMap(({ mention, start, end }) => {

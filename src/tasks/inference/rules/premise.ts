@@ -6,10 +6,12 @@ import type { Concept } from "../../../ontology/concept.js";
 import { labOf } from "../../../ontology/labs.js";
 import type { DayRange } from "../../../text/day.js";
 import { lex, type Reading } from "../../../text/lex.js";
-import { loadPhraseTable } from "../../../text/load-phrase-table.js";
+import { loadPhraseTable, loadWordLists } from "../../../text/load-phrase-table.js";
 import type { Span } from "../../../text/span.js";
 import { type Interval, liesIn } from "../../screening/interval.js";
 import type { InferenceLabel } from "../pair.js";
+
+export const INFERENCE_CUES = loadWordLists("inference-cues.tsv");
 
 /** A run of tokens with one role: "test", "event", "value", "date", "other", or one of inference-words.tsv. */
 export interface Piece extends Span {
