@@ -1,5 +1,4 @@
-import type { Lexicon } from "../mapper/lexicon/lexicon.js";
-import { LEXICON_VERSION, readLexicon, writeLexicon } from "../mapper/lexicon/lexicon-file.js";
+import { LEXICON_VERSION, type Lexicon, readLexicon, writeLexicon } from "../mapper/lexicon/lexicon.js";
 import type { Term } from "../ontology/ontology.js";
 import type { Cache, OpenStore } from "./open-ontology.js";
 

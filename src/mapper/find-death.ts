@@ -1,10 +1,9 @@
 import { firstWhere } from "../text/first-where.js";
 import { loadPhraseTable, loadWordLists, readPhrases } from "../text/load-phrase-table.js";
 import { PERIOD } from "../text/marks.js";
-import { PhraseTable } from "../text/phrase-table.js";
+import { PhraseTable, wordSet } from "../text/phrase-table.js";
 import { type Sentence, sentenceAt } from "../text/sentence.js";
 import { CAPITALISED, LINE_START, type Tokens, tokenize, UPPER_CASE, WORD } from "../text/tokenize.js";
-import { wordSet } from "../text/word-set.js";
 import { isForeign, type StatedDeath, type TaggedNote } from "./mention.js";
 import { anchorOf, type FoundDate, findDates } from "./values/find-dates.js";
 import { wordsForPeople } from "./words-for-people.js";

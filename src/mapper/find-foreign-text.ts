@@ -1,7 +1,7 @@
 import { firstWhere } from "../text/first-where.js";
 import { readPhrases } from "../text/load-phrase-table.js";
 import { APOSTROPHE, COLON, COMMA, HYPHEN, PERIOD, SLASH } from "../text/marks.js";
-import { PhraseTable } from "../text/phrase-table.js";
+import { PhraseTable, wordSet } from "../text/phrase-table.js";
 import type { Sentence } from "../text/sentence.js";
 import type { Span } from "../text/span.js";
 import {
@@ -14,7 +14,6 @@ import {
   UPPER_CASE,
   WORD,
 } from "../text/tokenize.js";
-import { wordSet } from "../text/word-set.js";
 import type { TaggedNote } from "./mention.js";
 
 type Language = "english" | "foreign";

@@ -2,8 +2,7 @@
 
 import { calendarDate, type DayRange, dayOf, MONTHS } from "../text/day.js";
 import { CLOSE_BRACKET, COLON, COMMA, PERIOD, SEMICOLON } from "../text/marks.js";
-import { readCalendarDate } from "../text/read-calendar-date.js";
-import { readRelativeDate } from "../text/read-relative-date.js";
+import { readCalendarDate, readRelativeDate } from "../text/read-date.js";
 import type { Span } from "../text/span.js";
 import { CAPITALISED, type Tokens, tokenSpanOf, tokenText, WORD } from "../text/tokenize.js";
 import type { Mention, TaggedNote } from "./mention.js";

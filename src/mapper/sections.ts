@@ -1,9 +1,9 @@
 import { findSentenceStarts, SENTENCE_WORDS } from "../text/find-sentence-starts.js";
 import { loadPhraseTable } from "../text/load-phrase-table.js";
 import { COLON, COMMA, HYPHEN, PERIOD } from "../text/marks.js";
+import { wordSet } from "../text/phrase-table.js";
 import type { SectionKind, Sentence } from "../text/sentence.js";
 import { CAPITALISED, LINE_START, PARAGRAPH_START, SPACED, type Tokens, UPPER_CASE, WORD } from "../text/tokenize.js";
-import { wordSet } from "../text/word-set.js";
 import type { Mention, TaggedNote } from "./mention.js";
 import { wordsForPeople } from "./words-for-people.js";
 

@@ -1,6 +1,6 @@
 import { loadWordLists, unitsIn } from "./load-phrase-table.js";
+import { HashMap } from "./phrase-table.js";
 import { hashOf } from "./tokenize.js";
-import { HashMap } from "./word-set.js";
 
 export const DATE_WORDS = loadWordLists("date-words.tsv");
 

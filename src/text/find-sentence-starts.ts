@@ -1,5 +1,6 @@
 import { loadWordLists } from "./load-phrase-table.js";
 import { CLOSE_BRACKET, COLON, COMMA, HYPHEN, PERIOD } from "./marks.js";
+import { wordSet } from "./phrase-table.js";
 import {
   CAPITALISED,
   hashOf,
@@ -12,7 +13,6 @@ import {
   WIDE_GAP,
   WORD,
 } from "./tokenize.js";
-import { wordSet } from "./word-set.js";
 
 const QUESTION_MARK = hashOf("?");
 const EXCLAMATION_MARK = hashOf("!");

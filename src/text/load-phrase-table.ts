@@ -2,9 +2,8 @@ import { groupBy } from "../platform/collections.js";
 import { expandChoices } from "../platform/expand-choices.js";
 import { packagePath } from "../platform/paths.js";
 import { readDataTable, splitCell } from "../platform/tables/read-data-table.js";
-import { PhraseTable } from "./phrase-table.js";
+import { HashMap, PhraseTable, type WordSet } from "./phrase-table.js";
 import { scanTokens } from "./tokenize.js";
-import { HashMap, type WordSet } from "./word-set.js";
 
 type Row = Record<string, string>;
 

@@ -1,6 +1,6 @@
 import { HYPHEN, PERIOD } from "./marks.js";
+import { wordMap } from "./phrase-table.js";
 import { hashOf, NUMBER, SPACED, type Tokens, tokenText, WORD } from "./tokenize.js";
-import { wordMap } from "./word-set.js";
 
 export interface WrittenNumber {
   value: number;

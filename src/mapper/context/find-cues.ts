@@ -1,8 +1,7 @@
 import { COLON, COMMA, HYPHEN, OPEN_BRACKET } from "../../text/marks.js";
-import type { PhraseTable } from "../../text/phrase-table.js";
+import { type PhraseTable, wordSet } from "../../text/phrase-table.js";
 import type { Sentence } from "../../text/sentence.js";
 import { hashOf, LINE_START, SPACED, type Tokens, WIDE_GAP, WORD } from "../../text/tokenize.js";
-import { wordSet } from "../../text/word-set.js";
 import type { Mention } from "../mention.js";
 import { CONTEXT_WORDS, type CueRule } from "./load-cue-rules.js";
 

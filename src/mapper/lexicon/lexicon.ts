@@ -1,4 +1,7 @@
+import { closeSync, fstatSync, openSync, readFileSync, readSync, writeFileSync } from "node:fs";
 import { RefusedError } from "../../platform/errors.js";
+import { rulesPath } from "../../text/load-phrase-table.js";
+import { LEXICON_TABLES } from "./word-rules.js";
 
 /**
  * Every term's 64-bit key, in one buffer that threads share. No text is kept: among ten million terms, a phrase that
@@ -38,7 +41,7 @@ export const MAX_TERM_WORDS = 24;
 export const MIN_RESPELLED_LENGTH = 7;
 
 /** Raise this when the layout changes, or the code that makes keys and entries. */
-export const LAYOUT_VERSION = 6;
+const LAYOUT_VERSION = 6;
 const MAGIC = 0x584c5343;
 const HEADER_SIZE = 6;
 
@@ -74,7 +77,7 @@ export function allocateLexicon(lengths: Record<Exclude<keyof Lexicon, "buffer">
   return viewLexicon(buffer);
 }
 
-export function viewLexicon(buffer: SharedArrayBuffer): Lexicon {
+function viewLexicon(buffer: SharedArrayBuffer): Lexicon {
   const header = new Int32Array(buffer, 0, Math.min(HEADER_SIZE, Math.floor(buffer.byteLength / 4)));
   const [magic, version, filter, buckets, entries, spellings] = header;
   const numbersEnd = (HEADER_SIZE + filter + buckets + entries) * 4;
@@ -118,4 +121,26 @@ export function keyOfText(text: string): Key {
     low = extendLow(low, code);
   }
   return { high, low };
+}
+
+/** Changes with the layout and with the tables that shape keys. A file written under another must be compiled again. */
+export const LEXICON_VERSION =
+  LAYOUT_VERSION * 2 ** 32 +
+  (keyOfText(LEXICON_TABLES.map((name) => readFileSync(rulesPath(name), "utf8")).join()).high >>> 0);
+
+export function writeLexicon(lexicon: Lexicon, path: string): void {
+  writeFileSync(path, new Uint8Array(lexicon.buffer));
+}
+
+export function readLexicon(path: string): Lexicon {
+  const file = openSync(path, "r");
+  try {
+    const bytes = new Uint8Array(new SharedArrayBuffer(fstatSync(file).size));
+    for (let filled = 0, read = 1; read > 0; filled += read) {
+      read = readSync(file, bytes, filled, bytes.length - filled, filled);
+    }
+    return viewLexicon(bytes.buffer);
+  } finally {
+    closeSync(file);
+  }
 }

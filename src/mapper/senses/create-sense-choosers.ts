@@ -6,8 +6,7 @@ import { ROLE } from "../lexicon/word-rules.js";
 import type { Disambiguate, Meaning, Passage, TermSpan } from "../matching/match.js";
 import type { Reading } from "../matching/read-term.js";
 import type { Mention } from "../mention.js";
-import { createRuleScorer, WEIGHT } from "./create-rule-scorer.js";
-import { readSenseRules, type SenseRule } from "./sense-rules.js";
+import { createRuleScorer, readSenseRules, type SenseRule, WEIGHT } from "./sense-rules.js";
 
 const LISTS = new Set(["past history", "surgical history", "diagnoses", "family history", "medications"]);
 

@@ -2,11 +2,11 @@ import { starterId } from "../../ontology/concept.js";
 import type { Ontology } from "../../ontology/ontology.js";
 import { loadPhraseTable } from "../../text/load-phrase-table.js";
 import { SLASH } from "../../text/marks.js";
+import { wordSet } from "../../text/phrase-table.js";
 import { readNumber } from "../../text/read-number.js";
 import { readQuantity, readRange } from "../../text/read-quantity.js";
 import type { Sentence } from "../../text/sentence.js";
 import { SPACED, type Tokens } from "../../text/tokenize.js";
-import { wordSet } from "../../text/word-set.js";
 import { copyMention, createMention, type Mention, type TaggedNote } from "../mention.js";
 import { valueMap, valueWords } from "./value-words.js";
 

@@ -2,7 +2,7 @@ import { type Lab, labUnitNames, readLabUnit } from "../../ontology/labs.js";
 import { parseLevel, type Scale } from "../../ontology/scales.js";
 import { RESULT_UNITS } from "../../ontology/units.js";
 import { CLOSE_BRACKET, COMMA, HYPHEN, OPEN_BRACKET, SLASH } from "../../text/marks.js";
-import { PhraseTable } from "../../text/phrase-table.js";
+import { PhraseTable, wordSet } from "../../text/phrase-table.js";
 import { readNumber } from "../../text/read-number.js";
 import {
   applyComparator,
@@ -13,7 +13,6 @@ import {
   readRange,
 } from "../../text/read-quantity.js";
 import { hashOf, NUMBER, SPACED, type Tokens, WORD } from "../../text/tokenize.js";
-import { wordSet } from "../../text/word-set.js";
 import { valueWords } from "./value-words.js";
 
 /** A quantity before its unit is converted. */

@@ -6,8 +6,6 @@ import { cached } from "../../../platform/collections.js";
 import { splitCell } from "../../../platform/tables/read-data-table.js";
 import { createRowMatcher } from "../../../text/patterns.js";
 import type { TokenSpan } from "../../../text/span.js";
-import { isClass, MEDICATION_LISTS, type Piece, type Signatures } from "./create-signature-finder.js";
-import type { SignatureLink } from "./create-signature-linker.js";
 import {
   type Grammar,
   type Lexemes,
@@ -17,6 +15,7 @@ import {
   spellSentences,
   wordAt,
 } from "./load-grammar.js";
+import { isClass, MEDICATION_LISTS, type Piece, type SignatureLink, type Signatures } from "./signatures.js";
 
 /** Something that a drug may be given for, or may cause. */
 interface Problem extends TokenSpan, Mask {

@@ -3,9 +3,8 @@ import type { Ontology } from "../../../ontology/ontology.js";
 import type { Span } from "../../../text/span.js";
 import type { Reading, Relation, SignatureType } from "../relation.js";
 import { createCueReader } from "./create-cue-reader.js";
-import { createSignatureFinder, MEDICATION_LISTS, type Piece } from "./create-signature-finder.js";
-import { createSignatureLinker } from "./create-signature-linker.js";
 import { loadGrammar } from "./load-grammar.js";
+import { createSignatureFinder, createSignatureLinker, MEDICATION_LISTS, type Piece } from "./signatures.js";
 
 /** A MeSH tree number, or a UMLS type other than Pharmacologic Substance, Antibiotic and Clinical Drug. */
 const CHEMICAL_TYPE = /^[A-Z]\d\d(\.|$)|^T(?!121|195|200)\d{3}$/;

@@ -2,12 +2,11 @@ import type { Concept } from "../../../ontology/concept.js";
 import type { Duration } from "../../../text/day.js";
 import { courseOf, type DrugCourse, isStatement, SHORTEST_FULL_LIST, withUse } from "../../../timeline/drug-status.js";
 import { type ClinicalEvent, type Source, writtenAt } from "../../../timeline/event.js";
-import { type Chart, isWithin } from "../chart.js";
+import { type Chart, describeWindow, isWithin, STALE_AFTER } from "../chart.js";
 import type { MedicationRule } from "../protocol/protocol.js";
 import type { Answer } from "../verdict.js";
 import { doubtAbout, eventsOf, hasNeighbours, isIdle } from "./events-of.js";
 import { citing, joinOutcomes, type Outcome, silence } from "./outcome.js";
-import { describeWindow, STALE_AFTER } from "./timing.js";
 
 const DRUGS_SHOWN = 3;
 

@@ -1,10 +1,9 @@
 import type { DayRange, Duration } from "../../../text/day.js";
 import { type ClinicalEvent, newest, writtenAt } from "../../../timeline/event.js";
-import { type Chart, isWithin } from "../chart.js";
+import { type Chart, describeWindow, isWithin, STALE_AFTER } from "../chart.js";
 import type { MentionRule, NamedSet } from "../protocol/protocol.js";
 import { doubtAbout, eventsOf, hasNeighbours, isIdle, namesOf } from "./events-of.js";
 import { citing, type Outcome, silence } from "./outcome.js";
-import { describeWindow, STALE_AFTER } from "./timing.js";
 
 interface Statements {
   affirmed: ClinicalEvent[];

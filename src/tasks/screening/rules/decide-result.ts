@@ -5,10 +5,9 @@ import { type Reading, readingsOf } from "../../../timeline/event.js";
 import type { Chart } from "../chart.js";
 import { liesIn } from "../interval.js";
 import type { ResultRule } from "../protocol/protocol.js";
-import { negate } from "./combine.js";
 import { doubtAbout } from "./events-of.js";
 import { hasValue, intervalOf } from "./judge-value.js";
-import { joinOutcomes, type Outcome, silence } from "./outcome.js";
+import { joinOutcomes, negate, type Outcome, silence } from "./outcome.js";
 import { fromResults, inWindow, latestOf, type Result } from "./results.js";
 
 const ANSWERS = { positive: "met", negative: "not met", equivocal: "unknown" } as const;

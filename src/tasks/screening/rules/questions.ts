@@ -1,8 +1,7 @@
 import { cached } from "../../../platform/collections.js";
 import type { Criterion, QuestionRule, Rule } from "../protocol/protocol.js";
 import type { Answer } from "../verdict.js";
-import { OPPOSITE } from "./combine.js";
-import type { Outcome } from "./outcome.js";
+import { OPPOSITE, type Outcome } from "./outcome.js";
 
 const partsOf = (rule: Rule): Rule[] => ("rules" in rule ? rule.rules : "rule" in rule ? [rule.rule] : []);
 

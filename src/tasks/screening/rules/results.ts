@@ -1,9 +1,8 @@
 import type { Duration } from "../../../text/day.js";
 import { newest, type Reading } from "../../../timeline/event.js";
-import { type Chart, isWithin } from "../chart.js";
+import { type Chart, describeWindow, isWithin } from "../chart.js";
 import type { Answer } from "../verdict.js";
 import { type Outcome, outcome } from "./outcome.js";
-import { describeWindow } from "./timing.js";
 
 /** A reading as a rule has judged it. */
 export interface Result extends Reading {
