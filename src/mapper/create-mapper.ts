@@ -1,6 +1,7 @@
 import type { Note } from "../input/note.js";
 import { type Concept, GROUPS, type Group } from "../ontology/concept.js";
 import type { Ontology } from "../ontology/ontology.js";
+import { append } from "../platform/collections.js";
 import type { PhraseTable } from "../text/phrase-table.js";
 import type { Sentence } from "../text/sentence.js";
 import { type Tokens, tokenize } from "../text/tokenize.js";
@@ -15,6 +16,7 @@ import { createSentenceMatcher } from "./matching/create-sentence-matcher.js";
 import type { Match, NameContext, Passage } from "./matching/match.js";
 import { mayBeRead } from "./matching/read-term.js";
 import { byPosition, createMention, isForeign, type Mention, type TaggedNote } from "./mention.js";
+import { mentionsBeside } from "./qualifiers.js";
 import { isOnlyHeading, splitSentences } from "./sections.js";
 import { createDisambiguator } from "./senses/create-disambiguator.js";
 import { settleByNote } from "./senses/create-sense-choosers.js";
@@ -104,22 +106,20 @@ export function createMapper({ ontology, lexicon, rules, groups = CLINICAL_GROUP
   };
 }
 
-/** The mentions of a caller's own phrases in the sentence at `index`, if there are any. */
-function findOwnTerms(
-  tokens: Tokens,
-  { firstToken, lastToken }: Sentence,
-  index: number,
-  terms: PhraseTable<Concept>,
-): Mention[] | undefined {
-  let mentions: Mention[] | undefined;
-  for (let token = firstToken; token <= lastToken; token++) {
-    const phrase = terms.longestAt(tokens, token, lastToken + 1);
-    if (!phrase) continue;
-    mentions ??= [];
-    for (const concept of phrase.values) mentions.push(createMention(tokens, token, phrase.lastToken, index, concept));
-    token = phrase.lastToken;
+/** The mentions of a caller's own phrases, by sentence. */
+function findOwnTerms({ tokens, sentences }: TaggedNote, terms: PhraseTable<Concept>): Map<number, Mention[]> {
+  const found = new Map<number, Mention[]>();
+  for (let index = 0; index < sentences.length; index++) {
+    const { firstToken, lastToken } = sentences[index];
+    for (let at = firstToken; at <= lastToken; at++) {
+      const phrase = terms.longestAt(tokens, at, lastToken + 1);
+      if (!phrase) continue;
+      for (const concept of phrase.values)
+        append(found, index, createMention(tokens, at, phrase.lastToken, index, concept));
+      at = phrase.lastToken;
+    }
   }
-  return mentions;
+  return found;
 }
 
 /** An event dated further back than this is history, as in ConText. */
@@ -186,25 +186,14 @@ function createQualifier({ ontology, rules }: { ontology: Ontology; rules?: stri
 
   /** Adds the mentions of `ownTerms` to a qualified note, and leaves the others as they are. */
   function addOwnTerms(tagged: TaggedNote, ownTerms: PhraseTable<Concept>): void {
-    const { note, tokens, sentences, mentions } = tagged;
-    const merged: Mention[] = [];
-    let anchor: NoteAnchor | undefined;
-    let next = 0;
-    for (let index = 0; index < sentences.length; index++) {
-      const first = next;
-      while (next < mentions.length && mentions[next].sentence === index) next++;
-      const own = findOwnTerms(tokens, sentences[index], index, ownTerms);
-      if (!own) {
-        for (let at = first; at < next; at++) merged.push(mentions[at]);
-        continue;
-      }
-      const terms = mentions.slice(first, next);
-      anchor ??= anchorOf(note);
-      applyContext(tagged, index, terms, [own], anchor);
+    const found = findOwnTerms(tagged, ownTerms);
+    if (found.size === 0) return;
+    const anchor = anchorOf(tagged.note);
+    for (const [index, own] of found) {
+      applyContext(tagged, index, mentionsBeside(own[0], tagged), [own], anchor);
       markForeignUncertain(tagged, own);
-      for (const mention of terms.concat(own).sort(byPosition)) merged.push(mention);
     }
-    tagged.mentions = merged;
+    tagged.mentions = tagged.mentions.concat([...found.values()].flat()).sort(byPosition);
   }
 
   return { qualify, addOwnTerms };

@@ -3,7 +3,7 @@ import { loadPhraseTable, loadWordLists, readPhrases } from "../text/load-phrase
 import { PERIOD } from "../text/marks.js";
 import { PhraseTable, wordSet } from "../text/phrase-table.js";
 import { type Sentence, sentenceAt } from "../text/sentence.js";
-import { CAPITALISED, LINE_START, type Tokens, tokenize, UPPER_CASE, WORD } from "../text/tokenize.js";
+import { CAPITALISED, covers, LINE_START, type Tokens, tokenize, UPPER_CASE, WORD } from "../text/tokenize.js";
 import { isForeign, type StatedDeath, type TaggedNote } from "./mention.js";
 import { anchorOf, type FoundDate, findDates } from "./values/find-dates.js";
 import { wordsForPeople } from "./words-for-people.js";
@@ -190,11 +190,8 @@ function mayTell(death: DeathMention): boolean {
   const { text, starts, flags } = tagged.tokens;
   if (EMPTY_BOX.test(text.slice(Math.max(0, starts[first] - 6), starts[first]))) return false;
   // "He could not be weaned, and died" has a clause of its own, but "if he worsened and died" has not.
-  const clause = between(
-    cues,
-    before.findLast((cue) => cue.role === "joins")?.first ?? death.sentence.firstToken,
-    last,
-  );
+  const joint = before.findLast((cue) => cue.role === "joins");
+  const clause = between(cues, joint?.first ?? death.sentence.firstToken, last);
   if (has(clause, "taken back") || clause.some((cue) => cue.role === "unreal" && cue.last < first)) return false;
   if (has(before, "supposed") || leadOf(death).lead?.role === "denies") return false;
   if (role === "label" || ASKS.test(rest)) {
@@ -243,7 +240,7 @@ function isFirm(death: DeathMention): boolean {
   const hasCause = role === "died" && GIVES_CAUSE.test(rest);
   const isKnown = (at: number) =>
     after.some((cue) => cue.first <= at && at <= cue.last && has([cue], "settles", "follows")) ||
-    (date && date.firstToken <= at && at <= date.lastToken) ||
+    (date && covers(date, at)) ||
     (hasCause && tagged.mentions.some(({ start, end }) => start <= starts[at] && starts[at] < end));
   for (let at = last + 1; at <= sentence.lastToken; at++) if (flags[at] & WORD && !isKnown(at)) return false;
   return isDated || hasCause || has(after, "settles") || ENDS_PARAGRAPH.test(rest);
@@ -289,16 +286,8 @@ export function findDeath(tagged: TaggedNote): StatedDeath | undefined {
     );
     const before = between(cues, sentence.firstToken, first - 1);
     const after = between(cues, last + 1, sentence.lastToken);
-    const death = {
-      ...word,
-      tagged,
-      sentence,
-      cues,
-      before,
-      after,
-      date,
-      daysAgo: date && anchor.today - date.earliest,
-    };
+    const daysAgo = date && anchor.today - date.earliest;
+    const death = { ...word, tagged, sentence, cues, before, after, date, daysAgo };
     if (!mayTell(death)) continue;
     const firm = isFirm(death);
     if (!firm && found?.isFirm) continue;

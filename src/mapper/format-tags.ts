@@ -1,21 +1,14 @@
 import type { Concept } from "../ontology/concept.js";
+import { cached } from "../platform/collections.js";
 import { ByteWriter } from "../platform/files/byte-writer.js";
 import { isoFromDay } from "../text/day.js";
-import type { Span } from "../text/span.js";
-import { codePointOffsets } from "../text/span.js";
-import type { EventDate, Mention, TaggedNote } from "./mention.js";
-import { codesOf } from "./mention.js";
+import { codePointOffsets, type Span } from "../text/span.js";
+import { codesOf, type EventDate, type Mention, type TaggedNote } from "./mention.js";
 
 // A line is several times as long as its note, so the parts that repeat are encoded once.
-const [START, END, TEXT, COMMA, CLOSE, CLOSE_LIST, CUES] = [
-  '{"start":',
-  ',"end":',
-  ',"text":',
-  ",",
-  "}",
-  "]",
-  ',"cues":[',
-].map((part) => Buffer.from(part));
+const [START, END, TEXT, CUES] = ['{"start":', ',"end":', ',"text":', ',"cues":['].map((part) => Buffer.from(part));
+const [COMMA, CLOSE, CLOSE_LIST] = [",", "}", "]"].map((part) => Buffer.from(part));
+const MEASUREMENT_FIELDS = "low high exclusive unit flag reference goal levels of result variant".split(" ");
 const FLAGS = ["negated", "uncertain", "historical", "hypothetical"];
 const CONTEXTS = Object.fromEntries(
   ["patient", "family", "other"].map((subject) => [
@@ -34,8 +27,8 @@ function conceptFields({ id, codes, name, group }: Concept) {
 }
 
 /** An object's fields, to follow others. */
-function moreFields(fields: object): string {
-  const json = JSON.stringify(fields);
+function moreFields(fields: object, only?: string[]): string {
+  const json = JSON.stringify(fields, only);
   return json === "{}" ? "" : `,${json.slice(1, -1)}`;
 }
 
@@ -46,21 +39,11 @@ function addSense(mention: Mention): void {
     out.addText(moreFields({ ...undecided, candidates: candidates?.map(conceptFields) }));
     return;
   }
-  let part = conceptParts.get(concept);
-  if (!part) {
-    part = Buffer.from(moreFields(conceptFields(concept)));
-    conceptParts.set(concept, part);
-  }
-  out.add(part);
+  out.add(cached(conceptParts, concept, () => Buffer.from(moreFields(conceptFields(concept)))));
 }
 
 function addAttribute(name: "status" | "attribute", value: string): void {
-  let part = attributeParts.get(value);
-  if (!part) {
-    part = Buffer.from(moreFields({ [name]: value }));
-    attributeParts.set(value, part);
-  }
-  out.add(part);
+  out.add(cached(attributeParts, value, () => Buffer.from(moreFields({ [name]: value }))));
 }
 
 function addNote({ note: { id, text }, mentions }: TaggedNote): void {
@@ -101,24 +84,9 @@ function addNote({ note: { id, text }, mentions }: TaggedNote): void {
     if (measurements) {
       out.addText(',"measurements":[');
       for (const [at, measurement] of measurements.entries()) {
-        const { low, high, exclusive, unit, flag, reference, goal, levels, result, variant, date } = measurement;
         openSpan(measurement, at);
-        out.addText(
-          moreFields({
-            low,
-            high,
-            exclusive,
-            unit,
-            flag,
-            reference,
-            goal,
-            levels,
-            of: measurement.of?.id,
-            result,
-            variant,
-          }),
-        );
-        if (date) addDate(date);
+        out.addText(moreFields({ ...measurement, of: measurement.of?.id }, MEASUREMENT_FIELDS));
+        if (measurement.date) addDate(measurement.date);
         out.add(CLOSE);
       }
       out.add(CLOSE_LIST);

@@ -112,18 +112,12 @@ function blankMention(): Mention {
 }
 
 /** A mention that no cue has touched. */
-export function createMention(
-  tokens: Tokens,
-  firstToken: number,
-  lastToken: number,
-  sentence: number,
-  concept: Concept | null,
-): Mention {
+export function createMention(tokens: Tokens, first: number, last: number, sentence: number, concept: Concept | null) {
   const mention = blankMention();
-  mention.start = tokens.starts[firstToken];
-  mention.end = tokens.ends[lastToken];
-  mention.firstToken = firstToken;
-  mention.lastToken = lastToken;
+  mention.start = tokens.starts[first];
+  mention.end = tokens.ends[last];
+  mention.firstToken = first;
+  mention.lastToken = last;
   mention.sentence = sentence;
   mention.concept = concept;
   return mention;

@@ -7,11 +7,11 @@ import { loadPhraseTable, readPhrases } from "../text/load-phrase-table.js";
 import { COMMA } from "../text/marks.js";
 import { PhraseTable } from "../text/phrase-table.js";
 import { sentenceAt } from "../text/sentence.js";
-import { NUMBER, type Tokens, WORD } from "../text/tokenize.js";
+import { covers, NUMBER, type Tokens, WORD } from "../text/tokenize.js";
 import type { Mention, TaggedNote } from "./mention.js";
 
 export interface Qualifiers {
-  /** It stands in a heading, as in "Substance abuse history:", whose answer does not deny it. */
+  /** It is only part of a heading, as in "Substance abuse history:". A heading answered with "none" is a denial instead. */
   isHeading: boolean;
   /** A denial that leaves open that the thing is present now: "no severe asthma". */
   mayBePresent: boolean;
@@ -23,7 +23,7 @@ export interface Qualifiers {
   isBlanketDenial: boolean;
   /** A denial of "allergies", unlike "no allergic reaction", which is said of one dose or one transfusion. */
   deniesAllergies: boolean;
-  /** An allergy that is none: "sulfa (tolerates penicillin)", "penicillin allergy, delabeled". */
+  /** Listed under allergies, but said to be safe: "sulfa (tolerates penicillin)", "penicillin allergy, delabeled". */
   isTolerated: boolean;
   /** "Hold metformin for 48 hours" does not take the patient off it. */
   isPartialStop: boolean;
@@ -180,8 +180,7 @@ function reachOf(mention: Mention, { tokens, sentences }: TaggedNote, others: re
       concept?.group === "drug" && (lastToken < mention.firstToken || firstToken > mention.lastToken),
   );
   const stops = (at: number) =>
-    mention.concept?.group === "drug" &&
-    (tokens.hashes[at] === COMMA || drugs.some(({ firstToken, lastToken }) => firstToken <= at && at <= lastToken));
+    mention.concept?.group === "drug" && (tokens.hashes[at] === COMMA || drugs.some((term) => covers(term, at)));
   let { firstToken: first, lastToken: last } = mention;
   while (first > Math.max(sentence.firstToken, mention.firstToken - NEAR_TOKENS) && !stops(first - 1)) first--;
   while (last < Math.min(sentence.lastToken, mention.lastToken + NEAR_TOKENS) && !stops(last + 1)) last++;

@@ -7,7 +7,7 @@ import { cached } from "../platform/collections.js";
 import { loadWordLists } from "../text/load-phrase-table.js";
 import type { PhraseTable } from "../text/phrase-table.js";
 import { type SectionKind, wholeLine } from "../text/sentence.js";
-import { tokenize, WORD } from "../text/tokenize.js";
+import { covers, tokenize, WORD } from "../text/tokenize.js";
 import type { Mapper } from "./create-mapper.js";
 import { copyMention, createMention, isForeign, type Mention, OWN_PHRASE, type TaggedNote } from "./mention.js";
 import { createMeasurer } from "./values/create-measurer.js";
@@ -21,7 +21,7 @@ const BLOOD = new RegExp(`^(?:${ROW_WORDS.anyOf("usual specimen")}\\b[ ,]*)+$`, 
 const OTHER_SPECIMEN = new RegExp(`\\b${ROW_WORDS.anyOf("other specimen")}\\b`, "i");
 const NO_UNIT = new RegExp(`^${ROW_WORDS.anyOf("no unit")}?$`, "i");
 
-/** How each telling word of a name begins, so that "infarc" is "infarction". A code has no such word. */
+/** The first letters of each word of a name but the vague ones, so that "infarc" is "infarction". A code has no such word. */
 export function stemsOf(name: string): string[] {
   const words = name.toLowerCase().match(/(?<![\p{L}\d])\p{L}{3,}(?![\p{L}\d])/gu) ?? [];
   return words.filter((word) => !VAGUE.has(word)).map((word) => word.replace(/s$/, "").slice(0, STEM_LENGTH));
@@ -33,19 +33,20 @@ const ROW_TOKENS = tokenize("row");
 /** A row's line as a note of one sentence, all of which each of its mentions quotes. */
 export function tagRow(note: Note, found: readonly Mention[]): TaggedNote {
   const sentence = wholeLine(note.text, ROW_TOKENS);
-  const { start, end, firstToken, lastToken } = sentence;
-  const mentions = found.map((mention) =>
-    copyMention(mention, {
-      start,
-      end,
-      firstToken,
-      lastToken,
+  const line = { start: 0, end: note.text.length };
+  const mentions = found.map((mention) => {
+    const date = mention.date && { ...mention.date, ...line };
+    const measurements = mention.measurements?.map((measurement) => ({ ...measurement, ...line }));
+    return copyMention(mention, {
+      ...line,
+      firstToken: 0,
+      lastToken: 0,
       sentence: 0,
       cues: undefined,
-      date: mention.date && { ...mention.date, start, end },
-      measurements: mention.measurements?.map((measurement) => ({ ...measurement, start, end })),
-    }),
-  );
+      date,
+      measurements,
+    });
+  });
   return { note, tokens: ROW_TOKENS, sentences: [sentence], mentions };
 }
 
@@ -61,7 +62,7 @@ function spellings(name: string): string[] {
   const parts = test.split(/[,()]|\.(?!\d)/).map((part) => part.trim());
   const specimens = places.map((place) => place.trim()).filter((place) => !BLOOD.test(place));
   const forms = [test, parts.reverse().join(" "), test.replace(/\bAg\b/, "antigen")];
-  // Of cells, the bare name is their percentage.
+  // "Neutrophils" alone would be their percentage, and not their count.
   if (name.includes("[#/volume]")) forms.unshift(`absolute ${test} count`, `${test} count`);
   if (name.includes("Ratio]")) forms.unshift(`${test} ratio`);
   return [...new Set([name, ...forms.map((form) => [...specimens, form].join(" "))])];
@@ -78,9 +79,7 @@ function wholeTest({ tokens, mentions }: TaggedNote, testsOf: (concept: Concept)
   });
   const whole = labs.some(({ nested }) => !nested) ? labs.filter(({ nested }) => !nested) : labs;
   const isCovered = (flags: number, at: number) =>
-    !(flags & WORD) ||
-    SAME_TEST.has(tokens.hashes[at]) ||
-    whole.some(({ firstToken, lastToken }) => firstToken <= at && at <= lastToken);
+    !(flags & WORD) || SAME_TEST.has(tokens.hashes[at]) || whole.some((term) => covers(term, at));
   const concept = whole[0]?.concept;
   return concept && whole.every((other) => other.concept === concept) && tokens.flags.every(isCovered)
     ? concept
@@ -115,7 +114,7 @@ export interface FactMeaning {
       | "text that is not in English"
       | "a code that no loaded terminology has"
       | "a name that is not in the vocabulary";
-    /** Of its name. It bears only on concepts whose names hold half of them. */
+    /** The stems of its name. The row may be about any concept whose name has half of them. */
     stems?: readonly string[];
   };
 }
@@ -246,7 +245,7 @@ export function createFactReader(ontology: Ontology, mapper: Mapper, ownTerms?: 
     return { mentions: [mention], fault: "value or unit" };
   }
 
-  /** Beside such a code, the name may be a label, a short form or a clipped title: "Principal", "IAMSEST". */
+  /** Whether a diagnosis depends on a code that we lack. Its name may then be only a label or short form: "Principal", "IAMSEST". */
   function restsOnCode(fact: Fact): boolean {
     const { kind, codes, names } = fact;
     if ((kind ?? "condition") !== "condition" || codes.length === 0 || codedAs(fact).length > 0) return false;

@@ -1,10 +1,10 @@
 // The mapper gives a mention one date. This reads the other end of "from January to June".
 
-import { calendarDate, type DayRange, dayOf, MONTHS } from "../text/day.js";
+import { calendarDate, covering, type DayRange, dayOf, MONTHS } from "../text/day.js";
 import { CLOSE_BRACKET, COLON, COMMA, PERIOD, SEMICOLON } from "../text/marks.js";
 import { readCalendarDate, readRelativeDate } from "../text/read-date.js";
 import type { Span } from "../text/span.js";
-import { CAPITALISED, type Tokens, tokenSpanOf, tokenText, WORD } from "../text/tokenize.js";
+import { CAPITALISED, covers, type Tokens, tokenSpanOf, tokenText, WORD } from "../text/tokenize.js";
 import type { Mention, TaggedNote } from "./mention.js";
 import { hasRole, mentionsBeside } from "./qualifiers.js";
 import { anchorOf, type NoteAnchor } from "./values/find-dates.js";
@@ -21,13 +21,8 @@ export interface Period {
 
 /** In tokens, as in "March 14th, 2091". */
 const LONGEST_DATE = 6;
-/** Read this many days after another date, a date with no year is the first to follow that one. */
+/** The "June" of "January 2023 to June" is read as if written this many days after January, which gives it its year. */
 const NEARLY_A_YEAR = 350;
-
-export const covering = (a: DayRange, b: DayRange): DayRange => ({
-  earliest: Math.min(a.earliest, b.earliest),
-  latest: Math.max(a.latest, b.latest),
-});
 
 /** With no year, the last such date up to `day`. In a period even a bare month or year is a date. */
 function readDate(tokens: Tokens, at: number, anchor: NoteAnchor, day = anchor.today) {
@@ -80,7 +75,7 @@ function isOwnPeriod(mention: Mention, tagged: TaggedNote, first: number, last: 
   const isPlain = (at: number) =>
     !(tokens.flags[at] & WORD) ||
     ["had", "in course", "regimen", "frequency"].some((role) => hasRole(tokens, role, at)) ||
-    terms.some(({ firstToken, lastToken }) => firstToken <= at && at <= lastToken);
+    terms.some((term) => covers(term, at));
   const arePlain = (from: number, to: number) => {
     for (let at = from; at < to; at++) if (!isPlain(at)) return false;
     return true;

@@ -16,6 +16,12 @@ export interface DayRange {
   latest: Day;
 }
 
+/** The days from the start of one range to the end of the other. */
+export const covering = (a: DayRange, b: DayRange): DayRange => ({
+  earliest: Math.min(a.earliest, b.earliest),
+  latest: Math.max(a.latest, b.latest),
+});
+
 const MS_PER_DAY = 86_400_000;
 
 /** Months count from 1. A month or day past its end rolls over, as in `Date`. */

@@ -1,5 +1,6 @@
 import {
   calendarDate,
+  covering,
   DATE_WORDS,
   DAYS_IN,
   type Day,
@@ -72,11 +73,7 @@ function range(
   return earliest > latest ? undefined : { earliest, latest: day > 0 ? earliest : latest, lastToken };
 }
 
-/** The days from one reading of a date to the other. */
-function either(one: WrittenDate, other: WrittenDate): WrittenDate {
-  const [earliest, latest] = [Math.min(one.earliest, other.earliest), Math.max(one.latest, other.latest)];
-  return { earliest, latest, lastToken: one.lastToken };
-}
+const either = (one: WrittenDate, other: WrittenDate): WrittenDate => ({ ...one, ...covering(one, other) });
 
 const isRecent = ({ latest }: DayRange, { today }: DateAnchor) => today - latest < RECENT_DAYS;
 

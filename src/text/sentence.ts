@@ -46,13 +46,6 @@ export function sentenceAt(sentences: readonly Sentence[], offset: number): numb
 
 /** All of a table's field as one sentence. */
 export function wholeLine(text: string, { count }: Tokens): Sentence {
-  return {
-    start: 0,
-    end: text.length,
-    firstToken: 0,
-    lastToken: count - 1,
-    bodyToken: 0,
-    section: "other",
-    headingSentence: -1,
-  };
+  const span = { start: 0, end: text.length, firstToken: 0, lastToken: count - 1 };
+  return { ...span, bodyToken: 0, section: "other", headingSentence: -1 };
 }

@@ -204,3 +204,17 @@ export function tokenSpanOf({ count, starts, ends }: Tokens, { start, end }: Spa
   const lastToken = firstWhere(count, (at) => starts[at] >= end) - 1;
   return { start, end, firstToken, lastToken };
 }
+
+export function tokenSpan({ starts, ends }: Tokens, firstToken: number, lastToken: number): TokenSpan {
+  return { start: starts[firstToken], end: ends[lastToken], firstToken, lastToken };
+}
+
+/** The last token of the `length` characters that start at token `at`. */
+export function tokenEnding({ starts, ends }: Tokens, at: number, length: number): number {
+  let last = at;
+  while (ends[last] < starts[at] + length) last++;
+  return last;
+}
+
+export const covers = ({ firstToken, lastToken }: Pick<TokenSpan, "firstToken" | "lastToken">, at: number): boolean =>
+  firstToken <= at && at <= lastToken;

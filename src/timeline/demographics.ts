@@ -43,7 +43,7 @@ interface Age {
   at?(time: DayRange): number[];
 }
 
-/** Whole on each birthday. */
+/** The age in years on a day, with its fraction. */
 function yearsFrom(birthDate: string, day: Day): number {
   if (!Number.isFinite(day)) return day;
   const { month, dayOfMonth, year } = calendarDate(dayFromIso(birthDate));
@@ -66,7 +66,7 @@ export function ageOf(timeline: Timeline): Age {
   function at(time: DayRange): number[] {
     let [low, high] = [0, Infinity];
     for (const { years, precision, written } of ages) {
-      // An undated note is of one day, whichever that is.
+      // No time passes between a note and itself, even if it is undated.
       const since = (to: Day, from: Day) => (time === written ? 0 : (to - from) / DAYS_IN.year);
       low = Math.max(low, years + since(time.earliest, written.latest));
       high = Math.min(high, years + precision + since(time.latest, written.earliest) - 1e-6);

@@ -34,7 +34,7 @@ export function statusOfMention({ mention, source, use }: ClinicalEvent, hasFreq
   return !mention.negated && (hasFrequency || isScheduled(mention, source.tagged)) ? "active" : "unknown";
 }
 
-/** What a note's drugs are placed by. */
+/** What `placeOf` needs to know of a note, read once. */
 interface Layout {
   /** By sentence. */
   cues: Map<number, Set<PlaceCue>>;
@@ -120,7 +120,7 @@ export function statusInNote(events: readonly ClinicalEvent[]): EndStatus {
   const final = mentions.findLast(({ status, isRefused }) =>
     status === "not taken" ? isRefused || !isPrescribed : status === "active" || status === "stopped",
   );
-  // Some summaries put the discharge list before the course, whose holds it has already outlived.
+  // The discharge list outranks a "held" in the hospital course, even where the list is written first.
   if (at("discharge") && (!final || final.place === "story" || final.place === "given")) return ACTIVE;
   if (final && final.status !== "active")
     return has("active") || has("stopped") || at("given") ? STOPPED : { status: "neither", basis: "not taken" };
@@ -177,7 +177,7 @@ export function isStatement({ mention, qualifiers, use }: ClinicalEvent): boolea
   return !(mention.uncertain || mention.inexact) || mention.negated || (use === "stopped" && mention.uncertain);
 }
 
-/** It would count as taken but for its end, which may be that of a dose, or misread. */
+/** "On warfarin from March to May" is past only by its end date, which may be misread or that of one dose. */
 const isPastByItsEnd = ({ mention, use, hasEnded }: ClinicalEvent): boolean =>
   use === "past" && hasEnded && (mention.status !== undefined || !mention.historical);
 

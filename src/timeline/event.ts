@@ -2,9 +2,9 @@ import type { FactKind, Note } from "../input/note.js";
 import type { Measurement, Mention, TaggedNote } from "../mapper/mention.js";
 import { isListed, isNear, type Qualifiers, readQualifiers } from "../mapper/qualifiers.js";
 import type { FactMeaning } from "../mapper/read-fact.js";
-import { covering, type Period, readPeriod } from "../mapper/read-period.js";
+import { type Period, readPeriod } from "../mapper/read-period.js";
 import type { Concept } from "../ontology/concept.js";
-import type { DayRange } from "../text/day.js";
+import { covering, type DayRange } from "../text/day.js";
 import type { PhraseTable } from "../text/phrase-table.js";
 import type { Span } from "../text/span.js";
 
@@ -43,17 +43,15 @@ const LONGEST_PROCEDURE_DAYS = 366;
 
 /** One thing that the record says. Most events are never asked about, so what is costly is worked out on first use. */
 export class ClinicalEvent {
-  /** The concept, what is asserted of it (subject, negated, uncertain, status), its values and its place in the text. */
-  readonly mention: Mention;
-  readonly source: Source;
   #qualifiers: Qualifiers | undefined;
   #period: Period | undefined;
   #use: DrugUse | undefined;
 
-  constructor(mention: Mention, source: Source) {
-    this.mention = mention;
-    this.source = source;
-  }
+  constructor(
+    /** The concept, what is asserted of it (subject, negated, uncertain, status), its values and its place. */
+    readonly mention: Mention,
+    readonly source: Source,
+  ) {}
 
   get qualifiers(): Qualifiers {
     this.#qualifiers ??= readQualifiers(this.mention, this.source.tagged);
@@ -75,7 +73,7 @@ export class ClinicalEvent {
     return this.#period;
   }
 
-  /** Its own end lies before its note. */
+  /** It ended before its note was written: "carboplatin from January to June", in a note of August. */
   get hasEnded(): boolean {
     const { end } = this.period;
     return end !== undefined && end.latest < this.source.written.earliest;
@@ -83,7 +81,7 @@ export class ClinicalEvent {
 
   /**
    * When it is last known to have held: at its end, on its own date, at some time before the note, or as the note was
-   * written. A window that reaches up to now takes in some of the event if it takes in this.
+   * written. If this time is within the last N days, so is some of the event.
    */
   get time(): DayRange {
     const { concept, date, status, historical, measurements } = this.mention;
@@ -134,7 +132,7 @@ function useOf({ mention, source, qualifiers, hasEnded }: ClinicalEvent): DrugUs
   if (status !== "stopped" && (negated || status === "declined"))
     return qualifiers.mayBePresent ? "named" : "not taken";
   if (status === "planned") return "planned";
-  // Its dose may only have changed then, so this is less than a stop.
+  // "Warfarin 5 mg until June" may be only the end of that dose, so it is no firm stop.
   if (hasEnded) return "past";
   // A denied stop is a drug that is still taken.
   if (status === "active" || status === "stopped") return qualifiers.wasTakenOnce ? "past" : "taking";

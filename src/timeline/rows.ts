@@ -67,7 +67,7 @@ export function factSource(fact: Fact, { mentions, unread }: FactMeaning, patien
   const status = runsOn ? "active" : fact.status;
   const isDrug = kind === "medication" || (!kind && mentions[0]?.concept?.group === "drug");
   const hasEnded = status === "ended" || (!isDrug && end !== undefined && end <= now);
-  // The row vouches for the day on which it ended, or for today if it has not.
+  // A row with an end counts as written on that day, or today if the end is still to come.
   const vouched = end !== undefined && (hasEnded || end >= now) && kind !== "result" ? Math.min(end, now) : day;
   const written = vouched === undefined ? { earliest: -Infinity, latest: now } : { earliest: vouched, latest: vouched };
   const started = day !== undefined && vouched !== day && !isDrug ? during(day) : undefined;

@@ -25,6 +25,10 @@ const STRENGTHS = CONTEXT_WORDS.set("strength");
 const AND = hashOf("and");
 const NORMAL = CONTEXT_WORDS.set("normal");
 
+function applyCue({ starts, ends }: Tokens, { rule, firstToken, lastToken }: FoundCue, mention: Mention): void {
+  applyEffect(mention, rule.effect, starts[firstToken], ends[lastToken]);
+}
+
 function isNormalFinding({ hashes }: Tokens, { firstToken, lastToken }: Mention): boolean {
   for (let at = firstToken; at <= lastToken; at++) if (NORMAL.has(hashes[at])) return true;
   return false;
@@ -32,13 +36,8 @@ function isNormalFinding({ hashes }: Tokens, { firstToken, lastToken }: Mention)
 
 function followsListLink({ hashes, flags }: Tokens, anchor: number, mention: Mention): boolean {
   let before = mention.firstToken - 1;
-  while (
-    before > anchor &&
-    (LIST_FILLERS.has(hashes[before]) ||
-      STRENGTHS.has(hashes[before]) ||
-      (flags[before] & NUMBER && STRENGTHS.has(hashes[before + 1])))
-  )
-    before--;
+  const isStrength = (at: number) => STRENGTHS.has(hashes[at]) || (flags[at] & NUMBER && STRENGTHS.has(hashes[at + 1]));
+  while (before > anchor && (LIST_FILLERS.has(hashes[before]) || isStrength(before))) before--;
   return before <= anchor || LIST_LINKS.has(hashes[before]);
 }
 
@@ -58,17 +57,14 @@ function reaches(tokens: Tokens, { cue, anchor }: OpenScope, mention: Mention): 
   const group = groupOf(mention);
   if (!rule.groups.includes(group)) return false;
   const isFirst = anchor === cue.lastToken;
+  // A denial runs down a list, whose "or" and "any" cost it no reach.
+  const passesLinks = rule.effect === "negated" && rule.reach >= VERB_REACH;
   let words = 0;
   let commas = 0;
   for (let at = anchor + 1; at < mention.firstToken; at++) {
-    if (flags[at] & WORD)
-      words +=
-        rule.effect === "negated" &&
-        rule.reach >= VERB_REACH &&
-        (LIST_FILLERS.has(hashes[at]) || LIST_LINKS.has(hashes[at]))
-          ? 0
-          : 1;
-    else if (hashes[at] === COMMA) commas++;
+    if (hashes[at] === COMMA) commas++;
+    else if (flags[at] & WORD && !(passesLinks && (LIST_FILLERS.has(hashes[at]) || LIST_LINKS.has(hashes[at]))))
+      words++;
   }
   if (words > rule.reach || leavesCue(tokens, cue.lastToken, mention.firstToken)) return false;
   if (rule.reach < CLAUSE_REACH && (!isFirst || commas > 0)) {
@@ -88,12 +84,8 @@ function reaches(tokens: Tokens, { cue, anchor }: OpenScope, mention: Mention): 
   return !hasValue && followsListLink(tokens, anchor, mention);
 }
 
-function isShielded(
-  { hashes }: Tokens,
-  { lastToken: shield, rule }: FoundCue,
-  scope: OpenScope,
-  mention: Mention,
-): boolean {
+function isShielded({ hashes }: Tokens, cue: FoundCue, scope: OpenScope, mention: Mention): boolean {
+  const { lastToken: shield, rule } = cue;
   const { attribute } = scope.cue.rule;
   if (rule.reach > 0 && (attribute !== "negated" || mention.firstToken - shield > rule.reach)) return false;
   if (shield <= scope.cue.lastToken || attribute === "subject" || attribute === "status") return false;
@@ -121,7 +113,7 @@ function survives(scope: OpenScope, { rule }: FoundCue): boolean {
 
 /** Applies the cues that stand before their mentions. Both lists are in order. */
 function scopeForward(tokens: Tokens, cues: readonly FoundCue[], mentions: readonly Mention[]): void {
-  const open: OpenScope[] = [];
+  let open: OpenScope[] = [];
   let shield: FoundCue | undefined;
   let next = 0;
   for (const mention of mentions) {
@@ -131,21 +123,12 @@ function scopeForward(tokens: Tokens, cues: readonly FoundCue[], mentions: reado
         shield = cue;
         continue;
       }
-      let kept = 0;
-      for (const scope of open) {
-        if (scope.cue.firstToken === cue.firstToken || survives(scope, cue)) open[kept++] = scope;
-      }
-      open.length = kept;
+      open = open.filter((scope) => scope.cue.firstToken === cue.firstToken || survives(scope, cue));
       if (cue.rule.attribute && !cue.backward) open.push({ cue, anchor: cue.lastToken });
     }
     for (const scope of open) {
       if (!reaches(tokens, scope, mention) || (shield && isShielded(tokens, shield, scope, mention))) continue;
-      applyEffect(
-        mention,
-        scope.cue.rule.effect,
-        tokens.starts[scope.cue.firstToken],
-        tokens.ends[scope.cue.lastToken],
-      );
+      applyCue(tokens, scope.cue, mention);
       scope.anchor = Math.max(scope.anchor, mention.lastToken);
     }
   }
@@ -172,16 +155,15 @@ function isNear({ hashes, flags }: Tokens, mention: Mention, cue: FoundCue): boo
 
 /** Applies a cue that follows its mention, and the list that the mention ends: "aspirin and Plavix were held". */
 function scopeBackward(tokens: Tokens, cue: FoundCue, mentions: readonly Mention[]): void {
-  const { hashes, starts, ends } = tokens;
+  const { hashes } = tokens;
   const { rule } = cue;
-  let index = mentions.length - 1;
-  while (index >= 0 && mentions[index].lastToken >= cue.firstToken) index--;
+  let index = mentions.findLastIndex(({ lastToken }) => lastToken < cue.firstToken);
   if (index < 0 || !isNear(tokens, mentions[index], cue)) return;
   const takesList = rule.reach > 0;
   let inList = false;
   for (; index >= 0 && rule.groups.includes(groupOf(mentions[index])); index--) {
     const mention = mentions[index];
-    applyEffect(mention, rule.effect, starts[cue.firstToken], ends[cue.lastToken]);
+    applyCue(tokens, cue, mention);
     if (index === 0) return;
     const gapStart = mentions[index - 1].lastToken + 1;
     if (gapStart > mention.firstToken) continue;

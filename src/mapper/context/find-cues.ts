@@ -35,14 +35,9 @@ function changesRegimen({ hashes, flags }: Tokens, last: number, sentence: Sente
 
 function isFormAnswer({ hashes, flags }: Tokens, first: number, last: number, sentence: Sentence): boolean {
   const next = last + 1;
-  if (!ASKS.has(hashes[first - 1])) return next > sentence.lastToken || CLOSES.has(hashes[next]);
-  if (
-    next > sentence.lastToken ||
-    CLOSES.has(hashes[next]) ||
-    flags[next] & (WIDE_GAP | LINE_START) ||
-    hashes[next + 1] === COLON
-  )
-    return true;
+  if (next > sentence.lastToken || CLOSES.has(hashes[next])) return true;
+  if (!ASKS.has(hashes[first - 1])) return false;
+  if (flags[next] & (WIDE_GAP | LINE_START) || hashes[next + 1] === COLON) return true;
   return !(flags[next] & WORD) && (flags[next + 1] & SPACED) !== 0;
 }
 
@@ -116,12 +111,10 @@ export function findCues(
         if (rule.effect === "stopped" && changesRegimen(tokens, lastToken, sentence) && !namesDrug()) continue;
         const backward = orient(rule, tokens, firstToken, lastToken, sentence);
         if (backward === undefined) continue;
-        const cue = { rule, firstToken, lastToken, backward };
         // A phrase that both ends a scope and opens one ("presents with") must end it first.
         let at = cues.length;
         while (!rule.attribute && at > 0 && cues[at - 1].firstToken === firstToken) at--;
-        if (at === cues.length) cues.push(cue);
-        else cues.splice(at, 0, cue);
+        cues.splice(at, 0, { rule, firstToken, lastToken, backward });
       }
     }
     // Two cues may share a word: "does not" and "not show".

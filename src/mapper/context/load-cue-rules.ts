@@ -4,7 +4,7 @@ import { createExpander } from "../../platform/expand-choices.js";
 import { readText } from "../../platform/files/read-text.js";
 import { parseTable } from "../../platform/tables/parse-table.js";
 import { splitCell } from "../../platform/tables/read-data-table.js";
-import { loadWordLists, readRules } from "../../text/load-phrase-table.js";
+import { loadWordLists, phrasesOf, readRules } from "../../text/load-phrase-table.js";
 import { PhraseTable } from "../../text/phrase-table.js";
 import type { Cue, Mention, Status, Subject } from "../mention.js";
 import { wordsForPeople } from "../words-for-people.js";
@@ -75,20 +75,21 @@ function readRule(row: Row): CueRule {
 /** The bundled cues, and those in the user's table if there is one. */
 export function loadCueRules(userTable?: string): PhraseTable<CueRule> {
   const table = new PhraseTable<CueRule>();
-  const expand = createExpander();
-  function add(row: Row): void {
+  function add(row: Row, phrases: string[]): void {
     const rule = readRule(row);
-    for (const phrase of splitCell(row.phrases).flatMap(expand)) table.add(phrase, rule);
+    for (const phrase of phrases) table.add(phrase, rule);
   }
-  for (const row of readRules<keyof Row>("context.tsv")) add(row);
+  for (const row of readRules<keyof Row>("context.tsv")) add(row, phrasesOf(row.phrases));
   for (const effect of ["family", "other"] as const) {
-    add({ effect, direction: "before", reach: "40", groups: "", phrases: wordsForPeople(effect).join("|") });
+    const rule: CueRule = { effect, attribute: "subject", direction: "before", reach: 40, groups: GROUPS };
+    for (const word of wordsForPeople(effect)) table.add(word, rule);
   }
   if (!userTable) return table;
+  const expand = createExpander();
   const required = ["effect", "direction", "reach", "phrases"] as const;
   for (const { values, line } of parseTable(readText(userTable), userTable, { columns: COLUMNS, required })) {
     try {
-      add(values);
+      add(values, splitCell(values.phrases).flatMap(expand));
     } catch (error) {
       throw error instanceof RefusedError ? new UnreadableError(userTable, error.message, line) : error;
     }
@@ -103,13 +104,9 @@ export function applyEffect(mention: Mention, effect: Effect, start: number, end
   if (attribute === "subject") mention.subject = effect as Subject;
   else if (attribute === "status") mention.status = effect as Status;
   else mention[attribute] = true;
-  const cue = { attribute, start, end };
-  if (!mention.cues) {
-    mention.cues = [cue];
-    return;
-  }
+  mention.cues ??= [];
   const earlier = mention.cues.findIndex((other) => other.attribute === attribute);
-  mention.cues[earlier < 0 ? mention.cues.length : earlier] = cue;
+  mention.cues[earlier < 0 ? mention.cues.length : earlier] = { attribute, start, end };
 }
 
 /** An undecided mention is scoped as its first candidate would be. */

@@ -29,11 +29,8 @@ const PAIRS = {
 
 /** Whether two tests are named as a pair: "BUN/Cr", "BUN and creatinine". */
 function areJoined({ hashes }: Tokens, lastOfOne: number, firstOfNext: number): boolean {
-  return (
-    firstOfNext - lastOfOne <= 3 &&
-    firstOfNext - lastOfOne > 1 &&
-    hashes.subarray(lastOfOne + 1, firstOfNext).every((hash) => JOINS.has(hash))
-  );
+  const between = hashes.subarray(lastOfOne + 1, firstOfNext);
+  return between.length > 0 && between.length <= 2 && between.every((hash) => JOINS.has(hash));
 }
 
 const isBloodPressure = (labs: readonly Lab[]) =>
@@ -68,10 +65,8 @@ function readPairedResults(
   const results: Measurement[] = [];
   for (const [position, written] of values.entries()) {
     const value = shared && !written.comparator ? applyComparator(written, shared) : written;
-    const result = toMeasurement(labs[position], value, {
-      start: starts[names.firstToken],
-      end: ends[value.lastToken],
-    });
+    const span = { start: starts[names.firstToken], end: ends[value.lastToken] };
+    const result = toMeasurement(labs[position], value, span);
     if (!result) return undefined;
     result.goal = goal || undefined;
     result.date = dateOfEvent(tokens, sentence, { firstToken: names.firstToken, lastToken: value.lastToken }, dates);
@@ -92,35 +87,6 @@ function findHeight(tokens: Tokens, { firstToken, lastToken }: Sentence, height:
     return measurement && { ...span, firstToken: at, lastToken: value.lastToken, measurements: [measurement] };
   }
   return undefined;
-}
-
-/** For the terms that also stand for tests: "triple-negative breast cancer", the "HIV" of "HIV negative". */
-function createImplier(ontology: Ontology) {
-  const named = (name: string) => ontology.conceptById(starterId(name)) ?? [];
-  const implications = new Map<Concept | null, { tests: Concept[]; result: TestResult | "" }>();
-  for (const row of readRules<"concept" | "tests" | "result">("implied-results.tsv")) {
-    const implication = { tests: splitCell(row.tests).flatMap(named), result: row.result as TestResult | "" };
-    for (const concept of [row.concept].flatMap(named)) implications.set(concept, implication);
-  }
-
-  return {
-    impliesTests: ({ concept }: Mention) => implications.has(concept),
-
-    /** The tests that a term names only where a result goes with it. */
-    testsOf(concept: Concept): Concept[] {
-      const { tests = [], result } = implications.get(concept) ?? {};
-      return result ? [] : tests;
-    },
-
-    impliedTests(term: Mention): Mention[] {
-      const { tests = [], result } = implications.get(term.concept) ?? {};
-      if (result && term.negated) return [];
-      const { start, end } = term;
-      return tests.map((concept) =>
-        copyMention(term, { concept, nested: true, measurements: result ? [{ start, end, result }] : undefined }),
-      );
-    },
-  };
 }
 
 type Row = Omit<ResultPlace, "limit">;
@@ -158,17 +124,32 @@ function isInsideTest(mentions: readonly Mention[], position: number): boolean {
  */
 export function createMeasurer(ontology: Ontology) {
   const conceptNamed = (name: string) => ontology.conceptById(starterId(name));
-  const partsOf = new Map(
-    Object.entries(PAIRS).map(([pair, parts]) => [
-      conceptNamed(pair),
-      parts.flatMap((part) => conceptNamed(part) ?? []),
-    ]),
-  );
+  const conceptsNamed = (names: string[]) => names.flatMap((name) => conceptNamed(name) ?? []);
+  const partsOf = new Map(Object.entries(PAIRS).map(([pair, parts]) => [conceptNamed(pair), conceptsNamed(parts)]));
   const labsOf = (concepts: readonly (Concept | null)[]): Lab[] =>
     concepts.flatMap((concept) => (concept && labOf(concept)) ?? []);
 
   const [height, weight] = ["body height", "body weight"].map(conceptNamed);
-  const { impliesTests, impliedTests, testsOf } = createImplier(ontology);
+
+  /** The terms that also stand for tests: "triple-negative breast cancer", the "HIV" of "HIV negative". */
+  const implications = new Map<Concept | null | undefined, { tests: Concept[]; result?: TestResult }>();
+  for (const { concept, tests, result } of readRules("implied-results.tsv")) {
+    const implication = { tests: conceptsNamed(splitCell(tests)), result: (result as TestResult) || undefined };
+    implications.set(conceptNamed(concept), implication);
+  }
+
+  /** The tests that a term names only where a result goes with it. */
+  function testsOf(concept: Concept): Concept[] {
+    const { tests = [], result } = implications.get(concept) ?? {};
+    return result ? [] : tests;
+  }
+
+  function impliedTests(term: Mention): Mention[] {
+    const { tests = [], result } = implications.get(term.concept) ?? {};
+    const measured = () => result && [{ start: term.start, end: term.end, result }];
+    if (result && term.negated) return [];
+    return tests.map((concept) => copyMention(term, { concept, nested: true, measurements: measured() }));
+  }
 
   /** Only what is normally absent is called positive or negative. "Negative glucose" is of the urine. */
   function mayBePositive({ concept }: Mention): boolean {
@@ -194,27 +175,17 @@ export function createMeasurer(ontology: Ontology) {
     return stated && copyMention(sized, { ...stated, concept: height, nested: true });
   }
 
-  const mayHaveResult = (mention: Mention) => mention.concept?.group === "lab" || impliesTests(mention);
+  const mayHaveResult = ({ concept }: Mention) => concept?.group === "lab" || implications.has(concept);
 
   function measure(row: Row, mentions: readonly Mention[]): Mention[] {
-    const { tokens, sentence, dates, columns, unit, reference } = row;
-    const implied = mentions.filter(impliesTests).flatMap(impliedTests);
+    const { tokens, sentence } = row;
+    const implied = mentions.filter(({ concept }) => implications.has(concept)).flatMap(impliedTests);
     const named = mentions.filter(
       ({ concept, nested }, position) => concept?.group === "lab" && !(nested && isInsideTest(mentions, position)),
     );
     const unread = implied.filter(({ measurements }) => !measurements);
     const tests = unread.length > 0 ? named.concat(unread).sort(byPosition) : named;
-    const placeAfter = (index: number): ResultPlace => {
-      return {
-        tokens,
-        sentence,
-        dates,
-        columns,
-        unit,
-        reference,
-        limit: tests[index + 1]?.firstToken ?? sentence.lastToken + 1,
-      };
-    };
+    const placeAfter = (index: number) => ({ ...row, limit: tests[index + 1]?.firstToken ?? sentence.lastToken + 1 });
     const added: Mention[] = [];
     for (let index = 0; index < tests.length; index++) {
       const test = tests[index];

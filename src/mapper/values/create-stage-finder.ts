@@ -6,8 +6,8 @@ import { parseLevel } from "../../ontology/scales.js";
 import { expandChoices } from "../../platform/expand-choices.js";
 import { firstWhere } from "../../text/first-where.js";
 import { COMMA } from "../../text/marks.js";
-import { type PhraseMatch, PhraseTable } from "../../text/phrase-table.js";
-import { CAPITALISED, hashOf, SPACED, type Tokens, WORD } from "../../text/tokenize.js";
+import { PhraseTable } from "../../text/phrase-table.js";
+import { CAPITALISED, covers, hashOf, SPACED, type Tokens, tokenEnding, WORD } from "../../text/tokenize.js";
 import { createMention, type Mention, type TaggedNote } from "../mention.js";
 import { readLevel, type WrittenValue } from "./read-value.js";
 import { valueWords } from "./value-words.js";
@@ -20,13 +20,11 @@ const TNM =
 const STAGE = hashOf("stage");
 
 /** The T, N and M of a tumor, as written from token `at`. A "T2" on its own is more often a vertebra or an MRI sequence. */
-function findTnm({ text, starts, ends, hashes }: Tokens, at: number) {
-  TNM.lastIndex = starts[at];
-  const [written, prefix, ...categories] = TNM.exec(text) ?? [];
-  if (!written || !(prefix || categories[1] || categories[2] || hashes[at - 1] === STAGE)) return undefined;
-  let lastToken = at;
-  while (ends[lastToken] < starts[at] + written.length) lastToken++;
-  return { categories, lastToken };
+function findTnm(tokens: Tokens, at: number) {
+  TNM.lastIndex = tokens.starts[at];
+  const [written, prefix, ...categories] = TNM.exec(tokens.text) ?? [];
+  if (!written || !(prefix || categories[1] || categories[2] || tokens.hashes[at - 1] === STAGE)) return undefined;
+  return { categories, lastToken: tokenEnding(tokens, at, written.length) };
 }
 
 const MOST_WORDS_TO_LATER = 5;
@@ -97,10 +95,11 @@ export function createStageFinder(ontology: Ontology) {
     const concept = scale && ontology.conceptById(id);
     return scale && concept ? { scale, concept, owns: createKindTest(ontology, scale.diseases) } : [];
   });
+  type StagedScale = (typeof scales)[number];
   const named = (name: string) => scales.find(({ scale }) => scale.name === name);
   const cancer = named("cancer stage");
   const categories = ["T category", "N category", "M category"].map(named);
-  const triggers = new PhraseTable<(typeof scales)[number] | undefined>();
+  const triggers = new PhraseTable<StagedScale | undefined>();
   for (const entry of scales) for (const word of entry.scale.words) triggers.add(word, entry);
   for (const start of TNM_STARTS) triggers.add(start, undefined);
 
@@ -145,7 +144,7 @@ export function createStageFinder(ontology: Ontology) {
   }
 
   /** The level after the word that ends at token `word`, if it is on this scale. */
-  function readStage(place: Place, word: number, { scale, concept, owns }: (typeof scales)[number]): Stage | [] {
+  function readStage(place: Place, word: number, { scale, concept, owns }: StagedScale): Stage | [] {
     const { tagged, index, terms, at } = place;
     const { tokens } = tagged;
     const { hashes, flags } = tokens;
@@ -153,7 +152,7 @@ export function createStageFinder(ontology: Ontology) {
     let first = word + 1;
     while (first < limit && first < word + MOST_LINKS && LINKS.has(hashes[first])) first++;
     const value = NO_STAGING.has(hashes[at - 1]) ? undefined : readLevel(tokens, first, limit, scale);
-    const isNamed = (term: Mention) => term.concept === concept && term.firstToken <= at && at <= term.lastToken;
+    const isNamed = (term: Mention) => term.concept === concept && covers(term, at);
     if (!value || terms.some(isNamed)) return [];
     // With no disease to vouch for it, "Child B" needs its capital.
     if (scale.diseases.length === 0) return flags[first] & CAPITALISED ? stageOf(place, concept, value, undefined) : [];
@@ -166,17 +165,16 @@ export function createStageFinder(ontology: Ontology) {
       : [];
   }
 
-  function stagesAt(place: Place, { values, lastToken }: PhraseMatch<(typeof scales)[number] | undefined>): Stage[] {
-    return values.flatMap((entry) => (entry ? readStage(place, lastToken, entry) : readCategories(place)));
-  }
-
   return function findStages(tagged: TaggedNote, index: number, terms: readonly Mention[]): Stage[] | undefined {
     const { firstToken, lastToken } = tagged.sentences[index];
     let stages: Stage[] | undefined;
     for (let at = firstToken; at <= lastToken; at++) {
       const trigger = triggers.longestAt(tagged.tokens, at, lastToken + 1);
       if (!trigger) continue;
-      for (const stage of stagesAt({ tagged, index, terms, at }, trigger)) {
+      const place = { tagged, index, terms, at };
+      const read = (entry?: StagedScale) =>
+        entry ? readStage(place, trigger.lastToken, entry) : readCategories(place);
+      for (const stage of trigger.values.flatMap(read)) {
         stages ??= [];
         stages.push(stage);
         at = stage.mention.lastToken;

@@ -5,7 +5,7 @@ import { COLON, COMMA, SEMICOLON } from "../../text/marks.js";
 import { type DateAnchor, readCalendarDate, readRelativeDate } from "../../text/read-date.js";
 import type { Sentence } from "../../text/sentence.js";
 import type { TokenSpan } from "../../text/span.js";
-import { hashOf, LINE_START, NUMBER, type Tokens, WORD } from "../../text/tokenize.js";
+import { covers, hashOf, LINE_START, NUMBER, type Tokens, tokenSpan, WORD } from "../../text/tokenize.js";
 import type { EventDate } from "../mention.js";
 import { valueWords } from "./value-words.js";
 
@@ -39,14 +39,7 @@ export function findDates(tokens: Tokens, sentence: Sentence, anchor: NoteAnchor
     const { earliest, lastToken } = date;
     // "In March", written in March, is no later than the record.
     const latest = earliest <= anchor.today ? Math.min(date.latest, anchor.today) : date.latest;
-    dates.push({
-      start: tokens.starts[firstToken],
-      end: tokens.ends[lastToken],
-      firstToken,
-      lastToken,
-      earliest,
-      latest,
-    });
+    dates.push({ ...tokenSpan(tokens, firstToken, lastToken), earliest, latest });
     firstToken = lastToken;
   }
   return dates;
@@ -133,13 +126,11 @@ export function findHeaderDates(
   for (let index = row - 1; index >= Math.max(0, row - MOST_ROWS) && isRow(tokens, sentences[index]); index--) {
     const header = sentences[index];
     const dates = findDates(tokens, header, anchor, true);
-    let otherNumbers = 0;
-    for (let at = header.firstToken; at <= header.lastToken; at++) {
-      if (tokens.flags[at] & NUMBER && !dates.some((date) => date.firstToken <= at && at <= date.lastToken))
-        otherNumbers++;
-    }
+    let hasOtherNumber = false;
+    for (let at = header.firstToken; at <= header.lastToken; at++)
+      hasOtherNumber ||= (tokens.flags[at] & NUMBER) !== 0 && !dates.some((date) => covers(date, at));
     const headsResults = dates.length > 1 || header.section === "labs" || tokens.hashes[header.lastToken] === COLON;
-    if (dates.length > 0 && otherNumbers === 0) return headsResults ? dates : [];
+    if (dates.length > 0 && !hasOtherNumber) return headsResults ? dates : [];
     if (index === header.headingSentence) break;
   }
   return [];

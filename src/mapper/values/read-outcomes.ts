@@ -5,7 +5,7 @@ import { HYPHEN } from "../../text/marks.js";
 import type { PhraseTable } from "../../text/phrase-table.js";
 import type { Sentence } from "../../text/sentence.js";
 import type { TokenSpan } from "../../text/span.js";
-import { hashOf, NUMBER, SPACED, type Tokens, tokenText, UPPER_CASE, WORD } from "../../text/tokenize.js";
+import { hashOf, NUMBER, SPACED, type Tokens, tokenEnding, tokenText, UPPER_CASE, WORD } from "../../text/tokenize.js";
 import type { Measurement, Mention, TestResult } from "../mention.js";
 
 /** ontology/rules/result-words.tsv explains those that it lists. A `name` may be a test that the vocabulary lacks. */
@@ -48,13 +48,11 @@ function signAt(tokens: Tokens, at: number, test: Mention): Reading | undefined 
   return score in HER2_SCORES && (hasPlus || score === 0) ? sign(HER2_SCORES[score], at + Number(hasPlus)) : undefined;
 }
 
-function unlistedAt({ flags, starts, ends, text }: Tokens, at: number): Reading {
+function unlistedAt(tokens: Tokens, at: number): Reading {
+  const { flags, starts, text } = tokens;
   VARIANT.lastIndex = starts[at];
-  if (flags[at] & WORD && VARIANT.test(text)) {
-    let last = at;
-    while (ends[last] < VARIANT.lastIndex) last++;
-    return { role: "variant", lastToken: last };
-  }
+  const variant = flags[at] & WORD && VARIANT.exec(text);
+  if (variant) return { role: "variant", lastToken: tokenEnding(tokens, at, variant[0].length) };
   const isName = flags[at] & UPPER_CASE || (flags[at] & (NUMBER | SPACED)) === NUMBER;
   return { role: isName ? "name" : "other", lastToken: at };
 }

@@ -1,4 +1,5 @@
 import { findUnit, type Lab } from "../../ontology/labs.js";
+import { covering } from "../../text/day.js";
 import { CLOSE_BRACKET, COLON, COMMA, OPEN_BRACKET, SLASH } from "../../text/marks.js";
 import { wordSet } from "../../text/phrase-table.js";
 import type { Sentence } from "../../text/sentence.js";
@@ -151,7 +152,7 @@ function findNext(place: ResultPlace, after: number, previous: Measurement, lab:
       return signed || flags[at] & WIDE_GAP || columns.length > 0 ? { at, value, goal, isEarlier, date } : undefined;
     if (isGoalAt(tokens, at)) [goal, signed] = [true, true];
     else if (!SERIES_LINKS.has(hash) && !(goal && LINKS.has(hash))) break;
-    // A peak that nothing leads on to is past: "1.2 (peak 2.8)", but "1.2 to a peak of 2.8".
+    // A peak is earlier than the value before it, unless a word such as "to" leads to it: "1.2 (peak 2.8)", but "1.2 to a peak of 2.8".
     isEarlier ||= hash === PEAK && !signed;
     signed ||= SERIES_SIGNS.has(hash);
     isEarlier ||= EARLIER_SIGNS.has(hash) && hashes[at - 1] !== AND;
@@ -218,13 +219,8 @@ function readRemarks(place: ResultPlace, value: WrittenValue, lab: Lab) {
 function readWording({ tokens, sentence }: ResultPlace, mention: Mention, flagAfter: number): Measurement | undefined {
   const { hashes, starts, ends } = tokens;
   let before = mention.firstToken - 1;
-  while (
-    before > sentence.firstToken &&
-    before > mention.firstToken - 3 &&
-    LINKS.has(hashes[before]) &&
-    !FLAGS.has(hashes[before])
-  )
-    before--;
+  const earliest = Math.max(sentence.firstToken, mention.firstToken - 3);
+  while (before > earliest && LINKS.has(hashes[before]) && !FLAGS.has(hashes[before])) before--;
   // In "BUN 40 high creatinine 1.0" the word is the last test's.
   const isTaken = tokens.flags[before - 1] & NUMBER || COPULAS.has(hashes[before - 1]);
   const isWord = (at: number) => at >= sentence.firstToken && ends[at] - starts[at] > 1 && FLAGS.has(hashes[at]);
@@ -244,29 +240,15 @@ function readScoreBefore(tokens: Tokens, sentence: Sentence, test: Mention, lab:
 }
 
 /** Orders a series of values in time, so that the last is the newest, and gives a table's values their columns' dates. */
-function arrange(
-  results: Measurement[],
-  earlier: readonly Measurement[],
-  columns: readonly FoundDate[],
-): Measurement[] {
+function arrange(results: Measurement[], earlier: Measurement[], columns: readonly FoundDate[]): Measurement[] {
   const reference = results.at(-1)?.reference;
   for (const [position, result] of results.entries()) {
     result.reference ??= reference;
     if (columns.length === 0) continue;
     // A row with an empty cell could belong to any of the columns.
-    const [first, last] =
-      results.length === columns.length
-        ? [columns[position], columns[position]]
-        : [columns[0], columns[columns.length - 1]];
-    const { start, end } = first;
-    result.date = {
-      start,
-      end,
-      earliest: Math.min(first.earliest, last.earliest),
-      latest: Math.max(first.latest, last.latest),
-    };
+    const own = results.length === columns.length ? [columns[position]] : columns;
+    result.date = { start: own[0].start, end: own[0].end, ...covering(own[0], own[own.length - 1]) };
   }
-  if (earlier.length === 0) return results;
   return [...earlier, ...results.filter((result) => !earlier.includes(result))];
 }
 
@@ -281,22 +263,14 @@ export function readResults(place: ResultPlace, mention: Mention, lab: Lab): Mea
     const { at } = lead;
     const value = place.unit ? inRowUnit(place, lead.value, lab) : lead.value;
     const remarks = readRemarks(place, value, lab);
-    const result = toMeasurement(
-      lab,
-      value,
-      { start: mention.start, end: tokens.ends[value.lastToken] },
-      remarks.reference,
-    );
+    const span = { start: mention.start, end: tokens.ends[value.lastToken] };
+    const result = toMeasurement(lab, value, span, remarks.reference);
     if (!result) break;
     const isFirst = results.length === 0;
     result.flag = remarks.flag ?? (isFirst ? wording?.flag : undefined);
     result.goal = lead.goal || undefined;
-    const nearest = dateOfEvent(
-      tokens,
-      sentence,
-      { firstToken: isFirst ? mention.firstToken : at, lastToken: value.lastToken },
-      dates,
-    );
+    const firstToken = isFirst ? mention.firstToken : at;
+    const nearest = dateOfEvent(tokens, sentence, { firstToken, lastToken: value.lastToken }, dates);
     const isAnothers =
       nearest && (nearest.firstToken > at ? hasNumberBetween(tokens, remarks.lastToken, nearest.firstToken) : !isFirst);
     result.date = lead.date ?? (isAnothers ? undefined : nearest);

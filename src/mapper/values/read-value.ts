@@ -12,7 +12,7 @@ import {
   readQuantity,
   readRange,
 } from "../../text/read-quantity.js";
-import { hashOf, NUMBER, SPACED, type Tokens, WORD } from "../../text/tokenize.js";
+import { hashOf, NUMBER, SPACED, type Tokens, tokenEnding, WORD } from "../../text/tokenize.js";
 import { valueWords } from "./value-words.js";
 
 /** A quantity before its unit is converted. */
@@ -118,8 +118,7 @@ function levelAt(tokens: Tokens, at: number, limit: number, scale: Scale) {
     text.replace(/(?:^| )(?:a\b|[a-z](?=[-/](?![IV]+[A-D]?\b|[A-D]\b)[a-z])).*|(?:^| )[A-Z](?=-[a-z]).*/, ""),
   );
   if (!level) return undefined;
-  let lastToken = at;
-  while (tokens.ends[lastToken] < start + level.written.length) lastToken++;
+  const lastToken = tokenEnding(tokens, at, level.written.length);
   const isAmount = tokens.flags[lastToken] & NUMBER && lastToken === at && readUnit(tokens, at + 1, limit);
   return isAmount ? undefined : { ...level, lastToken };
 }
@@ -167,14 +166,12 @@ const FEET_AND_INCHES =
   /([1-7]) ?(?:['’′]|-?(?:feet|foot|ft)\b\.?)(?:[ ,-]*(?:and )?((?:1[01]|\d)(?:\.\d+)?)(?![\d/])([ -]1\/2)?(?: ?(?:["”″]+|['’]{2}|-?(?:inches|inch|in)\b))?)?/iy;
 
 /** A height such as 5'8" or "5 feet 8 inches", in inches. It reads on past "ft.", where a sentence seems to end. */
-export function readLength({ text, starts, ends, flags }: Tokens, at: number): WrittenValue | undefined {
-  FEET_AND_INCHES.lastIndex = starts[at];
-  const match = flags[at] & NUMBER ? FEET_AND_INCHES.exec(text) : null;
+export function readLength(tokens: Tokens, at: number): WrittenValue | undefined {
+  FEET_AND_INCHES.lastIndex = tokens.starts[at];
+  const match = tokens.flags[at] & NUMBER ? FEET_AND_INCHES.exec(tokens.text) : null;
   if (!match) return undefined;
   const inches = 12 * Number(match[1]) + Number(match[2] ?? 0) + (match[3] ? 0.5 : 0);
-  let lastToken = at;
-  while (ends[lastToken] < FEET_AND_INCHES.lastIndex) lastToken++;
-  return { low: inches, high: inches, unit: "in", lastToken };
+  return { low: inches, high: inches, unit: "in", lastToken: tokenEnding(tokens, at, match[0].length) };
 }
 
 /** A value in a form that only this kind of test has: "IIIB", "27/30", 5'8". */

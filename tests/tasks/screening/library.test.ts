@@ -175,7 +175,7 @@ it.each([
   [{ id: "1", notes: [{ ...note, patient: "2" }] }, {}, /^patient.notes\[0\].patient: differs/],
   [{ id: "1", notes: [{ ...note, date: "2025-02-30" }] }, {}, /^patient.notes\[0\].date: .*YYYY-MM-DD/],
   [{ id: "1", notes: [{ ...note, date: new Date() }] }, {}, /^patient.notes\[0\].date: .*YYYY-MM-DD/],
-  [{ id: "1", notes: [{ ...note, date: "2999-01-01" }] }, {}, /after today.*give asOf/],
+  [{ id: "1", notes: [{ ...note, date: "2999-01-01" }] }, {}, /after today.*give `asOf`/],
   [{ id: "1", facts: [{ kind: "result" }] }, {}, /^patient.facts\[0\]: needs names or codes/],
   [{ id: "1", facts: [{ names: ["gout"], status: "gone" }] }, {}, /^patient.facts\[0\].status: /],
   [{ id: "1", notes: [note] }, { asOf: "30/06/2025" }, /^options.asOf: .*YYYY-MM-DD/],

@@ -41,7 +41,7 @@ describe("now", () => {
   const protocol = oneCriterion("rule: { mention: gout }", { now: "as-of" });
 
   it("refuses notes from after today, naming both ways out", async () => {
-    await expect(verdictsFor(protocol, "Has gout.")).rejects.toThrow(/--as-of.*now: newest record/);
+    await expect(verdictsFor(protocol, "Has gout.")).rejects.toThrow(/`asOf`.*now: newest record/);
   });
 
   it("hides notes from after a date that the user gave", async () => {

@@ -28,9 +28,7 @@ interface Problem extends TokenSpan, Mask {
 /** A term that is only one of these words names no problem by itself: "side effects", "disease", "allergy". */
 const GENERIC = ["harm", "generic", "common", "shift", "modifier"];
 
-function byFirstToken(a: Mask, b: Mask): number {
-  return a.firstToken - b.firstToken;
-}
+const byFirstToken = (a: Mask, b: Mask): number => a.firstToken - b.firstToken;
 
 function createProblemFinder({ words, problems }: Grammar) {
   const matchRows = createRowMatcher(problems.rules);
@@ -91,14 +89,13 @@ function createCueLexer(grammar: Grammar) {
       return { firstToken, lastToken, kind };
     };
     const masks = [...drugs, ...links.map(({ value }) => value)].map(maskOf).sort(byFirstToken);
-    const continuing = new Set<number>();
-    for (const { value, drug } of links) if (value.sentence > drug.sentence) continuing.add(value.sentence);
-    const included = new Set(continuing);
-    for (const { sentence } of drugs)
-      included
-        .add(sentence)
-        .add(sentence - 1)
-        .add(sentence - 2);
+    const continuing = new Set(
+      links.flatMap(({ value, drug }) => (value.sentence > drug.sentence ? value.sentence : [])),
+    );
+    const included = new Set([
+      ...continuing,
+      ...drugs.flatMap(({ sentence }) => [sentence - 2, sentence - 1, sentence]),
+    ]);
     const includes = (sentence: number) => included.has(sentence);
     const problems = findProblems(tagged, { masks, includes });
     return {
@@ -210,8 +207,7 @@ export function createCueReader(grammar: Grammar, ontology: Ontology) {
       return name !== "ADE" || !isHypothetical || signatures.isProse;
     };
     const decide = (name: string, value: CueValue, drugs: Piece[]): void => {
-      const verdicts = verdictsAt.get(value.firstToken) ?? { drugs: [], names: new Set() };
-      verdictsAt.set(value.firstToken, verdicts);
+      const verdicts = cached(verdictsAt, value.firstToken, (): Verdicts => ({ drugs: [], names: new Set() }));
       verdicts.names.add(name);
       if (name !== "ADE" && name !== "Reason") return;
       for (const drug of name === "Reason" ? sharing(drugs, value) : drugs) {
@@ -237,13 +233,8 @@ export function createCueReader(grammar: Grammar, ontology: Ontology) {
         const open = problems.filter((problem) => isOpen(problem, name));
         if (scope === "expected" && (name === "Reason" || name === "ADE")) {
           const [drug] = drugs;
-          if (
-            explained.ADE.has(drug) ||
-            explained[name].has(drug) ||
-            drug.mention?.negated ||
-            MEDICATION_LISTS.has(section)
-          )
-            continue;
+          const isExplained = explained.ADE.has(drug) || explained[name].has(drug);
+          if (isExplained || drug.mention?.negated || MEDICATION_LISTS.has(section)) continue;
           const value = open.findLast((problem) => isExpected(name, drug, problem));
           if (value) decide(name, value, drugs);
         } else if (scope === "loose") {

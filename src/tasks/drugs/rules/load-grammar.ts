@@ -7,7 +7,7 @@ import { classOfLiteral, compilePatterns, literalsIn, type Patterns, symbolAt } 
 import { PhraseTable } from "../../../text/phrase-table.js";
 import { readNumber } from "../../../text/read-number.js";
 import type { TokenSpan } from "../../../text/span.js";
-import { CAPITALISED, type Tokens, tokenText, UPPER_CASE, WORD } from "../../../text/tokenize.js";
+import { CAPITALISED, type Tokens, tokenSpan, tokenText, UPPER_CASE, WORD } from "../../../text/tokenize.js";
 
 /** A word, phrase or mark of the grammar. Those that are in the same classes share a one-character symbol. */
 export interface Word {
@@ -160,7 +160,7 @@ export interface Lexemes {
   tokens: Tokens;
   symbols: string;
   /** One for each symbol, which is its `role`. `sentence` is an index into the note's sentences. */
-  pieces: (Reading & TokenSpan & { sentence: number })[];
+  pieces: (Reading & { firstToken: number; sentence: number })[];
 }
 
 /** A larger number before "daily" is a strength without its unit, and no count of tablets. */
@@ -195,14 +195,7 @@ export function spellSentences({ tokens, sentences }: TaggedNote, options: LexOp
   let next = 0;
   for (const [sentence, { bodyToken, lastToken: final }] of sentences.entries()) {
     if (includes && !includes(sentence)) continue;
-    const piece = ({ symbol }: Word, lastToken: number) => ({
-      role: symbol,
-      lastToken,
-      sentence,
-      firstToken: lastToken,
-      start: 0,
-      end: 0,
-    });
+    const piece = (word: Word, last: number) => ({ role: word.symbol, firstToken: last, lastToken: last, sentence });
     if (pieces.at(-1)?.sentence !== sentence - 1) pieces.push(piece(words.builtIn.stop, bodyToken));
     const firstToken = Math.max(bodyToken, listMarkerEnd(tokens, bodyToken) + 1);
     let lastToken = final;
@@ -223,7 +216,5 @@ export function spellSentences({ tokens, sentences }: TaggedNote, options: LexOp
 }
 
 /** The stretch of the note under the symbols from `from` up to `to`. */
-export function spanOf({ tokens, pieces }: Lexemes, from: number, to: number): TokenSpan {
-  const [{ firstToken }, { lastToken }] = [pieces[from], pieces[to - 1]];
-  return { start: tokens.starts[firstToken], end: tokens.ends[lastToken], firstToken, lastToken };
-}
+export const spanOf = ({ tokens, pieces }: Lexemes, from: number, to: number): TokenSpan =>
+  tokenSpan(tokens, pieces[from].firstToken, pieces[to - 1].lastToken);

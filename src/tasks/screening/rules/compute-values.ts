@@ -80,18 +80,11 @@ function inputsOf(chart: Chart, test: string): Reading[] {
   return chart
     .find(({ codes }) => codes.includes(id))
     .flatMap(readingsOf)
-    .filter(
-      ({ measurement: { low, high, unit }, event: { mention } }) =>
-        low !== undefined &&
-        high !== undefined &&
-        unit !== undefined &&
-        mention.concept &&
-        !mention.uncertain &&
-        !mention.inexact,
-    );
+    .filter(({ measurement: { low, high, unit } }) => low !== undefined && high !== undefined && unit !== undefined)
+    .filter(({ event: { mention } }) => mention.concept && !mention.uncertain && !mention.inexact);
 }
 
-/** The most days that can lie between two readings. Those of an undated note's own day have one and the same time. */
+/** The most days that can lie between two readings. Two in the same undated note share one time, and so are 0 days apart. */
 function daysBetween(a: DayRange, b: DayRange): number {
   return a === b ? 0 : Math.max(a.latest - b.earliest, b.latest - a.earliest);
 }

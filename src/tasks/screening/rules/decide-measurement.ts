@@ -83,14 +83,8 @@ function decideBy(chart: Chart, all: Result[], { set, within, which }: Measureme
 
 export function decideMeasurement(chart: Chart, rule: MeasurementRule): Outcome {
   const { set, within, which } = rule;
-  const stated = placeStages(
-    chart,
-    chart
-      .find(set.has)
-      .flatMap(readingsOf)
-      .map((reading) => judge(reading, rule)),
-    rule,
-  );
+  const judged = chart.find(set.has).flatMap((event) => readingsOf(event).map((reading) => judge(reading, rule)));
+  const stated = placeStages(chart, judged, rule);
   const values = stated.filter(
     ({ measurement, time }) => hasValue(measurement) && (!within || isWithin(time, within, chart) !== "not met"),
   );

@@ -75,33 +75,25 @@ export function decideMedication(chart: Chart, rule: MedicationRule): Outcome {
   const drugs = [...named].map((concept) => {
     // Of a broader drug only a denial counts: "no anticoagulants" denies warfarin.
     const counts = ({ mention }: ClinicalEvent) => mention.concept === concept && (set.has(concept) || mention.negated);
-    return {
-      concept,
-      ...decideDrug(chart, concept.name, chart.eventsOf([concept]).filter(counts).filter(isOwn), rule),
-    };
+    const events = chart.eventsOf([concept]).filter(counts).filter(isOwn);
+    const decided = decideDrug(chart, concept.name, events, rule);
+    return { concept, ...decided, evidence: decided.evidence.slice(-1) };
   });
-  const joined = (answer: Answer, parts: readonly Outcome[]) =>
-    joinOutcomes(
-      answer,
-      parts.map((part) => ({ ...part, evidence: part.evidence.slice(-1) })),
-    );
   const taken = drugs.filter(({ answer }) => answer === "met");
   // "A statin" and "atorvastatin" may be one drug.
   const distinct = taken.filter(({ concept }) => !taken.some((other) => set.isNarrower(other.concept, concept))).length;
   if (distinct >= count) {
     const shown = taken.slice(0, Math.max(count, DRUGS_SHOWN));
     const names = shown.map(({ concept }) => concept.name).join(", ");
-    return {
-      ...joined("met", shown),
-      reason: rule.within ? `took ${names} within ${describeWindow(rule.within)}` : `takes ${names}`,
-    };
+    const reason = rule.within ? `took ${names} within ${describeWindow(rule.within)}` : `takes ${names}`;
+    return { ...joinOutcomes("met", shown), reason };
   }
   const open = drugs.filter(({ answer }) => answer === "unknown");
-  if (taken.length + open.length >= count) return joined("unknown", [...taken, ...open]);
+  if (taken.length + open.length >= count) return joinOutcomes("unknown", [...taken, ...open]);
   if (taken.length + open.length + doubted.length >= count) {
     return citing("unknown", `${set.name}: ${doubtAbout(doubted[0].mention, set)}`, doubted);
   }
   const ended = drugs.filter(({ answer }) => answer === "not met");
-  if (taken.length === 0 && set.isDeniedBy(ended.map(({ concept }) => concept))) return joined("not met", ended);
+  if (taken.length === 0 && set.isDeniedBy(ended.map(({ concept }) => concept))) return joinOutcomes("not met", ended);
   return silence(count > 1 ? `fewer than ${count} of ${set.name} found` : `no current ${set.name} found`);
 }

@@ -1,6 +1,7 @@
 import type { TestResult } from "../../../mapper/mention.js";
 import type { Concept } from "../../../ontology/concept.js";
 import { labOf } from "../../../ontology/labs.js";
+import { groupBy } from "../../../platform/collections.js";
 import { type Reading, readingsOf } from "../../../timeline/event.js";
 import type { Chart } from "../chart.js";
 import { liesIn } from "../interval.js";
@@ -71,19 +72,11 @@ function decideTest(results: readonly Result[], name: string): Outcome {
 /** Positive if any of the set's tests is, and negative if all are. */
 function decidePositive(chart: Chart, rule: ResultRule): Outcome {
   const { set, within } = rule;
-  const judged = chart
-    .about(set)
-    .flatMap(readingsOf)
-    .flatMap((reading) => judge(reading, rule));
+  const judged = chart.about(set).flatMap((event) => readingsOf(event).flatMap((reading) => judge(reading, rule)));
   if (judged.length === 0) return silence(`no result of ${set.name} found`);
   const results = inWindow(chart, judged, set.name, within);
-  const tests = [...new Set(results.map(({ event }) => event.mention.concept))].map((concept) => ({
-    concept,
-    ...decideTest(
-      results.filter(({ event }) => event.mention.concept === concept),
-      concept?.name ?? set.name,
-    ),
-  }));
+  const byTest = groupBy(results, ({ event }) => event.mention.concept);
+  const tests = [...byTest].map(([concept, own]) => ({ concept, ...decideTest(own, concept?.name ?? set.name) }));
   const having = (answer: Outcome["answer"]) => tests.filter((test) => test.answer === answer);
 
   if (having("met").length > 0) return joinOutcomes("met", having("met"));

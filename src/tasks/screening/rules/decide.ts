@@ -53,7 +53,7 @@ function withUnread(result: Outcome, chart: Chart, rule: Rule): Outcome {
   const isLater = ({ evidence: { note } }: Unread) => (note.date ?? "9") > lastQuoted && !isQuoted(note);
   const isQuoted = (note: Unread["evidence"]["note"]) => evidence.some((quote) => quote.note === note);
   const isValue = rule.kind === "measurement" || rule.kind === "result";
-  // No diagnosis changes a value, and nothing undoes what the patient once had.
+  // An unread diagnosis cannot change a lab value, and nothing unread can undo a mention that was found.
   const unread = all.filter((part) => {
     if (isValue) return part.of !== "condition" && (restsOnSilence ? !isQuoted(part.evidence.note) : isLater(part));
     return answer === "not met";
@@ -94,29 +94,19 @@ function withoutStaleDenial(result: Outcome, chart: Chart, rule: Rule): Outcome 
   if (!isDenial || result.answer !== "not met") return result;
   const oldest = isoFromDay(daysBefore(chart.now, STALE_AFTER));
   if (result.evidence.some(({ note: { date } }) => date === undefined || date >= oldest)) return result;
-  return {
-    ...result,
-    answer: "unknown",
-    reason: `${result.reason}, but only in notes from before ${describeWindow(STALE_AFTER)}`,
-  };
+  const reason = `${result.reason}, but only in notes from before ${describeWindow(STALE_AFTER)}`;
+  return { ...result, answer: "unknown", reason };
 }
 
 function decideWithoutDefault(chart: Chart, rule: Rule, answers: Answers): Outcome {
-  switch (rule.kind) {
-    case "question":
-      return answers(rule);
-    case "not": {
-      const part = decide(chart, rule.rule, answers);
-      return { ...negate(part), failed: false, parts: [part] };
-    }
-    case "atLeast":
-    case "newest": {
-      const parts = rule.rules.map((part) => decide(chart, part, answers));
-      return rule.kind === "newest" ? byNewest(parts) : atLeast(rule.count, parts);
-    }
-    default:
-      return withUnread(withoutStaleDenial(decideLeaf(chart, rule), chart, rule), chart, rule);
+  if (rule.kind === "question") return answers(rule);
+  if (rule.kind === "not") {
+    const part = decide(chart, rule.rule, answers);
+    return { ...negate(part), failed: false, parts: [part] };
   }
+  if (!("rules" in rule)) return withUnread(withoutStaleDenial(decideLeaf(chart, rule), chart, rule), chart, rule);
+  const parts = rule.rules.map((part) => decide(chart, part, answers));
+  return rule.kind === "newest" ? byNewest(parts) : atLeast(rule.count, parts);
 }
 
 /** A rule's outcome, with those of its parts. */

@@ -6,7 +6,7 @@ import type { NamedSet, Neighbour, Neighbours } from "../protocol/protocol.js";
 /** The set's own events and those of broader concepts, less what has not happened. */
 export function eventsOf(chart: Chart, set: NamedSet): ClinicalEvent[] {
   return chart.about(set).filter(({ mention, qualifiers }) => {
-    // A bare "surgery" is nearly always the one at hand, which the note names elsewhere.
+    // A bare "surgery" nearly always means the operation that the note is about, which it names elsewhere.
     const isAtHand = mention.concept?.group === "procedure" && !mention.historical && !set.has(mention.concept);
     return !mention.hypothetical && !qualifiers.isHeading && !isAtHand;
   });

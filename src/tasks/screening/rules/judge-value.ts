@@ -7,17 +7,10 @@ import type { Answer } from "../verdict.js";
 
 const VERBS = { met: "is", "not met": "is not", unknown: "may or may not be" };
 
-export function intervalOf({
-  low,
-  high,
-  exclusive = false,
-}: Pick<Measurement, "low" | "high" | "exclusive">): Interval {
-  return {
-    low: low ?? -Infinity,
-    high: high ?? Infinity,
-    lowOpen: exclusive && low !== undefined,
-    highOpen: exclusive && high !== undefined,
-  };
+export function intervalOf(value: Pick<Measurement, "low" | "high" | "exclusive">): Interval {
+  const { low = -Infinity, high = Infinity, exclusive = false } = value;
+  const [lowOpen, highOpen] = [exclusive && value.low !== undefined, exclusive && value.high !== undefined];
+  return { low, high, lowOpen, highOpen };
 }
 
 export const hasValue = ({ low, high }: Measurement) => low !== undefined || high !== undefined;

@@ -94,12 +94,8 @@ function merge(answer: Answer, ifAbsent: Answer, deciding: readonly Outcome[], p
 }
 
 function countUp(count: number, parts: readonly Outcome[], key: "answer" | "ifAbsent"): Answer {
-  let met = 0;
-  let possible = 0;
-  for (const part of parts) {
-    if (part[key] === "met") met++;
-    if (part[key] !== "not met") possible++;
-  }
+  const met = parts.filter((part) => part[key] === "met").length;
+  const possible = parts.filter((part) => part[key] !== "not met").length;
   return met >= count ? "met" : possible >= count ? "unknown" : "not met";
 }
 

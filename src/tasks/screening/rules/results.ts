@@ -10,16 +10,9 @@ export interface Result extends Reading {
   reason: string;
 }
 
-export function fromResults(
-  answer: Answer,
-  results: readonly Result[],
-  reason = results[results.length - 1].reason,
-): Outcome {
-  return outcome(
-    answer,
-    reason,
-    results.flatMap(({ evidence }) => evidence),
-  );
+export function fromResults(answer: Answer, results: readonly Result[], reason?: string): Outcome {
+  const evidence = results.flatMap((result) => result.evidence);
+  return outcome(answer, reason ?? results[results.length - 1].reason, evidence);
 }
 
 export const latestOf = <Item extends Reading>(items: readonly Item[]): Item[] => newest(items, ({ time }) => time);
