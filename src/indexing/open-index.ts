@@ -1,6 +1,6 @@
 import { createMapper, type Mapper, type MapperOptions } from "../mapper/create-mapper.js";
 import type { Lexicon } from "../mapper/lexicon/lexicon.js";
-import { LEXICON_VERSION, readLexicon, writeLexicon } from "../mapper/lexicon/lexicon-file.js";
+import { LEXICON_VERSION, readLexicon, writeLexicon } from "../mapper/lexicon/lexicon.js";
 import type { Term } from "../ontology/ontology.js";
 import type { Store } from "../ontology/store/store.js";
 import type { IndexManifest } from "./manifest.js";

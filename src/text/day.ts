@@ -1,4 +1,6 @@
-import { loadWordLists } from "./load-phrase-table.js";
+import { loadWordLists, unitsIn } from "./load-phrase-table.js";
+import { HashMap } from "./phrase-table.js";
+import { hashOf } from "./tokenize.js";
 
 export const DATE_WORDS = loadWordLists("date-words.tsv");
 
@@ -13,6 +15,12 @@ export interface DayRange {
   earliest: Day;
   latest: Day;
 }
+
+/** The days from the start of one range to the end of the other. */
+export const covering = (a: DayRange, b: DayRange): DayRange => ({
+  earliest: Math.min(a.earliest, b.earliest),
+  latest: Math.max(a.latest, b.latest),
+});
 
 const MS_PER_DAY = 86_400_000;
 
@@ -47,7 +55,12 @@ export interface Duration {
   unit: TimeUnit;
 }
 
-export const TIME_UNITS = DATE_WORDS.map("unit", (unit) => unit as TimeUnit);
+const BY_UCUM_CODE: Record<string, TimeUnit> = { h: "hour", d: "day", wk: "week", mo: "month", a: "year" };
+
+/** By the token hash of each spelling. */
+export const TIME_UNITS = new HashMap<TimeUnit>();
+for (const [word, { code }] of unitsIn("dates"))
+  if (code in BY_UCUM_CODE) TIME_UNITS.set(hashOf(word), BY_UCUM_CODE[code]);
 
 export const DAYS_IN: Record<TimeUnit, number> = { hour: 1 / 24, day: 1, week: 7, month: 30.44, year: 365.25 };
 

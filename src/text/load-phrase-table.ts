@@ -2,9 +2,8 @@ import { groupBy } from "../platform/collections.js";
 import { expandChoices } from "../platform/expand-choices.js";
 import { packagePath } from "../platform/paths.js";
 import { readDataTable, splitCell } from "../platform/tables/read-data-table.js";
-import { PhraseTable } from "./phrase-table.js";
+import { HashMap, PhraseTable, type WordSet } from "./phrase-table.js";
 import { scanTokens } from "./tokenize.js";
-import { HashMap, type WordSet } from "./word-set.js";
 
 type Row = Record<string, string>;
 
@@ -55,11 +54,31 @@ export function loadWordLists(name: string) {
     return words;
   }
 
+  const phrases = (list: string): string[] => entries(list).map(([phrase]) => phrase);
+
   return {
     entries,
-    phrases: (list: string): string[] => entries(list).map(([phrase]) => phrase),
+    phrases,
+    /** A group for a regular expression, which matches any phrase of the lists. */
+    anyOf: (...lists: string[]): string =>
+      `(?:${lists
+        .flatMap(phrases)
+        .join("|")
+        .replace(/[^\w |]/g, "\\$&")})`,
+    /** For a list with longer phrases. */
+    table(list: string): PhraseTable<string> {
+      const table = new PhraseTable<string>();
+      for (const [phrase, value] of entries(list)) table.add(phrase, value);
+      return table;
+    },
     /** By token hash, for a list of single words or marks. */
     map,
     set: (list: string): WordSet => map(list, () => true),
   };
 }
+
+const UNITS = readPhrases("units.tsv");
+
+/** The spellings of ontology/rules/units.tsv that hold in one kind of text, each with its row. */
+export const unitsIn = (place: "doses" | "results" | "dates") =>
+  UNITS.filter(([, { only }]) => !only || only.includes(place));

@@ -1,15 +1,138 @@
 import { listMarkerEnd } from "../../text/find-sentence-starts.js";
-import { APOSTROPHE, COLON, COMMA, SEMICOLON } from "../../text/marks.js";
-import type { PhraseTable } from "../../text/phrase-table.js";
+import { APOSTROPHE, CLOSE_BRACKET, COLON, COMMA, OPEN_BRACKET, SEMICOLON } from "../../text/marks.js";
+import { type PhraseTable, wordMap } from "../../text/phrase-table.js";
 import type { Sentence } from "../../text/sentence.js";
-import { NUMBER, type Tokens, WORD } from "../../text/tokenize.js";
-import { wordMap } from "../../text/word-set.js";
+import { hashOf, NUMBER, type Tokens, WORD } from "../../text/tokenize.js";
 import type { Mention, TaggedNote } from "../mention.js";
 import { findSex } from "../values/find-demographics.js";
 import { wordsForPeople } from "../words-for-people.js";
 import { type FoundCue, findCues } from "./find-cues.js";
 import { applyEffect, CONTEXT_WORDS, type CueRule, type Effect, groupOf, loadCueRules } from "./load-cue-rules.js";
-import { scopeForward } from "./scope-forward.js";
+
+interface OpenScope {
+  cue: FoundCue;
+  /** The end of the cue, or of the last list item that it reached. */
+  anchor: number;
+}
+
+/** A cue that reaches this far governs its clause; a shorter one governs its object and the list that continues it. */
+const CLAUSE_REACH = 10;
+const VERB_REACH = 3;
+const LIST_LINKS = CONTEXT_WORDS.set("list link");
+const LIST_FILLERS = CONTEXT_WORDS.set("list filler");
+
+const STRENGTHS = CONTEXT_WORDS.set("strength");
+const AND = hashOf("and");
+const NORMAL = CONTEXT_WORDS.set("normal");
+
+function applyCue({ starts, ends }: Tokens, { rule, firstToken, lastToken }: FoundCue, mention: Mention): void {
+  applyEffect(mention, rule.effect, starts[firstToken], ends[lastToken]);
+}
+
+function isNormalFinding({ hashes }: Tokens, { firstToken, lastToken }: Mention): boolean {
+  for (let at = firstToken; at <= lastToken; at++) if (NORMAL.has(hashes[at])) return true;
+  return false;
+}
+
+function followsListLink({ hashes, flags }: Tokens, anchor: number, mention: Mention): boolean {
+  let before = mention.firstToken - 1;
+  const isStrength = (at: number) => STRENGTHS.has(hashes[at]) || (flags[at] & NUMBER && STRENGTHS.has(hashes[at + 1]));
+  while (before > anchor && (LIST_FILLERS.has(hashes[before]) || isStrength(before))) before--;
+  return before <= anchor || LIST_LINKS.has(hashes[before]);
+}
+
+/** Whether a bracket around the cue has closed before the mention: "DM (no retinopathy), gout". */
+function leavesCue({ hashes }: Tokens, from: number, to: number): boolean {
+  let depth = 0;
+  for (let at = from + 1; at < to; at++) {
+    if (hashes[at] === OPEN_BRACKET) depth++;
+    else if (hashes[at] === CLOSE_BRACKET && --depth < 0) return true;
+  }
+  return false;
+}
+
+function reaches(tokens: Tokens, { cue, anchor }: OpenScope, mention: Mention): boolean {
+  const { hashes, flags } = tokens;
+  const { rule } = cue;
+  const group = groupOf(mention);
+  if (!rule.groups.includes(group)) return false;
+  const isFirst = anchor === cue.lastToken;
+  // A denial runs down a list, whose "or" and "any" cost it no reach.
+  const passesLinks = rule.effect === "negated" && rule.reach >= VERB_REACH;
+  let words = 0;
+  let commas = 0;
+  for (let at = anchor + 1; at < mention.firstToken; at++) {
+    if (hashes[at] === COMMA) commas++;
+    else if (flags[at] & WORD && !(passesLinks && (LIST_FILLERS.has(hashes[at]) || LIST_LINKS.has(hashes[at]))))
+      words++;
+  }
+  if (words > rule.reach || leavesCue(tokens, cue.lastToken, mention.firstToken)) return false;
+  if (rule.reach < CLAUSE_REACH && (!isFirst || commas > 0)) {
+    if (rule.reach === 0 || !followsListLink(tokens, anchor, mention)) return false;
+    // A verb governs a list ("does not drink, smoke or use drugs"); an adjective stays with its noun ("old MI, angina").
+    const isVerb = rule.attribute !== "uncertain" && rule.attribute !== "historical" && rule.reach >= VERB_REACH;
+    if (commas > 0 && (!isVerb || (isFirst && rule.attribute !== "negated"))) return false;
+  }
+  if (rule.attribute === "subject" || rule.attribute === "status" || rule.attribute === "hypothetical") return true;
+  const next = mention.lastToken + 1;
+  if (!isFirst && hashes[next] === COLON) return false;
+  const inList = !isFirst || commas > 0 || hashes[mention.firstToken - 1] === AND;
+  if (inList && group === "finding" && isNormalFinding(tokens, mention)) return false;
+  if (group !== "drug" && group !== "lab") return true;
+  // "No bleeding on warfarin" and "no edema, creatinine 1.9" deny neither the drug nor the result.
+  const hasValue = flags[next] & NUMBER && (group === "lab" || commas > 0);
+  return !hasValue && followsListLink(tokens, anchor, mention);
+}
+
+function isShielded({ hashes }: Tokens, cue: FoundCue, scope: OpenScope, mention: Mention): boolean {
+  const { lastToken: shield, rule } = cue;
+  const { attribute } = scope.cue.rule;
+  if (rule.reach > 0 && (attribute !== "negated" || mention.firstToken - shield > rule.reach)) return false;
+  if (shield <= scope.cue.lastToken || attribute === "subject" || attribute === "status") return false;
+  if (attribute === "hypothetical" && scope.cue.rule.reach >= CLAUSE_REACH && groupOf(mention) === "drug") return false;
+  if (shield === scope.cue.lastToken + 1 && groupOf(mention) === "drug") return false;
+  for (let at = shield + 1; at < mention.firstToken; at++) if (LIST_LINKS.has(hashes[at])) return false;
+  return true;
+}
+
+function survives(scope: OpenScope, { rule }: FoundCue): boolean {
+  const { attribute } = scope.cue.rule;
+  if (rule.effect === "patient") return attribute !== "subject";
+  // "Her father, who had gout" is still the father's.
+  if (rule.effect === "end") return attribute === "subject";
+  if (rule.effect === "clause") {
+    return attribute === "subject" || (attribute === "hypothetical" && scope.cue.rule.reach >= CLAUSE_REACH);
+  }
+  // "History of gout, now with acute pain".
+  if (rule.effect === "active" && attribute === "historical") return rule.groups.includes("drug");
+  if (rule.effect === "hypothetical" && attribute === "negated") return rule.reach < CLAUSE_REACH;
+  return (
+    rule.attribute !== attribute || (attribute !== "status" && attribute !== "subject" && rule.reach < CLAUSE_REACH)
+  );
+}
+
+/** Applies the cues that stand before their mentions. Both lists are in order. */
+function scopeForward(tokens: Tokens, cues: readonly FoundCue[], mentions: readonly Mention[]): void {
+  let open: OpenScope[] = [];
+  let shield: FoundCue | undefined;
+  let next = 0;
+  for (const mention of mentions) {
+    for (; next < cues.length && cues[next].lastToken < mention.firstToken; next++) {
+      const cue = cues[next];
+      if (cue.rule.effect === "shield") {
+        shield = cue;
+        continue;
+      }
+      open = open.filter((scope) => scope.cue.firstToken === cue.firstToken || survives(scope, cue));
+      if (cue.rule.attribute && !cue.backward) open.push({ cue, anchor: cue.lastToken });
+    }
+    for (const scope of open) {
+      if (!reaches(tokens, scope, mention) || (shield && isShielded(tokens, shield, scope, mention))) continue;
+      applyCue(tokens, scope.cue, mention);
+      scope.anchor = Math.max(scope.anchor, mention.lastToken);
+    }
+  }
+}
 
 const CONJUNCTIONS = CONTEXT_WORDS.set("conjunction");
 const DETERMINERS = CONTEXT_WORDS.set("determiner");
@@ -32,16 +155,15 @@ function isNear({ hashes, flags }: Tokens, mention: Mention, cue: FoundCue): boo
 
 /** Applies a cue that follows its mention, and the list that the mention ends: "aspirin and Plavix were held". */
 function scopeBackward(tokens: Tokens, cue: FoundCue, mentions: readonly Mention[]): void {
-  const { hashes, starts, ends } = tokens;
+  const { hashes } = tokens;
   const { rule } = cue;
-  let index = mentions.length - 1;
-  while (index >= 0 && mentions[index].lastToken >= cue.firstToken) index--;
+  let index = mentions.findLastIndex(({ lastToken }) => lastToken < cue.firstToken);
   if (index < 0 || !isNear(tokens, mentions[index], cue)) return;
   const takesList = rule.reach > 0;
   let inList = false;
   for (; index >= 0 && rule.groups.includes(groupOf(mentions[index])); index--) {
     const mention = mentions[index];
-    applyEffect(mention, rule.effect, starts[cue.firstToken], ends[cue.lastToken]);
+    applyCue(tokens, cue, mention);
     if (index === 0) return;
     const gapStart = mentions[index - 1].lastToken + 1;
     if (gapStart > mention.firstToken) continue;

@@ -5,18 +5,18 @@ import { splitCell } from "../../platform/tables/read-data-table.js";
 import { readRules } from "../../text/load-phrase-table.js";
 import { COLON, COMMA, SEMICOLON, SLASH } from "../../text/marks.js";
 import { applyComparator } from "../../text/read-quantity.js";
-import type { Sentence } from "../../text/sentence.js";
-import { hashOf, NUMBER, type Tokens } from "../../text/tokenize.js";
-import { byPosition, copyMention, type Measurement, type Mention, type TestResult } from "../mention.js";
-import { dateOfEvent } from "./date-of-event.js";
-import type { ResultPlace } from "./find-values.js";
+import { type Sentence, wholeLine } from "../../text/sentence.js";
+import { hashOf, NUMBER, type Tokens, tokenize } from "../../text/tokenize.js";
+import { byPosition, copyMention, createMention, type Measurement, type Mention, type TestResult } from "../mention.js";
+import { dateOfEvent } from "./find-dates.js";
 import { readOutcomes } from "./read-outcomes.js";
-import { readResults } from "./read-results.js";
+import { type ResultPlace, readReference, readResults } from "./read-results.js";
 import { readLength, readValue, type WrittenValue } from "./read-value.js";
 import { toMeasurement } from "./to-measurement.js";
-import { GOALS, LINKS, OTHER_SPECIMENS, valueWords } from "./value-words.js";
+import { anyOf, GOALS, LINKS, OTHER_SPECIMENS, valueWords } from "./value-words.js";
 
 const BLOOD_SPECIMENS = valueWords("blood specimen");
+const NAMES_SPECIMEN = new RegExp(anyOf("named specimen"), "i");
 const JOINS = valueWords("pair join");
 const TALL = hashOf("tall");
 const MOST_LINKS = 6;
@@ -29,11 +29,8 @@ const PAIRS = {
 
 /** Whether two tests are named as a pair: "BUN/Cr", "BUN and creatinine". */
 function areJoined({ hashes }: Tokens, lastOfOne: number, firstOfNext: number): boolean {
-  return (
-    firstOfNext - lastOfOne <= 3 &&
-    firstOfNext - lastOfOne > 1 &&
-    hashes.subarray(lastOfOne + 1, firstOfNext).every((hash) => JOINS.has(hash))
-  );
+  const between = hashes.subarray(lastOfOne + 1, firstOfNext);
+  return between.length > 0 && between.length <= 2 && between.every((hash) => JOINS.has(hash));
 }
 
 const isBloodPressure = (labs: readonly Lab[]) =>
@@ -68,10 +65,8 @@ function readPairedResults(
   const results: Measurement[] = [];
   for (const [position, written] of values.entries()) {
     const value = shared && !written.comparator ? applyComparator(written, shared) : written;
-    const result = toMeasurement(labs[position], value, {
-      start: starts[names.firstToken],
-      end: ends[value.lastToken],
-    });
+    const span = { start: starts[names.firstToken], end: ends[value.lastToken] };
+    const result = toMeasurement(labs[position], value, span);
     if (!result) return undefined;
     result.goal = goal || undefined;
     result.date = dateOfEvent(tokens, sentence, { firstToken: names.firstToken, lastToken: value.lastToken }, dates);
@@ -94,30 +89,12 @@ function findHeight(tokens: Tokens, { firstToken, lastToken }: Sentence, height:
   return undefined;
 }
 
-/** For the terms that also stand for tests: "triple-negative breast cancer", the "HIV" of "HIV negative". */
-function createImplier(ontology: Ontology) {
-  const named = (name: string) => ontology.conceptById(starterId(name)) ?? [];
-  const implications = new Map<Concept | null, { tests: Concept[]; result: TestResult | "" }>();
-  for (const row of readRules<"concept" | "tests" | "result">("implied-results.tsv")) {
-    const implication = { tests: splitCell(row.tests).flatMap(named), result: row.result as TestResult | "" };
-    for (const concept of [row.concept].flatMap(named)) implications.set(concept, implication);
-  }
-
-  return {
-    impliesTests: ({ concept }: Mention) => implications.has(concept),
-
-    impliedTests(term: Mention): Mention[] {
-      const { tests = [], result } = implications.get(term.concept) ?? {};
-      if (result && term.negated) return [];
-      const { start, end } = term;
-      return tests.map((concept) =>
-        copyMention(term, { concept, nested: true, measurements: result ? [{ start, end, result }] : undefined }),
-      );
-    },
-  };
-}
-
 type Row = Omit<ResultPlace, "limit">;
+
+function placeOfField(text: string): ResultPlace {
+  const tokens = tokenize(text);
+  return { tokens, sentence: wholeLine(text, tokens), limit: tokens.count, dates: [], columns: [] };
+}
 
 const URINE_INITIAL = hashOf("u");
 
@@ -131,7 +108,7 @@ function isOfOtherSpecimen(tokens: Tokens, sentence: Sentence, mention: Mention,
     const isInitial = hashes[at] === URINE_INITIAL && at === sentence.firstToken;
     if (!OTHER_SPECIMENS.has(hashes[at]) && !isInitial) continue;
     const heads = at >= mention.firstToken - 2 ? hashes[at + 1] !== COMMA : hashes[at + 1] === COLON;
-    return heads && !/urin|csf|fluid|stool/i.test(concept.name);
+    return heads && !NAMES_SPECIMEN.test(concept.name);
   }
   return false;
 }
@@ -147,17 +124,32 @@ function isInsideTest(mentions: readonly Mention[], position: number): boolean {
  */
 export function createMeasurer(ontology: Ontology) {
   const conceptNamed = (name: string) => ontology.conceptById(starterId(name));
-  const partsOf = new Map(
-    Object.entries(PAIRS).map(([pair, parts]) => [
-      conceptNamed(pair),
-      parts.flatMap((part) => conceptNamed(part) ?? []),
-    ]),
-  );
+  const conceptsNamed = (names: string[]) => names.flatMap((name) => conceptNamed(name) ?? []);
+  const partsOf = new Map(Object.entries(PAIRS).map(([pair, parts]) => [conceptNamed(pair), conceptsNamed(parts)]));
   const labsOf = (concepts: readonly (Concept | null)[]): Lab[] =>
     concepts.flatMap((concept) => (concept && labOf(concept)) ?? []);
 
   const [height, weight] = ["body height", "body weight"].map(conceptNamed);
-  const { impliesTests, impliedTests } = createImplier(ontology);
+
+  /** The terms that also stand for tests: "triple-negative breast cancer", the "HIV" of "HIV negative". */
+  const implications = new Map<Concept | null | undefined, { tests: Concept[]; result?: TestResult }>();
+  for (const { concept, tests, result } of readRules("implied-results.tsv")) {
+    const implication = { tests: conceptsNamed(splitCell(tests)), result: (result as TestResult) || undefined };
+    implications.set(conceptNamed(concept), implication);
+  }
+
+  /** The tests that a term names only where a result goes with it. */
+  function testsOf(concept: Concept): Concept[] {
+    const { tests = [], result } = implications.get(concept) ?? {};
+    return result ? [] : tests;
+  }
+
+  function impliedTests(term: Mention): Mention[] {
+    const { tests = [], result } = implications.get(term.concept) ?? {};
+    const measured = () => result && [{ start: term.start, end: term.end, result }];
+    if (result && term.negated) return [];
+    return tests.map((concept) => copyMention(term, { concept, nested: true, measurements: measured() }));
+  }
 
   /** Only what is normally absent is called positive or negative. "Negative glucose" is of the urine. */
   function mayBePositive({ concept }: Mention): boolean {
@@ -183,19 +175,17 @@ export function createMeasurer(ontology: Ontology) {
     return stated && copyMention(sized, { ...stated, concept: height, nested: true });
   }
 
-  const mayHaveResult = (mention: Mention) => mention.concept?.group === "lab" || impliesTests(mention);
+  const mayHaveResult = ({ concept }: Mention) => concept?.group === "lab" || implications.has(concept);
 
   function measure(row: Row, mentions: readonly Mention[]): Mention[] {
-    const { tokens, sentence, dates, columns } = row;
-    const implied = mentions.filter(impliesTests).flatMap(impliedTests);
+    const { tokens, sentence } = row;
+    const implied = mentions.filter(({ concept }) => implications.has(concept)).flatMap(impliedTests);
     const named = mentions.filter(
       ({ concept, nested }, position) => concept?.group === "lab" && !(nested && isInsideTest(mentions, position)),
     );
     const unread = implied.filter(({ measurements }) => !measurements);
     const tests = unread.length > 0 ? named.concat(unread).sort(byPosition) : named;
-    const placeAfter = (index: number): ResultPlace => {
-      return { tokens, sentence, dates, columns, limit: tests[index + 1]?.firstToken ?? sentence.lastToken + 1 };
-    };
+    const placeAfter = (index: number) => ({ ...row, limit: tests[index + 1]?.firstToken ?? sentence.lastToken + 1 });
     const added: Mention[] = [];
     for (let index = 0; index < tests.length; index++) {
       const test = tests[index];
@@ -241,5 +231,19 @@ export function createMeasurer(ontology: Ontology) {
     return added;
   }
 
-  return { mayHaveResult, measure };
+  /** Reads a row's value as the result of `test`. Gives its mention, with any parts, or nothing if it is no result. */
+  function measureFields(
+    test: Concept,
+    { value, unit, range }: { value: string; unit?: string; range?: string },
+  ): Mention[] {
+    const lab = labOf(test);
+    const reference = lab && range ? readReference(placeOfField(range), -1, lab, true) : undefined;
+    const place = placeOfField(value);
+    // The name is in another field, so it covers none of these tokens.
+    const mention = { ...createMention(place.tokens, 0, -1, 0, test), start: 0, end: 0 };
+    const parts = measure({ ...place, unit, reference }, [mention]);
+    return mention.measurements || parts.length > 0 ? [mention, ...parts] : [];
+  }
+
+  return { mayHaveResult, measure, measureFields, testsOf };
 }
