@@ -3,19 +3,18 @@ import { setImmediate } from "node:timers/promises";
 import { type Index, openIndex } from "../indexing/open-index.js";
 import { openLeftOut } from "../input/left-out.js";
 import { listNoteFiles } from "../input/list-note-files.js";
-import type { Note } from "../input/note.js";
 import type { NoteOptions } from "../input/note-options.js";
 import { openInput } from "../input/open-input.js";
 import { readPatients } from "../input/read-patients.js";
 import type { Withdrawal } from "../input/withdrawn.js";
-import { packTags } from "../mapper/stored-tags.js";
 import { chooseIndex } from "./choose-index.js";
 import { createPatientWriter, type NoteCounts } from "./corpus/create-patient-writer.js";
 import { addListedByOtherIds, erasePatients, storeOtherIds } from "./corpus/left-out-of-corpus.js";
 import { type Corpus, countCorpus, type NoteRow, noteOfRow, withCorpus, writeMadeWith } from "./corpus/open-corpus.js";
-import { mapItems, type ScaleOptions } from "./map-work.js";
+import type { ScaleOptions } from "./map-work.js";
 import { indexSetup } from "./open-worker.js";
 import { openPurged } from "./purged-patients.js";
+import { type StoredNote, tagAhead } from "./stored-tags.js";
 
 export interface AddToCorpusOptions extends NoteOptions, ScaleOptions {
   /** The corpus's folder. */
@@ -96,18 +95,11 @@ async function storeInput(corpus: Corpus, paths: readonly string[], given: AddTo
   return writer.counts;
 }
 
-type KeyedNote = Note & { key: number };
-
-/** Tags and packs a batch of notes, on any thread. */
-export function openWork({ mapper, ontology }: Index) {
-  return (notes: readonly KeyedNote[]) =>
-    notes.map((note) => ({ key: note.key, packed: packTags(mapper.tag(note), ontology) }));
-}
+type KeyedNote = StoredNote & { key: number };
 
 /** An undated note is left out: what its "last week" means depends on each run's "now". */
 async function tagStale(corpus: Corpus, index: Index, options: AddToCorpusOptions): Promise<number> {
-  const setup = indexSetup(index, options);
-  const { stamp } = setup;
+  const { stamp } = indexSetup(index, options);
   const stale = corpus.prepare<[string], number>(
     "SELECT key FROM notes WHERE date IS NOT NULL AND key NOT IN (SELECT note FROM tags WHERE stamp = ?) ORDER BY key",
   );
@@ -117,17 +109,11 @@ async function tagStale(corpus: Corpus, index: Index, options: AddToCorpusOption
     options.onTotal?.({ notes: keys.length });
     for (const key of keys) yield { ...noteOfRow(noteAt.get(key) as NoteRow, ""), key };
   }
-  const work = {
-    module: import.meta.url,
-    index: setup,
-    run: openWork(index),
-    sizeOf: ({ text }: KeyedNote) => text.length,
-  };
   const insert = corpus.prepare("INSERT OR REPLACE INTO tags VALUES (?, ?, ?)");
   let count = 0;
   corpus.exec("BEGIN");
-  for await (const { key, packed } of mapItems(notes(), work, options)) {
-    insert.run(key, stamp, packed);
+  for await (const { key, tags } of tagAhead(notes(), index, options)) {
+    insert.run(key, stamp, tags);
     if (++count % NOTES_PER_COMMIT === 0) corpus.exec("COMMIT; BEGIN");
   }
   corpus.exec("COMMIT");

@@ -1,6 +1,8 @@
-import type { InputFailure, Note } from "../input/note.js";
+import type { InputFailure, Note, Patient } from "../input/note.js";
 import type { InputOptions, NoteOptions } from "../input/note-options.js";
 import { readPatients } from "../input/read-patients.js";
+import { RefusedError } from "../platform/errors.js";
+import { isCorpus } from "./corpus/corpus-path.js";
 
 /** Files and folders of notes, or the notes themselves with each patient's together and oldest first. */
 export type NoteInput = readonly (string | Note)[];
@@ -24,4 +26,22 @@ export function openNotes(input: NoteInput, options: InputOptions) {
     for await (const { notes } of readPatients(paths, { ...options, onFailure, onTotal })) yield* notes;
   }
   return { notes: read(), failures };
+}
+
+export interface PatientOptions extends NoteOptions {
+  /** A corpus's folder, to read in place of notes. It may be given as the notes too. */
+  corpus?: string;
+}
+
+/** The patients of files and folders, or of a corpus with the tags that bear `stamp`. */
+export async function* openPatients(
+  paths: readonly string[],
+  stamp: string,
+  options: PatientOptions & { onFailure(failure: InputFailure): void },
+): AsyncGenerator<Patient> {
+  const corpus = options.corpus ?? paths.find(isCorpus);
+  if (corpus === undefined) return yield* readPatients(paths, options);
+  const [other] = [...paths.filter((path) => path !== corpus), ...(options.facts ?? [])];
+  if (other) throw new RefusedError(`A corpus is read alone. Add ${other} to it with "chartsift corpus add".`);
+  yield* (await import("./corpus/read-corpus.js")).readCorpus(corpus, stamp, options);
 }

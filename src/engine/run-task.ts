@@ -9,6 +9,7 @@ import { describeOptOut, describeRun } from "./manifest.js";
 import { mapItems } from "./map-work.js";
 import { indexSetup } from "./open-worker.js";
 import type { Reader, Run, RunResult } from "./run.js";
+import { tagAhead } from "./stored-tags.js";
 import type { Item, PromptRecord, Task, TaskOptions } from "./task.js";
 import { localRun, readerOf, withRun } from "./with-run.js";
 import { writeResults } from "./write-results.js";
@@ -66,9 +67,12 @@ interface Reading<Input, Result> {
   read(items: AsyncIterable<Input>): AsyncIterable<Result>;
 }
 
-const NOT_FOR_ENCODERS = ["baseUrl", "dryRun", "offline", "knowledge", "calls", "types", "queue"];
+const NOT_FOR_ENCODERS = ["baseUrl", "dryRun", "offline", "knowledge", "calls", "types"];
 
-/** Opens the reader that the options call for: an encoder in process, a model, or the rules on threads or the queue. */
+/**
+ * Opens the reader that the options call for. The rules run whole on threads or the queue. A model is asked from this
+ * process alone, which keeps one key, one budget and one store of replies, and a queue's workers tag the notes for it.
+ */
 async function withReader<Input extends Item, Result, Done>(
   task: AnyTask<Input, Result>,
   index: Index,
@@ -76,6 +80,9 @@ async function withReader<Input extends Item, Result, Done>(
   use: (reading: Reading<Input, Result>) => Promise<Done>,
 ): Promise<Done> {
   const asked = readerOf(options);
+  const isQueued = (options.queue ?? options.shared) !== undefined;
+  const tagged = (items: AsyncIterable<Input>) =>
+    isQueued ? tagAhead(items, index, { ...options, onProgress: undefined }) : items;
   if (asked === "encoder" && task.byEncoder) {
     const [stray] = Object.entries(options).find(([name, value]) => value && NOT_FOR_ENCODERS.includes(name)) ?? [];
     if (stray)
@@ -85,7 +92,9 @@ async function withReader<Input extends Item, Result, Done>(
     const encoder = await openEncoder(options.model, { task: reader.task, signal: options.signal });
     const answers = reader.encoding.answers?.(encoder.labels);
     const run = { ...localRun(asked, options), encoder: { name: encoder.name, answers } };
-    return use({ run, read: (items) => run.map(items, (item) => reader.read(item, encoder)) }).finally(encoder.close);
+    return use({ run, read: (items) => run.map(tagged(items), (item) => reader.read(item, encoder)) }).finally(
+      encoder.close,
+    );
   }
   return withRun({ ...options, reader: task.checkReader?.(asked) ?? options.reader }, async (run) => {
     if (run.reader === "rules") {
@@ -98,7 +107,8 @@ async function withReader<Input extends Item, Result, Done>(
     return use({
       run,
       prompt,
-      read: (items) => run.map(items, (item, { model, signal }) => read(item, { model: model as ChatModel, signal })),
+      read: (items) =>
+        run.map(tagged(items), (item, { model, signal }) => read(item, { model: model as ChatModel, signal })),
     }).finally(close);
   });
 }

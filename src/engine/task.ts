@@ -1,6 +1,6 @@
 import type { Index } from "../indexing/open-index.js";
 import type { LeftOut } from "../input/left-out.js";
-import type { Note } from "../input/note.js";
+import type { Note, Patient } from "../input/note.js";
 import type { NoteOptions } from "../input/note-options.js";
 import type { TaggedNote } from "../mapper/mention.js";
 import type { Dropped } from "../models/asking/dropped.js";
@@ -25,11 +25,7 @@ export interface TaskOptions extends RunOptions, NoteOptions, ScaleOptions {
   reportWithoutText?: boolean;
 }
 
-/** A note or a patient. */
-export interface Item {
-  id: string;
-  patient?: string;
-}
+export type Item = Note | Patient;
 
 /** What a prompt was made with, for the report and the manifest. */
 export interface PromptRecord {
@@ -73,7 +69,7 @@ export interface Task<Input extends Item, Result, Summary, Extra = object> {
   /** Its name in the manifest. A folder holds the results of one job. */
   job: string;
   /** How a thread or a queue's worker opens the same task. The module exports `openWork`, made by `rulesOf`. */
-  work: { module: string; settings: object; sizeOf(item: Input): number };
+  work: { module: string; settings: object };
   /** A file of the user's, which every worker must find the same. */
   source?: { kind: string; name: string; hash: string };
   /** Files that are written last, beside the report and the manifest. They are checked before the work begins. */

@@ -31,10 +31,7 @@ export function localRun<By extends Reader>(reader: By, { signal, onProgress }: 
  * Gives `job` a run with the reader that the options call for. With a model, it resumes from the store in `out`.
  * In a dry run the job should go through `map`'s results and write nothing.
  */
-export async function withRun<Result>(
-  options: RunOptions & { queue?: string },
-  job: (run: Run) => Promise<Result>,
-): Promise<Result> {
+export async function withRun<Result>(options: RunOptions, job: (run: Run) => Promise<Result>): Promise<Result> {
   const { model } = options;
   const reader = readerOf(options);
   if (!READERS.includes(reader)) throw new RefusedError(`The reader must be one of ${READERS.join(", ")}.`);
@@ -50,11 +47,6 @@ export async function withRun<Result>(
     throw new RefusedError("An encoder reads only for `extract`. Use the rules or a language model.");
   if (!model)
     throw new RefusedError(`\`reader\` ${reader} needs \`model\`: a name at \`baseUrl\`, a .gguf file, or local.`);
-  if (options.queue !== undefined) {
-    throw new RefusedError(
-      "`queue` spreads the rules' work. A model's calls come from one machine: see `concurrency`.",
-    );
-  }
   const { withModelRun } = await import("./with-model-run.js");
   return withModelRun({ ...options, model, reader }, today(), job);
 }

@@ -5,6 +5,7 @@ import { type NoteInput, openNotes } from "../engine/open-notes.js";
 import type { AskOptions } from "../engine/rows/ask-for-rows.js";
 import type { TaskSummary } from "../engine/rows/write-rows.js";
 import { rulesOf, runTask, type TaskResult } from "../engine/run-task.js";
+import { withStoredTags } from "../engine/stored-tags.js";
 import type { ReadNote, Task, TaskOptions, TaskSettings } from "../engine/task.js";
 import type { Index } from "../indexing/open-index.js";
 import type { Note } from "../input/note.js";
@@ -26,12 +27,13 @@ async function rowsTask(
   const { name } = found;
   const { inventory, fallback, hypothesis, targets, model } = options;
   const reader = await (await found.task()).openTask(index, { inventory, fallback });
+  const mapper = withStoredTags(index);
   const openInput = (await found.input?.()) ?? openNotes;
   const source = inventory ? { kind: "inventory", name: resolve(inventory), hash: hashFile(inventory) } : undefined;
   const settings = { name, inventory: source?.name, fallback, targets };
   return {
     job: `extract ${name}`,
-    work: { module: import.meta.url, settings, sizeOf: ({ text }) => text.length },
+    work: { module: import.meta.url, settings },
     source,
     loadResultFiles,
 
@@ -50,7 +52,7 @@ async function rowsTask(
 
     byRules: () => async (note) => ({
       note,
-      rows: await reader.read(index.mapper.tag(note), { isCascade: false, targets: targets?.get(note.id) }),
+      rows: await reader.read(mapper.tag(note), { isCascade: false, targets: targets?.get(note.id) }),
     }),
 
     async byModel(run) {
@@ -63,7 +65,7 @@ async function rowsTask(
       encoding: reader.encoding,
       read: async (note, encoder) => ({
         note,
-        rows: await reader.encoding.read(index.mapper.tag(note), encoder, targets?.get(note.id)),
+        rows: await reader.encoding.read(mapper.tag(note), encoder, targets?.get(note.id)),
       }),
     }),
 

@@ -3,9 +3,10 @@ import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { Redis } from "ioredis";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { jsonLines, manyRows } from "../engine/many-patients.js";
 import { freePort } from "../free-port.js";
+import { completion, startMockEndpoint } from "../models/mock-endpoint.mjs";
 import { writeFiles } from "../write-files.js";
 import { chartsift } from "./chartsift.js";
 
@@ -86,6 +87,48 @@ describe.skipIf(!hasRedis && !process.env.CI)("with Redis", () => {
     survivor.child.kill("SIGTERM");
     expect(await survivor.ended).toMatchObject({ status: 0 });
   });
+
+  test("with a model, a queued run asks what a single machine would, and Redis sees no key", async () => {
+    const { at, onQueue, worker } = await setUp(8);
+    const empty = { sentences: [], answer: "not stated", drugs: [], arms: [] };
+    const endpoint = await startMockEndpoint(() => completion(JSON.stringify(empty)));
+    onTestFinished(endpoint.close);
+    await worker();
+    vi.stubEnv("OPENAI_API_KEY", "sk-of-the-command");
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const model = ["--model", "mock", "--base-url", `${endpoint.origin}/v1`, "--json"];
+    const asked = () => endpoint.requests.splice(0).map(({ prompt }) => prompt);
+
+    for (const [file, ...words] of [
+      ["verdicts.jsonl", "screen", "--protocol", "n2c2-2018", "--ask-all"],
+      ["relations.jsonl", "extract", "relations"],
+      ["abbreviations.jsonl", "extract", "abbreviations"],
+      ["inference.jsonl", "extract", "inference", "--hypothesis", "The patient takes aspirin."],
+    ]) {
+      const into = (out) => [...words, at("notes.jsonl"), ...model, "--out", at(`${out}-${file}`)];
+      const local = await start(process.execPath, "dist/cli/main.js", ...into("local")).ended;
+      const prompts = asked().sort();
+      expect(prompts.length, file).toBeGreaterThan(0);
+      expect((await onQueue(into("queued")).ended).status).toBe(local.status);
+      expect(endpoint.requests[0].headers.authorization).toBe("Bearer sk-of-the-command");
+      expect(asked().sort()).toEqual(prompts);
+      const written = (out) => readFileSync(at(`${out}-${file}/${file}`), "utf8");
+      expect(written("queued")).toBe(written("local"));
+      // The replies that one machine stored serve the queue.
+      await onQueue([...into("local"), "--offline"]).ended;
+      expect(asked()).toEqual([]);
+      expect(written("local")).toBe(written("queued"));
+    }
+
+    const budgeted = ["extract", "relations", at("notes.jsonl"), ...model, "--token-budget", "100"];
+    const { output } = await onQueue([...budgeted, "--out", at("budgeted")]).ended;
+    expect(output).toContain("the budget of 100 tokens was spent");
+    expect(asked()).toEqual([]);
+    const log = readdirSync(at("appendonlydir")).map((name) => readFileSync(at(`appendonlydir/${name}`), "latin1"));
+    expect(log.join("")).toContain("bull:chartsift:completed");
+    expect(log.join("")).not.toMatch(/sk-of-the|aspirin|patient/i);
+    expect(readdirSync(at("shared"))).toEqual([".keep"]);
+  }, 240_000);
 
   test("a worker that cannot see the run's files, or a Redis that has gone, is named as the cause", async () => {
     const { at, server, onQueue, worker } = await setUp(1);

@@ -2,6 +2,7 @@ import { openLeftOut } from "../../input/left-out.js";
 import type { InputFailure, Patient } from "../../input/note.js";
 import type { InputOptions } from "../../input/note-options.js";
 import { RefusedError } from "../../platform/errors.js";
+import type { StoredNote } from "../stored-tags.js";
 import { addListedByOtherIds } from "./left-out-of-corpus.js";
 import {
   countCorpus,
@@ -11,7 +12,6 @@ import {
   noteOfRow,
   openCorpus,
 } from "./open-corpus.js";
-import type { StoredNote } from "./with-stored-tags.js";
 
 type PatientRow = [key: number, id: string, demographics: string | null, facts: string | null];
 type FailureRow = [file: string, line: number | null, patient: string | null, reason: string];

@@ -6,6 +6,7 @@ import { RefusedError } from "../../platform/errors.js";
 import { createAsker } from "../create-asker.js";
 import { mappedTerms, openKnowledge } from "../prompting/knowledge.js";
 import { type PromptSettings, promptSettings } from "../prompting/prompt-settings.js";
+import { withStoredTags } from "../stored-tags.js";
 import type { ModelReader, ReadNote, RowReader, Target } from "../task.js";
 
 export interface AskOptions
@@ -29,12 +30,13 @@ export async function askForRows(
   }
   const opened = await openKnowledge(index, settings, options);
   const hints = knowledge === "concepts" ? mappedTerms(({ group }) => groups.includes(group)) : opened.hints;
+  const mapper = withStoredTags(index);
   const { chunkCharacters, ragDepth } = settings;
   const prompt = { knowledge, chunkCharacters, ...(knowledge === "rag" && { ragDepth, embeddingModel: opened.model }) };
   return {
     prompt,
     async read(note, context) {
-      const tagged = index.mapper.tag(note);
+      const tagged = mapper.tag(note);
       const dropped = noneDropped();
       let failure: string | undefined;
       const onFailure = (reason: string) => (failure ??= reason);

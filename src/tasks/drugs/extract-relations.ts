@@ -1,6 +1,7 @@
 import { aboutReader, describeInput } from "../../engine/manifest.js";
 import { type NoteInput, openNotes } from "../../engine/open-notes.js";
 import { rulesOf, runTask, type TaskResult } from "../../engine/run-task.js";
+import { withStoredTags } from "../../engine/stored-tags.js";
 import type { Task, TaskOptions } from "../../engine/task.js";
 import type { Index } from "../../indexing/open-index.js";
 import type { Note } from "../../input/note.js";
@@ -23,10 +24,11 @@ function relationsTask(
   options: ExtractRelationsOptions,
   input: NoteInput = [],
 ): Task<Note, ExtractedNote, RelationsSummary> {
-  const { mapper, ontology } = index;
+  const { ontology } = index;
+  const mapper = withStoredTags(index);
   return {
     job: "extract relations",
-    work: { module: import.meta.url, settings: {}, sizeOf: ({ text }) => text.length },
+    work: { module: import.meta.url, settings: {} },
     loadResultFiles,
 
     checkReader(reader) {

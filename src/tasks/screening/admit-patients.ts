@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { openPatients, type PatientOptions } from "../../engine/open-patients.js";
+import { sizeOfItem } from "../../engine/map-work.js";
+import { openPatients, type PatientOptions } from "../../engine/open-notes.js";
 import { indexSetup } from "../../engine/open-worker.js";
 import type { Index } from "../../indexing/open-index.js";
-import type { InputFailure, Patient } from "../../input/note.js";
+import type { InputFailure } from "../../input/note.js";
 import { RefusedError } from "../../platform/errors.js";
 import { counted } from "../../platform/format.js";
 import { openDecisionLog } from "./decisions/decision-log.js";
@@ -18,11 +19,6 @@ export interface AdmissionOptions extends PatientOptions {
   /** Screens patients who are recorded as dead too, as a study of the past needs. */
   includeDeceased?: boolean;
 }
-
-const FACT_SIZE = 100;
-
-export const sizeOfPatient = ({ notes, facts = [] }: Patient): number =>
-  notes.reduce((size, { text }) => size + text.length, facts.length * FACT_SIZE);
 
 /** The patients to screen, and an account of who and what was left out, which fills as they are read. */
 export function admitPatients(
@@ -48,7 +44,7 @@ export function admitPatients(
     let read = 0;
     for await (const patient of admitted) {
       factTally.add(patient);
-      read += sizeOfPatient(patient);
+      read += sizeOfItem(patient);
       const brief = read > CHARACTERS_KEPT_WHOLE && !incomplete.has(patient.id);
       yield { ...patient, brief, includeDeceased: options.includeDeceased, hasDecisions: decided.has(patient.id) };
     }

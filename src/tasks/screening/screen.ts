@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { isCorpus } from "../../engine/corpus/corpus-path.js";
-import { withStoredTags } from "../../engine/corpus/with-stored-tags.js";
 import { aboutReader, describeChanges, earlierManifest, expand } from "../../engine/manifest.js";
 import { rulesOf, runTask, type TaskResult } from "../../engine/run-task.js";
+import { withStoredTags } from "../../engine/stored-tags.js";
 import type { Task, TaskOptions } from "../../engine/task.js";
 import type { Index } from "../../indexing/open-index.js";
 import { readNoteDate } from "../../input/dates/read-note-date.js";
@@ -11,7 +11,7 @@ import type { NoteOptions } from "../../input/note-options.js";
 import { RefusedError } from "../../platform/errors.js";
 import { sha256 } from "../../platform/sha256.js";
 import { loadResultFiles } from "../result-files.js";
-import { type AdmissionOptions, admitPatients, keepReviewedPatients, sizeOfPatient } from "./admit-patients.js";
+import { type AdmissionOptions, admitPatients, keepReviewedPatients } from "./admit-patients.js";
 import { UP_TO_DATE_DAYS } from "./chart.js";
 import { openSelector, type SelectorOptions } from "./open-selector.js";
 import { loadProtocol } from "./protocol/load-protocol.js";
@@ -19,8 +19,7 @@ import type { Protocol } from "./protocol/protocol.js";
 import { packPatient } from "./ranking/pack-patient.js";
 import type { ScreeningSummary } from "./ranking/screening-summary.js";
 import { type SentPatient, screenOne } from "./screen-patient.js";
-import type { Screened } from "./write-screening.js";
-import { writeScreening } from "./write-screening.js";
+import { type Screened, writeScreening } from "./write-screening.js";
 
 function readAsOf(written: string, dateOrder: NoteOptions["dateOrder"]): string {
   const read = readNoteDate(written) ?? {};
@@ -74,7 +73,7 @@ function screeningTask(
   const on = (today: string) => ({ protocol, mapper, asOf: asOf ?? today, asOfIsDefault: asOf === undefined });
   return {
     job: "screen",
-    work: { module: import.meta.url, settings: { protocol: name, asOf }, sizeOf: sizeOfPatient },
+    work: { module: import.meta.url, settings: { protocol: name, asOf } },
     // The concept sets cover the code lists that the protocol names.
     source: { kind: "protocol", name, hash: sha256(JSON.stringify([protocol.hash, conceptSets])) },
     writtenLast: ["cohort.csv"],

@@ -1,7 +1,6 @@
 import { mapBatches, type ScaleOptions } from "../../engine/map-work.js";
 import { indexSetup } from "../../engine/open-worker.js";
-import type { Index } from "../../indexing/open-index.js";
-import { openIndex } from "../../indexing/open-index.js";
+import { type Index, openIndex } from "../../indexing/open-index.js";
 import type { Note } from "../../input/note.js";
 import type { NoteOptions } from "../../input/note-options.js";
 import { readNotes } from "../../input/open-input.js";
@@ -40,7 +39,6 @@ export async function* tag(options: TagOptions): AsyncGenerator<Uint8Array> {
       module: import.meta.url,
       index: indexSetup(index, options),
       settings: { format },
-      sizeOf: (note: Note) => note.text.length,
     };
     const batches = mapBatches<Note, Uint8Array>(readNotes(notes, options), work, options);
     yield* format === "note-nlp" ? (await import("./note-nlp.js")).noteNlpTable(batches) : batches;
