@@ -26,8 +26,8 @@ export { RefusedError } from "./platform/errors.js";
 export type { CompareOptions } from "./tasks/compare.js";
 export type { ExtractRelationsOptions } from "./tasks/drugs/extract-relations.js";
 export type { FoundDrug } from "./tasks/drugs/find-drugs.js";
-export type { EvaluateTaskOptions } from "./tasks/evaluate-task.js";
-export type { ExtractTaskOptions } from "./tasks/extract-task.js";
+export type { EvaluateTaskOptions } from "./tasks/evaluate.js";
+export type { ExtractTaskOptions } from "./tasks/rows/rows-job.js";
 export type { CheckProtocolOptions } from "./tasks/screening/check-protocol.js";
 export type { DraftOptions } from "./tasks/screening/drafting/draft-protocols.js";
 export type { PatientScreening, ScreenPatientOptions } from "./tasks/screening/library.js";
@@ -60,20 +60,14 @@ export const evaluateConcepts = lazily(
 export const evaluateContext = lazily(
   async () => (await import("./tasks/tagging/evaluate-context.js")).evaluateContext,
 );
-export const evaluateRelations = lazily(
-  async () => (await import("./tasks/drugs/evaluate-relations.js")).evaluateRelations,
-);
-export const evaluateScreening = lazily(
-  async () => (await import("./tasks/screening/evaluate-screening.js")).evaluateScreening,
-);
-export const evaluateTask = lazily(async () => (await import("./tasks/evaluate-task.js")).evaluateTask);
+export const evaluateRelations = lazily(async () => (await import("./tasks/evaluate.js")).evaluateRelations);
+export const evaluateScreening = lazily(async () => (await import("./tasks/evaluate.js")).evaluateScreening);
+export const evaluateTask = lazily(async () => (await import("./tasks/evaluate.js")).evaluateTask);
 export const evaluateTrialGpt = lazily(
   async () => (await import("./tasks/screening/evaluate-trialgpt.js")).evaluateTrialGpt,
 );
-export const extractRelations = lazily(
-  async () => (await import("./tasks/drugs/extract-relations.js")).extractRelations,
-);
-export const extractTask = lazily(async () => (await import("./tasks/extract-task.js")).extractTask);
+export const extractRelations = lazily(async () => (await import("./tasks/run.js")).extractRelations);
+export const extractTask = lazily(async () => (await import("./tasks/run.js")).extractTask);
 export const finetune = lazily(async () => (await import("./training/finetune.js")).finetune);
 export const loadOntology = lazily(async () => (await import("./indexing/manage/load-ontology.js")).loadOntology);
 export const pretrain = lazily(async () => (await import("./training/pretrain.js")).pretrain);
@@ -84,7 +78,7 @@ export const listDescendants = lazily(
 export const ontologyInfo = lazily(async () => (await import("./indexing/manage/query-ontology.js")).ontologyInfo);
 export const searchOntology = lazily(async () => (await import("./indexing/manage/query-ontology.js")).searchOntology);
 export const removeSource = lazily(async () => (await import("./indexing/manage/load-ontology.js")).removeSource);
-export const screen = lazily(async () => (await import("./tasks/screening/screen.js")).screen);
+export const screen = lazily(async () => (await import("./tasks/run.js")).screen);
 export const createOntologyRetriever = lazily(
   async () => (await import("./indexing/manage/search-semantic.js")).createOntologyRetriever,
 );

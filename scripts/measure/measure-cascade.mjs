@@ -7,9 +7,9 @@ import { idsInSplit } from "../../dist/evaluation/split.js";
 import { withFolder } from "../../dist/platform/files/with-folder.js";
 import { formatTable } from "../../dist/platform/format.js";
 import { plainName } from "../../dist/platform/tables/match-columns.js";
+import { screen } from "../../dist/tasks/run.js";
 import { readGold } from "../../dist/tasks/screening/scoring/read-gold.js";
 import { readVerdicts } from "../../dist/tasks/screening/scoring/score-screening.js";
-import { screen } from "../../dist/tasks/screening/screen.js";
 import { byConcepts } from "../../dist/tasks/screening/select-sentences.js";
 
 const text = { type: "string" };

@@ -1,13 +1,13 @@
 import { resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { type Index, openIndex } from "../indexing/open-index.js";
+import type { Index } from "../indexing/open-index.js";
 import { openLeftOut } from "../input/left-out.js";
 import { listNoteFiles } from "../input/list-note-files.js";
 import type { NoteOptions } from "../input/note-options.js";
 import { openInput } from "../input/open-input.js";
 import { readPatients } from "../input/read-patients.js";
 import type { Withdrawal } from "../input/withdrawn.js";
-import { chooseIndex } from "./choose-index.js";
+import { withChosenIndex } from "./choose-index.js";
 import { createPatientWriter, type NoteCounts } from "./corpus/create-patient-writer.js";
 import { addListedByOtherIds, erasePatients, storeOtherIds } from "./corpus/left-out-of-corpus.js";
 import { type Corpus, countCorpus, type NoteRow, noteOfRow, withCorpus, writeMadeWith } from "./corpus/open-corpus.js";
@@ -121,16 +121,13 @@ async function tagStale(corpus: Corpus, index: Index, options: AddToCorpusOption
 }
 
 /** Stores new and changed notes, and tags every stored note that has no tags for this index, rules and release. */
-export async function addToCorpus(paths: readonly string[], options: AddToCorpusOptions): Promise<CorpusSummary> {
-  const index = await openIndex(await chooseIndex(options), { rules: options.rules });
-  try {
-    return await withCorpus(options.corpus, paths.length > 0 || options.facts ? "create" : "change", async (corpus) => {
+export function addToCorpus(paths: readonly string[], options: AddToCorpusOptions): Promise<CorpusSummary> {
+  return withChosenIndex([], options, (index) =>
+    withCorpus(options.corpus, paths.length > 0 || options.facts ? "create" : "change", async (corpus) => {
       const counts = await storeInput(corpus, paths, options);
       writeMadeWith(corpus, index);
       const tagged = await tagStale(corpus, index, options);
       return { ...counts, tagged, ...countCorpus(corpus) };
-    });
-  } finally {
-    index.close();
-  }
+    }),
+  );
 }

@@ -1,6 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { DEFAULT_INDEX, readLoadedSources, STARTER } from "../indexing/manifest.js";
+import { type Index, openIndex } from "../indexing/open-index.js";
 import { RefusedError } from "../platform/errors.js";
 import { isCorpus } from "./corpus/corpus-path.js";
 import { earlierManifest } from "./manifest.js";
@@ -67,4 +68,19 @@ export async function chooseIndex({ index, corpus, protocol, out, onWarning }: C
   const found = find(indexesNear(out), earlier);
   if (!found) throw refusal(`The results in ${out} were`, earlier);
   return use(found, "as the last run into this folder did");
+}
+
+/** Gives `use` the index that the options call for, and closes it afterwards. `input` may name a corpus. */
+export async function withChosenIndex<Result>(
+  input: readonly unknown[],
+  options: Clues & { rules?: string },
+  use: (index: Index) => Promise<Result>,
+): Promise<Result> {
+  const corpus = options.corpus ?? input.filter((each) => typeof each === "string").find(isCorpus);
+  const index = await openIndex(await chooseIndex({ ...options, corpus }), { rules: options.rules });
+  try {
+    return await use(index);
+  } finally {
+    index.close();
+  }
 }

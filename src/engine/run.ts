@@ -1,7 +1,6 @@
 import type { ChatModel } from "../models/chat-model.js";
 import type { ModelOptions } from "../models/model-options.js";
 import type { ModelSummary } from "../models/replies/model-summary.js";
-import { RefusedError } from "../platform/errors.js";
 
 export const READERS = ["rules", "model", "cascade", "encoder"] as const;
 
@@ -39,10 +38,4 @@ export interface Run<By extends Reader = CommonReader> {
   ): AsyncIterable<Result>;
   /** Complete once `map` has ended. */
   result(): RunResult;
-}
-
-export function checkRunAlone({ run, out, model, reader, dryRun }: Partial<RunOptions> & { run?: string }): void {
-  if (run && (out || model || reader || dryRun)) {
-    throw new RefusedError("`run` scores a finished run, so it takes no `out`, `reader`, `model` or `dryRun`.");
-  }
 }

@@ -10,7 +10,6 @@ import type { Encoder } from "../models/encoder/open-encoder.js";
 import type { Group } from "../ontology/concept.js";
 import type { Span } from "../text/span.js";
 import type { Asker } from "./create-asker.js";
-import type { ResultFiles } from "./folder/purge-run.js";
 import type { ScaleOptions } from "./map-work.js";
 import type { Reader, Run, RunOptions } from "./run.js";
 import type { OpenFiles, Written } from "./write-results.js";
@@ -32,56 +31,37 @@ export interface PromptRecord {
   knowledge: string;
 }
 
-/** A task's reading by a language model. */
+/** How a language model reads one item. */
 export interface ModelReader<Input, Result> {
   prompt: PromptRecord;
   read(item: Input, context: { model: ChatModel; signal?: AbortSignal }): Promise<Result>;
   close?(): void;
 }
 
-/** A task's reading by a trained encoder. */
-export interface EncoderReader<Input, Result> {
-  /** The task that the encoder must have been trained for. */
-  task: string;
-  encoding: Encoding;
-  read(item: Input, encoder: Encoder): Promise<Result>;
-}
-
-/** A run that has begun: its items, and what becomes of their results. */
-export interface Begun<Input, Result, Summary, Extra> {
-  items: AsyncIterable<Input>;
-  /** Returned beside the summary, by a dry run too. */
-  extra: Extra;
-  /** Writes the task's own files and its report, as the results come. */
-  write(results: AsyncIterable<Result>, files: OpenFiles): Promise<Written<Summary>>;
-}
-
-export interface RunContext {
-  run: Run<Reader>;
-  /** Absent unless a language model reads. */
-  prompt?: PromptRecord;
-  /** Those who were purged or have opted out. */
-  leftOut: LeftOut;
-}
-
-/** All that `runTask` needs: how an item is read by each reader, where the items come from, and what is written. */
-export interface Task<Input extends Item, Result, Summary, Extra = object> {
+/** A task, opened on an index with its options and input: how each reader reads an item, and what is written. */
+export interface Job<Input extends Item = Item, Result = unknown, Summary = unknown, Extra = object> {
   /** Its name in the manifest. A folder holds the results of one job. */
-  job: string;
-  /** How a thread or a queue's worker opens the same task. The module exports `openWork`, made by `rulesOf`. */
-  work: { module: string; settings: object };
+  name: string;
+  /** The options with which a thread or a queue's worker opens the same job, as plain data. */
+  shared: object;
   /** A file of the user's, which every worker must find the same. */
   source?: { kind: string; name: string; hash: string };
   /** Files that are written last, beside the report and the manifest. They are checked before the work begins. */
   writtenLast?: readonly string[];
-  /** Every task's files, for erasing those who opt out. */
-  loadResultFiles(): Promise<ResultFiles[]>;
   /** Refuses options that do not suit the reader. It may name another reader. */
   checkReader?(reader: Reader): Reader | undefined;
-  byRules(today: string): (item: Input) => Result | Promise<Result>;
+  byRules(today: string): { read(item: Input): Result | Promise<Result> };
   byModel(run: Run): Promise<ModelReader<Input, Result>>;
-  byEncoder?(): Promise<EncoderReader<Input, Result>>;
-  begin(context: RunContext): Begun<Input, Result, Summary, Extra>;
+  /** `task` is what the encoder must have been trained for. */
+  byEncoder?(): Promise<{ task: string; encoding: Encoding; read(item: Input, encoder: Encoder): Promise<Result> }>;
+  /** `prompt` is absent unless a language model reads. `leftOut` are those who were purged or have opted out. */
+  begin(context: { run: Run<Reader>; prompt?: PromptRecord; leftOut: LeftOut }): {
+    items: AsyncIterable<Input>;
+    /** Returned beside the summary, by a dry run too. */
+    extra: Extra;
+    /** Writes the task's own files and its report, as the results come. */
+    write(results: AsyncIterable<Result>, files: OpenFiles): Promise<Written<Summary>>;
+  };
 }
 
 /** What a question is about, such as a short form or a pronoun. */
@@ -112,7 +92,7 @@ interface RowContext {
   targets?: readonly Target[];
 }
 
-/** The reading of a task whose results are rows of a note. The engine makes a whole `Task` of it. */
+/** The reading of a task whose results are rows of a note. */
 export interface RowReader {
   /** Whether it can read without a model. */
   hasRules: boolean;
@@ -146,7 +126,7 @@ export interface ReadNote {
   failure?: string;
 }
 
-/** A note with its right answers. */
+/** A note with its right answers, to train on. */
 export interface Lesson {
   tagged: TaggedNote;
   rows: readonly Row[];

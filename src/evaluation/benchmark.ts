@@ -1,8 +1,5 @@
-import type { NoteInput, openNotes } from "../engine/open-notes.js";
-import type { Encoding, Lesson, Row, Target, TaskSettings } from "../engine/task.js";
-import type { Index } from "../indexing/open-index.js";
+import type { Row, Target, TaskSettings } from "../engine/task.js";
 import type { Note } from "../input/note.js";
-import type { NoteOptions } from "../input/note-options.js";
 import type { Tally } from "./compare/tally.js";
 import type { Split } from "./split.js";
 
@@ -18,27 +15,30 @@ export interface Answered<Case> {
   rows: Row[];
 }
 
-export interface GoldContext extends TaskSettings {
-  index: Index;
-  split: Split;
+export interface GoldOptions extends TaskSettings {
+  split?: Split;
+  /** Keeps this many cases, the same ones each time. */
+  limit?: number;
   /** Where the notes are, for gold that holds only ids and offsets. */
   notes?: string;
+  /** Mixes in the ADE corpus's sentences that hold no adverse effect. */
+  negatives?: boolean;
 }
 
-/** How a task's gold is read and scored. */
+/** How the gold of a task of rows is read and scored. */
 export interface Benchmark<Case extends GoldCase = GoldCase> {
   /** Every case. The caller splits them by `note.patient`, and applies any limit. */
-  read(path: string, context: GoldContext): Case[] | Promise<Case[]>;
+  read(path: string, context: GoldOptions): Case[] | Promise<Case[]>;
   /** Finishes the cases once all paths are read, where one depends on the others. */
-  settle?(all: Case[], context: GoldContext): Case[];
+  settle?(all: Case[], context: GoldOptions): Case[];
   /** The gold answer as the task's own rows, to train on. */
   rowsOf(gold: Case): Row[];
   /** What is counted and how, in a sentence. */
   description: string;
   /** A case's counts by group, which give precision, recall and F1, and which `compare` resamples. */
-  tally(answered: Answered<Case>, index: Index): Tally;
+  tally(answered: Answered<Case>): Tally;
   /** The task's own scores, by name. `all` is the gold before any split or limit. */
-  scores?(answered: Answered<Case>[], context: { index: Index; all: Case[] }): Record<string, number>;
+  scores?(answered: Answered<Case>[], context: { all: Case[] }): Record<string, number>;
 }
 
 /** Notes that an encoder never saw, and how its answers to them are scored. */
@@ -48,18 +48,4 @@ export interface Exam {
   targets?: ReadonlyMap<string, readonly Target[]>;
   /** Takes rows by note. The first score ranks the seeds. */
   score(rows: ReadonlyMap<string, Row[]>): Record<string, number>;
-}
-
-export interface SubjectOptions extends TaskSettings, Pick<GoldContext, "notes"> {
-  /** Mixes in the ADE corpus's sentences that hold no adverse effect. */
-  negatives?: boolean;
-}
-
-/** A task, as training needs it. */
-export interface Subject {
-  task: string;
-  encoding: Encoding;
-  openInput(input: NoteInput, options: NoteOptions & TaskSettings): ReturnType<typeof openNotes>;
-  /** A part of a gold set, both to learn from and to be scored on. */
-  readGold(paths: readonly string[], split: Split, limit?: number): Promise<{ lessons: Lesson[]; exam: Exam }>;
 }

@@ -1,10 +1,9 @@
 import type { Row, Target } from "../engine/task.js";
-import type { Index } from "../indexing/open-index.js";
 import type { Note } from "../input/note.js";
 import { append } from "../platform/collections.js";
 import { asUnreadable, RefusedError } from "../platform/errors.js";
 import { overlaps } from "../text/span.js";
-import type { Answered, Benchmark, GoldCase, GoldContext } from "./benchmark.js";
+import type { Answered, Benchmark, GoldCase, GoldOptions } from "./benchmark.js";
 import type { Tally } from "./compare/tally.js";
 import { addCounts, type Counts, precisionRecall } from "./precision-recall.js";
 import { idsInSplit, seededOrder } from "./split.js";
@@ -12,7 +11,7 @@ import { idsInSplit, seededOrder } from "./split.js";
 const idOf = ({ note, target }: GoldCase): string => (target ? `${note.id} ${target.start}` : note.id);
 
 /** A note that an earlier path has is left out, and one that has only its id is called by its own path too. */
-async function readAll<Case extends GoldCase>(benchmark: Benchmark<Case>, paths: string[], context: GoldContext) {
+async function readAll<Case extends GoldCase>(benchmark: Benchmark<Case>, paths: string[], context: GoldOptions) {
   const all: Case[] = [];
   for (const path of paths) {
     const taken = new Map(all.map(({ note }): [string, Note] => [note.id, note]));
@@ -33,9 +32,9 @@ async function readAll<Case extends GoldCase>(benchmark: Benchmark<Case>, paths:
 export async function readCases<Case extends GoldCase>(
   benchmark: Benchmark<Case>,
   gold: string | readonly string[],
-  context: GoldContext & { limit?: number },
+  context: GoldOptions,
 ) {
-  const { split, limit } = context;
+  const { split = "all", limit } = context;
   const paths = [...new Set([gold].flat())];
   const all = await readAll(benchmark, paths, context);
   const patients = idsInSplit(
@@ -71,13 +70,13 @@ export function answerCases(cases: readonly GoldCase[], byNote: ReadonlyMap<stri
 export function scoreCases(
   benchmark: Benchmark,
   rows: ReadonlyMap<string, Row[]>,
-  { all, cases, index }: { all: GoldCase[]; cases: readonly GoldCase[]; index: Index },
+  { all, cases }: { all: GoldCase[]; cases: readonly GoldCase[] },
 ) {
   const answered = answerCases(cases, rows);
-  const pooled = poolTallies(answered.map((each) => benchmark.tally(each, index)));
+  const pooled = poolTallies(answered.map(benchmark.tally));
   const counted = [...[...pooled].sort(([a], [b]) => (a < b ? -1 : 1)), ["all", addCounts(pooled.values())] as const];
   return {
     groups: counted.map(([group, counts]) => ({ group, ...counts, ...precisionRecall(counts) })),
-    scores: benchmark.scores?.(answered, { index, all }) ?? {},
+    scores: benchmark.scores?.(answered, { all }) ?? {},
   };
 }

@@ -7,7 +7,7 @@ import { isLeftOver, isOfRun, type Purged, purgeRun, type ResultFiles } from "..
 import { withResultFolder } from "../engine/folder/result-folder.js";
 import { openPurged } from "../engine/purged-patients.js";
 import { RefusedError } from "../platform/errors.js";
-import { loadResultFiles } from "./result-files.js";
+import { loadResultFiles } from "./built-in-tasks.js";
 
 export interface PurgeOptions {
   corpora?: readonly string[];

@@ -5,7 +5,7 @@ import { hashFile } from "../engine/hash-files.js";
 import type { NoteInput } from "../engine/open-notes.js";
 import { readRows } from "../engine/rows/row-file.js";
 import type { Encoding, Lesson, Row } from "../engine/task.js";
-import type { Exam, Subject } from "../evaluation/benchmark.js";
+import type { Exam } from "../evaluation/benchmark.js";
 import { precisionRecall } from "../evaluation/precision-recall.js";
 import { seededOrder } from "../evaluation/split.js";
 import type { Index } from "../indexing/open-index.js";
@@ -16,10 +16,10 @@ import type { EmbeddingOptions } from "../models/embedding/embedding-model.js";
 import { RefusedError } from "../platform/errors.js";
 import { readText } from "../platform/files/read-text.js";
 import { parseObject } from "../platform/json.js";
-import { LARGE_TASKS } from "../tasks/built-in-tasks.js";
-import { type EncoderTrainingOptions, trainEncoder } from "./finetune.js";
+import { builtInTask } from "../tasks/built-in-tasks.js";
+import type { Training } from "../tasks/task.js";
+import { type EncoderTrainingOptions, openTraining, trainEncoder } from "./finetune.js";
 import type { TrainedEncoder } from "./format-results.js";
-import { openSubject } from "./open-subject.js";
 import { selectLabels } from "./select-labels.js";
 import { DEFAULTS } from "./training-options.js";
 
@@ -80,8 +80,7 @@ export function readRun(folder: string): FinishedRun {
 /** The rows of those notes that the run is known to have read in full. */
 export async function readLabels(run: FinishedRun, notes: readonly Note[]): Promise<Map<string, Row[]>> {
   const { folder, task, counts, failedNotes } = run;
-  const own = await LARGE_TASKS.get(task)?.training?.();
-  const rows = await (own ? own.readRunRows(folder, notes) : readRows(folder, task, notes));
+  const rows = await (builtInTask(task)?.readRows?.(folder, notes) ?? readRows(folder, task, notes));
   const failed = new Set(failedNotes.map(({ note }) => note));
   // A run does not list the notes in which it found nothing. Among other notes, silence would teach a falsehood.
   const areAllRead = notes.length === counts.notes;
@@ -107,18 +106,18 @@ export interface DistillOptions extends EncoderTrainingOptions, NoteOptions, Emb
 const SHARE_HELD_OUT = 0.1;
 
 /** The run's notes, each with the teacher's rows. */
-async function readLessons(run: FinishedRun, subject: Subject, { mapper }: Index, options: DistillOptions) {
+async function readLessons(run: FinishedRun, training: Training, { mapper }: Index, options: DistillOptions) {
   const { paths, ...asRead } = run.input ?? {};
   const input = options.input?.length ? options.input : paths;
   const known: Omit<Lesson, "rows">[] = [];
   if (input) {
     const chosen = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
-    const { notes } = subject.openInput(input, { ...asRead, hypothesis: run.hypothesis, ...chosen });
+    const { notes } = training.openInput(input, { ...asRead, hypothesis: run.hypothesis, ...chosen });
     for await (const note of notes) known.push({ tagged: mapper.tag(note) });
   } else if (!options.gold) {
     throw new RefusedError(`${run.folder} does not say where its notes are. Name them after it, or give its \`gold\`.`);
   }
-  const given = input || !options.gold ? known : (await subject.readGold([options.gold], "all")).lessons;
+  const given = input || !options.gold ? known : (await training.readExamples([options.gold], {})).lessons;
   const notes = given.map(({ tagged }) => tagged.note);
   const labels = await readLabels(run, notes);
   return given.flatMap(({ tagged, targets }): Lesson | [] => {
@@ -128,8 +127,8 @@ async function readLessons(run: FinishedRun, subject: Subject, { mapper }: Index
 }
 
 /** Gold where there is some, and otherwise the teacher's own answers for a tenth of the patients. */
-async function chooseExam(lessons: readonly Lesson[], { readGold, encoding }: Subject, gold?: string) {
-  if (gold) return (await readGold([gold], "held-out")).exam;
+async function chooseExam(lessons: readonly Lesson[], { readExamples, encoding }: Training, gold?: string) {
+  if (gold) return (await readExamples([gold], { split: "held-out" })).exam;
   const patients = seededOrder(
     lessons.map(({ tagged }) => tagged.note.patient),
     "distill",
@@ -148,11 +147,11 @@ export async function distill(folder: string, options: DistillOptions): Promise<
     throw new RefusedError(`Give the same \`inventory\` as ${folder} was run with.`);
   }
   return trainEncoder(options, async (index) => {
-    const subject = await openSubject(options.task ?? run.task, index, options);
-    const { task, encoding } = subject;
+    const training = await openTraining(options.task ?? run.task, index, options);
+    const { task, encoding } = training;
     if (task !== run.task) throw new RefusedError(`${folder} is a run of "${run.task}", not of "${task}".`);
-    const all = await readLessons(run, subject, index, options);
-    const exam = await chooseExam(all, subject, options.gold);
+    const all = await readLessons(run, training, index, options);
+    const exam = await chooseExam(all, training, options.gold);
     const [patients, texts] = (["patient", "text"] as const).map((key) => new Set(exam.notes.map((note) => note[key])));
     const taught = all.filter(({ tagged: { note } }) => !patients.has(note.patient) && !texts.has(note.text));
     const embedder = await chooseEmbeddingModel(options);

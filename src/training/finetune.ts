@@ -1,12 +1,12 @@
-import type { SubjectOptions } from "../evaluation/benchmark.js";
+import type { GoldOptions } from "../evaluation/benchmark.js";
 import { type Index, openIndex } from "../indexing/open-index.js";
 import { RefusedError } from "../platform/errors.js";
+import { findTask } from "../tasks/built-in-tasks.js";
 import { type Course, checkFitOptions, type FitOptions, fitEncoder } from "./fit-encoder.js";
 import { formatEncoder, type TrainedEncoder } from "./format-results.js";
-import { openSubject } from "./open-subject.js";
 import { writeModelFolder } from "./write-model-folder.js";
 
-export interface EncoderTrainingOptions extends FitOptions, SubjectOptions {
+export interface EncoderTrainingOptions extends FitOptions, Omit<GoldOptions, "split" | "limit"> {
   /** The index's folder. */
   index?: string;
 }
@@ -18,6 +18,13 @@ export interface FinetuneOptions extends EncoderTrainingOptions {
   test?: string;
   /** Learns from this many cases, and scores on as many. */
   limit?: number;
+}
+
+/** `name` is `relations`, a built-in task or a YAML file. */
+export async function openTraining(name: string, index: Index, options: EncoderTrainingOptions) {
+  const task = await findTask(name);
+  if (!task.loadTraining) throw new RefusedError(`An encoder cannot learn the task "${name}".`);
+  return { task: task.name, ...(await task.loadTraining(index, options)) };
 }
 
 /** Writes the encoder that learns the course which `prepare` gives. Faults in the labels show before Python is set up. */
@@ -43,9 +50,9 @@ export async function trainEncoder(
 export function finetune(gold: readonly string[], options: FinetuneOptions): Promise<TrainedEncoder> {
   const { test, limit } = options;
   return trainEncoder(options, async (index) => {
-    const { task, encoding, readGold } = await openSubject(options.task, index, options);
-    const { lessons } = await readGold(gold, test ? "all" : "development", limit);
-    const { exam } = await readGold(test ? [test] : gold, test ? "all" : "held-out", limit);
+    const { task, encoding, readExamples } = await openTraining(options.task, index, options);
+    const { lessons } = await readExamples(gold, { split: test ? "all" : "development", limit });
+    const { exam } = await readExamples(test ? [test] : gold, { split: test ? "all" : "held-out", limit });
     const unseen = new Set(exam.notes.map(({ text }) => text));
     const others = lessons.filter(({ tagged }) => !unseen.has(tagged.note.text));
     if (others.length === 0) throw new RefusedError("Every note to learn from is also among those to score on.");

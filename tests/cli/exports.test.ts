@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
-import { screen } from "../../src/tasks/screening/screen.js";
+import { screen } from "../../src/tasks/run.js";
 import { document, ndjson, person } from "../input/export-files.js";
 import { writeFiles } from "../write-files.js";
 import { chartsift } from "./chartsift.js";

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { addToCorpus } from "../../dist/engine/add-to-corpus.js";
 import { openIndex } from "../../dist/indexing/open-index.js";
 import { packTags, unpackTags } from "../../dist/mapper/stored-tags.js";
-import { screen } from "../../dist/tasks/screening/screen.js";
+import { screen } from "../../dist/tasks/run.js";
 import { document, ndjson } from "../input/export-files.js";
 import { writeFiles } from "../write-files.js";
 import { jsonLines, manyRows } from "./many-patients.js";

@@ -3,8 +3,8 @@ import { indexSetup, prepare } from "../../dist/engine/open-worker.js";
 import { openIndex } from "../../dist/indexing/open-index.js";
 
 test("a worker with another protocol or other tags than the run's does no work", async () => {
-  const settings = { options: { protocol: "n2c2-2018" }, today: "2025-01-01" };
-  const setup = { module: "tasks/screening/screen.js", index: indexSetup(await openIndex(), {}), settings };
+  const settings = { task: "screening", options: { protocol: "n2c2-2018" }, today: "2025-01-01" };
+  const setup = { module: "tasks/run.js", index: indexSetup(await openIndex(), {}), settings };
   const source = { kind: "protocol", name: "n2c2-2018", hash: "other" };
   await expect(prepare(setup)).resolves.toBeTypeOf("function");
   await expect(prepare({ ...setup, settings: { ...settings, source } })).rejects.toThrow(/not the protocol/);

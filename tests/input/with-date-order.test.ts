@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { addToCorpus } from "../../src/engine/add-to-corpus.js";
 import { readNotes } from "../../src/input/open-input.js";
+import { screen } from "../../src/tasks/run.js";
 import { readVerdicts } from "../../src/tasks/screening/scoring/score-screening.js";
-import { screen } from "../../src/tasks/screening/screen.js";
 import { collect, writeFiles } from "../write-files.js";
 
 const PROTOCOL = `

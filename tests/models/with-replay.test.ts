@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import Database from "better-sqlite3";
 import { expect, test } from "vitest";
-import { screen } from "../../src/tasks/screening/screen.js";
+import { screen } from "../../src/tasks/run.js";
 import { writeFiles } from "../write-files.js";
 import { completion, serve } from "./serve.js";
 

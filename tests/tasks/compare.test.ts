@@ -1,8 +1,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { compare } from "../../src/tasks/compare.js";
-import { evaluateRelations } from "../../src/tasks/drugs/evaluate-relations.js";
-import { evaluateScreening } from "../../src/tasks/screening/evaluate-screening.js";
+import { evaluateRelations, evaluateScreening } from "../../src/tasks/evaluate.js";
 import { letterModel } from "../indexing/letter-model.js";
 import { writeFiles } from "../write-files.js";
 

@@ -1,9 +1,9 @@
 import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { compare } from "../../src/tasks/compare.js";
-import { evaluateTask } from "../../src/tasks/evaluate-task.js";
-import { extractTask } from "../../src/tasks/extract-task.js";
+import { evaluateTask } from "../../src/tasks/evaluate.js";
 import { purge } from "../../src/tasks/purge.js";
+import { extractTask } from "../../src/tasks/run.js";
 import { letterModel } from "../indexing/letter-model.js";
 import { writeFiles } from "../write-files.js";
 

@@ -1,8 +1,7 @@
 import { expect, test } from "vitest";
 import { addToCorpus } from "../../dist/engine/add-to-corpus.js";
-import { extractRelations } from "../../dist/tasks/drugs/extract-relations.js";
 import { purge } from "../../dist/tasks/purge.js";
-import { screen } from "../../dist/tasks/screening/screen.js";
+import { extractRelations, screen } from "../../dist/tasks/run.js";
 import { jsonLines, manyRows } from "../engine/many-patients.js";
 import { serve } from "../models/serve.js";
 import { filesHolding, writeFiles } from "../write-files.js";

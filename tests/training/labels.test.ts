@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { documentEncoding } from "../../src/engine/encoding/document-encoding.js";
-import { extractTask } from "../../src/tasks/extract-task.js";
+import { extractTask } from "../../src/tasks/run.js";
 import { agreementExam, readLabels, readRun } from "../../src/training/distill.js";
 import { cutStatistic, selectLabels } from "../../src/training/select-labels.js";
 import { deviation, median } from "../../src/training/statistics.js";

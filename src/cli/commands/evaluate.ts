@@ -3,10 +3,10 @@ import { cautionsOf } from "../../engine/pages/cautions-of.js";
 import { formatScores } from "../../evaluation/precision-recall.js";
 import { RefusedError } from "../../platform/errors.js";
 import { formatTable } from "../../platform/format.js";
-import type { EvaluateRelationsOptions } from "../../tasks/drugs/evaluate-relations.js";
+import { SCREENING } from "../../tasks/built-in-tasks.js";
 import { relationCautions } from "../../tasks/drugs/results/relations-summary.js";
-import type { EvaluateTaskOptions } from "../../tasks/evaluate-task.js";
-import type { EvaluateScreeningOptions } from "../../tasks/screening/evaluate-screening.js";
+import type { EvaluateRelationsOptions, EvaluateTaskOptions } from "../../tasks/evaluate.js";
+import type { EvaluateScreeningOptions } from "../../tasks/screening/screen.js";
 import type { EvaluateConceptsOptions } from "../../tasks/tagging/evaluate-concepts.js";
 import type { EvaluateContextOptions } from "../../tasks/tagging/evaluate-context.js";
 import { addExamples } from "../add-examples.js";
@@ -17,7 +17,7 @@ import { addRelationReaderOptions, addTaskOptions, taskCommands } from "../optio
 import { runFromFlags } from "../run-from-flags.js";
 import { type JsonFlag, printResult } from "../terminal/print.js";
 import { showProgress } from "../terminal/show-progress.js";
-import { addScreenOptions, type ScreenFlags, screenFromFlags } from "./screen.js";
+import { addScreenOptions, type ScreenFlags, warnOfChanges } from "./screen.js";
 
 type Flags = Partial<ScreenFlags> & EvaluateScreeningOptions & JsonFlag;
 
@@ -43,12 +43,13 @@ function addEvaluateScreening(evaluate: Command): void {
       const scores = await runFromFlags(flags as ScreenFlags, (options) => evaluateTrialGpt({ ...flags, ...options }));
       return printResult(flags, scores, () => formatPairScores(scores));
     }
-    const { evaluateScreening } = await import("../../tasks/screening/evaluate-screening.js");
+    const tasks = await import("../../tasks/evaluate.js");
     const { formatScreeningScores } = await import("../../tasks/screening/scoring/score-screening.js");
-    const scores = await evaluateScreening({ ...flags, ...noteOptionsFrom(flags) }, (paths, options) =>
-      screenFromFlags(paths, flags as ScreenFlags, options),
+    const { scores, changes } = await runFromFlags(flags as ScreenFlags, (options) =>
+      tasks.evaluate(SCREENING, { ...flags, ...options, ...noteOptionsFrom(flags) }),
     );
-    printResult(flags, scores, () => formatScreeningScores(scores));
+    warnOfChanges(changes);
+    if (scores) printResult(flags, scores, () => formatScreeningScores(scores));
   });
 }
 
@@ -69,7 +70,7 @@ function addEvaluateRelations(evaluate: Command): void {
     "evaluate relations --gold n2c2/track2/test --run out/drugs --json",
   );
   addRelationReaderOptions(command).action(async (flags: EvaluateFlags) => {
-    const { evaluateRelations } = await import("../../tasks/drugs/evaluate-relations.js");
+    const { evaluateRelations } = await import("../../tasks/evaluate.js");
     const { format, caveat, notes, scores, summary, model } = await runFromFlags(flags, (options) =>
       evaluateRelations({ ...flags, ...options }),
     );
@@ -140,7 +141,7 @@ function addEvaluateTasks(evaluate: Command): void {
       command.option("--top <count>", "score this many of the most frequent codes (default: 50)", parseCount);
     addTaskOptions(command, settings).action(async () => {
       const flags = command.opts<ModelFlags & EvaluateTaskOptions & JsonFlag>();
-      const { evaluateTask } = await import("../../tasks/evaluate-task.js");
+      const { evaluateTask } = await import("../../tasks/evaluate.js");
       const { description, cases, groups, scores, summary, model } = await runFromFlags(flags, (options) =>
         evaluateTask(taskOf(), { ...flags, ...options }),
       );

@@ -3,7 +3,7 @@ import { cautionsOf } from "../../engine/pages/cautions-of.js";
 import { formatTable, printable } from "../../platform/format.js";
 import type { ExtractRelationsOptions } from "../../tasks/drugs/extract-relations.js";
 import { formatRelations, RELATION_FORMATS, type RelationFormat } from "../../tasks/drugs/results/relations-summary.js";
-import type { ExtractTaskOptions } from "../../tasks/extract-task.js";
+import type { ExtractTaskOptions } from "../../tasks/rows/rows-job.js";
 import { addExamples } from "../add-examples.js";
 import { EXAMPLE_MODEL, type ModelFlags } from "../options/model-options.js";
 import { addNoteOptions, NOTES_HELP, noteOptionsFrom } from "../options/note-options.js";
@@ -24,7 +24,7 @@ function addExtractTasks(extract: Command): void {
       command.option("--hypothesis <text>", "what to ask of every note (default: each row has its own)");
     addTaskOptions(addScaleOptions(addNoteOptions(command)), settings).action(async () => {
       const flags = command.opts<ModelFlags & ExtractTaskOptions>();
-      const { extractTask } = await import("../../tasks/extract-task.js");
+      const { extractTask } = await import("../../tasks/run.js");
       const { summary, model } = await runFromFlags(flags, (options) =>
         extractTask(taskOf(), command.processedArgs.at(-1), {
           ...flags,
@@ -60,7 +60,7 @@ export function addExtractCommand(program: Command): void {
   addExamples(command, example, `${example} --format brat ${EXAMPLE_MODEL}`);
   addRelationReaderOptions(addScaleOptions(addNoteOptions(command))).action(
     async (paths: string[], flags: ExtractFlags) => {
-      const { extractRelations } = await import("../../tasks/drugs/extract-relations.js");
+      const { extractRelations } = await import("../../tasks/run.js");
       const { summary, model } = await runFromFlags(flags, (options) =>
         extractRelations(paths, {
           ...flags,

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { ScreenOptions, ScreenResult } from "../../tasks/screening/screen.js";
+import type { ScreenOptions } from "../../tasks/screening/screen.js";
 import { addExamples } from "../add-examples.js";
 import { addEmbeddingOptions, addModelOptions, EXAMPLE_MODEL, type ModelFlags } from "../options/model-options.js";
 import { addNoteOptions, NOTES_HELP, noteOptionsFrom } from "../options/note-options.js";
@@ -38,18 +38,8 @@ export function addScreenOptions(command: Command): Command {
     .option("--ask-all", "ask the model even about patients whom the rules have ruled out");
 }
 
-/** Screens as the flags say, but for what a job has `settled`, with progress, warnings and model usage on stderr. */
-export async function screenFromFlags(
-  paths: string[],
-  flags: ScreenFlags,
-  settled?: ScreenOptions,
-): Promise<ScreenResult> {
-  const { screen } = await import("../../tasks/screening/screen.js");
-  const result = await runFromFlags(flags, (options) =>
-    screen(paths, { ...flags, ...options, ...noteOptionsFrom(flags), ...settled }),
-  );
-  for (const change of result.changes) warn(`since the last run here, ${change}`);
-  return result;
+export function warnOfChanges(changes: readonly string[] = []): void {
+  for (const change of changes) warn(`since the last run here, ${change}`);
 }
 
 export function addScreenCommand(program: Command): void {
@@ -72,7 +62,11 @@ export function addScreenCommand(program: Command): void {
   addScreenOptions(command).action(async (paths: string[], flags: ScreenFlags) => {
     if (paths.length === 0 && !flags.facts && !flags.corpus)
       command.error("error: give the notes to screen, --facts or --corpus");
-    const { summary, asOf, changes, model } = await screenFromFlags(paths, flags);
+    const { screen } = await import("../../tasks/run.js");
+    const { summary, asOf, changes, model } = await runFromFlags(flags, (options) =>
+      screen(paths, { ...flags, ...options, ...noteOptionsFrom(flags) }),
+    );
+    warnOfChanges(changes);
     if (!summary) return;
     const { formatScreening } = await import("../../tasks/screening/ranking/format-screening.js");
     const { protocol, counts, funnel, deceased, failures, report } = summary;

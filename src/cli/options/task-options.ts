@@ -1,13 +1,16 @@
 import type { Command, Option } from "commander";
 import { CHOICES, DEFAULT_SETTINGS } from "../../engine/prompting/prompt-settings.js";
 import { printable } from "../../platform/format.js";
-import { BUILT_IN_TASKS, type TaskEntry } from "../../tasks/built-in-tasks.js";
+import { BUILT_IN_TASKS } from "../../tasks/built-in-tasks.js";
 import { CALLS } from "../../tasks/drugs/model/relation-settings.js";
 import { RELATION_TYPES } from "../../tasks/drugs/relation.js";
+import type { Task } from "../../tasks/task.js";
 import { addEmbeddingOptions, addModelOptions, EXAMPLE_MODEL } from "./model-options.js";
 import { choiceOption, indexOption, parseChoices, parseCount, rulesOption } from "./shared-options.js";
 
-interface TaskCommand extends Partial<TaskEntry> {
+type TaskHelp = NonNullable<Task["command"]>;
+
+interface TaskCommand extends Partial<TaskHelp> {
   command: Command;
   /** The task's name or file, once the command line is parsed. */
   taskOf(): string;
@@ -33,12 +36,11 @@ const exampleOf = (task: string): TaskCommand["example"] => ({
 
 /** A subcommand for each built-in task, and `custom`, which a YAML task's path leads to as well. */
 export function taskCommands(parent: Command): TaskCommand[] {
-  const builtIn = Object.entries(BUILT_IN_TASKS).map(([name, entry]) => ({
-    ...entry,
-    command: parent.command(name).description(entry.help),
-    taskOf: () => name,
-    example: exampleOf(name),
-  }));
+  const builtIn = BUILT_IN_TASKS.flatMap(({ name, command: own }) =>
+    own
+      ? { ...own, command: parent.command(name).description(own.help), taskOf: () => name, example: exampleOf(name) }
+      : [],
+  );
   const command = parent
     .command("custom", { isDefault: true })
     .description("a task of your own; the word `custom` may be left out")
@@ -53,7 +55,7 @@ export function taskCommands(parent: Command): TaskCommand[] {
 }
 
 /** The options that decide how a task reads notes. */
-export function addTaskOptions(command: Command, settings: TaskEntry["settings"] = []): Command {
+export function addTaskOptions(command: Command, settings: TaskHelp["settings"] = []): Command {
   command.addOption(indexOption()).addOption(rulesOption());
   if (settings.includes("inventory")) command.option("--inventory <file>", "a table of short forms and their senses");
   if (settings.includes("fallback"))

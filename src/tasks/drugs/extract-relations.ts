@@ -1,12 +1,10 @@
 import { aboutReader, describeInput } from "../../engine/manifest.js";
 import { type NoteInput, openNotes } from "../../engine/open-notes.js";
-import { rulesOf, runTask, type TaskResult } from "../../engine/run-task.js";
 import { withStoredTags } from "../../engine/stored-tags.js";
-import type { Task, TaskOptions } from "../../engine/task.js";
+import type { Job, TaskOptions } from "../../engine/task.js";
 import type { Index } from "../../indexing/open-index.js";
 import type { Note } from "../../input/note.js";
 import { RefusedError } from "../../platform/errors.js";
-import { loadResultFiles } from "../result-files.js";
 import { describeReading, type ExtractedNote } from "./describe-reading.js";
 import type { RelationModelOptions } from "./model/open-relation-model-reader.js";
 import type { RelationFormat, RelationsSummary } from "./results/relations-summary.js";
@@ -17,19 +15,16 @@ export interface ExtractRelationsOptions extends TaskOptions, RelationModelOptio
   formats?: readonly RelationFormat[];
 }
 
-export type ExtractRelationsResult = TaskResult<RelationsSummary>;
-
-function relationsTask(
+export async function openRelations(
   index: Index,
   options: ExtractRelationsOptions,
-  input: NoteInput = [],
-): Task<Note, ExtractedNote, RelationsSummary> {
+  input: NoteInput,
+): Promise<Job<Note, ExtractedNote, RelationsSummary>> {
   const { ontology } = index;
   const mapper = withStoredTags(index);
   return {
-    job: "extract relations",
-    work: { module: import.meta.url, settings: {} },
-    loadResultFiles,
+    name: "extract relations",
+    shared: {},
 
     checkReader(reader) {
       if (reader !== "rules" || !(options.knowledge || options.types || options.calls)) return undefined;
@@ -40,9 +35,11 @@ function relationsTask(
 
     byRules() {
       const read = createRulesReader(ontology);
-      return (note) => {
-        const tagged = mapper.tag(note);
-        return describeReading(read(tagged), tagged, ontology);
+      return {
+        read(note) {
+          const tagged = mapper.tag(note);
+          return describeReading(read(tagged), tagged, ontology);
+        },
       };
     },
 
@@ -87,11 +84,4 @@ function relationsTask(
       };
     },
   };
-}
-
-export const openWork = rulesOf(relationsTask);
-
-/** Finds each drug's signature, reasons and harms, and writes them to `out` with a report and a manifest. */
-export function extractRelations(input: NoteInput, options: ExtractRelationsOptions): Promise<ExtractRelationsResult> {
-  return runTask((index) => relationsTask(index, options, input), options);
 }

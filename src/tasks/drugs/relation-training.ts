@@ -1,12 +1,12 @@
 import { openNotes } from "../../engine/open-notes.js";
 import type { Row } from "../../engine/task.js";
-import type { Exam, Subject, SubjectOptions } from "../../evaluation/benchmark.js";
+import type { Exam, GoldOptions } from "../../evaluation/benchmark.js";
 import type { Index } from "../../indexing/open-index.js";
 import type { Note } from "../../input/note.js";
 import { RefusedError } from "../../platform/errors.js";
+import type { Training } from "../task.js";
 import { drugRow, readingOf, relationEncoding, relationRow } from "./relation-encoding.js";
-import type { Annotations, Corpus } from "./scoring/corpus.js";
-import { linkOf } from "./scoring/corpus.js";
+import { type Annotations, type Corpus, linkOf } from "./scoring/corpus.js";
 import { readAnswers } from "./scoring/read-answers.js";
 import { readCorpus } from "./scoring/read-corpus.js";
 import { scoreRelations } from "./scoring/score-relations.js";
@@ -41,12 +41,11 @@ function relationExam(corpus: Corpus): Exam {
   };
 }
 
-export function openSubject({ mapper }: Index, { negatives }: SubjectOptions): Subject {
+export async function loadTraining({ mapper }: Index, { negatives }: GoldOptions): Promise<Training> {
   return {
-    task: "relations",
     encoding: relationEncoding,
     openInput: openNotes,
-    async readGold([path, another], split, limit) {
+    async readExamples([path, another], { split, limit }) {
       if (another)
         throw new RefusedError("Relations are learnt from one corpus. Name the folder that holds its files.");
       const corpus = await readCorpus(path, { split, limit, negatives });

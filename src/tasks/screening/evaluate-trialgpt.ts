@@ -9,10 +9,10 @@ import { withFolder } from "../../platform/files/with-folder.js";
 import { draftLine } from "./drafting/draft-criteria.js";
 import { createGrammar } from "./drafting/grammar/create-grammar.js";
 import { writeProtocol } from "./drafting/write-protocol.js";
-import type { EvaluateScreeningOptions } from "./evaluate-screening.js";
 import { openSelector } from "./open-selector.js";
 import { loadProtocol } from "./protocol/load-protocol.js";
 import { findTrialGpt, type JudgedPair, type PairScores, readTrialGpt, scorePairs } from "./scoring/trialgpt.js";
+import type { EvaluateScreeningOptions } from "./screen.js";
 import { screenPatient } from "./screen-patient.js";
 
 /** Drafts each criterion of the TrialGPT annotations with no model, screens its patient by it, and scores the verdicts. */

@@ -1,16 +1,15 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
-import { isCorpus } from "../../engine/corpus/corpus-path.js";
 import { aboutReader, describeChanges, earlierManifest, expand } from "../../engine/manifest.js";
-import { rulesOf, runTask, type TaskResult } from "../../engine/run-task.js";
+import type { NoteInput } from "../../engine/open-notes.js";
+import type { TaskResult } from "../../engine/run-job.js";
 import { withStoredTags } from "../../engine/stored-tags.js";
-import type { Task, TaskOptions } from "../../engine/task.js";
+import type { Job, TaskOptions } from "../../engine/task.js";
 import type { Index } from "../../indexing/open-index.js";
 import { readNoteDate } from "../../input/dates/read-note-date.js";
 import type { NoteOptions } from "../../input/note-options.js";
 import { RefusedError } from "../../platform/errors.js";
 import { sha256 } from "../../platform/sha256.js";
-import { loadResultFiles } from "../result-files.js";
 import { type AdmissionOptions, admitPatients, keepReviewedPatients } from "./admit-patients.js";
 import { UP_TO_DATE_DAYS } from "./chart.js";
 import { openSelector, type SelectorOptions } from "./open-selector.js";
@@ -18,6 +17,7 @@ import { loadProtocol } from "./protocol/load-protocol.js";
 import type { Protocol } from "./protocol/protocol.js";
 import { packPatient } from "./ranking/pack-patient.js";
 import type { ScreeningSummary } from "./ranking/screening-summary.js";
+import type { ScreeningGoldOptions } from "./scoring/score-screening.js";
 import { type SentPatient, screenOne } from "./screen-patient.js";
 import { type Screened, writeScreening } from "./write-screening.js";
 
@@ -50,6 +50,13 @@ export interface ScreenOptions extends TaskOptions, AdmissionOptions, SelectorOp
   replace?: boolean;
 }
 
+export interface EvaluateScreeningOptions
+  extends Partial<Omit<ScreenOptions, "dryRun" | "patients">>,
+    ScreeningGoldOptions {
+  /** n2c2 XML, a table of labels, or a folder that holds either. */
+  gold: string;
+}
+
 interface ScreenFacts {
   /** The date that was taken as now, or "each patient's newest record". */
   asOf: string;
@@ -59,11 +66,14 @@ interface ScreenFacts {
 
 export interface ScreenResult extends TaskResult<ScreeningSummary>, ScreenFacts {}
 
-function screeningTask(
+export async function openScreening(
   index: Index,
   options: ScreenOptions,
-  paths: readonly string[] = [],
-): Task<SentPatient, Screened, ScreeningSummary, ScreenFacts> {
+  input: NoteInput,
+): Promise<Job<SentPatient, Screened, ScreeningSummary, ScreenFacts>> {
+  const paths = input.filter((each) => typeof each === "string");
+  if (paths.length < input.length)
+    throw new RefusedError("Screening reads files and folders. For notes in memory, call screenPatient.");
   const protocol = loadProtocol(options.protocol, index.ontology);
   const isFile = statSync(options.protocol, { throwIfNoEntry: false })?.isFile();
   const name = isFile ? resolve(options.protocol) : options.protocol;
@@ -72,18 +82,19 @@ function screeningTask(
   const mapper = withStoredTags(index);
   const on = (today: string) => ({ protocol, mapper, asOf: asOf ?? today, asOfIsDefault: asOf === undefined });
   return {
-    job: "screen",
-    work: { module: import.meta.url, settings: { protocol: name, asOf } },
+    name: "screen",
+    shared: { protocol: name, asOf },
     // The concept sets cover the code lists that the protocol names.
     source: { kind: "protocol", name, hash: sha256(JSON.stringify([protocol.hash, conceptSets])) },
     writtenLast: ["cohort.csv"],
-    loadResultFiles,
 
     byRules(today) {
       const screening = { ...on(today), reader: "rules" } as const;
-      return async ({ brief = false, ...patient }) => {
-        const result = await screenOne(patient, screening);
-        return "deceased" in result ? result : packPatient(result, { criteria: protocol.criteria, brief });
+      return {
+        async read({ brief = false, ...patient }) {
+          const result = await screenOne(patient, screening);
+          return "deceased" in result ? result : packPatient(result, { criteria: protocol.criteria, brief });
+        },
       };
     },
 
@@ -127,12 +138,4 @@ function screeningTask(
       };
     },
   };
-}
-
-export const openWork = rulesOf(screeningTask);
-
-/** Screens the patients in `paths` against a protocol, and writes verdicts, cohort, report and manifest to `out`. */
-export async function screen(paths: readonly string[], given: ScreenOptions): Promise<ScreenResult> {
-  const options = { ...given, corpus: given.corpus ?? paths.find(isCorpus) };
-  return runTask((index) => screeningTask(index, options, paths), options);
 }

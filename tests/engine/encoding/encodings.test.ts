@@ -3,14 +3,14 @@ import { describe, expect, it } from "vitest";
 import { findChunks } from "../../../src/engine/encoding/span-encoding.js";
 import { windowsOver } from "../../../src/engine/encoding/windows.js";
 import { UNKNOWN } from "../../../src/models/encoder/encoder-file.js";
-import { BUILT_IN_TASKS } from "../../../src/tasks/built-in-tasks.js";
+import { findTask } from "../../../src/tasks/built-in-tasks.js";
 import { customEncoding } from "../../../src/tasks/custom/custom-task.js";
 import { drugRow, readingOf, relationEncoding, relationRow } from "../../../src/tasks/drugs/relation-encoding.js";
 import { pairNote } from "../../../src/tasks/inference/pair.js";
 import { index, tagText } from "../../mapper/tag-text.js";
 import { learnByHeart } from "./perfect-encoder.js";
 
-const encodingOf = async (name) => (await (await BUILT_IN_TASKS[name].task()).openTask(index, {})).encoding;
+const encodingOf = async (name) => (await (await findTask(name)).loadTraining(index, {})).encoding;
 const FILLER = "Seen in the clinic today. ".repeat(12);
 
 function noteOf(text) {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { substituteShortForms } from "../../../src/tasks/abbreviations/abbreviations-benchmark.js";
 import { readInventory } from "../../../src/tasks/abbreviations/inventory.js";
-import { evaluateTask } from "../../../src/tasks/evaluate-task.js";
+import { evaluateTask } from "../../../src/tasks/evaluate.js";
 import { writeFiles } from "../../write-files.js";
 
 test("scores CASI's lines, with both baselines", async () => {

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { extractTask } from "../../../src/tasks/extract-task.js";
+import { extractTask } from "../../../src/tasks/run.js";
 import { writeFiles } from "../../write-files.js";
 
 async function expand(text, { reply = "", inventory = "", ...options } = {}) {

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { readCases } from "../../../src/evaluation/cases.js";
 import { idsInSplit } from "../../../src/evaluation/split.js";
 import { benchmark } from "../../../src/tasks/codes/codes-benchmark.js";
-import { evaluateTask } from "../../../src/tasks/evaluate-task.js";
+import { evaluateTask } from "../../../src/tasks/evaluate.js";
 import { writeFiles } from "../../write-files.js";
 
 const casesOf = async (path, context) =>

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
-import { extractRelations } from "../../../src/tasks/drugs/extract-relations.js";
+import { extractRelations } from "../../../src/tasks/run.js";
 import { completion, startMockEndpoint } from "../../models/mock-endpoint.mjs";
 import { writeFiles } from "../../write-files.js";
 

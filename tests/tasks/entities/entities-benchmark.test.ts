@@ -1,7 +1,7 @@
 import { createTarGzip } from "nanotar";
 import { expect, test } from "vitest";
 import { benchmark } from "../../../src/tasks/entities/entities-benchmark.js";
-import { evaluateTask } from "../../../src/tasks/evaluate-task.js";
+import { evaluateTask } from "../../../src/tasks/evaluate.js";
 import { writeFiles } from "../../write-files.js";
 
 const labelsOf = (path) =>

@@ -1,7 +1,7 @@
 import { createTarGzip } from "nanotar";
 import { expect, test } from "vitest";
 import { compare } from "../../../src/tasks/compare.js";
-import { evaluateTask } from "../../../src/tasks/evaluate-task.js";
+import { evaluateTask } from "../../../src/tasks/evaluate.js";
 import { benchmark } from "../../../src/tasks/inference/inference-benchmark.js";
 import { writeFiles } from "../../write-files.js";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { screen } from "../../../src/tasks/screening/screen.js";
+import { screen } from "../../../src/tasks/run.js";
 import { completion, serve } from "../../models/serve.js";
 import { writeFiles } from "../../write-files.js";
 

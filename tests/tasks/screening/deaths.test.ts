@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { parse } from "csv-parse/sync";
 import { stringify } from "csv-stringify/sync";
 import { expect, it } from "vitest";
+import { screen } from "../../../src/tasks/run.js";
 import { openCohort } from "../../../src/tasks/screening/decisions/open-cohort.js";
-import { screen } from "../../../src/tasks/screening/screen.js";
 import { writeFiles } from "../../write-files.js";
 
 const TRIAL = `name: t

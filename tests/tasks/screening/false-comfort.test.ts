@@ -3,7 +3,7 @@ import { parse } from "csv-parse/sync";
 import { stringify } from "csv-stringify/sync";
 import { describe, expect, it } from "vitest";
 import { addToCorpus } from "../../../src/engine/add-to-corpus.js";
-import { screen } from "../../../src/tasks/screening/screen.js";
+import { screen } from "../../../src/tasks/run.js";
 import { dayFromIso, isoFromDay, today } from "../../../src/text/day.js";
 import { completion, serve } from "../../models/serve.js";
 import { writeFiles } from "../../write-files.js";

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { screen } from "../../../src/tasks/screening/screen.js";
+import { screen } from "../../../src/tasks/run.js";
 import { serve } from "../../models/serve.js";
 import { writeFiles } from "../../write-files.js";
 

@@ -3,24 +3,26 @@ import { type Knowledge, mappedConcepts, openKnowledge } from "../../../engine/p
 import { CHOICES, promptSettings } from "../../../engine/prompting/prompt-settings.js";
 import type { ScoredRun } from "../../../evaluation/compare/comparison.js";
 import { expandArms } from "../../../evaluation/compare/expand-arms.js";
-import type { ArmOptions, OpenExperiment } from "../../../evaluation/compare/run-arm.js";
+import type { Experiment } from "../../../evaluation/compare/read-experiment.js";
 import { seededRandom } from "../../../evaluation/compare/seeded-random.js";
 import type { Stage } from "../../../evaluation/compare/stage.js";
 import { takeTokens } from "../../../evaluation/compare/take-tokens.js";
 import { precisionRecall } from "../../../evaluation/precision-recall.js";
-import { type Index, openIndex } from "../../../indexing/open-index.js";
+import type { Index } from "../../../indexing/open-index.js";
 import type { Note } from "../../../input/note.js";
+import { append } from "../../../platform/collections.js";
 import { choice, count, listOf, text, yesOrNo } from "../../../platform/yaml/yaml-source.js";
 import { byStart, overlaps } from "../../../text/span.js";
-import { extractRelations } from "../extract-relations.js";
+import type { ArmOptions, Plan } from "../../task.js";
+import type { ExtractRelationsOptions } from "../extract-relations.js";
 import type { RelationModelOptions } from "../model/open-relation-model-reader.js";
 import { CALLS } from "../model/relation-settings.js";
 import { RELATION_TYPES } from "../relation.js";
+import type { RelationsSummary } from "../results/relations-summary.js";
 import type { Annotations, Corpus } from "../scoring/corpus.js";
 import { readAnswers } from "../scoring/read-answers.js";
 import { readCorpus } from "../scoring/read-corpus.js";
-import type { Mode } from "../scoring/score-items.js";
-import { type CountedScore, poolCounts } from "../scoring/score-items.js";
+import { type CountedScore, type Mode, poolCounts } from "../scoring/score-items.js";
 import { type Miss, scoreRelations } from "../scoring/score-relations.js";
 import { createRelationTracer } from "./trace-relation.js";
 
@@ -98,7 +100,7 @@ const SETTINGS = {
   ragChunkTokens: count,
 };
 
-export const openExperiment: OpenExperiment = async (experiment) => {
+export async function planArms(experiment: Experiment): Promise<Plan<ExtractRelationsOptions, RelationsSummary>> {
   const { seed, split } = experiment;
   const { match, ...chosen } = experiment.ownKeys(KEYS);
   const arms = expandArms(experiment, SETTINGS);
@@ -106,7 +108,7 @@ export const openExperiment: OpenExperiment = async (experiment) => {
   const notes = corpus.notes.map(({ note }) => note);
   type Arm = (typeof arms)[number];
 
-  /** The job's own options for a plain arm, and a function in place of them for a control. */
+  /** The task's own options for a plain arm, and a function in place of them for a control. */
   async function openHints(
     { settings }: Arm,
     index: Index,
@@ -125,40 +127,27 @@ export const openExperiment: OpenExperiment = async (experiment) => {
     return { knowledge: hints ? cut(hints) : "none", close };
   }
 
-  async function run(arm: Arm, options: ArmOptions) {
-    const { reader, knowledge, calls, types, chunkCharacters } = arm.settings;
+  async function open(arm: Arm, index: Index, options: ArmOptions) {
+    const { reader, knowledge } = arm.settings;
+    const { mapper } = index;
     const answered = new Map<string, { prompt: string; reply: string }[]>();
-    const onCall: RelationModelOptions["onCall"] = ({ note, ...call }) =>
-      answered.set(note, [...(answered.get(note) ?? []), call]);
-    const index = await openIndex(options.index);
-    let hints: Awaited<ReturnType<typeof openHints>> | undefined;
-    try {
-      hints = await openHints(arm, index, options);
-      const result = await extractRelations(notes, { ...options, ...hints, calls, types, chunkCharacters, onCall });
-      options.onRun();
-      if (!result.summary) return result;
+    const onCall: RelationModelOptions["onCall"] = ({ note, ...call }) => append(answered, note, call);
+    const { close, ...hints } = await openHints(arm, index, options);
+    async function score({ failedNotes }: RelationsSummary) {
       const answers = await readAnswers(options.out, notes);
-      const failures = new Map(result.summary.failedNotes.map(({ note, reason }) => [note, reason]));
-      const how = {
-        reader,
-        mapper: index.mapper,
-        typeNames: corpus.typeNames,
-        hasMappedHints: knowledge === "concepts",
-      };
-      const scored = scoreDocuments(corpus, answers, match, (note) =>
+      const failures = new Map(failedNotes.map(({ note, reason }) => [note, reason]));
+      const how = { reader, mapper, typeNames: corpus.typeNames, hasMappedHints: knowledge === "concepts" };
+      return scoreDocuments(corpus, answers, match, (note) =>
         createRelationTracer({
           ...how,
-          tagged: index.mapper.tag(note),
+          tagged: mapper.tag(note),
           answer: answers.get(note.id),
           calls: answered.get(note.id) ?? [],
           failure: failures.get(note.id),
         }),
       );
-      return { ...result, scored };
-    } finally {
-      hints?.close?.();
-      index.close();
     }
+    return { options: { ...hints, onCall }, score, close };
   }
 
   const matching = `${corpus.format}, ${notes.length} notes: ${match} micro scores, as in n2c2 2018 track 2.`;
@@ -170,6 +159,14 @@ export const openExperiment: OpenExperiment = async (experiment) => {
       hasMacro: false,
       measure: precisionRecall,
     },
-    arms: arms.map((arm) => ({ ...arm, run: (options) => run(arm, options) })),
+    input: notes,
+    arms: arms.map((arm) => {
+      const { calls, types, chunkCharacters } = arm.settings;
+      return {
+        ...arm,
+        options: { calls, types, chunkCharacters },
+        open: (index, options) => open(arm, index, options),
+      };
+    }),
   };
-};
+}

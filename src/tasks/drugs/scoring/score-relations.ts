@@ -2,6 +2,8 @@ import type { PrecisionRecall } from "../../../evaluation/precision-recall.js";
 import { formatTable, printable } from "../../../platform/format.js";
 import { SIGNATURE_TYPES } from "../relation.js";
 import { type Annotations, type Corpus, type LabelledNote, type Link, linkOf } from "./corpus.js";
+import { readAnswers } from "./read-answers.js";
+import { type CorpusOptions, readCorpus } from "./read-corpus.js";
 import {
   type CountedScore,
   entitiesMatch,
@@ -59,6 +61,16 @@ export function scoreRelations(corpus: Corpus, answers: ReadonlyMap<string, Anno
     signature: { strict: signatureIn("strict"), lenient: signatureIn("lenient") },
     concepts: scoreItems(entities, entitiesMatch),
     misses,
+  };
+}
+
+export async function readRelationsGold(path: string, options: CorpusOptions) {
+  const corpus = await readCorpus(path, options);
+  const input = corpus.notes.map(({ note }) => note);
+  return {
+    input,
+    about: { format: corpus.format, caveat: corpus.caveat, notes: input.length },
+    score: async (folder: string) => ({ scores: scoreRelations(corpus, await readAnswers(folder, input)) }),
   };
 }
 

@@ -1,18 +1,18 @@
 import { existsSync } from "node:fs";
 import { z } from "zod";
-import { chooseIndex } from "../../../engine/choose-index.js";
 import type { Scoring } from "../../../evaluation/compare/comparison.js";
 import { expandArms } from "../../../evaluation/compare/expand-arms.js";
-import type { ArmOptions, OpenExperiment } from "../../../evaluation/compare/run-arm.js";
+import type { Experiment } from "../../../evaluation/compare/read-experiment.js";
 import type { Tally } from "../../../evaluation/compare/tally.js";
 import { scoreCriterion } from "../../../evaluation/score-criterion.js";
 import { idsInSplit } from "../../../evaluation/split.js";
+import type { Index } from "../../../indexing/open-index.js";
 import { choice, listOf, text } from "../../../platform/yaml/yaml-source.js";
+import type { ArmOptions, Plan } from "../../task.js";
 import { openSelector } from "../open-selector.js";
-import type { GoldLabels } from "../scoring/read-gold.js";
-import { readGold } from "../scoring/read-gold.js";
-import { type Miss, readVerdicts, scoreScreening } from "../scoring/score-screening.js";
-import { screen } from "../screen.js";
+import { type GoldLabels, readGold } from "../scoring/read-gold.js";
+import { EVERYONE, type Miss, readVerdicts, scoreScreening } from "../scoring/score-screening.js";
+import type { ScreenOptions } from "../screen.js";
 import { cutSelection, goldSentences, randomConcepts, readGoldEvidence } from "./controls.js";
 import { traceMisses } from "./trace-misses.js";
 
@@ -47,7 +47,10 @@ const SCORING: Scoring = {
 
 const COLUMNS = { textColumn: text, idColumn: text, patientColumn: text, dateColumn: text };
 
-export const openExperiment: OpenExperiment = async (experiment, onWarning) => {
+export async function planArms(
+  experiment: Experiment,
+  { onWarning }: Pick<ArmOptions, "onWarning">,
+): Promise<Plan<ScreenOptions, unknown>> {
   const { source, locate, seed, split } = experiment;
   const path = text.transform(locate);
   const keys = { notes: listOf(path), evidence: path, asOf: z.iso.date("must be a date, as YYYY-MM-DD"), ...COLUMNS };
@@ -63,31 +66,26 @@ export const openExperiment: OpenExperiment = async (experiment, onWarning) => {
   if (patients.size === 0) source.refuse(["split"], `the gold has too few patients for a ${split} split.`);
   const evidence = table ? await readGoldEvidence(table, gold.labels, onWarning) : () => [];
 
-  async function run({ settings }: (typeof arms)[number], options: ArmOptions) {
-    const { knowledge, ragDepth, tokenLimit, keep, reader = "model", protocol: named = "n2c2-2018" } = settings;
-    const chosen =
-      knowledge === "random" ? randomConcepts(seed) : knowledge === "gold" ? goldSentences(evidence) : knowledge;
-    const { select: uncut } = await openSelector({ ...options, knowledge: chosen, ragDepth });
-    const select = tokenLimit ? cutSelection(uncut, tokenLimit, keep) : uncut;
-    const protocol = existsSync(locate(named)) ? locate(named) : named;
-    const everyone = { patients, askAll: true, includeDeceased: true };
-    const index = await chooseIndex({ ...options, protocol, out: undefined });
-    const result = await screen(notes, { ...options, ...corpus, ...everyone, index, protocol, knowledge: select });
-    options.onRun();
-    if (options.dryRun) return result;
-
-    const { misses } = await scoreScreening(gold.labels, readVerdicts(options.out), patients);
-    const how = { reader, select, selectsByConcept: knowledge === "concepts", evidence };
-    const traced = await traceMisses(misses, {
-      ...corpus,
-      ...how,
-      notes,
-      protocol,
-      out: options.out,
-      index,
-    });
-    return { ...result, scored: { tallies: tallyPatients(gold.labels, patients, misses), misses: traced } };
-  }
-
-  return { scoring: SCORING, arms: arms.map((arm) => ({ ...arm, run: (options) => run(arm, options) })) };
-};
+  return {
+    input: notes,
+    scoring: SCORING,
+    arms: arms.map((arm) => {
+      const { knowledge, ragDepth, tokenLimit, keep, reader = "model", protocol: named = "n2c2-2018" } = arm.settings;
+      const protocol = existsSync(locate(named)) ? locate(named) : named;
+      const chosen =
+        knowledge === "random" ? randomConcepts(seed) : knowledge === "gold" ? goldSentences(evidence) : knowledge;
+      async function open(index: Index, options: ArmOptions) {
+        const { select: uncut } = await openSelector({ ...options, knowledge: chosen, ragDepth });
+        const select = tokenLimit ? cutSelection(uncut, tokenLimit, keep) : uncut;
+        const how = { reader, select, selectsByConcept: knowledge === "concepts", evidence };
+        async function score() {
+          const { misses } = await scoreScreening(gold.labels, readVerdicts(options.out), patients);
+          const traced = await traceMisses(misses, index, { ...corpus, ...how, notes, protocol, out: options.out });
+          return { tallies: tallyPatients(gold.labels, patients, misses), misses: traced };
+        }
+        return { options: { knowledge: select }, score };
+      }
+      return { ...arm, options: { ...corpus, ...EVERYONE, patients, protocol }, open };
+    }),
+  };
+}

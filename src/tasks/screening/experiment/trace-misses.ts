@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Reader } from "../../../engine/run.js";
 import { type Stage, stageOfFailure, stageOfUntagged } from "../../../evaluation/compare/stage.js";
-import { openIndex } from "../../../indexing/open-index.js";
+import type { Index } from "../../../indexing/open-index.js";
 import type { NoteOptions } from "../../../input/note-options.js";
 import { readPatients } from "../../../input/read-patients.js";
 import type { Mapper } from "../../../mapper/create-mapper.js";
@@ -15,8 +15,7 @@ import type { Miss } from "../scoring/score-screening.js";
 import { type Selection, type Selector, selectSentences, wholeRecord } from "../select-sentences.js";
 import type { Evidence } from "../verdict.js";
 import { VERDICTS_FILE } from "../verdict-rows.js";
-import type { GoldEvidence } from "./controls.js";
-import { textOf, touches } from "./controls.js";
+import { type GoldEvidence, textOf, touches } from "./controls.js";
 
 interface TraceOptions extends Pick<Selection, "chart" | "criterion"> {
   reader: Reader;
@@ -62,7 +61,6 @@ interface TracedRun extends NoteOptions, Pick<TraceOptions, "reader" | "select" 
   out: string;
   notes: readonly string[];
   protocol: string;
-  index?: string;
   asOf?: string;
   evidence: GoldEvidence;
 }
@@ -70,7 +68,7 @@ interface TracedRun extends NoteOptions, Pick<TraceOptions, "reader" | "select" 
 const keyOf = (criterion: unknown, patient: unknown): string => `${plainName(String(criterion))} ${patient}`;
 
 /** Opens the records of the patients with misses again, to see what their reader had before it. */
-export async function traceMisses(misses: readonly Miss[], run: TracedRun): Promise<(Miss & { stage: Stage })[]> {
+export async function traceMisses(misses: readonly Miss[], { mapper, ontology }: Index, run: TracedRun) {
   if (misses.length === 0) return [];
   const traced = new Map(
     misses.map((miss) => [keyOf(miss.criterion, miss.patient), { ...miss, stage: "untraced" as Stage }]),
@@ -79,30 +77,25 @@ export async function traceMisses(misses: readonly Miss[], run: TracedRun): Prom
   for await (const { value } of readJsonLines(join(run.out, VERDICTS_FILE))) {
     deciders.set(keyOf(value.criterion, value.patient), value.decidedBy);
   }
-  const { mapper, ontology, close } = await openIndex(run.index);
-  try {
-    const protocol = loadProtocol(run.protocol, ontology);
-    const now = { asOf: run.asOf ?? today(), asOfIsDefault: !run.asOf };
-    const patients = new Set(misses.map(({ patient }) => patient));
-    // The run has reported what cannot be read.
-    for await (const patient of readPatients(run.notes, { ...run, facts: [], patients, onFailure() {} })) {
-      const chart = openChart(patient, { protocol, mapper, ...now });
-      for (const criterion of protocol.criteria) {
-        const key = keyOf(criterion.id, patient.id);
-        const miss = traced.get(key);
-        if (!miss || miss.verdict === "missing") continue;
-        const quotes = run.evidence(chart, criterion.id);
-        miss.stage = await traceVerdict(miss, deciders.get(key) === "model", {
-          ...run,
-          chart,
-          criterion,
-          mapper,
-          quotes,
-        });
-      }
+  const protocol = loadProtocol(run.protocol, ontology);
+  const now = { asOf: run.asOf ?? today(), asOfIsDefault: !run.asOf };
+  const patients = new Set(misses.map(({ patient }) => patient));
+  // The run has reported what cannot be read.
+  for await (const patient of readPatients(run.notes, { ...run, facts: [], patients, onFailure() {} })) {
+    const chart = openChart(patient, { protocol, mapper, ...now });
+    for (const criterion of protocol.criteria) {
+      const key = keyOf(criterion.id, patient.id);
+      const miss = traced.get(key);
+      if (!miss || miss.verdict === "missing") continue;
+      const quotes = run.evidence(chart, criterion.id);
+      miss.stage = await traceVerdict(miss, deciders.get(key) === "model", {
+        ...run,
+        chart,
+        criterion,
+        mapper,
+        quotes,
+      });
     }
-    return [...traced.values()];
-  } finally {
-    close();
   }
+  return [...traced.values()];
 }

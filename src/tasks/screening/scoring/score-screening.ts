@@ -8,12 +8,15 @@ import {
   type ScreeningScore,
   scoreCriterion,
 } from "../../../evaluation/score-criterion.js";
+import { idsInSplit, type Split } from "../../../evaluation/split.js";
+import type { NoteOptions } from "../../../input/note-options.js";
+import { readOptOut } from "../../../input/read-opt-out.js";
 import { RefusedError, UnreadableError } from "../../../platform/errors.js";
 import { readJsonLines } from "../../../platform/files/read-json-lines.js";
 import { counted, formatTable, printable } from "../../../platform/format.js";
 import { plainName } from "../../../platform/tables/match-columns.js";
 import { VERDICTS_FILE } from "../verdict-rows.js";
-import type { GoldLabels } from "./read-gold.js";
+import { type GoldLabels, readGold } from "./read-gold.js";
 
 const id = z.union([z.string(), z.int().transform(String)]);
 
@@ -105,6 +108,36 @@ export async function scoreScreening(
   }
   const micro = { ...scoreCriterion(pooled), ...pooled };
   return { patients: patients.size, ...tally, criteria, micro, macro: meanScore(criteria), misses };
+}
+
+export interface ScreeningGoldOptions extends Pick<NoteOptions, "optOut" | "patientColumn" | "onWarning"> {
+  /** The folder of a finished run. Without it, the gold's patients are screened first, into `out` if that is given. */
+  run?: string;
+  /** The notes to screen, by default the gold XML's own. */
+  notes?: readonly string[];
+  protocol?: string;
+  split?: Split;
+}
+
+/** Every label must get a verdict, whoever has died or is ruled out. */
+export const EVERYONE = { askAll: true, includeDeceased: true };
+
+/** The held-out split's misses are not listed, so that it stays held out. */
+export async function readScreeningGold(path: string, options: ScreeningGoldOptions) {
+  const { split = "all", protocol = "n2c2-2018" } = options;
+  const gold = await readGold(path, options.onWarning);
+  const patients = idsInSplit(gold.labels.patients.keys(), split);
+  const optOut = options.optOut === undefined ? undefined : await readOptOut(options.optOut, options.patientColumn);
+  for (const patient of patients) if (optOut?.has(patient)) patients.delete(patient);
+  if (patients.size === 0) throw new RefusedError(`the gold has too few patients for a ${split} split`);
+  const input = options.notes ?? gold.notes;
+  if (input.length === 0 && !options.run)
+    throw new RefusedError("a table of labels holds no notes: give `notes`, or a finished run with `run`");
+  async function score(run: string) {
+    const scores = await scoreScreening(gold.labels, readVerdicts(run), patients);
+    return { scores: split === "held-out" ? { ...scores, misses: [] } : scores };
+  }
+  return { input, options: { protocol, patients, ...EVERYONE }, about: {}, score };
 }
 
 function outcomeOf(label: "met" | "not met", isRight: boolean): keyof Confusion {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { evaluateTask } from "../../../../src/tasks/evaluate-task.js";
+import { evaluateTask } from "../../../../src/tasks/evaluate.js";
 import { writeFiles } from "../../../write-files.js";
 
 const text = "Takes Lasix. Stop Zocor. Takes aspirin. Blue pills. Continue Lasix.";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { resolveStatuses } from "../../../../src/tasks/drugs/medications/medications-task.js";
-import { extractTask } from "../../../../src/tasks/extract-task.js";
+import { extractTask } from "../../../../src/tasks/run.js";
 import { writeFiles } from "../../../write-files.js";
 
 async function extract(text, reply?, reader?) {

@@ -1,9 +1,9 @@
 import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
+import { screen } from "../../../../src/tasks/run.js";
 import { draftProtocols } from "../../../../src/tasks/screening/drafting/draft-protocols.js";
 import { evaluateTrialGpt } from "../../../../src/tasks/screening/evaluate-trialgpt.js";
-import { screen } from "../../../../src/tasks/screening/screen.js";
 import { writeFiles } from "../../../write-files.js";
 
 const draft = async (text, options?) => (await draftProtocols([{ text }], options)).drafts[0];
