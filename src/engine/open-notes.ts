@@ -33,15 +33,15 @@ export interface PatientOptions extends NoteOptions {
   corpus?: string;
 }
 
-/** The patients of files and folders, or of a corpus with the tags that bear `stamp`. */
+/** The patients of files and folders, or of a corpus with the tags that bear the stamp, which only a corpus needs. */
 export async function* openPatients(
   paths: readonly string[],
-  stamp: string,
-  options: PatientOptions & { onFailure(failure: InputFailure): void },
+  tags: { stamp: string },
+  options: PatientOptions,
 ): AsyncGenerator<Patient> {
   const corpus = options.corpus ?? paths.find(isCorpus);
   if (corpus === undefined) return yield* readPatients(paths, options);
   const [other] = [...paths.filter((path) => path !== corpus), ...(options.facts ?? [])];
   if (other) throw new RefusedError(`A corpus is read alone. Add ${other} to it with "chartsift corpus add".`);
-  yield* (await import("./corpus/read-corpus.js")).readCorpus(corpus, stamp, options);
+  yield* (await import("./corpus/read-corpus.js")).readCorpus(corpus, tags.stamp, options);
 }

@@ -64,6 +64,8 @@ describe.skipIf(!hasRedis && !process.env.CI)("with Redis", () => {
       onQueue([...tag, at("queued-tags/all")]),
       onQueue([...task, at("queued-task")]),
     ];
+    const events = await onQueue(["timeline", "examples/patients"]).ended;
+    expect(events).toEqual({ status: 0, output: chartsift("timeline", "examples/patients").stdout });
     for (const { ended } of [run, ...others]) expect(await ended).toMatchObject({ status: 0 });
 
     chartsift(...screen, at("local"));

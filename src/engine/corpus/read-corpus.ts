@@ -1,5 +1,5 @@
 import { openLeftOut } from "../../input/left-out.js";
-import type { InputFailure, Patient } from "../../input/note.js";
+import type { Patient } from "../../input/note.js";
 import type { InputOptions } from "../../input/note-options.js";
 import { RefusedError } from "../../platform/errors.js";
 import type { StoredNote } from "../stored-tags.js";
@@ -17,11 +17,7 @@ type PatientRow = [key: number, id: string, demographics: string | null, facts: 
 type FailureRow = [file: string, line: number | null, patient: string | null, reason: string];
 
 /** Streams a corpus's patients as `readPatients` gave them. Their notes carry the tags that bear this `stamp`. */
-export async function* readCorpus(
-  folder: string,
-  stamp: string,
-  options: InputOptions & { onFailure(failure: InputFailure): void },
-): AsyncGenerator<Patient> {
+export async function* readCorpus(folder: string, stamp: string, options: InputOptions): AsyncGenerator<Patient> {
   const leftOut = options.leftOut ?? (await openLeftOut(options));
   const isWanted = (id: string) => options.patients?.has(id) !== false && !leftOut.has(id);
   const corpus = openCorpus(folder, "read");
@@ -30,7 +26,7 @@ export async function* readCorpus(
     const failures = corpus.prepare<[], FailureRow>("SELECT file, line, patient, reason FROM failures").raw().all();
     for (const [file, line, patient, reason] of failures) {
       if (patient !== null && !isWanted(patient)) continue;
-      options.onFailure({ file, line: line ?? undefined, patient: patient ?? undefined, reason });
+      options.onFailure?.({ file, line: line ?? undefined, patient: patient ?? undefined, reason });
     }
     const total = countCorpus(corpus);
     if (total.patients === 0 && failures.length === 0) throw new RefusedError(`The corpus in ${folder} is empty.`);

@@ -28,7 +28,7 @@ export function admitPatients(
 ) {
   const account: { failures: InputFailure[]; deceased: Deceased[] } = { failures: [], deceased: [] };
   const incomplete = new Set<string | undefined>();
-  const everyone = openPatients(paths, indexSetup(index, options).stamp, {
+  const everyone = openPatients(paths, indexSetup(index, options), {
     ...options,
     facts: options.facts ?? [],
     onFailure(failure) {

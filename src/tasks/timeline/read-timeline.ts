@@ -1,14 +1,19 @@
 import { z } from "zod";
+import { chooseIndex } from "../../engine/choose-index.js";
+import { isCorpus } from "../../engine/corpus/corpus-path.js";
+import { mapBatches, type ScaleOptions } from "../../engine/map-work.js";
+import { openPatients, type PatientOptions } from "../../engine/open-notes.js";
+import { indexSetup } from "../../engine/open-worker.js";
+import { withStoredTags } from "../../engine/stored-tags.js";
 import { type Index, openIndex } from "../../indexing/open-index.js";
 import { checkArgument, checkPatient, DATE, INDEX, type PatientInput } from "../../input/check-argument.js";
 import type { Note, Patient } from "../../input/note.js";
-import type { InputOptions } from "../../input/note-options.js";
-import { readPatients } from "../../input/read-patients.js";
 import type { Mapper } from "../../mapper/create-mapper.js";
 import { type Measurement, type Mention, sensesOf } from "../../mapper/mention.js";
 import type { Group } from "../../ontology/concept.js";
 import { cached } from "../../platform/collections.js";
 import { RefusedError } from "../../platform/errors.js";
+import { jsonLines } from "../../platform/json.js";
 import { type Day, type DayRange, isoFromDay, today } from "../../text/day.js";
 import { codePointOffsets } from "../../text/span.js";
 import { type ClinicalEvent, type Reading, readingsOf } from "../../timeline/event.js";
@@ -120,25 +125,33 @@ export async function readTimeline(patient: PatientInput, options: ReadTimelineO
   return describeTimeline(checkPatient(patient), options, (_, offset) => offset);
 }
 
-export interface TimelineLinesOptions extends InputOptions, Pick<ReadTimelineOptions, "asOf"> {
+export interface TimelineLinesOptions extends PatientOptions, ScaleOptions, Pick<ReadTimelineOptions, "asOf"> {
   /** The index's folder. */
   index?: string;
   /** A table of extra context rules. */
   rules?: string;
 }
 
-/** A JSON line for each patient. Offsets count code points. */
+/** A batch of patients' lines, on any thread. Offsets count code points. */
+export function openWork(opened: Index, { asOf }: Pick<ReadTimelineOptions, "asOf">) {
+  const index = { ...opened, mapper: withStoredTags(opened) };
+  return (patients: readonly Patient[]): string => {
+    const offsets = new Map<Note, ReturnType<typeof codePointOffsets>>();
+    const inCodePoints: Offsets = (note, offset) =>
+      cached(offsets, note, () => codePointOffsets(note.text)).toCodePoints(offset);
+    return jsonLines(patients.map((patient) => describeTimeline(patient, { index, asOf }, inCodePoints)));
+  };
+}
+
+/** A JSON line for each patient of the files or corpus, some whole lines at a time. */
 export async function* timelineLines(paths: readonly string[], options: TimelineLinesOptions): AsyncGenerator<string> {
-  if (!DATE.optional().safeParse(options.asOf).success)
-    throw new RefusedError("`asOf` must be a date, written as YYYY-MM-DD.");
-  const index = await openIndex(options.index, { rules: options.rules });
+  const { asOf, rules, facts = [], corpus = paths.find(isCorpus) } = options;
+  if (!DATE.optional().safeParse(asOf).success) throw new RefusedError("`asOf` must be a date, written as YYYY-MM-DD.");
+  const index = await openIndex(await chooseIndex({ ...options, corpus }), { rules });
   try {
-    for await (const patient of readPatients(paths, { ...options, facts: options.facts ?? [] })) {
-      const offsets = new Map<Note, ReturnType<typeof codePointOffsets>>();
-      const inCodePoints: Offsets = (note, offset) =>
-        cached(offsets, note, () => codePointOffsets(note.text)).toCodePoints(offset);
-      yield `${JSON.stringify(describeTimeline(patient, { index, asOf: options.asOf }, inCodePoints))}\n`;
-    }
+    const setup = indexSetup(index, options);
+    const work = { module: import.meta.url, index: setup, settings: { asOf }, run: openWork(index, { asOf }) };
+    yield* mapBatches(openPatients(paths, setup, { ...options, facts }), work, options);
   } finally {
     index.close();
   }

@@ -1,7 +1,9 @@
+import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { findDrugs } from "../../../src/tasks/drugs/find-drugs.js";
 import { readTimeline } from "../../../src/tasks/timeline/read-timeline.js";
 import { chartsift } from "../../cli/chartsift.js";
+import { jsonLines, manyRows } from "../../engine/many-patients.js";
 import { index } from "../../mapper/tag-text.js";
 import { writeFiles } from "../../write-files.js";
 
@@ -98,4 +100,20 @@ test("a row's misspelt key is refused, and a value makes it a result", async () 
   await expect(readTimeline(withRow({ end_date: "2023-02-01" }), { index })).rejects.toThrow("facts[0].end_date");
   const { events } = await readTimeline(withRow({ value: 8.1, unit: "%" }), { index });
   expect(events).toMatchObject([{ value: { low: 8.1, high: 8.1 } }]);
+});
+
+test("threads and a corpus give the same lines as one thread does from the files", async () => {
+  const at = writeFiles({ "notes.jsonl": jsonLines(await manyRows(300)) });
+  const linesOf = (...words) => {
+    const { status, stdout } = spawnSync(process.execPath, ["dist/cli/main.js", "timeline", ...words], {
+      maxBuffer: 2 ** 28,
+    });
+    expect(status).toBe(0);
+    return stdout;
+  };
+  const alone = linesOf(at("notes.jsonl"), "--threads", "1");
+  expect(String(alone).trimEnd().split("\n")).toHaveLength(300);
+  expect(linesOf(at("notes.jsonl"), "--threads", "2").equals(alone)).toBe(true);
+  chartsift("corpus", "add", at("notes.jsonl"), "--corpus", at("corpus"));
+  expect(linesOf(at("corpus")).equals(alone)).toBe(true);
 });
