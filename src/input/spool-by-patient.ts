@@ -6,7 +6,7 @@ import type { NoteFile } from "./list-note-files.js";
 import type { Demographics, Fact, InputFailure, Note, RowPlace } from "./note.js";
 import type { SourcedNote, SourceOptions } from "./note-source.js";
 import type { Input } from "./open-input.js";
-import { fateOf, writtenIdOf } from "./withdrawn.js";
+import { fateOf, groupWithdrawals } from "./withdrawn.js";
 
 type SpooledNote = [
   patient: string,
@@ -47,13 +47,9 @@ export async function* spoolByPatient(
     const notesOf = spool
       .prepare<[string, number], SpooledNote>("SELECT * FROM note WHERE patient = ? AND own = ?")
       .raw();
-    const byPatient = groupBy(withdrawals, ({ patient }) => patient);
-    const byId = groupBy(byPatient.get(undefined) ?? [], ({ id }) => id);
+    const concerning = groupWithdrawals(withdrawals);
     // A table may list a note's deleted draft beside its signed text, under one id and date.
-    const withdrawalsOf = (note: Note, { path }: NoteFile) =>
-      [...(byPatient.get(note.patient) ?? []), ...(byId.get(writtenIdOf(note.id)) ?? [])].filter(
-        ({ file }) => file !== path,
-      );
+    const withdrawalsOf = (note: Note, { path }: NoteFile) => concerning(note).filter(({ file }) => file !== path);
     const count = (query: string) => spool.prepare<[], number>(query).pluck().get() ?? 0;
     onTotal?.({
       notes: count("SELECT max(rowid) FROM note"),

@@ -1,3 +1,4 @@
+import { groupBy } from "../platform/collections.js";
 import { cellValue, isYes } from "./cell-value.js";
 import type { FactKind, FactStatus, Note } from "./note.js";
 
@@ -73,7 +74,17 @@ export interface Withdrawal extends Partial<Pick<Note, "id" | "patient" | "date"
 }
 
 /** A repeated id has been given an ending such as "#2". */
-export const writtenIdOf = (id: string): string => id.replace(/#\d+$/, "");
+const writtenIdOf = (id: string): string => id.replace(/#\d+$/, "");
+
+/** Gives those that may be of a note: its patient's, and those that name its id and no patient. */
+export function groupWithdrawals(withdrawals: readonly Withdrawal[]) {
+  const byPatient = groupBy(withdrawals, ({ patient }) => patient);
+  const byId = groupBy(byPatient.get(undefined) ?? [], ({ id }) => id);
+  return ({ id, patient }: Note): Withdrawal[] => [
+    ...(byPatient.get(patient) ?? []),
+    ...[...new Set([id, writtenIdOf(id)])].flatMap((each) => byId.get(each) ?? []),
+  ];
+}
 
 /** What withdrawals mean for a note. One with the same id and date but other text may be of a draft, so it only supersedes. */
 export function fateOf(

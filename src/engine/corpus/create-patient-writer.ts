@@ -1,9 +1,7 @@
 import type { Demographics, Fact, Note, Patient } from "../../input/note.js";
-import { fateOf, type Withdrawal } from "../../input/withdrawn.js";
-import { append, groupBy } from "../../platform/collections.js";
+import { fateOf, groupWithdrawals, type Withdrawal } from "../../input/withdrawn.js";
 import { sha256 } from "../../platform/sha256.js";
-import type { Corpus } from "./open-corpus.js";
-import { type NoteRow, noteOfRow } from "./open-corpus.js";
+import { type Corpus, type NoteRow, noteOfRow } from "./open-corpus.js";
 
 export interface NoteCounts {
   added: number;
@@ -116,18 +114,17 @@ export function createPatientWriter(corpus: Corpus, replace: boolean) {
     const dropIfEmpty = corpus.prepare(
       "DELETE FROM patients WHERE key = ? AND facts IS NULL AND NOT EXISTS (SELECT 1 FROM notes WHERE patient = patients.key)",
     );
-    const byPatient = groupBy(withdrawals, ({ patient }) => patient);
-    const byId = groupBy(byPatient.get(undefined) ?? [], ({ id }) => id);
-    const holders = corpus.prepare<[string], [note: string, patient: string]>(`
-      SELECT notes.id, patients.id FROM notes JOIN patients ON patients.key = patient
-      WHERE notes.id IN (SELECT value FROM json_each(?))`);
-    for (const [id, patient] of byId.size > 0 ? holders.raw().all(JSON.stringify([...byId.keys()])) : [])
-      for (const withdrawal of byId.get(id) ?? []) append(byPatient, patient, withdrawal);
-    for (const [patient = "", own] of byPatient) {
+    const concerning = groupWithdrawals(withdrawals);
+    const patients = new Set(withdrawals.flatMap(({ patient }) => patient ?? []));
+    const ids = withdrawals.flatMap(({ id, patient }) => (patient === undefined && id !== undefined ? id : []));
+    const holders = corpus.prepare<[string], string>(`
+      SELECT patients.id FROM notes JOIN patients ON patients.key = patient WHERE notes.id IN (SELECT value FROM json_each(?))`);
+    for (const patient of ids.length > 0 ? holders.pluck().all(JSON.stringify(ids)) : []) patients.add(patient);
+    for (const patient of patients) {
       const key = findPatient.get(patient)?.key ?? 0;
       for (const row of notesOf.all(key)) {
         const note = noteOfRow(row, patient);
-        const fate = fateOf(note, own);
+        const fate = fateOf(note, concerning(note));
         if (fate === "superseded") relabelNote.run(row.id, 1, row.key);
         if (fate !== "withdrawn") continue;
         counts.removed += deleteNote.run(row.key).changes;

@@ -6,7 +6,7 @@ import type { Note } from "../../input/note.js";
 import { readNotes } from "../../input/open-input.js";
 import { groupBy, mean, sum } from "../../platform/collections.js";
 import { asUnreadable, RefusedError, UnreadableError } from "../../platform/errors.js";
-import { readBytes } from "../../platform/files/read-text.js";
+import { decodeText, linesOf, readBytes } from "../../platform/files/read-text.js";
 import { LIMITS } from "../../platform/limits.js";
 import { PhraseTable } from "../../text/phrase-table.js";
 import { tokenize } from "../../text/tokenize.js";
@@ -42,10 +42,7 @@ const NO_SENSE = /^(NAME$|GENERAL ENGLISH|UNSURED SENSE|MISTAKE:)/;
 function readLines(path: string): string[] {
   try {
     if (!/\.txt$/i.test(path) || !statSync(path).isFile()) return [];
-    return new TextDecoder("windows-1252")
-      .decode(readBytes(path, LIMITS.wholeRelease))
-      .replace(/^ï»¿/, "")
-      .split(/\r\n?|\n/);
+    return linesOf(decodeText(readBytes(path, LIMITS.wholeRelease), "windows-1252")?.replace(/^ï»¿/, "") ?? "");
   } catch (error) {
     throw asUnreadable(error, path);
   }

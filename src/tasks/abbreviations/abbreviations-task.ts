@@ -10,6 +10,7 @@ import { isStartOfChoice, nearestChoice } from "../../models/asking/nearest-choi
 import { stripBoilerplate } from "../../models/asking/split-list.js";
 import { defuseText, readPrompt } from "../../models/read-prompt.js";
 import type { Concept } from "../../ontology/concept.js";
+import { createLineage } from "../../ontology/hierarchy.js";
 import { cached, groupBy } from "../../platform/collections.js";
 import { plainName } from "../../platform/tables/match-columns.js";
 import { splitCell } from "../../platform/tables/read-data-table.js";
@@ -45,9 +46,8 @@ export function describeSense(form: string, wordings: readonly string[], { mappe
   const names = [...new Set([...wordings, ...rows.flatMap(({ sense }) => splitCell(sense))])];
   const { mentions } = mapper.tag({ id: "", patient: "", text: name });
   const concept = mentions.find(({ start, end }) => end - start === name.length)?.concept ?? undefined;
-  const parents = concept ? ontology.parents(concept) : [];
-  const kin = [...parents, ...parents.flatMap((parent) => ontology.parents(parent))].map((each) => each.name);
-  const words = [...names, ...kin].join(" ").toLowerCase().match(TELLING_WORD) ?? [];
+  const [, ...ancestors] = concept ? createLineage(ontology, 2)(concept) : [];
+  const words = [...names, ...ancestors.map((each) => each.name)].join(" ").toLowerCase().match(TELLING_WORD) ?? [];
   const topic = [...rows.flatMap(({ near }) => near), ...words.filter((word) => !WORD_ROLES.has(word))];
   groupRules ??= readSenseRules().get("<any>");
   const cues = own ?? rows[0] ?? groupRules?.find(({ sense }) => sense === `<${concept?.group}>`) ?? NO_CUES;

@@ -1,5 +1,6 @@
 import type { Mention, TaggedNote } from "../../mapper/mention.js";
 import { OMOP_STANDARD } from "../../ontology/concept.js";
+import { decodeText } from "../../platform/files/read-text.js";
 import { csvRows } from "../../platform/tables/format-csv.js";
 import { today } from "../../text/day.js";
 import { codePointOffsets } from "../../text/span.js";
@@ -60,9 +61,8 @@ export function noteNlpRows(notes: Iterable<TaggedNote>): Uint8Array {
 export async function* noteNlpTable(batches: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
   let id = 0;
   let header = HEADER;
-  const decoder = new TextDecoder();
   for await (const batch of batches) {
-    yield Buffer.from(header + decoder.decode(batch).replace(/[^\n]+/g, (row) => `${++id},${row}`));
+    yield Buffer.from(header + (decodeText(batch) ?? "").replace(/[^\n]+/g, (row) => `${++id},${row}`));
     header = "";
   }
   if (header) yield Buffer.from(header);
