@@ -60,7 +60,7 @@ export async function* mapOnQueue<Item, Result>(
       if (state === "unknown") for (let lost = batch; lost < sent; lost++) await offer(lost);
       if (!hasWarned && state === "waiting" && Date.now() - began > QUIET_MILLISECONDS) {
         hasWarned = true;
-        onWarning?.('waiting for a worker. Start one with "chartsift worker" and the same --queue and --shared');
+        onWarning?.('waiting for a worker. Start one with "chartsift worker" and the same `queue` and `shared`');
       }
       await setTimeout(POLL_MILLISECONDS);
     }

@@ -63,9 +63,9 @@ function openDatabase(path: string): Database.Database {
     database.close();
     if (!(error instanceof Database.SqliteError)) throw error;
     if (error.code === "SQLITE_BUSY")
-      throw new RefusedError(`Another run is using ${dirname(path)}. Wait for it, or name another --out.`);
+      throw new RefusedError(`Another run is using ${dirname(path)}. Wait for it, or name another \`out\`.`);
     throw new RefusedError(
-      `${path} cannot be used as a run store: ${error.message}. Move it away, or name another --out.`,
+      `${path} cannot be used as a run store: ${error.message}. Move it away, or name another \`out\`.`,
     );
   }
 }

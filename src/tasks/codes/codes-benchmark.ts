@@ -50,7 +50,7 @@ export async function readCodeTable(path: string, { notes }: { notes?: string })
   const cases = new Map<string, CodedCase>();
   const idsByText = new Map<string, string>();
   let texts: Map<string, Note> | undefined;
-  const hint = "A table of codes needs each note's text, or its id and --notes";
+  const hint = "A table of codes needs each note's text, or its id and `notes`";
   const required = notes ? (["codes"] as const) : (["codes", "text"] as const);
   for await (const { values, line } of readTable(path, { columns: COLUMNS, required, hint })) {
     const stay = notes ? values.stay.trim() : "";

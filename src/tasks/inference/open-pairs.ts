@@ -9,7 +9,7 @@ import { RefusedError, UnreadableError } from "../../platform/errors.js";
 import { pairNote, splitPair } from "./pair.js";
 import { readPairs } from "./read-pairs.js";
 
-const NO_HYPOTHESIS = "a note has no hypothesis; give one with --hypothesis";
+const NO_HYPOTHESIS = "a note has no hypothesis; give one with `hypothesis`";
 
 async function* pairsInFiles(paths: string[], options: InputOptions, fail: (failure: InputFailure) => void) {
   const leftOut = options.leftOut ?? (await openLeftOut(options));

@@ -72,7 +72,7 @@ async function* readRows(path: string, options: NoteOptions): AsyncGenerator<Pai
       yield { ...(Object.fromEntries(entries) as PairRow), line, fault };
     }
   } else {
-    const hint = "Give pairs a premise and a hypothesis column, or give notes --hypothesis";
+    const hint = "Give pairs a premise and a hypothesis column, or give notes `hypothesis`";
     const named = (["id", "patient"] as const).filter((column) => options[`${column}Column`]);
     const rows = readTable(path, { columns, required: ["premise", "hypothesis", ...named], hint, keepBadRows: true });
     for await (const { values, line, fault } of rows) yield { ...values, line, fault };

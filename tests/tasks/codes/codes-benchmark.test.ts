@@ -47,7 +47,7 @@ test("joins codes to notes by id, or by stay", async () => {
   const context = { notes: at("notes.csv") };
   for (const name of ["by-id.csv", "by-stay.csv"]) expect(await casesOf(at(name), context)).toEqual(BOTH);
   await expect(casesOf(at("stranger.csv"), context)).rejects.toThrow(/line 2: .* has no note/);
-  await expect(casesOf(at("by-id.csv"), {})).rejects.toThrow(/--notes/);
+  await expect(casesOf(at("by-id.csv"), {})).rejects.toThrow(/`notes`/);
 });
 
 test("reads CodiEsp's English texts and diagnoses", async () => {

@@ -26,8 +26,8 @@ test("asks one hypothesis of any notes, and reports or refuses notes that have n
   ]);
   const { notes, failures } = await open([at(), { id: "c", patient: "c", text: "C." }]);
   expect(notes).toEqual([]);
-  expect(failures.map(({ reason }) => reason.includes("--hypothesis"))).toEqual([true, true, true]);
-  await expect(open([at("b.csv")])).rejects.toThrow(/--hypothesis/);
+  expect(failures.map(({ reason }) => reason.includes("`hypothesis`"))).toEqual([true, true, true]);
+  await expect(open([at("b.csv")])).rejects.toThrow(/`hypothesis`/);
 });
 
 test("keeps files' ids apart, and leaves out those who opted out", async () => {
