@@ -83,7 +83,7 @@ export const createOntologyRetriever = lazily(
   async () => (await import("./indexing/manage/search-semantic.js")).createOntologyRetriever,
 );
 export const searchSemantic = lazily(async () => (await import("./indexing/manage/search-semantic.js")).searchSemantic);
-export const serveQueue = lazily(async () => (await import("./tasks/serve-queue.js")).serveQueue);
+export const serveQueue = lazily(async () => (await import("./engine/queue/serve-queue.js")).serveQueue);
 export const trainVocabulary = lazily(async () => (await import("./training/train-vocabulary.js")).trainVocabulary);
 export const findDrugs = lazily(async () => (await import("./tasks/drugs/find-drugs.js")).findDrugs);
 export const loadProtocol = lazily(async () => (await import("./tasks/screening/library.js")).loadProtocol);

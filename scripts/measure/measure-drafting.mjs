@@ -13,7 +13,7 @@ import { openIndex } from "../../dist/indexing/open-index.js";
 import { readText } from "../../dist/platform/files/read-text.js";
 import { withFolder } from "../../dist/platform/files/with-folder.js";
 import { packagePath } from "../../dist/platform/paths.js";
-import { parseBrat } from "../../dist/tasks/drugs/scoring/parse-brat.js";
+import { parseBrat } from "../../dist/tasks/drugs/scoring/annotations.js";
 import { evaluateScreening } from "../../dist/tasks/evaluate.js";
 import { draftProtocols } from "../../dist/tasks/screening/drafting/draft-protocols.js";
 import { createGrammar } from "../../dist/tasks/screening/drafting/grammar/create-grammar.js";

@@ -9,8 +9,17 @@ import { readPatients } from "../input/read-patients.js";
 import type { Withdrawal } from "../input/withdrawn.js";
 import { withChosenIndex } from "./choose-index.js";
 import { createPatientWriter, type NoteCounts } from "./corpus/create-patient-writer.js";
-import { addListedByOtherIds, erasePatients, storeOtherIds } from "./corpus/left-out-of-corpus.js";
-import { type Corpus, countCorpus, type NoteRow, noteOfRow, withCorpus, writeMadeWith } from "./corpus/open-corpus.js";
+import {
+  addListedByOtherIds,
+  type Corpus,
+  countCorpus,
+  erasePatients,
+  type NoteRow,
+  noteOfRow,
+  storeOtherIds,
+  withCorpus,
+  writeMadeWith,
+} from "./corpus/open-corpus.js";
 import type { ScaleOptions } from "./map-work.js";
 import { indexSetup } from "./open-worker.js";
 import { openPurged } from "./purged-patients.js";
@@ -82,7 +91,7 @@ async function storeInput(corpus: Corpus, paths: readonly string[], given: AddTo
   for await (const patient of patients) {
     await setImmediate();
     options.signal?.throwIfAborted();
-    // First, since the export may hold a note's signed text beside its deleted draft.
+    // Withdrawals go first, since the export may hold a note's signed text beside its deleted draft.
     if (withdrawals.length > 0) writer.withdraw(withdrawals.splice(0));
     writer.write(patient);
     options.onStore?.(++stored);

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { IndexManifest } from "../indexing/manifest.js";
@@ -7,8 +8,22 @@ import type { Note } from "../input/note.js";
 import { type NoteOptions, readingOptions } from "../input/note-options.js";
 import type { ConceptSet, Ontology } from "../ontology/ontology.js";
 import { packagePath, packageVersion } from "../platform/paths.js";
-import { hashFile } from "./hash-files.js";
+import { sha256 } from "../platform/sha256.js";
 import type { Reader, Run } from "./run.js";
+
+export const hashFile = (path: string): string => sha256(readFileSync(path));
+
+/** A hash of the code and tables under these folders of the package. Unlike a version number, it misses no change. */
+export function hashFiles(...folders: string[]): string {
+  const hash = createHash("sha256");
+  for (const folder of folders) {
+    const names = readdirSync(packagePath(folder), { recursive: true, encoding: "utf8" });
+    for (const name of names.filter((each) => /\.(js|tsv)$/.test(each)).sort()) {
+      hash.update(readFileSync(packagePath(folder, name)));
+    }
+  }
+  return hash.digest("hex");
+}
 
 function hashPrompts(): Record<string, string> {
   return Object.fromEntries(

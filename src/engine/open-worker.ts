@@ -3,7 +3,7 @@ import { STARTER } from "../indexing/manifest.js";
 import { type Index, type IndexOptions, openIndex } from "../indexing/open-index.js";
 import { RefusedError } from "../platform/errors.js";
 import { sha256 } from "../platform/sha256.js";
-import { hashFile, hashFiles } from "./hash-files.js";
+import { hashFile, hashFiles } from "./manifest.js";
 
 /** The same wherever a note gets the same tags: it covers the index, the user's rules, and the mapper's code and tables. */
 function tagStamp({ manifest }: Index, rules: string | undefined): string {

@@ -3,16 +3,14 @@ import { type LeftOut, openLeftOut } from "../input/left-out.js";
 import type { ChatModel } from "../models/chat-model.js";
 import { RefusedError } from "../platform/errors.js";
 import type { ResultFiles } from "./folder/purge-run.js";
-import { type ResultFolder, withResultFolder } from "./folder/result-folder.js";
-import { hashFile } from "./hash-files.js";
-import { describeOptOut, describeRun } from "./manifest.js";
+import { type ResultFolder, withResultFolder, writeResults } from "./folder/result-folder.js";
+import { describeOptOut, describeRun, hashFile } from "./manifest.js";
 import { mapItems } from "./map-work.js";
 import { indexSetup } from "./open-worker.js";
 import type { Reader, Run, RunResult } from "./run.js";
 import { tagAhead } from "./stored-tags.js";
 import type { Item, Job, PromptRecord, TaskOptions } from "./task.js";
 import { localRun, readerOf, withRun } from "./with-run.js";
-import { writeResults } from "./write-results.js";
 
 export interface TaskResult<Summary> extends RunResult {
   /** Absent for a dry run. */

@@ -10,9 +10,9 @@ import type { Encoder } from "../models/encoder/open-encoder.js";
 import type { Group } from "../ontology/concept.js";
 import type { Span } from "../text/span.js";
 import type { Asker } from "./create-asker.js";
+import type { OpenFiles, Written } from "./folder/result-folder.js";
 import type { ScaleOptions } from "./map-work.js";
 import type { Reader, Run, RunOptions } from "./run.js";
-import type { OpenFiles, Written } from "./write-results.js";
 
 /** What every task takes. */
 export interface TaskOptions extends RunOptions, NoteOptions, ScaleOptions {

@@ -1,9 +1,7 @@
 import { groupBy, mean } from "../platform/collections.js";
-import type { GoldCase } from "./benchmark.js";
-import { poolTallies } from "./cases.js";
-import type { Tally } from "./compare/tally.js";
-import { addCounts, precisionRecall } from "./precision-recall.js";
-import { idsInSplit } from "./split.js";
+import { type GoldCase, poolTallies } from "./benchmark.js";
+import { addCounts, precisionRecall, type Tally } from "./precision-recall.js";
+import { inSplit } from "./split.js";
 
 /** One case's counts, by label. */
 export function countLabels(wanted: readonly string[], given: readonly string[]): Tally {
@@ -27,11 +25,7 @@ export function labelScores(tallies: readonly Tally[]) {
 
 /** Baselines learn from these alone, so that held-out labels choose nothing. */
 export function developmentCases<Case extends GoldCase>(all: readonly Case[]): Case[] {
-  const patients = idsInSplit(
-    all.map(({ note }) => note.patient),
-    "development",
-  );
-  return all.filter(({ note }) => patients.has(note.patient));
+  return inSplit(all, ({ note }) => note.patient, "development");
 }
 
 /** Each label once, the most frequent first. */

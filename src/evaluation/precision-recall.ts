@@ -7,6 +7,13 @@ export interface Counts {
   falseNegatives: number;
 }
 
+export interface Confusion extends Counts {
+  trueNegatives: number;
+}
+
+/** One patient's or document's counts, by criterion or type. */
+export type Tally = ReadonlyMap<string, Partial<Confusion>>;
+
 export interface PrecisionRecall {
   precision: number;
   recall: number;

@@ -20,3 +20,9 @@ export function idsInSplit(ids: Iterable<string>, split: Split): Set<string> {
   const third = Math.round(shuffled.length / 3);
   return new Set(shuffled.slice(split === "development" ? third : 0, split === "held-out" ? third : undefined));
 }
+
+/** The items of a split. Those with the same id, such as one patient's, stay on one side. */
+export function inSplit<Item>(items: readonly Item[], idOf: (item: Item) => string, split: Split): Item[] {
+  const ids = idsInSplit(items.map(idOf), split);
+  return items.filter((item) => ids.has(idOf(item)));
+}

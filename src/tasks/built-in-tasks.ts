@@ -17,10 +17,10 @@ export const RELATIONS = {
   name: "relations",
   open: lazily(async () => (await import("./drugs/extract-relations.js")).openRelations),
   readGold: lazily(async () => (await import("./drugs/scoring/score-relations.js")).readRelationsGold),
-  planArms: lazily(async () => (await import("./drugs/experiment/relations-experiment.js")).planArms),
+  planArms: lazily(async () => (await import("./drugs/relations-experiment.js")).planArms),
   loadFiles: () => import("./drugs/results/relation-rows.js"),
-  loadTraining: lazily(async () => (await import("./drugs/relation-training.js")).loadTraining),
-  readRows: lazily(async () => (await import("./drugs/relation-training.js")).readRunRows),
+  loadTraining: lazily(async () => (await import("./drugs/relation-encoding.js")).loadTraining),
+  readRows: lazily(async () => (await import("./drugs/relation-encoding.js")).readRunRows),
 } satisfies Task;
 
 function rowsTask(rows: RowsDefinition & Pick<Task, "command">): Task {

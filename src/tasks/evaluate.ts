@@ -1,4 +1,4 @@
-import type { TaskSummary } from "../engine/rows/write-rows.js";
+import type { TaskSummary } from "../engine/rows/row-files.js";
 import type { TaskResult } from "../engine/run-job.js";
 import type { TaskOptions } from "../engine/task.js";
 import type { GoldOptions } from "../evaluation/benchmark.js";

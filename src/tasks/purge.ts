@@ -1,8 +1,7 @@
 import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { isCorpus } from "../engine/corpus/corpus-path.js";
-import { erasePatients } from "../engine/corpus/left-out-of-corpus.js";
-import { openCorpus, withCorpus } from "../engine/corpus/open-corpus.js";
+import { erasePatients, openCorpus, withCorpus } from "../engine/corpus/open-corpus.js";
 import { isLeftOver, isOfRun, type Purged, purgeRun, type ResultFiles } from "../engine/folder/purge-run.js";
 import { withResultFolder } from "../engine/folder/result-folder.js";
 import { openPurged } from "../engine/purged-patients.js";
@@ -64,7 +63,7 @@ function erase({ folder, kind }: Place, patients: ReadonlySet<string>, tasks: Re
     : withResultFolder(folder, undefined, (results) => purgeRun(results, patients, { tasks, named: patients }));
 }
 
-/** Gives `work` the place's memory of whom to keep out. */
+/** Gives `work` the place's list of purged patients. */
 function withPurged<Result>(
   { folder, kind }: Place,
   work: (purged: ReturnType<typeof openPurged>) => Result,
@@ -95,7 +94,7 @@ export async function purge(ids: readonly string[], options: PurgeOptions): Prom
     places.push({ folder: place.folder, ...purged });
   }
   const notFound = [...patients].filter((id) => !known.has(id));
-  // A mistyped id may be a later patient's.
+  // An id that was found nowhere may be mistyped, and must not keep a later patient out.
   for (const place of notFound.length > 0 ? all : [])
     await withPurged(place, ({ setPurged }) => setPurged(notFound, false));
   return { places, notFound };

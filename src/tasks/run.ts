@@ -1,6 +1,6 @@
 import { withChosenIndex } from "../engine/choose-index.js";
 import type { NoteInput } from "../engine/open-notes.js";
-import type { TaskSummary } from "../engine/rows/write-rows.js";
+import type { TaskSummary } from "../engine/rows/row-files.js";
 import { readByRules, runJob, type SharedJob, type TaskResult } from "../engine/run-job.js";
 import type { TaskOptions } from "../engine/task.js";
 import type { Index } from "../indexing/open-index.js";

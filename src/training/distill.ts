@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { hashFile } from "../engine/hash-files.js";
+import { hashFile } from "../engine/manifest.js";
 import type { NoteInput } from "../engine/open-notes.js";
-import { readRows } from "../engine/rows/row-file.js";
+import { readRows } from "../engine/rows/row-files.js";
 import type { Encoding, Lesson, Row } from "../engine/task.js";
 import type { Exam } from "../evaluation/benchmark.js";
 import { precisionRecall } from "../evaluation/precision-recall.js";

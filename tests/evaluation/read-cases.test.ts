@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readCases } from "../../src/evaluation/cases.js";
+import { readCases } from "../../src/evaluation/benchmark.js";
 
 test("joins several paths, with each note once and each id its own", async () => {
   const texts = { a: ["Same.", "First."], b: ["Same.", "Second."] };

@@ -6,7 +6,7 @@ import { embedOntology } from "../../src/indexing/manage/embed-ontology.js";
 import { loadOntology } from "../../src/indexing/manage/load-ontology.js";
 import { createOntologyRetriever, searchSemantic } from "../../src/indexing/manage/search-semantic.js";
 import { openIndex } from "../../src/indexing/open-index.js";
-import { openRelationModelReader } from "../../src/tasks/drugs/model/open-relation-model-reader.js";
+import { openRelationModelReader } from "../../src/tasks/drugs/model/read-relations-with-model.js";
 import { serve } from "../models/serve.js";
 import { descriptor, descriptorId, mesh } from "../ontology/releases.js";
 import { writeFiles } from "../write-files.js";

@@ -7,8 +7,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
-import { withResultFolder } from "../../../dist/engine/folder/result-folder.js";
-import { writeResults } from "../../../dist/engine/write-results.js";
+import { withResultFolder, writeResults } from "../../../dist/engine/folder/result-folder.js";
 import { writeScreening } from "../../../dist/tasks/screening/write-screening.js";
 import { findChromium } from "../../../tests/find-chromium.mjs";
 

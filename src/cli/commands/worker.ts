@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { ServeQueueOptions } from "../../tasks/serve-queue.js";
+import type { ServeQueueOptions } from "../../engine/queue/serve-queue.js";
 import { addExamples } from "../add-examples.js";
 import { addScaleOptions } from "../options/shared-options.js";
 import { warn } from "../terminal/print.js";
@@ -10,7 +10,7 @@ export function addWorkerCommand(program: Command): void {
   for (const option of addScaleOptions(command).options) option.makeOptionMandatory(option.long !== "--threads");
   addExamples(command, "worker --queue redis://localhost:6379 --shared /mnt/shared");
   command.action(async (flags: ServeQueueOptions) => {
-    const { serveQueue } = await import("../../tasks/serve-queue.js");
+    const { serveQueue } = await import("../../engine/queue/serve-queue.js");
     const onReady = () => console.log("Ready for work.");
     await withCancel(
       "Stopped with batches in hand, which another worker will take.",

@@ -1,8 +1,11 @@
 import { closeSync, existsSync, openSync } from "node:fs";
 import Database from "better-sqlite3";
 import type { Index } from "../../indexing/open-index.js";
+import { hashOfId } from "../../input/cell-value.js";
 import type { Note } from "../../input/note.js";
+import type { OptOut } from "../../input/read-opt-out.js";
 import { explainError, RefusedError } from "../../platform/errors.js";
+import { deleteRows, type Erased } from "../../platform/files/erase-rows.js";
 import { makePrivateFolder } from "../../platform/files/private-file.js";
 import { PURGED_TABLE } from "../purged-patients.js";
 import { corpusPath } from "./corpus-path.js";
@@ -21,7 +24,7 @@ const FORMAT_1 = `
   CREATE TABLE tags (note INTEGER PRIMARY KEY REFERENCES notes ON DELETE CASCADE, stamp TEXT NOT NULL, packed BLOB NOT NULL);
   CREATE TABLE failures (path TEXT NOT NULL, file TEXT NOT NULL, line INTEGER, patient TEXT, reason TEXT NOT NULL);`;
 
-/** Each makes the next format of the last. */
+/** The step at position N turns format N into format N + 1. */
 const STEPS = [
   FORMAT_1,
   "ALTER TABLE notes ADD COLUMN dayFirst INTEGER;",
@@ -137,4 +140,24 @@ export function writeMadeWith(corpus: Corpus, { folder, manifest }: Index): void
   const sources = manifest.sources.map(({ name }) => name);
   const madeWith: MadeWith = { folder: sources.length > 0 ? folder : undefined, sources };
   corpus.prepare("INSERT OR REPLACE INTO made_with (rowid, json) VALUES (1, ?)").run(JSON.stringify(madeWith));
+}
+
+/** Keeps hashes of the record numbers of those who are held. They outlast the patient, so that a list goes on working. */
+export function storeOtherIds(corpus: Corpus, otherIds: ReadonlyMap<string, ReadonlySet<string>>): void {
+  const insert = corpus.prepare("INSERT OR IGNORE INTO other_ids SELECT ?, ? FROM patients WHERE id = ?");
+  for (const [patient, ids] of otherIds) for (const id of ids) insert.run(hashOfId(id), hashOfId(patient), patient);
+}
+
+/** Adds to the list the patients whose record numbers it has. */
+export function addListedByOtherIds(corpus: Corpus, list: OptOut): void {
+  if (!isCurrentFormat(corpus)) return;
+  const holders = corpus.prepare<[string], string>("SELECT patient_hash FROM other_ids WHERE hash = ?").pluck();
+  for (const key of list.keys()) for (const hash of holders.all(hashOfId(key))) list.link(hash, key);
+}
+
+/** Erases patients, and says whose there were. `always` is as for `eraseRows`. */
+export function erasePatients(corpus: Corpus, patients: Erased, always = false): string[] {
+  const found = corpus.transaction(() => deleteRows(corpus, { patients: "id", failures: "patient" }, patients))();
+  if (always || found.length > 0) corpus.exec("VACUUM");
+  return found;
 }

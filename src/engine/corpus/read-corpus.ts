@@ -3,8 +3,8 @@ import type { Patient } from "../../input/note.js";
 import type { InputOptions } from "../../input/note-options.js";
 import { RefusedError } from "../../platform/errors.js";
 import type { StoredNote } from "../stored-tags.js";
-import { addListedByOtherIds } from "./left-out-of-corpus.js";
 import {
+  addListedByOtherIds,
   countCorpus,
   explainCorpusError,
   isCurrentFormat,

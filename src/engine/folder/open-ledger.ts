@@ -42,7 +42,7 @@ function hashOf(path: string): string {
   }
 }
 
-/** Nobody edits a database by hand, and it is large. */
+/** A database is not hashed: it is large, and nobody edits one by hand. */
 const isStore = (name: string) => name.endsWith(".sqlite");
 
 /** The system drops SQLite's lock when its process dies, so a killed run leaves no stale one. */
@@ -116,14 +116,14 @@ export function openLedger(folder: string) {
     forgetOldVersions: () =>
       void database.exec("DELETE FROM files WHERE rowid NOT IN (SELECT max(rowid) FROM files GROUP BY name)"),
 
-    /** Their names may be patients' ids. */
+    /** Drops the names of deleted files, since a name may be a patient's id. */
     forgetMissing(): void {
       const missing = listed().flatMap((file) => (isThere(file) ? [] : file.name));
       database.prepare("DELETE FROM files WHERE name IN (SELECT value FROM json_each(?))").run(JSON.stringify(missing));
       if (missing.length > 0) database.exec("VACUUM");
     },
 
-    /** Keeps the file only where it says something. */
+    /** Deletes the ledger if it records no job and no purge. */
     close(): void {
       const isUnused = job() === undefined && !purged.hasPurged();
       database.close();

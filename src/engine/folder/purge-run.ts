@@ -8,7 +8,7 @@ import { readJsonLines } from "../../platform/files/read-json-lines.js";
 import { jsonFile, parseObject } from "../../platform/json.js";
 import { parseRecords } from "../../platform/tables/read-delimited.js";
 import { html } from "../pages/html.js";
-import { RUN_PREFIX } from "../queue/queue-files.js";
+import { RUN_PREFIX } from "../queue/protocol.js";
 import { TASK_MARKER } from "./adopt-results.js";
 import { LEDGER_FILE } from "./open-ledger.js";
 import type { ResultFolder } from "./result-folder.js";

@@ -1,8 +1,7 @@
 import type { InputFailure } from "../../input/note.js";
 import { byStart, type Span } from "../../text/span.js";
-import { failuresSection } from "./failures-section.js";
 import { type Html, html } from "./html.js";
-import { htmlPage, tiles } from "./html-page.js";
+import { failuresSection, htmlPage, tiles } from "./html-page.js";
 
 const MOST_SECTIONS = 200;
 const MOST_CHARACTERS = 3_000_000;

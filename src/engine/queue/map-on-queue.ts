@@ -4,18 +4,18 @@ import { setTimeout } from "node:timers/promises";
 import { RefusedError } from "../../platform/errors.js";
 import { makePrivateFolder } from "../../platform/files/private-file.js";
 import { removeAtExit } from "../../platform/files/replace-file.js";
-import { hashFiles } from "../hash-files.js";
+import { hashFiles } from "../manifest.js";
 import type { WorkerSetup } from "../open-worker.js";
-import { inBatches } from "../threads/map-in-threads.js";
-import { connectQueue, QUEUE_NAME } from "./connect-queue.js";
+import { errorOf, inBatches, type Outcome } from "../threads/map-in-threads.js";
 import {
-  type BatchOutcome,
   type BatchReference,
+  connectQueue,
   filesOf,
+  QUEUE_NAME,
   type RunSetup,
   readValue,
   writeValue,
-} from "./queue-files.js";
+} from "./protocol.js";
 
 interface QueueOptions {
   queue: string;
@@ -65,10 +65,10 @@ export async function* mapOnQueue<Item, Result>(
       await setTimeout(POLL_MILLISECONDS);
     }
     const { input, output } = files(batch);
-    const outcome = await readValue<BatchOutcome<Result>>(output);
+    const outcome = await readValue<Outcome<Result>>(output);
     await Promise.all([rm(input), rm(output), queue.remove(idOf(batch))]);
     if ("result" in outcome) return outcome.result;
-    throw outcome.refused ? new RefusedError((outcome.error as Error).message) : outcome.error;
+    throw errorOf(outcome);
   }
 
   signal?.addEventListener("abort", hangUp);

@@ -1,7 +1,58 @@
 import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
+import { Worker } from "node:worker_threads";
 import { RefusedError } from "../../platform/errors.js";
-import { startThread, type Thread, type ThreadProgram } from "./start-thread.js";
+
+/** What a worker thread runs. Shared buffers in `setup`, such as the lexicon's, are not copied. */
+export interface ThreadProgram {
+  /** A module whose `prepare(setup)` resolves to the function from a batch to its result. */
+  module: URL;
+  setup: unknown;
+}
+
+/** An error loses its class on the way to another thread or machine, so `refused` says which it was. */
+export type Outcome<Result> = { result: Result } | { error: unknown; refused: boolean };
+
+export const errorOf = ({ error, refused }: { error: unknown; refused: boolean }): unknown =>
+  refused ? new RefusedError((error as Error).message) : error;
+
+export type Thread<Batch, Result> = ReturnType<typeof startThread<Batch, Result>>;
+
+/** A thread that fails rejects the batches that it holds, and every later one. */
+export function startThread<Batch, Result>({ module, setup }: ThreadProgram) {
+  const worker = new Worker(new URL("./thread-main.js", import.meta.url), {
+    workerData: { module: module.href, setup },
+  });
+  const waiting: { resolve(result: Result): void; reject(error: unknown): void }[] = [];
+  let isReady = false;
+  let failure: unknown;
+
+  function fail(error: unknown): void {
+    failure ??= error;
+    isReady = true;
+    for (const { reject } of waiting.splice(0)) reject(failure);
+  }
+
+  worker.on("error", fail);
+  worker.on("exit", (code) => fail(new Error(`A worker thread ended with code ${code}.`)));
+  worker.on("message", (reply: Outcome<Result> | "ready") => {
+    if (reply === "ready") isReady = true;
+    else if ("result" in reply) waiting.shift()?.resolve(reply.result);
+    else fail(errorOf(reply));
+  });
+
+  return {
+    /** The batches sent and not yet answered, or infinity until the thread is ready. */
+    load: () => (isReady ? waiting.length : Number.POSITIVE_INFINITY),
+    run: (batch: Batch) =>
+      new Promise<Result>((resolve, reject) => {
+        if (failure) return reject(failure);
+        waiting.push({ resolve, reject });
+        worker.postMessage(batch);
+      }),
+    stop: () => worker.terminate(),
+  };
+}
 
 /** The size that an item with no text counts as. */
 const LEAST_ITEM_SIZE = 64;
@@ -32,7 +83,7 @@ export function threadCount(threads = Math.min(availableParallelism(), MOST_BY_D
   throw new RefusedError(`The number of threads must be a whole number from 1 to ${MOST_THREADS}.`);
 }
 
-export interface ThreadedWork<Item, Result> extends ThreadProgram {
+interface ThreadedWork<Item, Result> extends ThreadProgram {
   /** The same work as the module's, for the calling thread, which takes its share. */
   run(batch: Item[]): Result | Promise<Result>;
   /** In characters of text. */

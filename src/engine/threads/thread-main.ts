@@ -1,10 +1,10 @@
 import { on } from "node:events";
 import { parentPort, workerData } from "node:worker_threads";
 import { explainError, RefusedError } from "../../platform/errors.js";
-import type { ThreadReply } from "./start-thread.js";
+import type { Outcome } from "./map-in-threads.js";
 
 if (!parentPort) throw new Error("This module runs only in a worker thread.");
-const reply: (message: ThreadReply<unknown>) => void = parentPort.postMessage.bind(parentPort);
+const reply: (message: Outcome<unknown> | "ready") => void = parentPort.postMessage.bind(parentPort);
 
 try {
   const { prepare } = await import(workerData.module);

@@ -1,16 +1,19 @@
 import type { ModelSummary } from "../../models/replies/model-summary.js";
+import type { Tally } from "../precision-recall.js";
 import {
   type Bootstrapped,
   bootstrap,
   type Estimate,
   type EstimatedScore,
   estimate,
+  overallCounts,
+  packTallies,
   type Resampling,
+  sumRows,
 } from "./bootstrap.js";
-import type { Arm } from "./expand-arms.js";
+import type { Arm } from "./experiment.js";
 import { seededRandom } from "./seeded-random.js";
 import { STAGES, type Stage } from "./stage.js";
-import { overallCounts, packTallies, sumRows, type Tally } from "./tally.js";
 
 interface ScoredArm extends Bootstrapped {
   name: string;

@@ -26,19 +26,7 @@ export interface Call {
   reply: ChatReply | undefined;
 }
 
-export interface RunStore {
-  lastRun(): { today: string; complete: number } | undefined;
-  /** Calls recorded after this belong to a new run, which takes `today` as the date. */
-  begin(today: string): void;
-  /** Marks the run as having left no question unanswered. */
-  complete(): void;
-  /** The same for requests that may share an answer. */
-  keyOf(request: ChatRequest): string;
-  /** Oldest first. */
-  callsFor(request: ChatRequest): Call[];
-  record(request: ChatRequest, call: Call): void;
-  close(): void;
-}
+export type RunStore = ReturnType<typeof openRunStore>;
 
 const hashOf = (...parts: (string | null)[]): string => sha256(JSON.stringify(parts));
 
@@ -71,7 +59,7 @@ function openDatabase(path: string): Database.Database {
 }
 
 /** Every prompt, reply and token count of the runs into one folder. Only `model`'s own are looked up. */
-export function openRunStore(path: string, model: { name: string; source: string }): RunStore {
+export function openRunStore(path: string, model: { name: string; source: string }) {
   const database = openDatabase(path);
   const insertSetup = database.prepare("INSERT OR IGNORE INTO setups VALUES (?, ?, ?, ?, ?)");
   const insertCall = database.prepare("INSERT INTO calls VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
@@ -90,24 +78,28 @@ export function openRunStore(path: string, model: { name: string; source: string
   const keyOf = (request: ChatRequest) => hashOf(...setupOf(request), request.user);
   let run: number | bigint = 0;
   return {
+    /** The same for requests that may share an answer. */
     keyOf,
     lastRun: () =>
       database
         .prepare<[], { today: string; complete: number }>("SELECT today, complete FROM runs ORDER BY id DESC")
         .get(),
-    begin(today) {
+    /** Calls recorded after this belong to a new run, which takes `today` as the date. */
+    begin(today: string): void {
       run = database
         .prepare("INSERT INTO runs (started, today) VALUES (?, ?)")
         .run(new Date().toISOString(), today).lastInsertRowid;
     },
+    /** Marks the run as having left no question unanswered. */
     complete: () => void database.prepare("UPDATE runs SET complete = 1 WHERE id = ?").run(run),
-    callsFor: (request) =>
+    /** Oldest first. */
+    callsFor: (request: ChatRequest): Call[] =>
       selectCalls.all(Buffer.from(keyOf(request), "hex")).map(({ outcome, error, text, ...tokens }) => ({
         outcome,
         error,
         reply: text === null ? undefined : { text, ...tokens },
       })),
-    record(request, { outcome, error, reply }) {
+    record(request: ChatRequest, { outcome, error, reply }: Call): void {
       const setup = setupOf(request);
       const hash = hashOf(...setup).slice(0, 16);
       const key = Buffer.from(keyOf(request), "hex");

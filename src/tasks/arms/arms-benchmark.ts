@@ -5,9 +5,9 @@ import type { Note } from "../../input/note.js";
 import { UnreadableError } from "../../platform/errors.js";
 import { linesOf, readText } from "../../platform/files/read-text.js";
 import { overlaps, type Span } from "../../text/span.js";
-import type { Entity } from "../drugs/scoring/corpus.js";
+import type { Entity } from "../drugs/scoring/annotations.js";
 import { readCorpus } from "../drugs/scoring/read-corpus.js";
-import { armWords } from "./arm-words.js";
+import { armWords } from "./arms-task.js";
 
 export interface LabelledAbstract {
   note: Note;

@@ -6,7 +6,27 @@ import { splitLines, splitList, stripBoilerplate } from "../../models/asking/spl
 import { readPrompt } from "../../models/read-prompt.js";
 import { groupBy } from "../../platform/collections.js";
 import type { Span } from "../../text/span.js";
-import { armWords, WORD } from "./arm-words.js";
+
+export const WORD = /[\p{L}\p{N}]+/gu;
+
+const DOSE =
+  /(?<![\p{L}\d.,])\d[\d.,]{0,12}[ -]?(?:%|(?:[mµμnk]?g|mcg|microg|(?:milli|micro)?grams?|[md]?l|mmol|meq|iu|units?|c?gy)\b)(?: ?\/ ?[\p{L}\d²]+)*|\(\s*n\s*=\s*\d+\s*\)/giu;
+const IGNORED = new Set(
+  [
+    "a an the of in on at to for from by with without and or plus versus vs as than then no not only alone either both",
+    "is are was were who that which received receiving given followed patients participants subjects",
+    "dose doses once twice daily weekly per day days week weeks month months",
+    "group groups arm arms control controls treatment treatments",
+  ].flatMap((words) => words.split(" ")),
+);
+
+/** The words that tell an arm from others, in lower case: no doses, stop words, "group", "control" or "treatment". */
+export function armWords(name: string): Set<string> {
+  const words = name.replace(DOSE, " ").match(WORD) ?? [];
+  // The "A" of "vitamin A" is no article.
+  const kept = words.filter((word, at) => !IGNORED.has(word.toLowerCase()) || (word === "A" && at > 0));
+  return new Set(kept.map((word) => word.toLowerCase()));
+}
 
 const ONE_TOKEN_GAP = /^[ -]{0,3}(?:[\p{L}\p{N}]+|[/+&,])?[ -]{0,3}$/u;
 const NO_GAP = /^[ -]$/;

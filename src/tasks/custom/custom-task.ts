@@ -10,8 +10,7 @@ import { wordsIn } from "../../models/asking/find-quote.js";
 import { defuseText, readPrompt } from "../../models/read-prompt.js";
 import { UnreadableError } from "../../platform/errors.js";
 import { readJsonLines } from "../../platform/files/read-json-lines.js";
-import { type OutputShape, readAnswer } from "./output-shape.js";
-import type { Definition } from "./parse-definition.js";
+import { type Definition, type OutputShape, readAnswer } from "./parse-definition.js";
 
 /** A record's first field is its anchor, and each other field is linked to it. */
 function recordEncoding(names: readonly string[]): Encoding {

@@ -1,7 +1,84 @@
 import { z } from "zod";
+import type { Row } from "../../engine/task.js";
+import { createGrounder, type Grounder } from "../../models/asking/create-grounder.js";
 import { GROUPS } from "../../ontology/concept.js";
 import { choice, listOf, parseYamlSource, text } from "../../platform/yaml/yaml-source.js";
-import { OUTPUT_SHAPES, readAnswer } from "./output-shape.js";
+
+/** What an answer looks like, in a reply, an example or a line of gold, and the rows that it stands for. */
+export interface OutputShape {
+  kind: "choice" | "spans" | "records";
+  /** The choices, labels or fields. */
+  names: readonly string[];
+  schema: z.ZodType;
+  /** Undefined for what is no such answer. */
+  rowsOf(answer: unknown, grounder: Grounder): Row[] | undefined;
+}
+
+function shape<Answer>(
+  kind: OutputShape["kind"],
+  names: readonly string[],
+  schema: z.ZodType<Answer>,
+  rowsOf: (answer: Answer, grounder: Grounder) => Omit<Row, "source">[],
+): OutputShape {
+  return {
+    kind,
+    names,
+    schema,
+    rowsOf(answer, grounder) {
+      const { success, data } = schema.safeParse(answer);
+      return success ? rowsOf(data, grounder).map((row) => ({ ...row, source: "model" })) : undefined;
+    },
+  };
+}
+
+const eachOf = <Value extends z.ZodType>(names: readonly string[], value: Value) =>
+  z.strictObject(Object.fromEntries(names.map((name) => [name, value])));
+
+const OUTPUT_SHAPES = {
+  choice(choices: readonly string[]) {
+    const choice = z.preprocess(
+      (said) => choices.find((each) => each.toLowerCase() === String(said).trim().toLowerCase()) ?? said,
+      z.enum(choices, `must be one of: ${choices.join(", ")}`),
+    );
+    return shape("choice", choices, z.strictObject({ quote: z.string().default(""), choice }), (answer, { ground }) => [
+      { value: answer.choice, spans: answer.quote ? [ground(answer.quote) ?? []].flat() : [] },
+    ]);
+  },
+  spans: (labels: readonly string[]) =>
+    shape("spans", labels, eachOf(labels, z.array(z.string()).default([])), (answer, { ground, quote }) =>
+      labels.flatMap((label) =>
+        answer[label].filter(Boolean).flatMap((said) => {
+          const span = ground(said);
+          return span ? { value: quote(span), spans: [span], fields: { label } } : [];
+        }),
+      ),
+    ),
+  records: (names: readonly string[]) =>
+    shape(
+      "records",
+      names,
+      z.strictObject({ records: z.array(eachOf(names, z.string().default(""))) }),
+      (answer, { ground, quote }) =>
+        answer.records.flatMap((record) => {
+          const [first, ...others] = names.map((name) => record[name]);
+          const key = first && ground(first);
+          if (!key) return [];
+          const spans = [
+            key,
+            ...others.map((said) => (said ? ground(said, ({ start }) => Math.abs(start - key.end)) : undefined)),
+          ];
+          const fields = Object.fromEntries(spans.map((span, at) => [names[at], span ? quote(span) : null]));
+          return { value: quote(key), spans: spans.filter((span) => span !== undefined), fields };
+        }),
+    ),
+};
+
+/** The rows of an answer that a user wrote, or undefined if it has the wrong shape or a quote that is not in `text`. */
+export function readAnswer(output: OutputShape, answer: unknown, text: string): Row[] | undefined {
+  const grounder = createGrounder(text);
+  const rows = output.rowsOf(answer, grounder);
+  return grounder.dropped.absent === 0 ? rows : undefined;
+}
 
 /** The files of other jobs. */
 const TAKEN = ["misses", "drugs", "medications", "relations", "verdicts"];

@@ -6,7 +6,7 @@ import type { Index } from "../../indexing/open-index.js";
 import type { Note } from "../../input/note.js";
 import { RefusedError } from "../../platform/errors.js";
 import { describeReading, type ExtractedNote } from "./describe-reading.js";
-import type { RelationModelOptions } from "./model/open-relation-model-reader.js";
+import type { RelationModelOptions } from "./model/read-relations-with-model.js";
 import type { RelationFormat, RelationsSummary } from "./results/relations-summary.js";
 import { createRulesReader } from "./rules/create-rules-reader.js";
 
@@ -44,7 +44,7 @@ export async function openRelations(
     },
 
     async byModel({ reader }) {
-      const { openRelationModelReader } = await import("./model/open-relation-model-reader.js");
+      const { openRelationModelReader } = await import("./model/read-relations-with-model.js");
       const readByRules = reader === "cascade" ? createRulesReader(ontology) : undefined;
       const { settings, read, close } = await openRelationModelReader(index, options);
       return {

@@ -1,8 +1,8 @@
 import type { Answered, Benchmark } from "../../evaluation/benchmark.js";
 import { addCounts, type Counts, precisionRecall } from "../../evaluation/precision-recall.js";
 import type { Group } from "../../ontology/concept.js";
-import type { Entity } from "../drugs/scoring/corpus.js";
-import { entitiesMatch, type Mode } from "../drugs/scoring/score-items.js";
+import type { Entity } from "../drugs/scoring/annotations.js";
+import { entitiesMatch, type Mode } from "../drugs/scoring/score-relations.js";
 import { type EntityCase, readEntityGold } from "./read-entity-gold.js";
 
 /** What the usual corpora call the mapper's groups. */

@@ -5,8 +5,7 @@ import { groupBy } from "../../platform/collections.js";
 import { RefusedError, UnreadableError } from "../../platform/errors.js";
 import { linesOf } from "../../platform/files/read-text.js";
 import { plainName } from "../../platform/tables/match-columns.js";
-import type { Entity } from "../drugs/scoring/corpus.js";
-import { parseBrat } from "../drugs/scoring/parse-brat.js";
+import { type Entity, parseBrat } from "../drugs/scoring/annotations.js";
 import { readPubtator } from "../tagging/read-pubtator.js";
 
 const CONCEPT = /^c=".*" (\d+):(\d+) (\d+):(\d+)\|\|t="([^"]+)"/;

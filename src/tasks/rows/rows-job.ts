@@ -1,9 +1,8 @@
 import { resolve } from "node:path";
-import { hashFile } from "../../engine/hash-files.js";
-import { aboutReader, describeInput } from "../../engine/manifest.js";
+import { aboutReader, describeInput, hashFile } from "../../engine/manifest.js";
 import { type NoteInput, openNotes } from "../../engine/open-notes.js";
 import type { AskOptions } from "../../engine/rows/ask-for-rows.js";
-import type { TaskSummary } from "../../engine/rows/write-rows.js";
+import type { TaskSummary } from "../../engine/rows/row-files.js";
 import { withStoredTags } from "../../engine/stored-tags.js";
 import type { Job, OpenTask, ReadNote, TaskOptions, TaskSettings } from "../../engine/task.js";
 import type { Benchmark } from "../../evaluation/benchmark.js";
@@ -82,7 +81,7 @@ export async function openRows(
         items: notes,
         extra: {},
         async write(results, files) {
-          const { writeRows } = await import("../../engine/rows/write-rows.js");
+          const { writeRows } = await import("../../engine/rows/row-files.js");
           const report = {
             about: aboutReader(run, prompt?.knowledge),
             failures,

@@ -1,16 +1,19 @@
 import { withChosenIndex } from "../../engine/choose-index.js";
 import { openNotes } from "../../engine/open-notes.js";
-import { readRows } from "../../engine/rows/row-file.js";
-import type { TaskSummary } from "../../engine/rows/write-rows.js";
+import { readRows, type TaskSummary } from "../../engine/rows/row-files.js";
 import type { Reader } from "../../engine/run.js";
-import type { Exam, GoldOptions } from "../../evaluation/benchmark.js";
-import { answerCases, poolTallies, readCases, scoreCases } from "../../evaluation/cases.js";
+import {
+  answerCases,
+  type Exam,
+  type GoldOptions,
+  poolTallies,
+  readCases,
+  scoreCases,
+} from "../../evaluation/benchmark.js";
 import type { ScoredRun } from "../../evaluation/compare/comparison.js";
-import { expandArms } from "../../evaluation/compare/expand-arms.js";
-import type { Experiment } from "../../evaluation/compare/read-experiment.js";
+import { type Experiment, expandArms } from "../../evaluation/compare/experiment.js";
 import { type Stage, stageOfFailure } from "../../evaluation/compare/stage.js";
-import type { Tally } from "../../evaluation/compare/tally.js";
-import { addCounts, precisionRecall } from "../../evaluation/precision-recall.js";
+import { addCounts, precisionRecall, type Tally } from "../../evaluation/precision-recall.js";
 import type { Index } from "../../indexing/open-index.js";
 import { groupBy } from "../../platform/collections.js";
 import { count, text, yesOrNo } from "../../platform/yaml/yaml-source.js";

@@ -1,4 +1,4 @@
-import type { OpenFiles, Written } from "../../engine/write-results.js";
+import type { OpenFiles, Written } from "../../engine/folder/result-folder.js";
 import type { InputFailure } from "../../input/note.js";
 import { openCohort } from "./decisions/open-cohort.js";
 import { createReviewStore, STORE_FILE } from "./decisions/review-store.js";

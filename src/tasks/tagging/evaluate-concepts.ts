@@ -1,9 +1,8 @@
+import { withChosenIndex } from "../../engine/choose-index.js";
 import { type Counts, type PrecisionRecall, precisionRecall } from "../../evaluation/precision-recall.js";
-import { idsInSplit, type Split } from "../../evaluation/split.js";
-import { openIndex } from "../../indexing/open-index.js";
-import type { Mapper } from "../../mapper/create-mapper.js";
+import { inSplit, type Split } from "../../evaluation/split.js";
+import type { Index } from "../../indexing/open-index.js";
 import { codesOf } from "../../mapper/mention.js";
-import type { Ontology } from "../../ontology/ontology.js";
 import { RefusedError } from "../../platform/errors.js";
 import {
   type AnnotatedDocument,
@@ -26,12 +25,7 @@ export interface ConceptScores {
   misses: ConceptMiss[];
 }
 
-interface Tagger {
-  ontology: Ontology;
-  mapper: Mapper;
-}
-
-function tagDocument({ ontology, mapper }: Tagger, { id, text }: AnnotatedDocument): TypedConcept[] {
+function tagDocument({ ontology, mapper }: Index, { id, text }: AnnotatedDocument): TypedConcept[] {
   return mapper.tag({ id, patient: id, text }).mentions.flatMap((mention) =>
     codesOf(mention).flatMap((code) => {
       const concept = code.startsWith("MESH:") ? ontology.conceptById(code) : undefined;
@@ -48,7 +42,7 @@ function byId(concepts: readonly TypedConcept[], type: ConceptType): Map<string,
 /** Micro-averaged over the distinct ids of each document, as BioCreative V scores normalisation. */
 function scoreConcepts(
   documents: readonly AnnotatedDocument[],
-  tagger: Tagger,
+  index: Index,
   onProgress?: (done: number, total: number) => void,
 ): ConceptScores {
   const misses: ConceptMiss[] = [];
@@ -56,7 +50,7 @@ function scoreConcepts(
     (type) => ({ type, truePositives: 0, falsePositives: 0, falseNegatives: 0 }),
   );
   for (const [at, document] of documents.entries()) {
-    const tagged = tagDocument(tagger, document);
+    const tagged = tagDocument(index, document);
     onProgress?.(at + 1, documents.length);
     for (const tally of tallies) {
       const gold = byId(document.concepts, tally.type);
@@ -88,28 +82,11 @@ export interface EvaluateConceptsOptions {
 }
 
 /** Tags a PubTator corpus and scores the MeSH ids found in each document. */
-export async function evaluateConcepts({
-  gold,
-  split = "all",
-  index,
-  onProgress,
-}: EvaluateConceptsOptions): Promise<ConceptScores> {
-  const documents = readPubtator(gold);
-  const chosen = idsInSplit(
-    documents.map(({ id }) => id),
-    split,
-  );
-  const opened = await openIndex(index);
-  try {
-    if (!opened.manifest.sources.some(({ vocabularies }) => vocabularies.includes("MESH"))) {
+export async function evaluateConcepts({ gold, split = "all", index, onProgress }: EvaluateConceptsOptions) {
+  const documents = inSplit(readPubtator(gold), ({ id }) => id, split);
+  return withChosenIndex([], { index }, async (opened) => {
+    if (!opened.manifest.sources.some(({ vocabularies }) => vocabularies.includes("MESH")))
       throw new RefusedError("The gold holds MeSH ids and this index has none. Load MeSH with `ontology load` first.");
-    }
-    return scoreConcepts(
-      documents.filter(({ id }) => chosen.has(id)),
-      opened,
-      onProgress,
-    );
-  } finally {
-    opened.close();
-  }
+    return scoreConcepts(documents, opened, onProgress);
+  });
 }

@@ -1,6 +1,6 @@
+import { withChosenIndex } from "../../engine/choose-index.js";
 import { type Counts, type PrecisionRecall, precisionRecall, ratio } from "../../evaluation/precision-recall.js";
-import { idsInSplit, type Split } from "../../evaluation/split.js";
-import { openIndex } from "../../indexing/open-index.js";
+import { inSplit, type Split } from "../../evaluation/split.js";
 import type { Mapper } from "../../mapper/create-mapper.js";
 import type { Mention } from "../../mapper/mention.js";
 import { RefusedError } from "../../platform/errors.js";
@@ -100,23 +100,9 @@ export interface EvaluateContextOptions {
 }
 
 /** Scores negation, temporality and experiencer on the NegEx and ConText test kit. */
-export async function evaluateContext({
-  gold,
-  split = "all",
-  index: folder,
-  rules,
-}: EvaluateContextOptions): Promise<ContextScores> {
+export async function evaluateContext({ gold, split = "all", index, rules }: EvaluateContextOptions) {
   const conditions = await readNegexKit(gold);
   // The kit names no reports, so it is split by sentence.
-  const idOf = ({ sentence }: LabelledCondition) => sentence.toLowerCase();
-  const ids = idsInSplit(conditions.map(idOf), split);
-  const index = await openIndex(folder, { rules });
-  try {
-    return scoreContext(
-      conditions.filter((condition) => ids.has(idOf(condition))),
-      index.mapper,
-    );
-  } finally {
-    index.close();
-  }
+  const chosen = inSplit(conditions, ({ sentence }) => sentence.toLowerCase(), split);
+  return withChosenIndex([], { index, rules }, async ({ mapper }) => scoreContext(chosen, mapper));
 }

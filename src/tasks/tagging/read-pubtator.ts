@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Concept, Group } from "../../ontology/concept.js";
 import { RefusedError } from "../../platform/errors.js";
 import { linesOf, readText } from "../../platform/files/read-text.js";
-import type { Entity } from "../drugs/scoring/corpus.js";
+import type { Entity } from "../drugs/scoring/annotations.js";
 
 export const CONCEPT_TYPES = ["disease", "chemical"] as const;
 

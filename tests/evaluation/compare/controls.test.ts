@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { stageOfUntagged } from "../../../src/evaluation/compare/stage.js";
 import { openIndex } from "../../../src/indexing/open-index.js";
-import { cutHints } from "../../../src/tasks/drugs/experiment/relations-experiment.js";
+import { cutHints } from "../../../src/tasks/drugs/relations-experiment.js";
 
 test("hints are cut between entries", async () => {
   const hints = async () => ({ kind: "rag", text: "\ndrug: aspirin; folic acid\nlab: sodium" });

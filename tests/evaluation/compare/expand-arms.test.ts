@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { expandArms } from "../../../src/evaluation/compare/expand-arms.js";
-import { readExperiment } from "../../../src/evaluation/compare/read-experiment.js";
+import { expandArms, readExperiment } from "../../../src/evaluation/compare/experiment.js";
 import { listOf, text } from "../../../src/platform/yaml/yaml-source.js";
 import { writeFiles } from "../../write-files.js";
 

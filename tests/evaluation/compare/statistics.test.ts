@@ -1,8 +1,7 @@
 import { expect, test } from "vitest";
-import { bootstrap } from "../../../src/evaluation/compare/bootstrap.js";
+import { bootstrap, packTallies } from "../../../src/evaluation/compare/bootstrap.js";
 import { comparePairs } from "../../../src/evaluation/compare/comparison.js";
 import { seededRandom } from "../../../src/evaluation/compare/seeded-random.js";
-import { packTallies } from "../../../src/evaluation/compare/tally.js";
 import { precisionRecall } from "../../../src/evaluation/precision-recall.js";
 
 const resampling = { measure: precisionRecall, resamples: 399, seed: "1" };

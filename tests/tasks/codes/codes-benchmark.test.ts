@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readCases } from "../../../src/evaluation/cases.js";
+import { readCases } from "../../../src/evaluation/benchmark.js";
 import { idsInSplit } from "../../../src/evaluation/split.js";
 import { benchmark } from "../../../src/tasks/codes/codes-benchmark.js";
 import { evaluateTask } from "../../../src/tasks/evaluate.js";

@@ -7,7 +7,7 @@ import { STAGES } from "../stage.js";
 export type Cell = string | number | Estimate | undefined;
 
 export interface Table {
-  /** Its CSV file's. */
+  /** The name of its CSV file, without the ending. */
   name: string;
   title: string;
   header: string[];

@@ -2,10 +2,9 @@ import type { Answered, Benchmark, GoldCase } from "../../../evaluation/benchmar
 import { ratio } from "../../../evaluation/precision-recall.js";
 import { groupBy } from "../../../platform/collections.js";
 import { RefusedError } from "../../../platform/errors.js";
-import type { Span } from "../../../text/span.js";
-import { byStart, overlaps } from "../../../text/span.js";
+import { byStart, overlaps, type Span } from "../../../text/span.js";
 import { MEDICATION_STATUSES } from "../../../timeline/drug-status.js";
-import type { Entity } from "../scoring/corpus.js";
+import type { Entity } from "../scoring/annotations.js";
 import { readCorpus } from "../scoring/read-corpus.js";
 
 interface MedicationCase extends GoldCase {

@@ -1,5 +1,7 @@
-import type { Hints, Knowledge } from "../../../engine/prompting/knowledge.js";
+import { type Hints, type Knowledge, openKnowledge } from "../../../engine/prompting/knowledge.js";
 import { chunkNote, type Passage, type Piece, passageOf } from "../../../engine/prompting/passage.js";
+import type { Index } from "../../../indexing/open-index.js";
+import type { VectorOptions } from "../../../indexing/open-vectors.js";
 import { mayMean, type TaggedNote } from "../../../mapper/mention.js";
 import { askAndResolve, askInParts } from "../../../models/asking/ask.js";
 import { createGrounder } from "../../../models/asking/create-grounder.js";
@@ -18,7 +20,7 @@ import {
   writeInstructions,
   writeQuestion,
 } from "./prompt.js";
-import type { RelationSettings } from "./relation-settings.js";
+import { type RelationSettings, relationSettings } from "./relation-settings.js";
 
 // In characters of distance: what makes one place of a repeated quote less likely than another.
 const FOR_EACH_SENTENCE_APART = 1000;
@@ -144,7 +146,7 @@ function mergeReadings(readings: readonly Reading[]): Reading {
   return { drugs, relations, dropped, ...(failure && { failure }) };
 }
 
-export interface ModelReaderOptions extends Pick<RelationSettings, "types" | "calls" | "chunkCharacters"> {
+interface ModelReaderOptions extends Pick<RelationSettings, "types" | "calls" | "chunkCharacters"> {
   model: ChatModel;
   knowledge?: Knowledge;
   /** Makes this the cascade: all that the rules found stands, and the model adds reasons and harms. */
@@ -193,4 +195,45 @@ export async function readRelationsWithModel(tagged: TaggedNote, options: ModelR
     ),
   );
   return mergeReadings([...(rules ? [rules] : []), ...readings.flat()]);
+}
+
+export interface RelationModelOptions extends Partial<Omit<RelationSettings, "knowledge">>, VectorOptions {
+  /** The hints in a prompt: one of the built-in kinds, or what a function of your own gives. */
+  knowledge?: RelationSettings["knowledge"] | Knowledge;
+  /** Takes each question that was answered, live or from the run store. It holds note text. */
+  onCall?: (call: { note: string; prompt: string; reply: string }) => void;
+}
+
+function watched(model: ChatModel, note: string, { onCall }: RelationModelOptions): ChatModel {
+  return {
+    name: model.name,
+    async complete(request) {
+      const reply = await model.complete(request);
+      onCall?.({ note, prompt: request.user, reply: reply.text });
+      return reply;
+    },
+  };
+}
+
+/** Checks the settings and opens the knowledge, once for a job. The `settings` that it gives go in the manifest. */
+export async function openRelationModelReader(index: Index, options: RelationModelOptions) {
+  const { knowledge } = options;
+  const isOwn = typeof knowledge === "function";
+  const settings = relationSettings({ ...options, knowledge: isOwn ? "none" : knowledge });
+  const { hints, model, close } = isOwn ? { hints: knowledge } : await openKnowledge(index, settings, options);
+  return {
+    settings: {
+      ...settings,
+      knowledge: isOwn ? knowledge.name || "custom" : settings.knowledge,
+      embeddingModel: model,
+    },
+    read: (tagged: TaggedNote, context: Pick<ModelReaderOptions, "model" | "rules" | "signal">) =>
+      readRelationsWithModel(tagged, {
+        ...settings,
+        ...context,
+        model: watched(context.model, tagged.note.id, options),
+        knowledge: hints,
+      }),
+    close: () => close?.(),
+  };
 }

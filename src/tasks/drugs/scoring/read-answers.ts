@@ -7,8 +7,7 @@ import { readJsonLines } from "../../../platform/files/read-json-lines.js";
 import { readText } from "../../../platform/files/read-text.js";
 import { codePointOffsets } from "../../../text/span.js";
 import { DRUGS_FILE, RELATIONS_FILE } from "../results/relation-rows.js";
-import { type Annotations, type Entity, linkOf } from "./corpus.js";
-import { parseBrat } from "./parse-brat.js";
+import { type Annotations, type Entity, linkOf, parseBrat } from "./annotations.js";
 
 const quote = z.object({ start: z.number(), end: z.number(), text: z.string() });
 const row = z.object({ note: z.coerce.string(), drug: quote, type: z.string().optional(), value: quote.optional() });

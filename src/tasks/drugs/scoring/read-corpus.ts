@@ -5,10 +5,8 @@ import { idsInSplit, type Split } from "../../../evaluation/split.js";
 import { asUnreadable, RefusedError, UnreadableError } from "../../../platform/errors.js";
 import { readJsonLines } from "../../../platform/files/read-json-lines.js";
 import { linesOf, readText } from "../../../platform/files/read-text.js";
-import type { Span } from "../../../text/span.js";
-import { codePointOffsets } from "../../../text/span.js";
-import { type Annotations, type Corpus, type LabelledNote, type Link, linkOf } from "./corpus.js";
-import { parseBrat } from "./parse-brat.js";
+import { codePointOffsets, type Span } from "../../../text/span.js";
+import { type Annotations, type Corpus, type LabelledNote, type Link, linkOf, parseBrat } from "./annotations.js";
 
 export interface AdeFiles {
   effects?: string;

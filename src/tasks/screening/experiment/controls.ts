@@ -1,5 +1,5 @@
+import { takeTokens } from "../../../evaluation/compare/experiment.js";
 import { seededRandom } from "../../../evaluation/compare/seeded-random.js";
-import { takeTokens } from "../../../evaluation/compare/take-tokens.js";
 import { idValue } from "../../../input/cell-value.js";
 import { USUAL_COLUMNS } from "../../../input/note-columns.js";
 import { createGrounder, type Grounder } from "../../../models/asking/create-grounder.js";

@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
-import { failuresSection } from "../../../engine/pages/failures-section.js";
 import { type Html, html } from "../../../engine/pages/html.js";
-import { htmlPage } from "../../../engine/pages/html-page.js";
+import { failuresSection, htmlPage } from "../../../engine/pages/html-page.js";
 import { placeInFile } from "../../../platform/errors.js";
 import { packagePath } from "../../../platform/paths.js";
 import type { StoredRun } from "../decisions/review-store.js";

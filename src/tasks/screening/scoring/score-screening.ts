@@ -1,22 +1,65 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import {
-  type Confusion,
-  emptyConfusion,
-  meanScore,
-  type ScreeningScore,
-  scoreCriterion,
-} from "../../../evaluation/score-criterion.js";
+import { type Confusion, type PrecisionRecall, precisionRecall } from "../../../evaluation/precision-recall.js";
 import { idsInSplit, type Split } from "../../../evaluation/split.js";
 import type { NoteOptions } from "../../../input/note-options.js";
 import { readOptOut } from "../../../input/read-opt-out.js";
+import { mean } from "../../../platform/collections.js";
 import { RefusedError, UnreadableError } from "../../../platform/errors.js";
 import { readJsonLines } from "../../../platform/files/read-json-lines.js";
 import { counted, formatTable, printable } from "../../../platform/format.js";
 import { plainName } from "../../../platform/tables/match-columns.js";
 import { VERDICTS_FILE } from "../verdict-rows.js";
 import { type GoldLabels, readGold } from "./read-gold.js";
+
+/** A row of the n2c2 2018 track 1 scorer's table. */
+export interface ScreeningScore {
+  met: PrecisionRecall;
+  notMet: PrecisionRecall;
+  specificity: number;
+  /** The mean of the two classes' F1. */
+  overallF1: number;
+  auc: number;
+}
+
+function emptyConfusion(): Confusion {
+  return { truePositives: 0, falsePositives: 0, falseNegatives: 0, trueNegatives: 0 };
+}
+
+/** `met` is the positive class. */
+export function scoreCriterion(counts: Confusion): ScreeningScore {
+  const { falsePositives, falseNegatives, trueNegatives } = counts;
+  const met = precisionRecall(counts);
+  const notMet = precisionRecall({
+    truePositives: trueNegatives,
+    falsePositives: falseNegatives,
+    falseNegatives: falsePositives,
+  });
+  return {
+    met,
+    notMet,
+    specificity: notMet.recall,
+    overallF1: (met.f1 + notMet.f1) / 2,
+    auc: (met.recall + notMet.recall) / 2,
+  };
+}
+
+function meanScore(scores: readonly ScreeningScore[]): ScreeningScore {
+  const meanOf = (pick: (score: ScreeningScore) => number) => mean(scores.map(pick));
+  const meanOfClass = (name: "met" | "notMet") => ({
+    precision: meanOf((score) => score[name].precision),
+    recall: meanOf((score) => score[name].recall),
+    f1: meanOf((score) => score[name].f1),
+  });
+  return {
+    met: meanOfClass("met"),
+    notMet: meanOfClass("notMet"),
+    specificity: meanOf((score) => score.specificity),
+    overallF1: meanOf((score) => score.overallF1),
+    auc: meanOf((score) => score.auc),
+  };
+}
 
 const id = z.union([z.string(), z.int().transform(String)]);
 

@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { parse } from "csv-parse/sync";
-import { withResultFolder } from "../../../../src/engine/folder/result-folder.js";
-import { writeResults } from "../../../../src/engine/write-results.js";
+import { withResultFolder, writeResults } from "../../../../src/engine/folder/result-folder.js";
 import { openCohort } from "../../../../src/tasks/screening/decisions/open-cohort.js";
 import { writeScreening } from "../../../../src/tasks/screening/write-screening.js";
 import { writeFiles } from "../../../write-files.js";

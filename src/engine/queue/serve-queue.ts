@@ -1,19 +1,18 @@
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { hashFiles } from "../engine/hash-files.js";
-import { WORKER_PROGRAM } from "../engine/open-worker.js";
-import { connectQueue, QUEUE_NAME } from "../engine/queue/connect-queue.js";
+import { RefusedError } from "../../platform/errors.js";
+import { hashFiles } from "../manifest.js";
+import { WORKER_PROGRAM } from "../open-worker.js";
+import { type Outcome, startThread, type Thread, type ThreadProgram, threadCount } from "../threads/map-in-threads.js";
 import {
-  type BatchOutcome,
   type BatchReference,
+  connectQueue,
   filesOf,
+  QUEUE_NAME,
   type RunSetup,
   readValue,
   writeValue,
-} from "../engine/queue/queue-files.js";
-import { threadCount } from "../engine/threads/map-in-threads.js";
-import { startThread, type Thread, type ThreadProgram } from "../engine/threads/start-thread.js";
-import { RefusedError } from "../platform/errors.js";
+} from "./protocol.js";
 
 const IDLE_MILLISECONDS = 30_000;
 
@@ -53,18 +52,12 @@ export interface ServeQueueOptions {
   onWarning?: (message: string) => void;
 }
 
-/** Tasks run on threads, which leaves this one free to renew its locks. So they can be short, and a death is soon seen. */
+/** Batches run on other threads, so this one always renews its locks in time. Short locks soon show a dead worker. */
 const LOCKS = { lockDuration: 4000, stalledInterval: 2000, maxStalledCount: 5 };
 
 /** Does the batches of any run on the queue, with the same code as that run's own threads would. */
-export async function serveQueue({
-  queue,
-  shared,
-  threads,
-  signal,
-  onReady,
-  onWarning,
-}: ServeQueueOptions): Promise<void> {
+export async function serveQueue(options: ServeQueueOptions): Promise<void> {
+  const { queue, shared, threads, signal, onReady, onWarning } = options;
   const concurrency = threadCount(threads);
   if (!existsSync(shared)) throw new RefusedError(`There is no folder ${shared}.`);
   const release = hashFiles("dist");
@@ -76,7 +69,7 @@ export async function serveQueue({
     const run = await readValue<RunSetup>(files.setup);
     if (run.release !== release) throw new RefusedError("it is another release of Chartsift.");
     const program = { module: WORKER_PROGRAM, setup: run.setup };
-    const outcome: BatchOutcome<unknown> = await pool.run(reference.run, program, await readValue(files.input)).then(
+    const outcome: Outcome<unknown> = await pool.run(reference.run, program, await readValue(files.input)).then(
       (result) => ({ result }),
       (error) => ({ error, refused: error instanceof RefusedError }),
     );

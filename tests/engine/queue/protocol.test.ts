@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { expect, test } from "vitest";
-import { filesOf } from "../../../src/engine/queue/queue-files.js";
+import { filesOf } from "../../../src/engine/queue/protocol.js";
 
 test.each([
   { run: "/../../elsewhere", batch: 0 },

@@ -1,13 +1,66 @@
-import { basename } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { z } from "zod";
 import { READERS } from "../../engine/run.js";
+import { estimateTokens } from "../../models/chat-model.js";
+import { readText } from "../../platform/files/read-text.js";
 import { printable } from "../../platform/format.js";
+import { LIMITS } from "../../platform/limits.js";
 import { sha256 } from "../../platform/sha256.js";
-import type { Path } from "../../platform/yaml/yaml-source.js";
-import { choice, count, text } from "../../platform/yaml/yaml-source.js";
-import { type Experiment, MOST_ARMS } from "./read-experiment.js";
+import {
+  choice,
+  count,
+  listOf,
+  type Path,
+  parseYamlSource,
+  text,
+  type YamlSource,
+} from "../../platform/yaml/yaml-source.js";
+import { SPLITS } from "../split.js";
 
-const COMMON = {
+const MOST_ARMS = 50;
+
+const SETTINGS = z.record(z.string(), z.unknown(), "must hold settings, such as reader: rules");
+
+const COMMON_KEYS = {
+  title: text.optional(),
+  gold: text.optional(),
+  split: choice(SPLITS).default("all"),
+  seed: text.default("1"),
+  resamples: count.refine((n) => n >= 1000 && n <= 20_000, "must be from 1000 to 20000").optional(),
+  baseline: text.optional(),
+  defaults: SETTINGS.default({}),
+  arms: listOf(SETTINGS),
+};
+
+export interface Experiment extends z.output<z.ZodObject<typeof COMMON_KEYS>> {
+  task: string;
+  title: string;
+  gold: string;
+  source: YamlSource;
+  /** Finds a path as the file means it: from the file's own folder. */
+  locate(path: string): string;
+  /** Checks the keys that are the task's own, and refuses any others. */
+  ownKeys<Shape extends z.ZodRawShape>(shape: Shape): z.output<z.ZodObject<Shape>>;
+}
+
+/** Reads what all experiments share. A `gold` that is given wins over the file's. */
+export function readExperiment(file: string, tasks: string[], gold?: string): Experiment {
+  const source = parseYamlSource(readText(file, LIMITS.yaml), file, "experiment");
+  const schema = z.object({ task: choice(tasks), ...COMMON_KEYS }, "must hold keys such as task and arms");
+  const common = source.check(schema, source.data, []);
+  const locate = (path: string) => resolve(dirname(file), path);
+  const rest = Object.entries(source.data ?? {}).filter(([key]) => !Object.hasOwn(schema.shape, key));
+  return {
+    ...common,
+    title: common.title ?? basename(file),
+    gold: gold ?? locate(common.gold ?? source.refuse([], "gold is missing. Add it, or give `gold`.")),
+    source,
+    locate,
+    ownKeys: (shape) => source.check(z.strictObject(shape), Object.fromEntries(rest), []),
+  };
+}
+
+const COMMON_SETTINGS = {
   name: text.transform(printable),
   reader: choice(READERS),
   index: text,
@@ -21,7 +74,7 @@ const COMMON = {
 
 type Given<Shape extends z.ZodRawShape> = Partial<z.output<z.ZodObject<Shape>>>;
 
-export type CommonSettings = Omit<Given<typeof COMMON>, "name">;
+export type CommonSettings = Omit<Given<typeof COMMON_SETTINGS>, "name">;
 
 export interface Arm<Settings = CommonSettings> {
   name: string;
@@ -66,7 +119,9 @@ export function expandArms<Shape extends z.ZodRawShape>(
   { arms, defaults, source }: Experiment,
   own: Shape,
 ): Arm<CommonSettings & Given<Shape>>[] {
-  const shape = Object.fromEntries(Object.entries({ ...COMMON, ...own }).map(([key, type]) => [key, z.optional(type)]));
+  const shape = Object.fromEntries(
+    Object.entries({ ...COMMON_SETTINGS, ...own }).map(([key, type]) => [key, z.optional(type)]),
+  );
   const known = z.strictObject(Object.fromEntries(Object.keys(shape).map((key) => [key, z.unknown().optional()])));
   const axesOf = (written: Written, path: Path) =>
     Object.entries(source.check(known, written, path)).map(([key, value]): [string, unknown[]] => {
@@ -104,4 +159,14 @@ export function expandArms<Shape extends z.ZodRawShape>(
     names.add(name);
     return { name, folder, path, settings: settings as CommonSettings & Given<Shape> };
   });
+}
+
+/** For `tokenLimit`: the leading items that fit in `limit` tokens. The first is kept whatever its length. */
+export function takeTokens<Item>(items: readonly Item[], limit: number, textOf: (item: Item) => string): Item[] {
+  let spent = 0;
+  const over = items.findIndex((item) => {
+    spent += estimateTokens(textOf(item));
+    return spent > limit;
+  });
+  return items.slice(0, over < 0 ? undefined : Math.max(over, 1));
 }
