@@ -105,14 +105,17 @@ export const BUILT_IN_TASKS: readonly Task[] = [
   }),
 ];
 
+/** Those that `extractTask` and `evaluateTask` take, and that get their subcommands from this list. */
+export const ROWS_TASKS = BUILT_IN_TASKS.filter(({ command }) => command);
+
 export const builtInTask = (name: string): Task | undefined => BUILT_IN_TASKS.find((task) => task.name === name);
 
 /** A task by its name, or by the path of its YAML file. */
-export async function findTask(nameOrPath: string): Promise<Task> {
-  const builtIn = builtInTask(nameOrPath);
+export async function findTask(nameOrPath: string, among = BUILT_IN_TASKS): Promise<Task> {
+  const builtIn = among.find(({ name }) => name === nameOrPath);
   if (builtIn) return builtIn;
   const { readShippedOrOwn } = await import("../platform/yaml/read-shipped-or-own.js");
-  const others = BUILT_IN_TASKS.flatMap(({ name, command }) => (command ? name : []));
+  const others = ROWS_TASKS.map(({ name }) => name);
   const { file, text } = readShippedOrOwn(nameOrPath, "task", others);
   const definition = (await import("./custom/parse-definition.js")).parseDefinition(text, file);
   const { customTask, customBenchmark } = await import("./custom/custom-task.js");

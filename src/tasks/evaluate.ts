@@ -5,7 +5,7 @@ import type { GoldOptions } from "../evaluation/benchmark.js";
 import type { Counts, PrecisionRecall } from "../evaluation/precision-recall.js";
 import { RefusedError } from "../platform/errors.js";
 import { withFolder } from "../platform/files/with-folder.js";
-import { findTask, RELATIONS, SCREENING } from "./built-in-tasks.js";
+import { findTask, RELATIONS, ROWS_TASKS, SCREENING } from "./built-in-tasks.js";
 import type { ExtractRelationsOptions } from "./drugs/extract-relations.js";
 import type { ExtractTaskOptions } from "./rows/rows-job.js";
 import type { ScreeningScores } from "./screening/scoring/score-screening.js";
@@ -52,7 +52,7 @@ export interface TaskEvaluation extends TaskResult<TaskSummary> {
 }
 
 export async function evaluateTask(task: string, options: EvaluateTaskOptions): Promise<TaskEvaluation> {
-  return (await evaluate(await findTask(task), options)) as TaskEvaluation;
+  return (await evaluate(await findTask(task, ROWS_TASKS), options)) as TaskEvaluation;
 }
 
 /** `gold` is a brat folder, the ADE corpus, PHEE or MACCROBAT. `run` may be a folder of `.ann` files. */

@@ -4,7 +4,7 @@ import type { TaskSummary } from "../engine/rows/row-files.js";
 import { readByRules, runJob, type SharedJob, type TaskResult } from "../engine/run-job.js";
 import type { TaskOptions } from "../engine/task.js";
 import type { Index } from "../indexing/open-index.js";
-import { findTask, loadResultFiles, RELATIONS, SCREENING } from "./built-in-tasks.js";
+import { findTask, loadResultFiles, RELATIONS, ROWS_TASKS, SCREENING } from "./built-in-tasks.js";
 import type { ExtractRelationsOptions } from "./drugs/extract-relations.js";
 import type { ExtractTaskOptions } from "./rows/rows-job.js";
 import type { ScreenOptions, ScreenResult } from "./screening/screen.js";
@@ -38,5 +38,5 @@ export const extractRelations = (input: NoteInput, options: ExtractRelationsOpti
 
 /** Runs a built-in task or a YAML file's, and writes its rows to `out` with a report and a manifest. */
 export async function extractTask(task: string, input: NoteInput, options: ExtractTaskOptions) {
-  return (await runTask(await findTask(task), input, options)) as TaskResult<TaskSummary>;
+  return (await runTask(await findTask(task, ROWS_TASKS), input, options)) as TaskResult<TaskSummary>;
 }

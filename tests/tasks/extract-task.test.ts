@@ -126,3 +126,8 @@ test("a new run, a finished one and an experiment score alike", async () => {
   expect(comparison.arms.map(({ overall }) => overall.f1.value)).toEqual([groups.at(-1).f1, groups.at(-1).f1]);
   expect(comparison.arms[0].stages["model wrong"]).toBe(2);
 });
+
+test.each(["screening", "relations"])("%s has its own options and results, and is no task of rows", async (task) => {
+  await expect(extractTask(task, [], { out: writeFiles({})("out") })).rejects.toThrow(`There is no task "${task}"`);
+  await expect(evaluateTask(task, { gold: "examples/patients" })).rejects.toThrow(`There is no task "${task}"`);
+});
