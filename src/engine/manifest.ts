@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { closeSync, existsSync, openSync, readdirSync, readFileSync, readSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { IndexManifest } from "../indexing/manifest.js";
 import type { Index } from "../indexing/open-index.js";
@@ -8,10 +8,21 @@ import type { Note } from "../input/note.js";
 import { type NoteOptions, readingOptions } from "../input/note-options.js";
 import type { ConceptSet, Ontology } from "../ontology/ontology.js";
 import { packagePath, packageVersion } from "../platform/paths.js";
-import { sha256 } from "../platform/sha256.js";
 import type { Reader, Run } from "./run.js";
 
-export const hashFile = (path: string): string => sha256(readFileSync(path));
+const chunk = Buffer.allocUnsafe(2 ** 18);
+
+/** A result file may be larger than memory. */
+export function hashFile(path: string): string {
+  const [hash, descriptor] = [createHash("sha256"), openSync(path, "r")];
+  try {
+    for (let size = readSync(descriptor, chunk); size > 0; size = readSync(descriptor, chunk))
+      hash.update(chunk.subarray(0, size));
+    return hash.digest("hex");
+  } finally {
+    closeSync(descriptor);
+  }
+}
 
 /** A hash of the code and tables under these folders of the package. Unlike a version number, it misses no change. */
 export function hashFiles(...folders: string[]): string {

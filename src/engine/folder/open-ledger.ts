@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
-import { closeSync, existsSync, openSync, readSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { RefusedError } from "../../platform/errors.js";
+import { hashFile } from "../manifest.js";
 import { openPurged, PURGED_TABLE } from "../purged-patients.js";
 
 export const LEDGER_FILE = ".chartsift.sqlite";
@@ -27,19 +27,6 @@ interface Version {
   size: number | null;
   modified: number | null;
   hash: string | null;
-}
-
-const chunk = Buffer.allocUnsafe(2 ** 18);
-
-function hashOf(path: string): string {
-  const [hash, descriptor] = [createHash("sha256"), openSync(path, "r")];
-  try {
-    for (let size = readSync(descriptor, chunk); size > 0; size = readSync(descriptor, chunk))
-      hash.update(chunk.subarray(0, size));
-    return hash.digest("hex");
-  } finally {
-    closeSync(descriptor);
-  }
 }
 
 /** A database is not hashed: it is large, and nobody edits one by hand. */
@@ -101,7 +88,7 @@ export function openLedger(folder: string) {
       const alike = versions.filter(({ size }) => size === file.size);
       if (isStore(name) || alike.some(({ modified }) => modified === file.mtimeMs)) return "unchanged";
       // A copy of the folder has other times.
-      const hash = alike.length > 0 && hashOf(join(folder, name));
+      const hash = alike.length > 0 && hashFile(join(folder, name));
       return alike.some((version) => version.hash === hash) ? "unchanged" : "changed";
     },
 
@@ -109,7 +96,7 @@ export function openLedger(folder: string) {
     record: database.transaction((files: Iterable<OwnFile & { from?: string }>) => {
       for (const { name, patient, from } of files) {
         const file = from === undefined ? undefined : statSync(from);
-        insert.run(name, patient, file?.size, file?.mtimeMs, from && !isStore(name) ? hashOf(from) : null);
+        insert.run(name, patient, file?.size, file?.mtimeMs, from && !isStore(name) ? hashFile(from) : null);
       }
     }) as (files: Iterable<OwnFile & { from?: string }>) => void,
 

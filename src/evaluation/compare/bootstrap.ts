@@ -98,13 +98,9 @@ export function bootstrap(rows: readonly Int32Array[], { measure, resamples, see
 
   function estimateScore(score: PrecisionRecall, pick: (draw: typeof observed) => PrecisionRecall | undefined) {
     const scores = draws.map(pick).filter((drawn) => drawn !== undefined);
-    const [precision, recall, f1] = (["precision", "recall", "f1"] as const).map((key) =>
-      estimate(
-        score[key],
-        scores.map((drawn) => drawn[key]),
-      ),
-    );
-    return { precision, recall, f1 };
+    const drawsOf = (key: keyof PrecisionRecall) => scores.map((drawn) => drawn[key]);
+    const estimateOf = (key: keyof PrecisionRecall) => estimate(score[key], drawsOf(key));
+    return { precision: estimateOf("precision"), recall: estimateOf("recall"), f1: estimateOf("f1") };
   }
 
   return {

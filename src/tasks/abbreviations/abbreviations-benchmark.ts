@@ -5,7 +5,7 @@ import { precisionRecall } from "../../evaluation/precision-recall.js";
 import type { Note } from "../../input/note.js";
 import { readNotes } from "../../input/open-input.js";
 import { groupBy, mean, sum } from "../../platform/collections.js";
-import { asUnreadable, RefusedError, UnreadableError } from "../../platform/errors.js";
+import { RefusedError, UnreadableError } from "../../platform/errors.js";
 import { decodeText, linesOf, readBytes } from "../../platform/files/read-text.js";
 import { LIMITS } from "../../platform/limits.js";
 import { PhraseTable } from "../../text/phrase-table.js";
@@ -39,18 +39,10 @@ export function mixedForms(cases: Iterable<Pick<SenseCase, "form" | "sense">>): 
 const LINE = /^([^|]+)\|([^|]+)\|[^|]+\|(\d+)\|(\d+)\|[^|]*\|(.*)/;
 const NO_SENSE = /^(NAME$|GENERAL ENGLISH|UNSURED SENSE|MISTAKE:)/;
 
-function readLines(path: string): string[] {
-  try {
-    if (!/\.txt$/i.test(path) || !statSync(path).isFile()) return [];
-    return linesOf(decodeText(readBytes(path, LIMITS.wholeRelease), "windows-1252")?.replace(/^ï»¿/, "") ?? "");
-  } catch (error) {
-    throw asUnreadable(error, path);
-  }
-}
-
 /** Undefined for a file in another format. A short form's choices are its senses in the file and in the inventory. */
 export function readCasi(path: string, inventory?: Inventory): SenseCase[] | undefined {
-  const lines = readLines(path);
+  if (!/\.txt$/i.test(path) || !statSync(path).isFile()) return undefined;
+  const lines = linesOf(decodeText(readBytes(path, LIMITS.wholeRelease), "windows-1252")?.replace(/^ï»¿/, "") ?? "");
   if (!LINE.test(lines.find((line) => line.trim()) ?? "")) return undefined;
   const snippets = new Map<string, string>();
   const cases = lines.flatMap((line, at) => {

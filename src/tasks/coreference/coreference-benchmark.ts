@@ -6,8 +6,7 @@ import { wordsIn } from "../../models/asking/find-quote.js";
 import { mean } from "../../platform/collections.js";
 import { RefusedError, UnreadableError } from "../../platform/errors.js";
 import { readTable } from "../../platform/tables/read-table.js";
-import type { Span } from "../../text/span.js";
-import { codePointOffsets } from "../../text/span.js";
+import { codePointOffsets, type Span } from "../../text/span.js";
 
 export interface PronounCase {
   note: Note;

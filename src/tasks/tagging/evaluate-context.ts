@@ -7,11 +7,11 @@ import { RefusedError } from "../../platform/errors.js";
 import { linesOf, readText } from "../../platform/files/read-text.js";
 import type { Span } from "../../text/span.js";
 
-export const CONTEXT_ATTRIBUTES = ["negated", "historical", "hypothetical", "not the patient"] as const;
+const CONTEXT_ATTRIBUTES = ["negated", "historical", "hypothetical", "not the patient"] as const;
 
-export type ContextLabels = Record<(typeof CONTEXT_ATTRIBUTES)[number], boolean>;
+type ContextLabels = Record<(typeof CONTEXT_ATTRIBUTES)[number], boolean>;
 
-export interface LabelledCondition {
+interface LabelledCondition {
   line: number;
   condition: string;
   sentence: string;

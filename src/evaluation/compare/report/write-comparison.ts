@@ -63,6 +63,8 @@ const score = (field: string) =>
     axis: { tickCount: 6 },
   }) as const;
 
+const BY_ARM = { field: "arm", type: "nominal", sort: null, title: null } as const;
+
 function specsOf({ arms, size, units }: Comparison): (Omit<Plot, "svg"> & { spec: TopLevelSpec })[] {
   const values = arms.map((arm) => ({ arm: arm.name, ...arm.overall.f1, tokens: tokensOf(arm) / size }));
   const byArm: TopLevelSpec = {
@@ -70,7 +72,7 @@ function specsOf({ arms, size, units }: Comparison): (Omit<Plot, "svg"> & { spec
     data: { values },
     width: 360,
     height: Math.max(36 * arms.length, 240),
-    encoding: { y: { field: "arm", type: "nominal", sort: null, title: null } },
+    encoding: { y: BY_ARM },
     layer: [
       { mark: "rule", encoding: { x: score("low"), x2: { field: "high" } } },
       { mark: "point", encoding: { x: score("value") } },
@@ -93,14 +95,8 @@ function specsOf({ arms, size, units }: Comparison): (Omit<Plot, "svg"> & { spec
         mark: "point",
         encoding: {
           y: score("value"),
-          shape: { field: "arm", type: "nominal", sort: null, title: null },
-          color: {
-            field: "arm",
-            type: "nominal",
-            sort: null,
-            title: null,
-            legend: { labelFontSize: 12, labelLimit: 280 },
-          },
+          shape: BY_ARM,
+          color: { ...BY_ARM, legend: { labelFontSize: 12, labelLimit: 280 } },
         },
       },
     ],

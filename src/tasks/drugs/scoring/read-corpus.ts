@@ -1,24 +1,19 @@
 import { readdir, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { z } from "zod";
-import { idsInSplit, type Split } from "../../../evaluation/split.js";
+import type { GoldOptions } from "../../../evaluation/benchmark.js";
+import { idsInSplit } from "../../../evaluation/split.js";
 import { asUnreadable, RefusedError, UnreadableError } from "../../../platform/errors.js";
 import { readJsonLines } from "../../../platform/files/read-json-lines.js";
 import { linesOf, readText } from "../../../platform/files/read-text.js";
 import { codePointOffsets, type Span } from "../../../text/span.js";
 import { type Annotations, type Corpus, type LabelledNote, type Link, linkOf, parseBrat } from "./annotations.js";
 
-export interface AdeFiles {
-  effects?: string;
-  doses?: string;
-  negatives?: string;
-}
-
 const PAIR = /^(\d+)\|(.+)\|([^|]+)\|(\d+)\|\d+\|([^|]+)\|(\d+)\|\d+$/;
 const NEGATIVE = /^(\d+) NEG (.*)$/;
 
 /** Reads the ADE corpus (Gurulingappa et al. 2012). A sentence is a note, `PMID-N`, numbered as the files meet it. */
-function readAdeCorpus(files: AdeFiles, { negatives = false } = {}): Corpus {
+function readAdeCorpus(files: Partial<Record<"effects" | "doses" | "negatives", string>>, negatives: boolean): Corpus {
   const papers = new Map<string, Map<string, LabelledNote & { types: string[] }>>();
   const sentenceOf = (document: string, text: string) => {
     const sentences = papers.get(document) ?? new Map<string, LabelledNote & { types: string[] }>();
@@ -186,30 +181,18 @@ function medicationLinks({ links }: Annotations): Annotations {
   };
 }
 
-export interface CorpusOptions {
-  /** By document. All of them unless given. */
-  split?: Split;
-  /** Keeps this many notes, the same ones on every run. */
-  limit?: number;
-  /** Mixes in the ADE corpus's sentences that hold no adverse effect. */
-  negatives?: boolean;
-}
-
-/** Reads a labelled corpus from its folder, or from one of its files. The file names tell which corpus it is. */
+/** Reads a labelled corpus from its folder or one of its files, whose names tell which it is. A split is by document. */
 export async function readCorpus(
   path: string,
-  { split = "all", limit, negatives }: CorpusOptions = {},
+  { split = "all", limit, negatives }: Pick<GoldOptions, "split" | "limit" | "negatives"> = {},
 ): Promise<Corpus> {
   const corpus = await readWhole(path, negatives).catch((error) => {
     throw asUnreadable(error, path);
   });
   const documents = idsInSplit(corpus.documents, split);
   const notes = corpus.notes.filter(({ document }) => documents.has(document));
-  const shuffled = idsInSplit(
-    notes.map(({ note }) => note.id),
-    "all",
-  );
-  const kept = new Set([...shuffled].slice(0, limit));
+  const ids = notes.map(({ note }) => note.id);
+  const kept = new Set([...idsInSplit(ids, "all")].slice(0, limit));
   if (kept.size === 0) throw new RefusedError(`${path} has no labelled notes in the split "${split}".`);
   return { ...corpus, notes: notes.filter(({ note }) => kept.has(note.id)) };
 }
@@ -225,7 +208,7 @@ async function readWhole(path: string, negatives = false): Promise<Corpus> {
   const [doses] = named(/^DRUG-DOSE\.rel/i);
   const [negativeFile] = named(/^ADE-NEG\.txt/i, effects || doses ? siblings : []);
   if (negatives && !negativeFile) throw new RefusedError("`negatives` needs the ADE corpus, with its ADE-NEG.txt.");
-  if (effects || doses) return readAdeCorpus({ effects, doses, negatives: negativeFile }, { negatives });
+  if (effects || doses) return readAdeCorpus({ effects, doses, negatives: negativeFile }, negatives);
   const standoff = named(/\.ann$/);
   if (standoff.length > 0) return readBratCorpus(standoff);
   const phee = named(/\.jsonl?(\.gz)?$/);

@@ -1,3 +1,4 @@
+import type { GoldOptions } from "../../../evaluation/benchmark.js";
 import { addCounts, type Counts, type PrecisionRecall, precisionRecall } from "../../../evaluation/precision-recall.js";
 import { mean } from "../../../platform/collections.js";
 import { formatTable, printable } from "../../../platform/format.js";
@@ -5,7 +6,7 @@ import { overlaps } from "../../../text/span.js";
 import { SIGNATURE_TYPES } from "../relation.js";
 import { type Annotations, type Corpus, type Entity, type LabelledNote, type Link, linkOf } from "./annotations.js";
 import { readAnswers } from "./read-answers.js";
-import { type CorpusOptions, readCorpus } from "./read-corpus.js";
+import { readCorpus } from "./read-corpus.js";
 
 export type Mode = "strict" | "lenient";
 
@@ -133,7 +134,7 @@ export function scoreRelations(corpus: Corpus, answers: ReadonlyMap<string, Anno
   };
 }
 
-export async function readRelationsGold(path: string, options: CorpusOptions) {
+export async function readRelationsGold(path: string, options: Omit<GoldOptions, "notes">) {
   const corpus = await readCorpus(path, options);
   const input = corpus.notes.map(({ note }) => note);
   return {

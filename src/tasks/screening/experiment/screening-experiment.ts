@@ -9,7 +9,14 @@ import { choice, listOf, text } from "../../../platform/yaml/yaml-source.js";
 import type { ArmOptions, Plan } from "../../task.js";
 import { openSelector } from "../open-selector.js";
 import { type GoldLabels, readGold } from "../scoring/read-gold.js";
-import { EVERYONE, type Miss, readVerdicts, scoreCriterion, scoreScreening } from "../scoring/score-screening.js";
+import {
+  EVERYONE,
+  type Miss,
+  outcomeOf,
+  readVerdicts,
+  scoreCriterion,
+  scoreScreening,
+} from "../scoring/score-screening.js";
 import type { ScreenOptions } from "../screen.js";
 import { cutSelection, goldSentences, randomConcepts, readGoldEvidence } from "./controls.js";
 import { traceMisses } from "./trace-misses.js";
@@ -21,12 +28,7 @@ function tallyPatients(gold: GoldLabels, patients: Iterable<string>, misses: rea
     const cells = [...gold.criteria].flatMap(([key, criterion]) => {
       const label = gold.patients.get(patient)?.get(key) ?? "unclear";
       if (label === "unclear") return [];
-      const wrong = Number(missed.has(`${criterion}\n${patient}`));
-      const counts =
-        label === "met"
-          ? { truePositives: 1 - wrong, falseNegatives: wrong }
-          : { trueNegatives: 1 - wrong, falsePositives: wrong };
-      return [[criterion, counts] as const];
+      return [[criterion, { [outcomeOf(label, !missed.has(`${criterion}\n${patient}`))]: 1 }] as const];
     });
     return new Map(cells);
   });

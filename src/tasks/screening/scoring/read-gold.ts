@@ -94,14 +94,8 @@ function withoutOtherColumns(labels: WrittenLabel[], onSkip: (column: string) =>
   return labels.filter(({ criterion }) => !others.includes(criterion));
 }
 
-interface Gold {
-  labels: GoldLabels;
-  /** The XML files that the labels came from, which hold the notes too. */
-  notes: string[];
-}
-
-/** Reads gold from n2c2 XML, from a table of labels, or from a folder that holds either. */
-export async function readGold(path: string, onWarning?: (message: string) => void): Promise<Gold> {
+/** Reads gold from n2c2 XML, from a table of labels, or from a folder of either. `notes` are the XML files. */
+export async function readGold(path: string, onWarning?: (message: string) => void) {
   const labels = new GoldLabels();
   const files = listNoteFiles([path]);
   const xml = files.filter(({ format }) => format === "xml");

@@ -183,7 +183,7 @@ export async function readScreeningGold(path: string, options: ScreeningGoldOpti
   return { input, options: { protocol, patients, ...EVERYONE }, about: {}, score };
 }
 
-function outcomeOf(label: "met" | "not met", isRight: boolean): keyof Confusion {
+export function outcomeOf(label: "met" | "not met", isRight: boolean): keyof Confusion {
   if (label === "met") return isRight ? "truePositives" : "falseNegatives";
   return isRight ? "trueNegatives" : "falsePositives";
 }
