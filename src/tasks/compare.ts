@@ -19,7 +19,7 @@ import { writePrivateFile } from "../platform/files/private-file.js";
 import { readText } from "../platform/files/read-text.js";
 import { jsonLines, parseObject } from "../platform/json.js";
 import { text } from "../platform/yaml/yaml-source.js";
-import { BUILT_IN_TASKS, builtInTask, findTask } from "./built-in-tasks.js";
+import { BUILT_IN_TASKS, builtInTask, findTask, ROWS_TASKS } from "./built-in-tasks.js";
 import { runTask } from "./run.js";
 import type { ArmOptions, PlannedArm, Task } from "./task.js";
 
@@ -137,7 +137,8 @@ function taskOf({ task, source, locate }: Experiment): Promise<Task> {
   const { file } = source.check(z.object({ file: text.optional() }), source.data, []);
   if (task === "custom" ? !file : file && builtInTask(task)?.command)
     source.refuse([file ? "file" : "task"], '"task: custom" and "file" go together.');
-  return findTask(task !== "custom" || !file ? task : existsSync(locate(file)) ? locate(file) : file);
+  if (task !== "custom" || !file) return findTask(task);
+  return findTask(existsSync(locate(file)) ? locate(file) : file, ROWS_TASKS);
 }
 
 /** Runs every arm of an experiment file into `out`, and writes tables, plots and a page that compare them. */
