@@ -1,52 +1,20 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { openNotes } from "../engine/open-notes.js";
 import type { Encoding, InputShape, Lesson, Row } from "../engine/task.js";
-import type { Exam, Subject, SubjectOptions } from "../evaluation/benchmark.js";
-import { readCases, scoreCases } from "../evaluation/cases.js";
+import type { Exam, GoldOptions } from "../evaluation/benchmark.js";
 import { type Index, openIndex } from "../indexing/open-index.js";
 import { ENCODER_FILE, ENCODER_FORMAT_VERSION, LINK_OUTPUTS, type WEIGHTS } from "../models/encoder/encoder-file.js";
 import { openEncoder } from "../models/encoder/open-encoder.js";
 import type { ModelInput } from "../models/onnx-runtime.js";
-import { cached, groupBy, mean, sum } from "../platform/collections.js";
+import { cached, mean, sum } from "../platform/collections.js";
 import { RefusedError } from "../platform/errors.js";
 import { openPrivateFile } from "../platform/files/private-file.js";
 import { jsonFile, jsonLines } from "../platform/json.js";
-import { LARGE_TASKS } from "../tasks/built-in-tasks.js";
-import { findTask } from "../tasks/find-task.js";
+import { findTask } from "../tasks/built-in-tasks.js";
 import type { Trainer } from "./open-trainer.js";
 import { deviation, formatEncoder, median, type TrainedEncoder } from "./results.js";
 import { checkLeast, DEFAULT_BASE, DEFAULTS, type OptimiserOptions, type TrainingOptions } from "./training-options.js";
 import { shortName, writeModelFolder } from "./write-model-folder.js";
-
-/** `name` is `relations`, a built-in task or a YAML file. */
-export async function openSubject(name: string, index: Index, options: SubjectOptions): Promise<Subject> {
-  const own = await LARGE_TASKS.get(name)?.training?.();
-  if (own) return own.openSubject(index, options);
-  const found = await findTask(name);
-  const { encoding } = await (await found.task()).openTask(index, options);
-  const { benchmark } = await found.benchmark();
-  return {
-    task: found.name,
-    encoding,
-    openInput: (await found.input?.()) ?? openNotes,
-    async readGold(paths, split, limit) {
-      const { all, cases, notes, targets } = await readCases(benchmark, paths, { ...options, index, split, limit });
-      const lessons = Array.from(groupBy(cases, ({ note }) => note.id).values(), (own) => ({
-        tagged: index.mapper.tag(own[0].note),
-        rows: own.flatMap(benchmark.rowsOf),
-        targets: targets.get(own[0].note.id),
-      }));
-      const score: Exam["score"] = (rows) => {
-        const { groups, scores } = scoreCases(benchmark, rows, { all, cases, index });
-        // The rest count things, such as short forms.
-        const shares = Object.entries(scores).filter(([, score]) => score <= 1);
-        return { F1: groups[groups.length - 1].f1, ...Object.fromEntries(shares) };
-      };
-      return { lessons, exam: { description: benchmark.description, notes, targets, score } };
-    },
-  };
-}
 
 const INPUTS_CHECKED = 8;
 
@@ -96,7 +64,10 @@ async function checkExport(folder: string, task: string, inputs: readonly ModelI
   return agreement;
 }
 
-export interface EncoderTrainingOptions extends TrainingOptions, OptimiserOptions, SubjectOptions {
+export interface EncoderTrainingOptions
+  extends TrainingOptions,
+    OptimiserOptions,
+    Omit<GoldOptions, "split" | "limit"> {
   /** The index's folder. */
   index?: string;
   /** The encoder to start from: a name on the hub, or a folder. */
@@ -196,6 +167,13 @@ export interface FinetuneOptions extends EncoderTrainingOptions {
   limit?: number;
 }
 
+/** `name` is `relations`, a built-in task or a YAML file. */
+export async function openTraining(name: string, index: Index, options: EncoderTrainingOptions) {
+  const task = await findTask(name);
+  if (!task.loadTraining) throw new RefusedError(`An encoder cannot learn the task "${name}".`);
+  return { task: task.name, ...(await task.loadTraining(index, options)) };
+}
+
 /** Writes the encoder that learns what `prepare` gives. Faults in the labels show before Python is set up. */
 export async function trainEncoder(options: EncoderTrainingOptions, prepare: (index: Index) => Promise<Dataset>) {
   checkLeast(options, { seeds: 1, seed: 0, epochs: 1, window: 96, batchTokens: 1, processes: 1 });
@@ -212,9 +190,9 @@ export async function trainEncoder(options: EncoderTrainingOptions, prepare: (in
 export function finetune(gold: readonly string[], options: FinetuneOptions): Promise<TrainedEncoder> {
   const { test, limit } = options;
   return trainEncoder(options, async (index) => {
-    const { task, encoding, readGold } = await openSubject(options.task, index, options);
-    const { lessons } = await readGold(gold, test ? "all" : "development", limit);
-    const { exam } = await readGold(test ? [test] : gold, test ? "all" : "held-out", limit);
+    const { task, encoding, readExamples } = await openTraining(options.task, index, options);
+    const { lessons } = await readExamples(gold, { split: test ? "all" : "development", limit });
+    const { exam } = await readExamples(test ? [test] : gold, { split: test ? "all" : "held-out", limit });
     const unseen = new Set(exam.notes.map(({ text }) => text));
     const others = lessons.filter(({ tagged }) => !unseen.has(tagged.note.text));
     if (others.length === 0) throw new RefusedError("Every note to learn from is also among those to score on.");

@@ -5,7 +5,7 @@ import { afterEach, describe, expect, it, vi } from "vitest";
 import { loadOntology } from "../../src/indexing/manage/load-ontology.js";
 import { createOntologyRetriever, embedOntology, searchSemantic } from "../../src/indexing/manage/semantic-search.js";
 import { openIndex } from "../../src/indexing/open-index.js";
-import { openRelationModelReader } from "../../src/tasks/drugs/model/open-relation-model-reader.js";
+import { openRelationModelReader } from "../../src/tasks/drugs/model/read-relations-with-model.js";
 import { serve } from "../models/serve.js";
 import { descriptor, descriptorId, mesh } from "../ontology/releases.js";
 import { writeFiles } from "../write-files.js";

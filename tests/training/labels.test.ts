@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { documentEncoding } from "../../src/engine/encoding/document-encoding.js";
-import { extractTask } from "../../src/tasks/extract-task.js";
+import { extractTask } from "../../src/tasks/run.js";
 import { agreementExam, cutStatistic, readLabels, readRun, selectLabels } from "../../src/training/distill.js";
 import { deviation, median } from "../../src/training/results.js";
 import { createWordCounter } from "../../src/training/train-vocabulary.js";

@@ -1,7 +1,8 @@
-import { openPatients, type PatientOptions } from "../../engine/open-patients.js";
+import { sizeOfItem } from "../../engine/map-work.js";
+import { openPatients, type PatientOptions } from "../../engine/open-notes.js";
 import { indexSetup } from "../../engine/open-worker.js";
 import type { Index } from "../../indexing/open-index.js";
-import type { InputFailure, Patient } from "../../input/note.js";
+import type { InputFailure } from "../../input/note.js";
 import { RefusedError } from "../../platform/errors.js";
 import { counted } from "../../platform/format.js";
 import { openDecisionLog } from "./decisions/decision-log.js";
@@ -17,11 +18,6 @@ export interface AdmissionOptions extends PatientOptions {
   includeDeceased?: boolean;
 }
 
-const FACT_SIZE = 100;
-
-export const sizeOfPatient = ({ notes, facts = [] }: Patient): number =>
-  notes.reduce((size, { text }) => size + text.length, facts.length * FACT_SIZE);
-
 /** The patients to screen, and an account of who and what was left out, which fills as they are read. */
 export function admitPatients(
   paths: readonly string[],
@@ -30,7 +26,7 @@ export function admitPatients(
 ) {
   const account: { failures: InputFailure[]; deceased: Deceased[] } = { failures: [], deceased: [] };
   const incomplete = new Set<string | undefined>();
-  const everyone = openPatients(paths, indexSetup(index, options).stamp, {
+  const everyone = openPatients(paths, indexSetup(index, options), {
     ...options,
     facts: options.facts ?? [],
     onFailure(failure) {
@@ -46,7 +42,7 @@ export function admitPatients(
     let read = 0;
     for await (const patient of admitted) {
       factTally.add(patient);
-      read += sizeOfPatient(patient);
+      read += sizeOfItem(patient);
       const brief = read > CHARACTERS_KEPT_WHOLE && !incomplete.has(patient.id);
       yield { ...patient, brief, includeDeceased: options.includeDeceased, hasDecisions: decided.has(patient.id) };
     }
