@@ -1,23 +1,30 @@
 import type { Note } from "../input/note.js";
 import { type Concept, GROUPS, type Group } from "../ontology/concept.js";
 import type { Ontology } from "../ontology/ontology.js";
+import { append } from "../platform/collections.js";
 import type { PhraseTable } from "../text/phrase-table.js";
 import type { Sentence } from "../text/sentence.js";
 import { type Tokens, tokenize } from "../text/tokenize.js";
-import { createQualifier } from "./create-qualifier.js";
+import { createScoper } from "./context/create-scoper.js";
+import { applyEffect } from "./context/load-cue-rules.js";
 import { findDeath } from "./find-death.js";
 import { findForeignText } from "./find-foreign-text.js";
 import { createRespeller } from "./lexicon/create-respeller.js";
 import type { Lexicon } from "./lexicon/lexicon.js";
 import { AFTER_NON, createWordReader, RESPELLED } from "./lexicon/words.js";
 import { createSentenceMatcher } from "./matching/create-sentence-matcher.js";
-import type { Match, Passage } from "./matching/match.js";
+import type { Match, NameContext, Passage } from "./matching/match.js";
 import { mayBeRead } from "./matching/read-term.js";
-import { createMention, type Mention, type TaggedNote } from "./mention.js";
+import { byPosition, createMention, isForeign, type Mention, type TaggedNote } from "./mention.js";
+import { mentionsBeside } from "./qualifiers.js";
 import { isOnlyHeading, splitSentences } from "./sections.js";
 import { createDisambiguator } from "./senses/create-disambiguator.js";
 import { settleByNote } from "./senses/create-sense-choosers.js";
 import { DefinedAbbreviations } from "./senses/defined-abbreviations.js";
+import { createIntakeReader } from "./values/create-intake-reader.js";
+import { createMeasurer } from "./values/create-measurer.js";
+import { createStageFinder, settleStage } from "./values/create-stage-finder.js";
+import { anchorOf, dateOfEvent, findDates, findHeaderDates, type NoteAnchor } from "./values/find-dates.js";
 
 export interface MapperOptions {
   ontology: Ontology;
@@ -31,6 +38,8 @@ export interface MapperOptions {
 export interface Mapper {
   /** `ownTerms` are phrases outside the ontology, such as a protocol defines. */
   tag(note: Note, ownTerms?: PhraseTable<Concept>): TaggedNote;
+  /** Tags the name in a row of a table. */
+  tagName(name: string, context: NameContext, ownTerms?: PhraseTable<Concept>): TaggedNote;
   /** For a note that was tagged without them. */
   addOwnTerms(tagged: TaggedNote, ownTerms: PhraseTable<Concept>): void;
 }
@@ -59,12 +68,12 @@ export function createMapper({ ontology, lexicon, rules, groups = CLINICAL_GROUP
   const match = createSentenceMatcher(ontology, lexicon, createDisambiguator({ ontology, lexicon, groups, respell }));
   const { qualify, addOwnTerms } = createQualifier({ ontology, rules });
 
-  function findMentions(tokens: Tokens, sentences: Sentence[]): Mention[] {
+  function findMentions(tokens: Tokens, sentences: Sentence[], row?: NameContext): Mention[] {
     const mentions: Mention[] = [];
     const defined = new DefinedAbbreviations();
     for (let index = 0; index < sentences.length; index++) {
       const sentence = sentences[index];
-      const passage = { tokens, sentence, words: readWords(tokens, sentence.firstToken, sentence.lastToken) };
+      const passage = { tokens, sentence, words: readWords(tokens, sentence.firstToken, sentence.lastToken), row };
       let matches = match(passage, defined.usesIn(passage));
       if (defined.learn(passage, matches)) matches = match(passage, defined.usesIn(passage));
       for (const found of matches) {
@@ -78,18 +87,114 @@ export function createMapper({ ontology, lexicon, rules, groups = CLINICAL_GROUP
     return mentions;
   }
 
+  function tag(note: Note, ownTerms?: PhraseTable<Concept>, row?: NameContext): TaggedNote {
+    const tokens = tokenize(note.text);
+    const sentences = splitSentences(tokens, row?.section);
+    const tagged: TaggedNote = { note, tokens, sentences, mentions: findMentions(tokens, sentences, row) };
+    tagged.foreign = findForeignText(tagged);
+    tagged.death = findDeath(tagged);
+    qualify(tagged);
+    tagged.mentions = tagged.mentions.filter((mention) => !isOnlyHeading(tagged, mention));
+    if (ownTerms) addOwnTerms(tagged, ownTerms);
+    return tagged;
+  }
+
   return {
+    tag: (note, ownTerms) => tag(note, ownTerms),
+    tagName: (text, context, ownTerms) => tag({ id: "", patient: "", text }, ownTerms, context),
     addOwnTerms,
-    tag(note, ownTerms) {
-      const tokens = tokenize(note.text);
-      const sentences = splitSentences(tokens);
-      const tagged: TaggedNote = { note, tokens, sentences, mentions: findMentions(tokens, sentences) };
-      tagged.foreign = findForeignText(tagged);
-      tagged.death = findDeath(tagged);
-      qualify(tagged);
-      tagged.mentions = tagged.mentions.filter((mention) => !isOnlyHeading(tagged, mention));
-      if (ownTerms) addOwnTerms(tagged, ownTerms);
-      return tagged;
-    },
   };
+}
+
+/** The mentions of a caller's own phrases, by sentence. */
+function findOwnTerms({ tokens, sentences }: TaggedNote, terms: PhraseTable<Concept>): Map<number, Mention[]> {
+  const found = new Map<number, Mention[]>();
+  for (let index = 0; index < sentences.length; index++) {
+    const { firstToken, lastToken } = sentences[index];
+    for (let at = firstToken; at <= lastToken; at++) {
+      const phrase = terms.longestAt(tokens, at, lastToken + 1);
+      if (!phrase) continue;
+      for (const concept of phrase.values)
+        append(found, index, createMention(tokens, at, phrase.lastToken, index, concept));
+      at = phrase.lastToken;
+    }
+  }
+  return found;
+}
+
+/** An event dated further back than this is history, as in ConText. */
+const RECENT_DAYS = 14;
+
+/** English cues say nothing of a term in "niega NSTEMI", so it keeps its concept and no more. */
+function markForeignUncertain(tagged: TaggedNote, mentions: readonly Mention[]): void {
+  for (const mention of tagged.foreign ? mentions : []) {
+    if (!isForeign(tagged, mention)) continue;
+    const { firstToken, lastToken, sentence, concept, candidates, inexact, nested } = mention;
+    const bare = createMention(tagged.tokens, firstToken, lastToken, sentence, concept);
+    Object.assign(mention, bare, { candidates, inexact, nested, uncertain: true });
+  }
+}
+
+/** Fills in each mention's context, date and results. `rules` is the path of a user's table of further cues. */
+function createQualifier({ ontology, rules }: { ontology: Ontology; rules?: string }) {
+  const scope = createScoper(rules);
+  const { mayHaveResult, measure } = createMeasurer(ontology);
+  const findStages = createStageFinder(ontology);
+  const intakeOf = createIntakeReader(ontology);
+
+  /** Gives the mentions in `lists` their context and dates, and returns the sentence's dates. */
+  function applyContext(tagged: TaggedNote, index: number, terms: Mention[], lists: Mention[][], anchor: NoteAnchor) {
+    const { tokens, sentences } = tagged;
+    const sentence = sentences[index];
+    scope(tagged, index, terms, lists);
+    const dates = findDates(tokens, sentence, anchor);
+    for (const mention of dates.length > 0 ? lists.flat() : []) {
+      const date = dateOfEvent(tokens, sentence, mention, dates);
+      mention.date = date;
+      const isPast = date && anchor.isDated && date.latest < anchor.today - RECENT_DAYS && mention.status !== "active";
+      if (isPast) applyEffect(mention, "historical", date.start, date.end);
+    }
+    return dates;
+  }
+
+  function qualify(tagged: TaggedNote): void {
+    const { note, tokens, sentences, mentions } = tagged;
+    const anchor = anchorOf(note);
+    const added: Mention[] = [];
+    let next = 0;
+    for (let index = 0; index < sentences.length; index++) {
+      const stated = intakeOf.amount(tagged, index);
+      const terms: Mention[] = [];
+      const phrases: Mention[] = stated ? [stated] : [];
+      while (next < mentions.length && mentions[next].sentence === index) terms.push(mentions[next++]);
+      const stages = findStages(tagged, index, terms);
+      if (stages) phrases.push(...stages.map(({ mention }) => mention));
+      if (terms.length + phrases.length === 0) continue;
+      if (stated || stages) phrases.sort(byPosition);
+      const dates = applyContext(tagged, index, terms, phrases.length > 0 ? [terms, phrases] : [terms], anchor);
+      if (terms.some(mayHaveResult)) {
+        const columns = findHeaderDates(tokens, sentences, index, anchor);
+        added.push(...measure({ tokens, sentence: sentences[index], dates, columns }, terms));
+      }
+      if (stages) added.push(...stages.map(settleStage));
+      const intake = intakeOf.settle(tagged, stated, terms);
+      if (intake) added.push(intake);
+    }
+    if (added.length > 0) tagged.mentions = mentions.concat(added).sort(byPosition);
+    markForeignUncertain(tagged, tagged.mentions);
+  }
+
+  /** Adds the mentions of `ownTerms` to a qualified note, and leaves the others as they are. */
+  function addOwnTerms(tagged: TaggedNote, ownTerms: PhraseTable<Concept>): void {
+    const found = findOwnTerms(tagged, ownTerms);
+    if (found.size === 0) return;
+    const anchor = anchorOf(tagged.note);
+    for (const [index, own] of found) {
+      applyContext(tagged, index, mentionsBeside(own[0], tagged), [own], anchor);
+      markForeignUncertain(tagged, own);
+    }
+    tagged.mentions = tagged.mentions.concat([...found.values()].flat()).sort(byPosition);
+  }
+
+  return { qualify, addOwnTerms };
 }

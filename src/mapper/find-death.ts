@@ -1,13 +1,55 @@
 import { firstWhere } from "../text/first-where.js";
-import { loadWordLists, readPhrases } from "../text/load-phrase-table.js";
+import { loadPhraseTable, loadWordLists, readPhrases } from "../text/load-phrase-table.js";
 import { PERIOD } from "../text/marks.js";
-import { PhraseTable } from "../text/phrase-table.js";
+import { PhraseTable, wordSet } from "../text/phrase-table.js";
 import { type Sentence, sentenceAt } from "../text/sentence.js";
-import { CAPITALISED, LINE_START, type Tokens, UPPER_CASE, WORD } from "../text/tokenize.js";
-import { wordSet } from "../text/word-set.js";
-import { type DeathCue, deathCues, has, showsLife } from "./death-cues.js";
+import { CAPITALISED, covers, LINE_START, type Tokens, tokenize, UPPER_CASE, WORD } from "../text/tokenize.js";
 import { isForeign, type StatedDeath, type TaggedNote } from "./mention.js";
 import { anchorOf, type FoundDate, findDates } from "./values/find-dates.js";
+import { wordsForPeople } from "./words-for-people.js";
+
+type Subject = "patient" | "he" | "she" | "person" | "other" | "thing" | "test" | "not own" | "another's";
+type Link = "news" | "filler" | "denies" | "joins" | "describes" | "follows" | "settles" | "nothing";
+type Sign = "deathbed" | "supposed" | "unreal" | "unsure" | "taken back" | "blank" | "mourning" | "speaks" | "alive";
+
+interface Meaning {
+  /** ontology/rules/death-context.tsv explains each. */
+  role: Subject | Link | Sign;
+  pronoun?: "he" | "she";
+}
+
+interface DeathCue extends Meaning {
+  first: number;
+  last: number;
+}
+
+let table: PhraseTable<Meaning> | undefined;
+
+function loadCues(): PhraseTable<Meaning> {
+  const cues = loadPhraseTable("death-context.tsv", ({ role }) => ({ role }) as Meaning);
+  const [men, women] = [wordsForPeople("male"), wordsForPeople("female")];
+  for (const word of wordsForPeople())
+    cues.add(word, { role: "other", pronoun: men.includes(word) ? "he" : women.includes(word) ? "she" : undefined });
+  return cues;
+}
+
+/** The words that bear on a death, in order. */
+function deathCues(tokens: Tokens): DeathCue[] {
+  table ??= loadCues();
+  const cues: DeathCue[] = [];
+  for (let first = 0; first < tokens.count; first++) {
+    const phrase = table.longestAt(tokens, first);
+    if (!phrase) continue;
+    for (const { role, pronoun } of phrase.values) cues.push({ role, pronoun, first, last: phrase.lastToken });
+    first = phrase.lastToken;
+  }
+  return cues;
+}
+
+const has = (cues: readonly DeathCue[], ...roles: DeathCue["role"][]): boolean =>
+  cues.some(({ role }) => roles.includes(role));
+
+const showsLife = (cues: readonly DeathCue[]): boolean => has(cues, "speaks", "alive");
 
 type Verb = "died" | "expired" | "may have died" | "passed";
 type Role = Verb | "time label" | "short label" | "status" | "label" | "record" | "hint" | "nothing";
@@ -41,14 +83,9 @@ const VERBS = new Set<Role>(["died", "expired", "may have died", "passed"]);
 const CLOCK =
   /^[^.\n\d]{0,30}?(?:[\d/-]{3,10},? [^.\n\d]{0,6}?)?(?:\b(?!00:00)[012]?\d:[0-5]\d\b|(?:\bat|@|^:?) *[012]\d[0-5]\d\b|\b\d\d? ?[ap]\.?m\b)/i;
 const frames = loadWordLists("death-frames.tsv");
-const anyOf = (list: string) =>
-  `(?:${frames
-    .phrases(list)
-    .join("|")
-    .replace(/[^\w |]/g, "\\$&")})`;
-const TIME_OR_DATE = new RegExp(`^[ \\t:,=-]*(?:${anyOf("before time")} *)*(?:\\d|[a-z]{3,9}\\.? \\d)`, "i");
-const MAY_BE_DEATHBED = new RegExp(`^ *(?:[.,@]|at\\b|on\\b|${anyOf("after passed")}|\\d+/)`, "i");
-const GIVES_CAUSE = new RegExp(`^ ${anyOf("cause")} `, "i");
+const TIME_OR_DATE = new RegExp(`^[ \\t:,=-]*(?:${frames.anyOf("before time")} *)*(?:\\d|[a-z]{3,9}\\.? \\d)`, "i");
+const MAY_BE_DEATHBED = new RegExp(`^ *(?:[.,@]|at\\b|on\\b|${frames.anyOf("after passed")}|\\d+/)`, "i");
+const GIVES_CAUSE = new RegExp(`^ ${frames.anyOf("cause")} `, "i");
 const ADJECTIVES = frames.set("adjective");
 const EMPTY_BOX = /(?:\[ ?\]|\( ?\)|☐|_) *$/;
 const ASKS = /^[^.\n]*(?:\?|:(?!\d\d))/;
@@ -153,11 +190,8 @@ function mayTell(death: DeathMention): boolean {
   const { text, starts, flags } = tagged.tokens;
   if (EMPTY_BOX.test(text.slice(Math.max(0, starts[first] - 6), starts[first]))) return false;
   // "He could not be weaned, and died" has a clause of its own, but "if he worsened and died" has not.
-  const clause = between(
-    cues,
-    before.findLast((cue) => cue.role === "joins")?.first ?? death.sentence.firstToken,
-    last,
-  );
+  const joint = before.findLast((cue) => cue.role === "joins");
+  const clause = between(cues, joint?.first ?? death.sentence.firstToken, last);
   if (has(clause, "taken back") || clause.some((cue) => cue.role === "unreal" && cue.last < first)) return false;
   if (has(before, "supposed") || leadOf(death).lead?.role === "denies") return false;
   if (role === "label" || ASKS.test(rest)) {
@@ -206,7 +240,7 @@ function isFirm(death: DeathMention): boolean {
   const hasCause = role === "died" && GIVES_CAUSE.test(rest);
   const isKnown = (at: number) =>
     after.some((cue) => cue.first <= at && at <= cue.last && has([cue], "settles", "follows")) ||
-    (date && date.firstToken <= at && at <= date.lastToken) ||
+    (date && covers(date, at)) ||
     (hasCause && tagged.mentions.some(({ start, end }) => start <= starts[at] && starts[at] < end));
   for (let at = last + 1; at <= sentence.lastToken; at++) if (flags[at] & WORD && !isKnown(at)) return false;
   return isDated || hasCause || has(after, "settles") || ENDS_PARAGRAPH.test(rest);
@@ -252,16 +286,8 @@ export function findDeath(tagged: TaggedNote): StatedDeath | undefined {
     );
     const before = between(cues, sentence.firstToken, first - 1);
     const after = between(cues, last + 1, sentence.lastToken);
-    const death = {
-      ...word,
-      tagged,
-      sentence,
-      cues,
-      before,
-      after,
-      date,
-      daysAgo: date && anchor.today - date.earliest,
-    };
+    const daysAgo = date && anchor.today - date.earliest;
+    const death = { ...word, tagged, sentence, cues, before, after, date, daysAgo };
     if (!mayTell(death)) continue;
     const firm = isFirm(death);
     if (!firm && found?.isFirm) continue;
@@ -269,4 +295,15 @@ export function findDeath(tagged: TaggedNote): StatedDeath | undefined {
     found = { start: sentence.start, end: Math.max(sentence.end, tokens.ends[last]), isFirm: firm, latest };
   }
   return found;
+}
+
+/** What a note that may follow a death shows of the patient. */
+export function signsOfLife(text: string) {
+  const cues = deathCues(tokenize(text));
+  return {
+    isMourning: has(cues, "mourning"),
+    mayLive: showsLife(cues),
+    // Where a relative is on the phone, "she reports" shows nothing.
+    isAlive: has(cues, "other") && has(cues, "news") ? has(cues, "alive") : showsLife(cues),
+  };
 }

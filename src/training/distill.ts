@@ -1,29 +1,113 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { hashFile } from "../engine/hash-files.js";
+import { hashFile } from "../engine/manifest.js";
 import type { NoteInput } from "../engine/open-notes.js";
-import { readRows } from "../engine/rows/row-file.js";
+import { readRows } from "../engine/rows/row-files.js";
 import type { Encoding, Lesson, Row } from "../engine/task.js";
-import type { Exam, Subject } from "../evaluation/benchmark.js";
+import type { Exam } from "../evaluation/benchmark.js";
 import { precisionRecall } from "../evaluation/precision-recall.js";
 import { seededOrder } from "../evaluation/split.js";
 import type { Index } from "../indexing/open-index.js";
 import type { Note } from "../input/note.js";
 import type { NoteOptions } from "../input/note-options.js";
 import { chooseEmbeddingModel } from "../models/embedding/choose-embedding-model.js";
-import type { EmbeddingOptions } from "../models/embedding/embedding-model.js";
+import { type EmbeddingModel, type EmbeddingOptions, embedUnitVectors } from "../models/embedding/embedding-model.js";
+import { groupBy, sum } from "../platform/collections.js";
 import { RefusedError } from "../platform/errors.js";
 import { readText } from "../platform/files/read-text.js";
 import { parseObject } from "../platform/json.js";
-import { LARGE_TASKS } from "../tasks/built-in-tasks.js";
-import { type EncoderTrainingOptions, trainEncoder } from "./finetune.js";
-import type { TrainedEncoder } from "./format-results.js";
-import { openSubject } from "./open-subject.js";
-import { selectLabels } from "./select-labels.js";
-import { DEFAULTS } from "./training-options.js";
+import { builtInTask } from "../tasks/built-in-tasks.js";
+import type { Training } from "../tasks/task.js";
+import { type EncoderTrainingOptions, openTraining, trainEncoder } from "./finetune.js";
+import type { TrainedEncoder } from "./results.js";
+import { DEFAULTS, type TrainingOptions } from "./training-options.js";
 
-/** Where there is no gold: how far the student says what its teacher said. */
+const MOST_NEIGHBOURS = 20;
+
+function distance(a: Float32Array, b: Float32Array): number {
+  let squares = 0;
+  for (let at = 0; at < a.length; at++) squares += (a[at] - b[at]) ** 2;
+  return Math.sqrt(squares);
+}
+
+/**
+ * For each item, by how many standard deviations its nearest neighbours disagree with its label more than chance would
+ * have them. Low is clean. An item with which no neighbour disagrees has minus infinity.
+ */
+export function cutStatistic(items: readonly { vector: Float32Array; label: string }[]): number[] {
+  const byLabel = groupBy(items, ({ label }) => label);
+  // In a small group, twenty neighbours would be everyone.
+  const count = Math.min(MOST_NEIGHBOURS, Math.ceil(Math.sqrt(items.length)));
+  return items.map((item) => {
+    const neighbours = items
+      .filter((other) => other !== item)
+      .map(({ vector, label }) => ({ weight: 1 / (1 + distance(item.vector, vector)), label }))
+      .sort((a, b) => b.weight - a.weight)
+      .slice(0, count);
+    const weights = neighbours.map(({ weight }) => weight);
+    const cut = sum(neighbours.map(({ weight, label }) => (label === item.label ? 0 : weight)));
+    if (cut === 0) return Number.NEGATIVE_INFINITY;
+    const share = (byLabel.get(item.label)?.length ?? 0) / items.length;
+    const variance = share * (1 - share) * sum(weights.map((weight) => weight ** 2));
+    return (cut - (1 - share) * sum(weights)) / Math.sqrt(variance);
+  });
+}
+
+const CHARACTERS_BESIDE = 100;
+/** Neighbours are sought within blocks of about this many labels, so that time grows only with their number. */
+const BLOCK = 2000;
+
+/** The words around what a row is about, or else the start of its note. */
+function contextOf({ spans: [first], target = first }: Row, text: string): string {
+  const { start = 0, end = 10 * CHARACTERS_BESIDE } = target ?? {};
+  const [from, to] = [Math.min(start, first?.start ?? start), Math.max(end, first?.end ?? end)];
+  return text.slice(Math.max(0, from - CHARACTERS_BESIDE), to + CHARACTERS_BESIDE);
+}
+
+/** Marks as doubtful the rows that have no answer, and all but the cleanest `keep` of the rest. */
+export async function selectLabels(
+  lessons: readonly Lesson[],
+  encoding: Encoding,
+  { keep, embedder, signal, onStep }: { keep: number; embedder: EmbeddingModel } & Omit<TrainingOptions, "out">,
+) {
+  const claims = lessons.flatMap(({ rows, tagged: { note } }) =>
+    rows.flatMap((row) => {
+      const { group, label } = encoding.claimOf(row, note.text);
+      return row.value === null || label === null ? [] : { row, text: note.text, group, label };
+    }),
+  );
+  const scored: { row: Row; score: number }[] = [];
+  for (const group of keep < 1 ? groupBy(claims, (claim) => claim.group).values() : []) {
+    if (group.every(({ label }) => label === group[0].label)) continue;
+    const blocks = Math.ceil(group.length / BLOCK);
+    for (let number = 0; number < blocks; number++) {
+      onStep?.("Choosing labels", scored.length, claims.length);
+      const block = group.filter((_, at) => at % blocks === number);
+      const texts = block.map(({ row, text }) => contextOf(row, text));
+      const vectors = await embedUnitVectors(embedder, texts, { purpose: "document", signal });
+      const scores = cutStatistic(block.map(({ label }, at) => ({ label, vector: vectors[at] })));
+      scored.push(...block.map(({ row }, at) => ({ row, score: scores[at] })));
+    }
+  }
+  const worst = scored.filter(({ score }) => Number.isFinite(score)).sort((a, b) => b.score - a.score);
+  const cut = worst.slice(0, Math.round((1 - keep) * claims.length));
+  const kept = new Set(claims.map(({ row }) => row));
+  for (const { row } of cut) kept.delete(row);
+  const labels = lessons.flatMap(({ rows }) => rows).length;
+  return {
+    selection: { labels, ungrounded: labels - claims.length, cut: cut.length },
+    lessons: lessons.map(
+      (lesson): Lesson => ({
+        ...lesson,
+        rows: lesson.rows.filter((row) => kept.has(row)),
+        doubtful: lesson.rows.filter((row) => !kept.has(row)),
+      }),
+    ),
+  };
+}
+
+/** Where there is no gold, the student is scored by its agreement with the teacher. */
 export function agreementExam(lessons: readonly Lesson[], { keysOf }: Encoding): Exam {
   return {
     description: "Agreement with the teacher, which is not accuracy.",
@@ -62,7 +146,7 @@ const MANIFEST = z.object({
   failedNotes: z.array(z.object({ note: z.string() })).default([]),
 });
 
-export type FinishedRun = z.infer<typeof MANIFEST> & { folder: string; task: string };
+type FinishedRun = z.infer<typeof MANIFEST> & { folder: string; task: string };
 
 export function readRun(folder: string): FinishedRun {
   const path = join(folder, "manifest.json");
@@ -80,10 +164,9 @@ export function readRun(folder: string): FinishedRun {
 /** The rows of those notes that the run is known to have read in full. */
 export async function readLabels(run: FinishedRun, notes: readonly Note[]): Promise<Map<string, Row[]>> {
   const { folder, task, counts, failedNotes } = run;
-  const own = await LARGE_TASKS.get(task)?.training?.();
-  const rows = await (own ? own.readRunRows(folder, notes) : readRows(folder, task, notes));
+  const rows = await (builtInTask(task)?.readRows?.(folder, notes) ?? readRows(folder, task, notes));
   const failed = new Set(failedNotes.map(({ note }) => note));
-  // A run does not list the notes in which it found nothing. Among other notes, silence would teach a falsehood.
+  // A note with no rows is a true negative only if the run read it, which is known only if the counts agree.
   const areAllRead = notes.length === counts.notes;
   return new Map(
     notes.flatMap(({ id }) => {
@@ -107,18 +190,18 @@ export interface DistillOptions extends EncoderTrainingOptions, NoteOptions, Emb
 const SHARE_HELD_OUT = 0.1;
 
 /** The run's notes, each with the teacher's rows. */
-async function readLessons(run: FinishedRun, subject: Subject, { mapper }: Index, options: DistillOptions) {
+async function readLessons(run: FinishedRun, training: Training, { mapper }: Index, options: DistillOptions) {
   const { paths, ...asRead } = run.input ?? {};
   const input = options.input?.length ? options.input : paths;
   const known: Omit<Lesson, "rows">[] = [];
   if (input) {
     const chosen = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
-    const { notes } = subject.openInput(input, { ...asRead, hypothesis: run.hypothesis, ...chosen });
+    const { notes } = training.openInput(input, { ...asRead, hypothesis: run.hypothesis, ...chosen });
     for await (const note of notes) known.push({ tagged: mapper.tag(note) });
   } else if (!options.gold) {
     throw new RefusedError(`${run.folder} does not say where its notes are. Name them after it, or give its \`gold\`.`);
   }
-  const given = input || !options.gold ? known : (await subject.readGold([options.gold], "all")).lessons;
+  const given = input || !options.gold ? known : (await training.readExamples([options.gold], {})).lessons;
   const notes = given.map(({ tagged }) => tagged.note);
   const labels = await readLabels(run, notes);
   return given.flatMap(({ tagged, targets }): Lesson | [] => {
@@ -128,8 +211,8 @@ async function readLessons(run: FinishedRun, subject: Subject, { mapper }: Index
 }
 
 /** Gold where there is some, and otherwise the teacher's own answers for a tenth of the patients. */
-async function chooseExam(lessons: readonly Lesson[], { readGold, encoding }: Subject, gold?: string) {
-  if (gold) return (await readGold([gold], "held-out")).exam;
+async function chooseExam(lessons: readonly Lesson[], { readExamples, encoding }: Training, gold?: string) {
+  if (gold) return (await readExamples([gold], { split: "held-out" })).exam;
   const patients = seededOrder(
     lessons.map(({ tagged }) => tagged.note.patient),
     "distill",
@@ -148,11 +231,11 @@ export async function distill(folder: string, options: DistillOptions): Promise<
     throw new RefusedError(`Give the same \`inventory\` as ${folder} was run with.`);
   }
   return trainEncoder(options, async (index) => {
-    const subject = await openSubject(options.task ?? run.task, index, options);
-    const { task, encoding } = subject;
+    const training = await openTraining(options.task ?? run.task, index, options);
+    const { task, encoding } = training;
     if (task !== run.task) throw new RefusedError(`${folder} is a run of "${run.task}", not of "${task}".`);
-    const all = await readLessons(run, subject, index, options);
-    const exam = await chooseExam(all, subject, options.gold);
+    const all = await readLessons(run, training, index, options);
+    const exam = await chooseExam(all, training, options.gold);
     const [patients, texts] = (["patient", "text"] as const).map((key) => new Set(exam.notes.map((note) => note[key])));
     const taught = all.filter(({ tagged: { note } }) => !patients.has(note.patient) && !texts.has(note.text));
     const embedder = await chooseEmbeddingModel(options);

@@ -1,9 +1,9 @@
 import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { compare } from "../../src/tasks/compare.js";
-import { evaluateTask } from "../../src/tasks/evaluate-task.js";
-import { extractTask } from "../../src/tasks/extract-task.js";
+import { evaluateTask } from "../../src/tasks/evaluate.js";
 import { purge } from "../../src/tasks/purge.js";
+import { extractTask } from "../../src/tasks/run.js";
 import { letterModel } from "../indexing/letter-model.js";
 import { writeFiles } from "../write-files.js";
 
@@ -125,4 +125,9 @@ test("a new run, a finished one and an experiment score alike", async () => {
   const { comparison } = await compare(at("experiment.yaml"), { out: at("compared"), model });
   expect(comparison.arms.map(({ overall }) => overall.f1.value)).toEqual([groups.at(-1).f1, groups.at(-1).f1]);
   expect(comparison.arms[0].stages["model wrong"]).toBe(2);
+});
+
+test.each(["screening", "relations"])("%s has its own options and results, and is no task of rows", async (task) => {
+  await expect(extractTask(task, [], { out: writeFiles({})("out") })).rejects.toThrow(`There is no task "${task}"`);
+  await expect(evaluateTask(task, { gold: "examples/patients" })).rejects.toThrow(`There is no task "${task}"`);
 });

@@ -8,7 +8,7 @@ import { UnreadableError } from "../../platform/errors.js";
 import { readJsonLines } from "../../platform/files/read-json-lines.js";
 import { readText } from "../../platform/files/read-text.js";
 import { parseObject } from "../../platform/json.js";
-import { matchColumns } from "../../platform/tables/match-columns.js";
+import { matchColumns } from "../../platform/tables/find-header.js";
 import { readTable } from "../../platform/tables/read-table.js";
 import { isFilled } from "../../platform/tables/table-row.js";
 
@@ -72,7 +72,7 @@ async function* readRows(path: string, options: NoteOptions): AsyncGenerator<Pai
       yield { ...(Object.fromEntries(entries) as PairRow), line, fault };
     }
   } else {
-    const hint = "Give pairs a premise and a hypothesis column, or give notes --hypothesis";
+    const hint = "Give pairs a premise and a hypothesis column, or give notes `hypothesis`";
     const named = (["id", "patient"] as const).filter((column) => options[`${column}Column`]);
     const rows = readTable(path, { columns, required: ["premise", "hypothesis", ...named], hint, keepBadRows: true });
     for await (const { values, line, fault } of rows) yield { ...values, line, fault };

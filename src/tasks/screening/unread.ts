@@ -1,14 +1,11 @@
-import type { InputFailure } from "../../input/note.js";
+import { stemsOf } from "../../mapper/read-fact.js";
 import type { Group } from "../../ontology/concept.js";
 import { cached } from "../../platform/collections.js";
 import { formatCount } from "../../platform/format.js";
 import type { Unread } from "../../timeline/event.js";
-import { stemsOf } from "../../timeline/read-fact.js";
 import { type Chart, isWithin } from "./chart.js";
-import type { Criterion, NamedSet, Rule } from "./protocol/protocol.js";
-
-/** How the entry of a patient who was screened on the rest of the record begins. */
-export const PARTLY_READ = "not read: ";
+import { type Criterion, leavesOf, type NamedSet, type Rule } from "./protocol/protocol.js";
+import type { RecordFailure } from "./verdict.js";
 
 /** The groups of concepts that a kind of row is about. Diagnosis codes also tell of drugs, allergies and operations. */
 const GROUP_OF: Partial<Record<NonNullable<Unread["of"]>, Group>> = {
@@ -53,15 +50,9 @@ function bearsOnLeaf(unread: Unread, rule: Rule, chart: Chart): boolean {
 export const unreadForLeaf = (chart: Chart, rule: Rule): Unread[] =>
   chart.unread.filter((unread) => bearsOnLeaf(unread, rule, chart));
 
-function unreadFor(chart: Chart, rule: Rule): Unread[] {
-  if ("rule" in rule) return unreadFor(chart, rule.rule);
-  if ("rules" in rule) return rule.rules.flatMap((part) => unreadFor(chart, part));
-  return unreadForLeaf(chart, rule);
-}
-
 /** What is unread and might have answered a criterion. One that names nothing may turn on any text or code. */
 export function unreadForCriterion(chart: Chart, { rule, sets }: Criterion): Unread[] {
-  if (rule) return unreadFor(chart, rule);
+  if (rule) return leavesOf(rule).flatMap((leaf) => unreadForLeaf(chart, leaf));
   return chart.unread.filter((unread) => (sets.length > 0 ? sets.some((set) => mayBeIn(unread, set)) : !unread.stems));
 }
 
@@ -70,7 +61,7 @@ export function accountOfUnread(
   patient: string,
   chart: Chart,
   criteria: readonly Criterion[],
-): InputFailure | undefined {
+): RecordFailure | undefined {
   if (chart.unread.length === 0) return undefined;
   const bearing = new Set(
     criteria.flatMap((criterion) => (criterion.atVisit ? [] : unreadForCriterion(chart, criterion))),
@@ -78,5 +69,5 @@ export function accountOfUnread(
   const [first, ...more] = chart.unread.filter((unread) => bearing.has(unread) || mayBeAnything(unread));
   if (!first) return undefined;
   const others = more.length > 0 ? `, and ${formatCount(more.length)} more rows or passages` : "";
-  return { file: first.evidence.note.id, patient, reason: `${PARTLY_READ}${first.why}${others}` };
+  return { file: first.evidence.note.id, patient, reason: `not read: ${first.why}${others}`, partlyRead: true };
 }

@@ -6,10 +6,16 @@ import { cached } from "../../../platform/collections.js";
 import { splitCell } from "../../../platform/tables/read-data-table.js";
 import { createRowMatcher } from "../../../text/patterns.js";
 import type { TokenSpan } from "../../../text/span.js";
-import { isClass, MEDICATION_LISTS, type Piece, type Signatures } from "./create-signature-finder.js";
-import type { SignatureLink } from "./create-signature-linker.js";
-import { type Lexemes, type LexOptions, lex, type Mask, spanOf, wordAt } from "./lex.js";
-import type { Grammar } from "./load-grammar.js";
+import {
+  type Grammar,
+  type Lexemes,
+  type LexOptions,
+  type Mask,
+  spanOf,
+  spellSentences,
+  wordAt,
+} from "./load-grammar.js";
+import { isClass, MEDICATION_LISTS, type Piece, type SignatureLink, type Signatures } from "./signatures.js";
 
 /** Something that a drug may be given for, or may cause. */
 interface Problem extends TokenSpan, Mask {
@@ -22,14 +28,13 @@ interface Problem extends TokenSpan, Mask {
 /** A term that is only one of these words names no problem by itself: "side effects", "disease", "allergy". */
 const GENERIC = ["harm", "generic", "common", "shift", "modifier"];
 
-function byFirstToken(a: Mask, b: Mask): number {
-  return a.firstToken - b.firstToken;
-}
+const byFirstToken = (a: Mask, b: Mask): number => a.firstToken - b.firstToken;
 
 function createProblemFinder({ words, problems }: Grammar) {
   const matchRows = createRowMatcher(problems.rules);
 
-  return ({ tokens, sentences, mentions }: TaggedNote, { masks, includes }: Omit<LexOptions, "words">): Problem[] => {
+  return (tagged: TaggedNote, { masks, includes }: Omit<LexOptions, "words">): Problem[] => {
+    const { tokens, mentions } = tagged;
     const maskOf = (mention: Mention): Mask[] => {
       const { concept, measurements, firstToken, lastToken } = mention;
       if (concept?.group === "lab") {
@@ -44,7 +49,7 @@ function createProblemFinder({ words, problems }: Grammar) {
     const near = mentions.filter(
       ({ sentence, concept }) => includes?.(sentence) && concept?.group !== "drug" && concept?.group !== "anatomy",
     );
-    const lexemes = lex(tokens, sentences, {
+    const lexemes = spellSentences(tagged, {
       words,
       masks: [...masks, ...near.flatMap(maskOf)].sort(byFirstToken),
       includes,
@@ -84,18 +89,17 @@ function createCueLexer(grammar: Grammar) {
       return { firstToken, lastToken, kind };
     };
     const masks = [...drugs, ...links.map(({ value }) => value)].map(maskOf).sort(byFirstToken);
-    const continuing = new Set<number>();
-    for (const { value, drug } of links) if (value.sentence > drug.sentence) continuing.add(value.sentence);
-    const included = new Set(continuing);
-    for (const { sentence } of drugs)
-      included
-        .add(sentence)
-        .add(sentence - 1)
-        .add(sentence - 2);
+    const continuing = new Set(
+      links.flatMap(({ value, drug }) => (value.sentence > drug.sentence ? value.sentence : [])),
+    );
+    const included = new Set([
+      ...continuing,
+      ...drugs.flatMap(({ sentence }) => [sentence - 2, sentence - 1, sentence]),
+    ]);
     const includes = (sentence: number) => included.has(sentence);
     const problems = findProblems(tagged, { masks, includes });
     return {
-      lexemes: lex(tagged.tokens, tagged.sentences, {
+      lexemes: spellSentences(tagged, {
         words,
         masks: [...masks, ...problems].sort(byFirstToken),
         includes,
@@ -123,7 +127,7 @@ function* matchCue(pattern: RegExp, { lexemes, drugs, problems }: CueText): Gene
   const within = <Item>(items: Map<number, Item>, [from, to]: [number, number] = [0, 0]): Item[] => {
     const found: Item[] = [];
     for (let at = from; at < to; at++) {
-      const item = items.get(lexemes.firstTokens[at]);
+      const item = items.get(lexemes.pieces[at].firstToken);
       if (item && item !== found.at(-1)) found.push(item);
     }
     return found;
@@ -136,7 +140,7 @@ function* matchCue(pattern: RegExp, { lexemes, drugs, problems }: CueText): Gene
       problems: within(problems, value),
       words: spanOf(lexemes, ...value),
       drugs: within(drugs, drug),
-      sentence: lexemes.sentences[(drug ?? value)[0]],
+      sentence: lexemes.pieces[(drug ?? value)[0]].sentence,
     };
   }
 }
@@ -203,8 +207,7 @@ export function createCueReader(grammar: Grammar, ontology: Ontology) {
       return name !== "ADE" || !isHypothetical || signatures.isProse;
     };
     const decide = (name: string, value: CueValue, drugs: Piece[]): void => {
-      const verdicts = verdictsAt.get(value.firstToken) ?? { drugs: [], names: new Set() };
-      verdictsAt.set(value.firstToken, verdicts);
+      const verdicts = cached(verdictsAt, value.firstToken, (): Verdicts => ({ drugs: [], names: new Set() }));
       verdicts.names.add(name);
       if (name !== "ADE" && name !== "Reason") return;
       for (const drug of name === "Reason" ? sharing(drugs, value) : drugs) {
@@ -230,13 +233,8 @@ export function createCueReader(grammar: Grammar, ontology: Ontology) {
         const open = problems.filter((problem) => isOpen(problem, name));
         if (scope === "expected" && (name === "Reason" || name === "ADE")) {
           const [drug] = drugs;
-          if (
-            explained.ADE.has(drug) ||
-            explained[name].has(drug) ||
-            drug.mention?.negated ||
-            MEDICATION_LISTS.has(section)
-          )
-            continue;
+          const isExplained = explained.ADE.has(drug) || explained[name].has(drug);
+          if (isExplained || drug.mention?.negated || MEDICATION_LISTS.has(section)) continue;
           const value = open.findLast((problem) => isExpected(name, drug, problem));
           if (value) decide(name, value, drugs);
         } else if (scope === "loose") {

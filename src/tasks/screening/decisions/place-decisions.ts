@@ -1,6 +1,7 @@
 import { sha256 } from "../../../platform/sha256.js";
-import type { CitedQuote, CitedRecord } from "../ranking/cite-record.js";
+import { compareQuestions } from "../protocol/wording.js";
 import type { Decision } from "../ranking/decision.js";
+import type { CitedQuote, CitedRecord } from "../ranking/pack-patient.js";
 import type { ReportedCriterion } from "../ranking/standing.js";
 import { decisionId } from "./decision-log.js";
 import type { StoredRun } from "./review-store.js";
@@ -14,35 +15,6 @@ export function evidenceHash(
   const cited = quotes.map(([note, start, end]) => [notes[note].hash, notes[note].date, start, end].join());
   const judged = JSON.stringify([question, inverted ?? false, verdict, cited.sort()]);
   return sha256(judged).slice(0, 16);
-}
-
-const NUMBER = String.raw`(?<![\p{L}\d.,])\d+(?:[.,]\d+)*`;
-
-/** The 7 of "over 7" and of "7 to 10" is a limit. The 2 of "type 2" is part of a name. */
-const LIMIT = new RegExp(
-  String.raw`(?<=(?:[<>≤≥=]|\d\s*[-–]|\b(?:between|and|to|than|least|most|over|under|above|below))\s*)${NUMBER}` +
-    String.raw`|${NUMBER}(?=\s*(?:%|[-–]\s*\d|to\b))|${NUMBER}\s*(?:hour|day|week|month|year)s?\b`,
-  "gu",
-);
-
-const FILLER = /^(?:is|this|true|of|the|patient|an|any|has|have|had|does|did|within|in|last|past|previous)$/;
-
-function wordsOf(question: string): string[] {
-  const words = question
-    .toLowerCase()
-    .replace(LIMIT, " ")
-    .match(/[\p{L}\d]+|[<>≤≥+]/gu);
-  return (words ?? []).filter((word) => !FILLER.test(word));
-}
-
-/**
- * "MI within 6 months" and "MI in the past 3 months" are `alike`. One of "Hypertension" and "Pulmonary hypertension"
- * `adds words`, which may or may not change its subject. "Hepatitis B" and "Hepatitis C" are `different`.
- */
-function compareQuestions(one: string, other: string): "alike" | "adds words" | "different" {
-  const [fewer, more] = [wordsOf(one), wordsOf(other)].sort((a, b) => a.length - b.length);
-  if (fewer.length === 0 || fewer.some((word) => !more.includes(word))) return "different";
-  return fewer.join() === more.join() ? "alike" : "adds words";
 }
 
 type Asked = Pick<ReportedCriterion, "kind" | "question">;
@@ -74,13 +46,13 @@ export function traceDecision(
   )?.criteria;
   if (kind && question !== undefined) return { decision, before, asked: { kind, question } };
   if (before) return { decision, before, asked: before.find(isOwn) };
-  // The hash covers the question, so it gives the criterion away if the same was quoted then, or nothing was.
+  // The evidence hash covers the question, so it finds the criterion if the quotes are unchanged or there were none.
   const proven = protocol.criteria.filter((each, at) =>
     [record.verdicts[at].quotes, []].some(
       (quotes) => evidenceHash(each, { verdict: was, quotes }, record) === decision.evidenceHash,
     ),
   );
-  // It does not cover the kind, but a drafted id starts with it.
+  // The hash does not cover the kind, but a drafted id such as "E3" tells it.
   const initial = /^([IE])\d+$/.exec(criterion)?.[1].toLowerCase() ?? "";
   return { decision, asked: proven.find(isOwn) ?? proven.find((each) => each.kind.startsWith(initial)) };
 }
@@ -118,15 +90,18 @@ function placeOf(traced: Traced, record: CitedRecord, run: StoredRun): number {
   const at = criteria.findIndex(({ id }) => id === decision.criterion);
   const twins = asked ? criteria.filter((each) => isSame(each, asked)) : [];
   if (twins.includes(criteria[at])) return at;
-  // One that asked the same under another id even then has decisions of its own.
+  // A twin that the old protocol already had is another criterion, and not this one renumbered.
   const moved = twins.find((twin) => !before.some((each) => each.id === twin.id && isSame(each, twin)));
   if (moved) return criteria.indexOf(moved);
   return at >= 0 && isReworded(traced, at, record, run) ? at : -1;
 }
 
-/** Follows one patient's decisions to today's criteria: the last on each, and a count of those whose criterion is gone. */
+/** The last decision on each criterion, in the protocol's order. */
+export type Placed = (Decision | undefined)[];
+
+/** Follows one patient's decisions to today's criteria, and counts those whose criterion is gone. */
 export function placeDecisions(log: readonly Decision[], record: CitedRecord, run: StoredRun) {
-  const placed: (Decision | undefined)[] = [];
+  const placed: Placed = [];
   let orphaned = 0;
   const lines = log.map((decision) => ({ ...traceDecision(decision, record, run), id: decisionId(decision) }));
   for (const [number, line] of lines.entries()) {

@@ -1,12 +1,12 @@
+import { takeTokens } from "../../../evaluation/compare/experiment.js";
 import { seededRandom } from "../../../evaluation/compare/seeded-random.js";
-import { takeTokens } from "../../../evaluation/compare/take-tokens.js";
 import { idValue } from "../../../input/cell-value.js";
 import { USUAL_COLUMNS } from "../../../input/note-columns.js";
 import { createGrounder, type Grounder } from "../../../models/asking/create-grounder.js";
 import { estimateTokens } from "../../../models/chat-model.js";
 import { append, cached } from "../../../platform/collections.js";
 import { UnreadableError } from "../../../platform/errors.js";
-import { plainName } from "../../../platform/tables/match-columns.js";
+import { plainName } from "../../../platform/tables/find-header.js";
 import { readTable } from "../../../platform/tables/read-table.js";
 import { overlaps } from "../../../text/span.js";
 import type { Chart } from "../chart.js";

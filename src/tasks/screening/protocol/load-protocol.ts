@@ -56,7 +56,7 @@ export function loadProtocol(given: string | object, ontology: Ontology): Protoc
   if (missing.length > 0) {
     source.refuse(
       ["sources"],
-      `the protocol was made with ${missing.join(", ")}, which the index in use lacks. Name the right one with --index, or take this line out.`,
+      `the protocol was made with ${missing.join(", ")}, which the index in use lacks. Name the right one with \`index\`, or take this line out.`,
     );
   }
   const sets = new ConceptSets(source, ontology, opened.folder);
@@ -72,13 +72,6 @@ export function loadProtocol(given: string | object, ontology: Ontology): Protoc
     const compiled = rule === undefined ? undefined : compileRule(rule, [...path, "rule"], source, sets, used);
     return { ...criterion, rule: compiled, sets: [...used] };
   });
-  return {
-    name: written.name,
-    hash: sha256(opened.text),
-    now: written.now,
-    criteria,
-    ontology,
-    conceptSets: sets.byName,
-    terms: sets.terms,
-  };
+  const { name, now } = written;
+  return { name, hash: sha256(opened.text), now, criteria, ontology, conceptSets: sets.byName, terms: sets.terms };
 }

@@ -1,9 +1,8 @@
 import type { Duration } from "../../../text/day.js";
 import { newest, type Reading } from "../../../timeline/event.js";
-import { type Chart, isWithin } from "../chart.js";
+import { type Chart, describeWindow, isWithin } from "../chart.js";
 import type { Answer } from "../verdict.js";
 import { type Outcome, outcome } from "./outcome.js";
-import { describeWindow } from "./timing.js";
 
 /** A reading as a rule has judged it. */
 export interface Result extends Reading {
@@ -11,16 +10,9 @@ export interface Result extends Reading {
   reason: string;
 }
 
-export function fromResults(
-  answer: Answer,
-  results: readonly Result[],
-  reason = results[results.length - 1].reason,
-): Outcome {
-  return outcome(
-    answer,
-    reason,
-    results.flatMap(({ evidence }) => evidence),
-  );
+export function fromResults(answer: Answer, results: readonly Result[], reason?: string): Outcome {
+  const evidence = results.flatMap((result) => result.evidence);
+  return outcome(answer, reason ?? results[results.length - 1].reason, evidence);
 }
 
 export const latestOf = <Item extends Reading>(items: readonly Item[]): Item[] => newest(items, ({ time }) => time);

@@ -1,9 +1,9 @@
 import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
+import { screen } from "../../../../src/tasks/run.js";
 import { draftProtocols } from "../../../../src/tasks/screening/drafting/draft-protocols.js";
 import { evaluateTrialGpt } from "../../../../src/tasks/screening/evaluate-trialgpt.js";
-import { screen } from "../../../../src/tasks/screening/screen.js";
 import { writeFiles } from "../../../write-files.js";
 
 const draft = async (text, options?) => (await draftProtocols([{ text }], options)).drafts[0];
@@ -75,7 +75,7 @@ test("bad input is refused, and a file that may hold edits is never overwritten"
   await expect(draft("Inclusion:\n")).rejects.toThrow("no criteria");
   await expect(draft('{"a": 1}')).rejects.toThrow("no ClinicalTrials.gov study");
   await expect(draft("<a><b></a>")).rejects.toThrow("not well formed");
-  await expect(draftProtocols([at("two.json")], { out: at("one.yaml") })).rejects.toThrow("give --out a folder");
+  await expect(draftProtocols([at("two.json")], { out: at("one.yaml") })).rejects.toThrow("give `out` a folder");
   await draftProtocols([at("two.json")], { out: at("out") });
   expect(readdirSync(at("out"))).toEqual(["-NCT2.yaml", "NCT1.yaml"]);
   await expect(draftProtocols([at("two.json")], { out: at("out") })).rejects.toThrow("may hold edits");
