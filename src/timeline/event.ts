@@ -1,4 +1,5 @@
 import type { FactKind, Note } from "../input/note.js";
+import { ASSERTED, type Assertion, classifyMention, type Likelihoods } from "../mapper/assertion/assertion.js";
 import type { Measurement, Mention, TaggedNote } from "../mapper/mention.js";
 import { isListed, isNear, type Qualifiers, readQualifiers } from "../mapper/qualifiers.js";
 import type { FactMeaning } from "../mapper/read-fact.js";
@@ -37,6 +38,9 @@ export interface Source {
 /** What an event says of taking a drug. With no cue it is `named`, or `listed` where it stands as in a list. */
 export type DrugUse = "taking" | "listed" | "named" | "past" | "planned" | "stopped" | "not taken" | "allergy";
 
+/** How sure the classifier must be for a verdict to rest on it. */
+const FIRM_LIKELIHOOD = 0.75;
+
 const JUST_RESOLVED_DAYS = 30;
 /** A procedure's row that runs longer may end on the day when it was taken off a list. */
 const LONGEST_PROCEDURE_DAYS = 366;
@@ -46,6 +50,7 @@ export class ClinicalEvent {
   #qualifiers: Qualifiers | undefined;
   #period: Period | undefined;
   #use: DrugUse | undefined;
+  #likelihoods: Likelihoods | undefined;
 
   constructor(
     /** The concept, what is asserted of it (subject, negated, uncertain, status), its values and its place. */
@@ -56,6 +61,19 @@ export class ClinicalEvent {
   get qualifiers(): Qualifiers {
     this.#qualifiers ??= readQualifiers(this.mention, this.source.tagged);
     return this.#qualifiers;
+  }
+
+  /** How likely the note's words are to mean any of these. Undefined for a row, whose fields leave no doubt. */
+  likelihoodOf(...assertions: readonly Assertion[]): number | undefined {
+    if (this.source.row) return undefined;
+    this.#likelihoods ??= classifyMention(this.mention, this.source.tagged);
+    const likelihoods = this.#likelihoods;
+    return assertions.reduce((sum, assertion) => sum + likelihoods[assertion], 0);
+  }
+
+  /** Whether its words firmly mean one of these. The lack of a cue against them is not enough. */
+  firmlyMeans(...assertions: readonly Assertion[]): boolean {
+    return (this.likelihoodOf(...assertions) ?? 1) >= FIRM_LIKELIHOOD;
   }
 
   /** It was stopped, or has resolved. */
@@ -117,7 +135,7 @@ export class ClinicalEvent {
     if (status === "planned" || status === "declined" || this.source.note.superseded) return false;
     if (measurements) return readingsOf(this).length > 0;
     if (negated || this.qualifiers.isHeading || this.qualifiers.isTolerated) return false;
-    return concept.group !== "drug" || this.use !== "named";
+    return this.firmlyMeans(...ASSERTED) && (concept.group !== "drug" || this.use !== "named");
   }
 
   isNear(isWanted: (concept: Concept) => boolean, phrases?: PhraseTable<Concept>): boolean {

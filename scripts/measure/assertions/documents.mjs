@@ -27,9 +27,17 @@ const READERS = {
     return [...byText].map(([text, id]) => ({ id, text }));
   },
   bioscope: (folder) =>
-    [...unzipped(join(folder, "abstracts.xml.gz")).toString().matchAll(/<DocID[^>]*>(\d+)<\/DocID>(.*?)<\/Document>/gs)].map(
-      ([, id, xml]) => ({ id, text: xml.replace(/<[^>]+>/g, "").replace(/\s+/g, " ").trim() }),
-    ),
+    [
+      ...unzipped(join(folder, "abstracts.xml.gz"))
+        .toString()
+        .matchAll(/<DocID[^>]*>(\d+)<\/DocID>(.*?)<\/Document>/gs),
+    ].map(([, id, xml]) => ({
+      id,
+      text: xml
+        .replace(/<[^>]+>/g, "")
+        .replace(/\s+/g, " ")
+        .trim(),
+    })),
 };
 
 /** `data` is the folder that holds a folder for each set. */

@@ -59,7 +59,12 @@ export async function readExamples(data) {
     const tagged = mapper.tag({ id: document.id, patient: document.id, text: document.text });
     return document.spans.flatMap(({ start, end, letter }) => {
       const mention = tagged.mentions.find(
-        (found) => found.start < end && start < found.end && !found.nested && !found.measurements && found.concept?.group !== "anatomy",
+        (found) =>
+          found.start < end &&
+          start < found.end &&
+          !found.nested &&
+          !found.measurements &&
+          found.concept?.group !== "anatomy",
       );
       return mention && LETTERS[letter] ? [{ mention, tagged, document, label: LETTERS[letter] }] : [];
     });

@@ -35,15 +35,21 @@ const patientOf = ({ set, id }) => `${set}-${id}`;
 function screen(notes) {
   const folder = mkdtempSync(join(tmpdir(), "chartsift-audit-"));
   const [protocol, input, out] = ["protocol.yaml", "notes.jsonl", "out"].map((name) => join(folder, name));
-  const run = (args, stdin) => execFileSync(process.execPath, [options.chartsift, ...args], { input: stdin, stdio: "pipe" });
+  const run = (args, stdin) =>
+    execFileSync(process.execPath, [options.chartsift, ...args], { input: stdin, stdio: "pipe" });
   try {
     writeFileSync(protocol, run(["protocol", "draft"], criteria.map(({ criterion }) => `- ${criterion}\n`).join("")));
     const drafted = readFileSync(protocol, "utf8").match(/^ {2}- id: /gm).length;
     if (drafted !== criteria.length) throw new Error(`${criteria.length} criteria were drafted as ${drafted}.`);
-    const lines = notes.map((note) => JSON.stringify({ id: patientOf(note), patient: patientOf(note), text: note.text }));
+    const lines = notes.map((note) =>
+      JSON.stringify({ id: patientOf(note), patient: patientOf(note), text: note.text }),
+    );
     writeFileSync(input, lines.join("\n"));
     run(["screen", input, "--protocol", protocol, "--include-deceased", "--out", out]);
-    const rows = readFileSync(join(out, "verdicts.jsonl"), "utf8").trim().split("\n").map((line) => JSON.parse(line));
+    const rows = readFileSync(join(out, "verdicts.jsonl"), "utf8")
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
     const verdicts = new Map(rows.map((row) => [`${row.patient} ${row.criterion}`, row]));
     return ({ note, criterion }) => verdicts.get(`${patientOf(note)} ${criterion.id}`);
   } finally {
@@ -57,8 +63,12 @@ const isDecided = (row) => row?.decidedBy === "rules" && (row.verdict === "met" 
 function sample(pairs, count, seed) {
   const byKey = new Map(pairs.map((pair) => [`${patientOf(pair.note)} ${pair.criterion.id}`, pair]));
   const taken = new Map();
-  const hasRoom = ({ criterion }) => taken.set(criterion, (taken.get(criterion) ?? 0) + 1).get(criterion) <= count * MOST_PER_CRITERION;
-  return seededOrder(byKey.keys(), seed).map((key) => byKey.get(key)).filter(hasRoom).slice(0, count);
+  const hasRoom = ({ criterion }) =>
+    taken.set(criterion, (taken.get(criterion) ?? 0) + 1).get(criterion) <= count * MOST_PER_CRITERION;
+  return seededOrder(byKey.keys(), seed)
+    .map((key) => byKey.get(key))
+    .filter(hasRoom)
+    .slice(0, count);
 }
 
 function draw() {
@@ -66,10 +76,17 @@ function draw() {
   const verdictOf = screen(notes);
   const pairs = criteria.flatMap((criterion) => notes.map((note) => ({ note, criterion })));
   const seed = basename(roundFile);
-  const decided = sample(pairs.filter((pair) => isDecided(verdictOf(pair))), Number(options.decided), seed);
+  const decided = sample(
+    pairs.filter((pair) => isDecided(verdictOf(pair))),
+    Number(options.decided),
+    seed,
+  );
   const isFound = ({ note, criterion }) => new RegExp(criterion.search, "i").test(note.text);
   const searched = sample(pairs.filter(isFound), Number(options.searched), `${seed} searched`);
-  const drawn = [...decided.map((pair) => ({ ...pair, drawn: "decided" })), ...searched.map((pair) => ({ ...pair, drawn: "searched" }))];
+  const drawn = [
+    ...decided.map((pair) => ({ ...pair, drawn: "decided" })),
+    ...searched.map((pair) => ({ ...pair, drawn: "searched" })),
+  ];
 
   // The judge sees whole notes and criteria, and nothing of the verdicts or of how a pair was drawn.
   const rows = [];
@@ -97,7 +114,8 @@ function score() {
     criterion: criteria.find(({ id }) => id === row.criterion),
   }));
   const verdictOf = screen([...new Set(pairs.map(({ note }) => note))]);
-  const isRight = (pair) => isDecided(verdictOf(pair)) && verdictOf(pair).verdict === { yes: "met", no: "not met" }[pair.answer];
+  const isRight = (pair) =>
+    isDecided(verdictOf(pair)) && verdictOf(pair).verdict === { yes: "met", no: "not met" }[pair.answer];
   const rulesOut = (pair) => verdictOf(pair).verdict === (pair.criterion.kind === "exclusion" ? "met" : "not met");
   const drawn = pairs.filter((pair) => pair.drawn === "decided");
   const decided = drawn.filter((pair) => isDecided(verdictOf(pair)));
@@ -105,20 +123,26 @@ function score() {
   const shares = {
     "Rule-outs that are right": decided.filter(rulesOut),
     "Decided verdicts that are right": decided,
-    "Of the drawn verdicts that the note settles, those decided rightly": drawn.filter(({ answer }) => answer !== "unclear"),
+    "Of the drawn verdicts that the note settles, those decided rightly": drawn.filter(
+      ({ answer }) => answer !== "unclear",
+    ),
     "Plainly true cases that are found": plain,
   };
   for (const [name, all] of Object.entries(shares)) {
     const right = all.filter(isRight).length;
     console.log(`${name}: ${right} of ${all.length} (${((100 * right) / all.length).toFixed(1)}%)`);
   }
-  const isMiss = (pair) => !isRight(pair) && (isDecided(verdictOf(pair)) || pair.answer === "yes" || (pair.drawn === "decided" && pair.answer === "no"));
+  const isMiss = (pair) =>
+    !isRight(pair) &&
+    (isDecided(verdictOf(pair)) || pair.answer === "yes" || (pair.drawn === "decided" && pair.answer === "no"));
   for (const pair of options.misses ? pairs.filter(isMiss) : []) {
     const { verdict, reason, evidence } = verdictOf(pair);
     const { text } = pair.note;
     const at = evidence[0]?.start ?? text.search(new RegExp(pair.criterion.search, "i"));
     const around = text.slice(Math.max(0, at - 130), at + 130).replace(/\s+/g, " ");
-    console.log(`\nQ${pair.question} ${patientOf(pair.note)} ${pair.criterion.criterion}: judged ${pair.answer}, got ${verdict} (${reason})\n  ${around}`);
+    console.log(
+      `\nQ${pair.question} ${patientOf(pair.note)} ${pair.criterion.criterion}: judged ${pair.answer}, got ${verdict} (${reason})\n  ${around}`,
+    );
   }
 }
 

@@ -2,8 +2,7 @@
 import { readFileSync } from "node:fs";
 import { firstWhere } from "../../text/first-where.js";
 import { rulesPath } from "../../text/load-phrase-table.js";
-import type { Span } from "../../text/span.js";
-import { WORD } from "../../text/tokenize.js";
+import { tokenText, WORD } from "../../text/tokenize.js";
 import type { Mention, TaggedNote } from "../mention.js";
 import { describeMention } from "./features.js";
 
@@ -21,6 +20,9 @@ export const ASSERTIONS = [
 ] as const;
 
 export type Assertion = (typeof ASSERTIONS)[number];
+
+/** Those which say that the patient has or had it. */
+export const ASSERTED: readonly Assertion[] = ["current", "past", "given", "allergy"];
 
 /** How likely each assertion is. They add up to 1. */
 export type Likelihoods = Record<Assertion, number>;
@@ -76,10 +78,10 @@ export function classifyMention(mention: Mention, tagged: TaggedNote, weights = 
 const MOST_WORDS = 3;
 
 /** The words that count most for one assertion against another, in the note's order. */
-export function decidingWords(mention: Mention, tagged: TaggedNote, chosen: Assertion, rival: Assertion): Span[] {
+function decidingWords(mention: Mention, tagged: TaggedNote, chosen: Assertion, rival: Assertion): string[] {
   const weights = shippedWeights();
   const [pro, contra] = [ASSERTIONS.indexOf(chosen), ASSERTIONS.indexOf(rival)];
-  const { starts, ends, flags } = tagged.tokens;
+  const { flags } = tagged.tokens;
   const shares = new Map<number, number>();
   visitFeatures(mention, tagged, weights, (place, firstToken, lastToken) => {
     const share = (weights.values[place + pro] - weights.values[place + contra]) / (lastToken - firstToken + 1);
@@ -90,5 +92,23 @@ export function decidingWords(mention: Mention, tagged: TaggedNote, chosen: Asse
   return ranked
     .filter(([, share]) => share > 0 && share >= ranked[0][1] / 2)
     .sort(([a], [b]) => a - b)
-    .map(([token]) => ({ start: starts[token], end: ends[token] }));
+    .map(([token]) => tokenText(tagged.tokens, token));
+}
+
+const DOUBTS: Partial<Record<Assertion, string>> = {
+  denied: "it may be denied",
+  uncertain: "it may only be suspected",
+  named: "it may only be named",
+  "someone else's": "it may be someone else's",
+  "another sense": "the words may mean something else",
+};
+
+/** The likeliest reading other than that the patient has or had it, with the words that point to that. */
+export function whyNotAsserted(mention: Mention, tagged: TaggedNote): string {
+  const likelihoods = classifyMention(mention, tagged);
+  const ranked = ASSERTIONS.toSorted((a, b) => likelihoods[b] - likelihoods[a]);
+  const [doubt] = ranked.filter((assertion) => !ASSERTED.includes(assertion));
+  const [rival] = ranked.filter((assertion) => ASSERTED.includes(assertion));
+  const words = decidingWords(mention, tagged, doubt, rival).map((word) => `"${word}"`);
+  return `${DOUBTS[doubt]}${words.length > 0 ? `, going by ${words.join(", ")}` : ""}`;
 }

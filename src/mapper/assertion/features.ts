@@ -4,11 +4,10 @@ import { cached } from "../../platform/collections.js";
 import { firstWhere } from "../../text/first-where.js";
 import { loadPhraseTable } from "../../text/load-phrase-table.js";
 import { COLON, COMMA, SEMICOLON } from "../../text/marks.js";
-import type { PhraseTable } from "../../text/phrase-table.js";
+import { type PhraseTable, wordSet } from "../../text/phrase-table.js";
 import { SECTION_KINDS } from "../../text/sentence.js";
 import { hashOf, LINE_START, NUMBER, type Tokens, WIDE_GAP, WORD } from "../../text/tokenize.js";
-import { wordSet } from "../../text/word-set.js";
-import { type Mention, sensesOf, type TaggedNote } from "../mention.js";
+import { type Mention, OWN_PHRASE, sensesOf, type TaggedNote } from "../mention.js";
 
 /** A word, a phrase of ontology/rules/frame-words.tsv, a mark, a gap or a whole term. */
 interface Unit {
@@ -37,7 +36,15 @@ const LEAD_IN_SENTENCES = 12;
 const LONGEST_LEAD_IN = 8;
 const JOINS_LIST = wordSet(", / & and or");
 const QUESTION_MARK = hashOf("?");
-const NOTHING: Unit = { word: EDGE, stem: EDGE, kind: EDGE, isFrameWord: false, isInList: false, firstToken: -1, lastToken: -1 };
+const NOTHING: Unit = {
+  word: EDGE,
+  stem: EDGE,
+  kind: EDGE,
+  isFrameWord: false,
+  isInList: false,
+  firstToken: -1,
+  lastToken: -1,
+};
 
 let frameWords: PhraseTable<number> | undefined;
 
@@ -50,17 +57,27 @@ function stemOf({ text, starts, ends }: Tokens, token: number): number {
 
 const groupKind = (mention: Mention): number => GROUP_KINDS + GROUPS.indexOf(sensesOf(mention)[0]?.group);
 
+/** A protocol's own phrases must not change how the terms beside them are read. */
+const isOwnPhrase = ({ concept }: Mention): boolean => concept?.types === OWN_PHRASE;
+
 function readUnits({ tokens, sentences, mentions }: TaggedNote, sentence: number): Unit[] {
   frameWords ??= loadPhraseTable("frame-words.tsv", (row) => keyOf(row.class));
   const { hashes, flags, starts, ends } = tokens;
   const { firstToken, lastToken } = sentences[sentence];
   const units: Unit[] = [];
-  const add = (word: number, stem: number, kind: number, isFrameWord: boolean, isInList: boolean, first: number, last: number) =>
-    units.push({ word, stem, kind, isFrameWord, isInList, firstToken: first, lastToken: last });
+  const add = (
+    word: number,
+    stem: number,
+    kind: number,
+    isFrameWord: boolean,
+    isInList: boolean,
+    first: number,
+    last: number,
+  ) => units.push({ word, stem, kind, isFrameWord, isInList, firstToken: first, lastToken: last });
   let next = firstWhere(mentions.length, (at) => mentions[at].sentence >= sentence);
   for (let at = firstToken; at <= lastToken; at = units[units.length - 1].lastToken + 1) {
     if (at > firstToken && flags[at] & (LINE_START | WIDE_GAP)) add(GAP, GAP, GAP, false, false, at, at - 1);
-    while (next < mentions.length && mentions[next].firstToken < at) next++;
+    while (next < mentions.length && (mentions[next].firstToken < at || isOwnPhrase(mentions[next]))) next++;
     const term = mentions[next]?.firstToken === at ? mentions[next] : undefined;
     const phrase = frameWords.longestAt(tokens, at, lastToken + 1);
     if (phrase && !(term && term.lastToken > phrase.lastToken)) {
@@ -68,7 +85,8 @@ function readUnits({ tokens, sentences, mentions }: TaggedNote, sentence: number
       add(word, phrase.lastToken > at ? word : stemOf(tokens, at), phrase.values[0], true, false, at, phrase.lastToken);
     } else if (term) add(TERM, groupKind(term), groupKind(term), false, true, at, term.lastToken);
     else if (flags[at] & NUMBER) {
-      const kind = ends[at] - starts[at] === 4 && /^(19|20)/.test(tokens.text.slice(starts[at], ends[at])) ? YEAR : AMOUNT;
+      const kind =
+        ends[at] - starts[at] === 4 && /^(19|20)/.test(tokens.text.slice(starts[at], ends[at])) ? YEAR : AMOUNT;
       add(kind, kind, kind, false, false, at, at);
     } else if (flags[at] & WORD) add(hashes[at], stemOf(tokens, at), 0, false, JOINS_LIST.has(hashes[at]), at, at);
     else add(hashes[at], hashes[at], mix(MARK, hashes[at]), false, JOINS_LIST.has(hashes[at]), at, at);
@@ -91,7 +109,11 @@ function leadInOf(tagged: TaggedNote, sentence: number): readonly Unit[] {
     const units = unitsOf(tagged, at);
     if (units[units.length - 1].word === COLON) return units.slice(-2 * LONGEST_LEAD_IN);
     if (units.length > 2 * LONGEST_LEAD_IN) break;
-    if (units.length <= LONGEST_LEAD_IN && !units.some(({ word }) => word === TERM) && units.some(({ isFrameWord }) => isFrameWord))
+    if (
+      units.length <= LONGEST_LEAD_IN &&
+      !units.some(({ word }) => word === TERM) &&
+      units.some(({ isFrameWord }) => isFrameWord)
+    )
       return units;
   }
   return [];
@@ -102,7 +124,11 @@ const shapeOf = ({ kind, word }: Unit): number => kind || word;
 /** The features of the words on one side of a term, nearest first. */
 function describeSide(units: readonly Unit[], side: number, group: number, emit: Emit): Unit {
   const one = (template: number, value: number, from: Unit, to = from) =>
-    emit(mix(mix(side, template), value), Math.min(from.firstToken, to.firstToken), Math.max(from.lastToken, to.lastToken));
+    emit(
+      mix(mix(side, template), value),
+      Math.min(from.firstToken, to.firstToken),
+      Math.max(from.lastToken, to.lastToken),
+    );
   const describeNearest = (template: number, from: number) => {
     const [a = NOTHING, b = NOTHING, c = NOTHING] = [units[from], units[from + 1], units[from + 2]];
     one(template, a.word, a);
@@ -178,17 +204,32 @@ export function describeMention(mention: Mention, tagged: TaggedNote, emit: Emit
 
   function describeOthers(template: number, others: readonly Unit[], withStems: boolean): void {
     for (const unit of others) {
-      if (unit.isFrameWord) emit(mix(mix(3, template), mix(unit.kind, Number(frameBefore === NOTHING))), unit.firstToken, unit.lastToken);
+      if (unit.isFrameWord)
+        emit(mix(mix(3, template), mix(unit.kind, Number(frameBefore === NOTHING))), unit.firstToken, unit.lastToken);
       if (withStems && !unit.isInList) emit(mix(mix(4, template), unit.stem), unit.firstToken, unit.lastToken);
     }
   }
   describeOthers(1, unitsOf(tagged, sentence - 1).slice(-REACH / 2), false);
   describeOthers(2, leadInOf(tagged, sentence), true);
   const heading = tagged.sentences[headingSentence];
-  if (heading) describeOthers(3, unitsOf(tagged, headingSentence).slice(0, LONGEST_LEAD_IN).filter((unit) => unit.lastToken < heading.bodyToken), true);
+  if (heading)
+    describeOthers(
+      3,
+      unitsOf(tagged, headingSentence)
+        .slice(0, LONGEST_LEAD_IN)
+        .filter((unit) => unit.lastToken < heading.bodyToken),
+      true,
+    );
   const following = unitsOf(tagged, sentence + 1);
   describeOthers(4, following.slice(0, LONGEST_LEAD_IN), false);
   const answer = following[0] ?? NOTHING;
   const last = units[units.length - 1];
-  emit(mix(mix(5, last.word === QUESTION_MARK || last.word === COLON ? last.word : COMMA), mix(shapeOf(answer), Math.min(following.length, 3))), answer.firstToken, answer.lastToken);
+  emit(
+    mix(
+      mix(5, last.word === QUESTION_MARK || last.word === COLON ? last.word : COMMA),
+      mix(shapeOf(answer), Math.min(following.length, 3)),
+    ),
+    answer.firstToken,
+    answer.lastToken,
+  );
 }

@@ -36,9 +36,9 @@ export function decideAllergy(chart: Chart, { set }: AllergyRule): Outcome {
       ? citing("not met", `allergy to ${set.name} is denied`, denied)
       : silence(`no allergy to ${set.name} found`);
   }
-  const certain = affirmed.filter(({ mention }) => !doubtAbout(mention, set));
+  const certain = affirmed.filter((event) => !doubtAbout(event, set));
   if (certain.length === 0)
-    return citing("unknown", `allergy to ${set.name}: ${doubtAbout(affirmed[0].mention, set)}`, affirmed);
+    return citing("unknown", `allergy to ${set.name}: ${doubtAbout(affirmed[0], set)}`, affirmed);
   const conflicts = newest([...certain, ...denied], writtenAt).filter((event) => denied.includes(event));
   if (conflicts.length > 0)
     return citing("unknown", `allergy to ${set.name} is both stated and denied`, [...certain, ...conflicts]);

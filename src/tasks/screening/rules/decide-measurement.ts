@@ -48,7 +48,7 @@ function placeStages(chart: Chart, all: Result[], { of, raisedBy, range }: Measu
 }
 
 function judge(reading: Reading, rule: MeasurementRule): Result {
-  const doubt = doubtAbout(reading.event.mention, rule.set);
+  const doubt = doubtAbout(reading.event, rule.set);
   const [answer, reason] = doubt ? (["unknown", `${rule.set.name}: ${doubt}`] as const) : judgeValue(reading, rule);
   return { ...reading, answer, reason };
 }

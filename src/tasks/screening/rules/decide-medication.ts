@@ -91,7 +91,7 @@ export function decideMedication(chart: Chart, rule: MedicationRule): Outcome {
   const open = drugs.filter(({ answer }) => answer === "unknown");
   if (taken.length + open.length >= count) return joinOutcomes("unknown", [...taken, ...open]);
   if (taken.length + open.length + doubted.length >= count) {
-    return citing("unknown", `${set.name}: ${doubtAbout(doubted[0].mention, set)}`, doubted);
+    return citing("unknown", `${set.name}: ${doubtAbout(doubted[0], set)}`, doubted);
   }
   const ended = drugs.filter(({ answer }) => answer === "not met");
   if (taken.length === 0 && set.isDeniedBy(ended.map(({ concept }) => concept))) return joinOutcomes("not met", ended);

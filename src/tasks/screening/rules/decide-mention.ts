@@ -1,8 +1,9 @@
+import { ASSERTED } from "../../../mapper/assertion/assertion.js";
 import type { DayRange, Duration } from "../../../text/day.js";
 import { type ClinicalEvent, newest, writtenAt } from "../../../timeline/event.js";
 import { type Chart, describeWindow, isWithin, STALE_AFTER } from "../chart.js";
 import type { MentionRule, NamedSet } from "../protocol/protocol.js";
-import { doubtAbout, eventsOf, hasNeighbours, isIdle, namesOf } from "./events-of.js";
+import { doubtAbout, eventsOf, hasNeighbours, isIdle, isOnlyNamed, namesOf } from "./events-of.js";
 import { citing, type Outcome, silence } from "./outcome.js";
 
 interface Statements {
@@ -13,6 +14,9 @@ interface Statements {
   /** Denials of a kind, a part or a time, which settle nothing. */
   partlyDenied: ClinicalEvent[];
 }
+
+/** What is this likely to be asserted stands against a denial. */
+const OPEN_LIKELIHOOD = 0.3;
 
 const NOT_DONE = new Set(["planned", "declined", "allergy"]);
 
@@ -36,9 +40,11 @@ function gatherStatements(chart: Chart, rule: MentionRule): Statements {
       // "No cancer in the lymph nodes" does not deny breast cancer.
       const isElsewhere = isOfOnePlace && mention.concept && !set.has(mention.concept);
       const isPartial = (rule.current ? mayBePresent : mayHaveBeen) || isElsewhere;
-      (isPartial ? statements.partlyDenied : denials).push(event);
+      // A cue's reach is a guess: "no fever, and her asthma is quiet".
+      const isFirm = mention.subject !== "patient" || event.firmlyMeans("denied");
+      (isPartial || !isFirm ? statements.partlyDenied : denials).push(event);
     } else if (hasStatus(event, rule)) {
-      statements[doubtAbout(mention, set) ? "doubted" : "affirmed"].push(event);
+      statements[doubtAbout(event, set) ? "doubted" : "affirmed"].push(event);
     }
   }
   if (set.isDeniedBy(denials.flatMap(({ mention }) => mention.concept ?? []))) {
@@ -54,8 +60,10 @@ const follows = (later: ClinicalEvent, earlier: ClinicalEvent) =>
 
 function withoutAffirmation({ doubted, denied }: Pick<Statements, "doubted" | "denied">, rule: MentionRule): Outcome {
   // "Rule out MI", then "MI was ruled out": the denial answers the doubt.
-  const open = doubted.filter((doubt) => !denied.some((denial) => follows(denial, doubt)));
-  if (open.length > 0) return citing("unknown", `${rule.set.name}: ${doubtAbout(open[0].mention, rule.set)}`, open);
+  const mayBeAsserted = (doubt: ClinicalEvent) =>
+    isOnlyNamed(doubt) && !doubt.mention.uncertain && (doubt.likelihoodOf(...ASSERTED) ?? 0) >= OPEN_LIKELIHOOD;
+  const open = doubted.filter((doubt) => mayBeAsserted(doubt) || !denied.some((denial) => follows(denial, doubt)));
+  if (open.length > 0) return citing("unknown", `${rule.set.name}: ${doubtAbout(open[0], rule.set)}`, open);
   if (denied.length > 0) return citing("not met", `${rule.set.name} is denied`, denied);
   return silence(`no mention of ${rule.set.name}`);
 }

@@ -43,7 +43,8 @@ function judge(reading: Reading, { set, variant: wanted }: ResultRule): Result[]
   const unknown = (why: string): Result[] => [{ ...reading, answer: "unknown", reason: `${reason}, but ${why}` }];
   const isWanted = (name: string) => variant !== undefined && plain(variant).includes(plain(name));
   // What is negative for hormone receptors is so for each.
-  const doubt = result === "negative" && !mention.uncertain && !mention.inexact ? undefined : doubtAbout(mention, set);
+  const doubt =
+    result === "negative" && !mention.uncertain && !mention.inexact ? undefined : doubtAbout(reading.event, set);
   if (doubt) return unknown(doubt);
   if (result === "positive" && wanted && !wanted.some(isWanted))
     return unknown(`not said to be ${wanted.join(" or ")}`);

@@ -1,4 +1,4 @@
-import type { Mention } from "../../../mapper/mention.js";
+import { ASSERTED, whyNotAsserted } from "../../../mapper/assertion/assertion.js";
 import type { ClinicalEvent } from "../../../timeline/event.js";
 import type { Chart } from "../chart.js";
 import type { NamedSet, Neighbour, Neighbours } from "../protocol/protocol.js";
@@ -12,12 +12,23 @@ export function eventsOf(chart: Chart, set: NamedSet): ClinicalEvent[] {
   });
 }
 
-/** Why a mention cannot settle a question about the set, if it cannot. */
-export function doubtAbout({ concept, candidates, uncertain, inexact }: Mention, set: NamedSet): string | undefined {
+/** Whether no cue stands against it, and yet its words do not assert it: "she accepts the hazard of stroke". */
+export function isOnlyNamed(event: ClinicalEvent): boolean {
+  const { subject, status, negated, measurements } = event.mention;
+  // A rule may ask for a relative's illness or a planned operation, and a result speaks for itself.
+  const isOtherwiseRead =
+    subject !== "patient" || status === "planned" || status === "declined" || negated || measurements;
+  return !isOtherwiseRead && !event.firmlyMeans(...ASSERTED);
+}
+
+/** Why an event cannot settle a question about the set, if it cannot. */
+export function doubtAbout(event: ClinicalEvent, set: NamedSet): string | undefined {
+  const { concept, candidates, uncertain, inexact } = event.mention;
   if (uncertain) return "the note is unsure of it";
   if (inexact) return "it is misspelt";
-  if (concept) return set.has(concept) ? undefined : `the note says only "${concept.name}"`;
-  return candidates?.every((candidate) => set.has(candidate)) ? undefined : "the short form has other meanings";
+  if (concept && !set.has(concept)) return `the note says only "${concept.name}"`;
+  if (!concept && !candidates?.every((candidate) => set.has(candidate))) return "the short form has other meanings";
+  return isOnlyNamed(event) ? whyNotAsserted(event.mention, event.source.tagged) : undefined;
 }
 
 /** A broader term inside a longer one ("diabetes" in "type 1 diabetes") adds nothing to it. */
