@@ -6,8 +6,7 @@ import { firstWhere } from "../text/first-where.js";
 import { loadPhraseTable, readPhrases } from "../text/load-phrase-table.js";
 import { COMMA } from "../text/marks.js";
 import { PhraseTable } from "../text/phrase-table.js";
-import { sentenceAt } from "../text/sentence.js";
-import { covers, NUMBER, type Tokens, WORD } from "../text/tokenize.js";
+import { covers, type Tokens, WORD } from "../text/tokenize.js";
 import type { Mention, TaggedNote } from "./mention.js";
 
 export interface Qualifiers {
@@ -23,28 +22,14 @@ export interface Qualifiers {
   isBlanketDenial: boolean;
   /** A denial of "allergies", unlike "no allergic reaction", which is said of one dose or one transfusion. */
   deniesAllergies: boolean;
-  /** Listed under allergies, but said to be safe: "sulfa (tolerates penicillin)", "penicillin allergy, delabeled". */
-  isTolerated: boolean;
-  /** "Hold metformin for 48 hours" does not take the patient off it. */
-  isPartialStop: boolean;
   /** "A second MI". */
   isRepeat: boolean;
-  /** "Was on warfarin years ago", unlike "history of AF, on warfarin". */
-  wasTakenOnce: boolean;
 }
-
-/** ontology/rules/medication-places.tsv explains each. */
-export type PlaceCue = "given" | "home" | "discharge" | "considered" | "refused" | "keeps";
 
 const NEAR_TOKENS = 14;
 const LONGEST_LIMIT = 3;
-const LIFTED_REACH = 4;
-const DOSE_REACH = 3;
-const FREQUENCY_REACH = 14;
-const MOST_WORDS_BESIDE_ITEM = 2;
 
 let roles: Map<string, PhraseTable<true>> | undefined;
-let places: PhraseTable<PlaceCue> | undefined;
 let limits: PhraseTable<Record<"side" | "denies", string>> | undefined;
 
 /** A table for each role, so that "once a day" does not hide the role of "once". */
@@ -100,17 +85,12 @@ function isBlanketDenial(mention: Mention, { tokens, sentences }: TaggedNote): b
   return !isKind || !mention.negated;
 }
 
-function isTolerated({ firstToken, lastToken }: Mention, tokens: Tokens): boolean {
-  if (hasRole(tokens, "lifted", lastToken + 1, lastToken + LIFTED_REACH)) return true;
-  return hasRole(tokens, "tolerates", firstToken - 1) && !hasRole(tokens, "barely", firstToken - 2);
-}
-
 export function readQualifiers(mention: Mention, tagged: TaggedNote): Qualifiers {
   const { firstToken, lastToken, negated, historical, status } = mention;
   const { tokens } = tagged;
   const sentence = tagged.sentences[mention.sentence];
   const limited = negated || status ? limitsOn(mention, tagged) : [];
-  const leavesOpen = (asked: string) => limited.some(({ side, denies }) => side !== "after stop" && denies !== asked);
+  const leavesOpen = (asked: string) => limited.some(({ denies }) => denies !== asked);
   return {
     isHeading: firstToken < sentence.bodyToken && !negated,
     mayBePresent: leavesOpen("now"),
@@ -118,58 +98,8 @@ export function readQualifiers(mention: Mention, tagged: TaggedNote): Qualifiers
     isOfOnePlace: negated && !historical && isOfOnePlace(mention, tagged),
     isBlanketDenial: isBlanketDenial(mention, tagged),
     deniesAllergies: negated && hasRole(tokens, "allergy", lastToken),
-    isTolerated: status === "allergy" && isTolerated(mention, tokens),
-    isPartialStop: limited.some(({ side }) => side === "after stop"),
     isRepeat: historical && hasRole(tokens, "repeat", sentence.firstToken, sentence.lastToken),
-    wasTakenOnce: historical && hasRole(tokens, "was", firstToken - 2),
   };
-}
-
-/** Whether a number or a word of a dose follows a drug. */
-export function isDosed({ lastToken, sentence }: Mention, { tokens, sentences }: TaggedNote): boolean {
-  const last = Math.min(sentences[sentence].lastToken, lastToken + DOSE_REACH);
-  const hasNumber = tokens.flags.subarray(lastToken + 1, last + 1).some((flag) => flag & NUMBER);
-  return hasNumber || hasRole(tokens, "regimen", lastToken + 1, last);
-}
-
-/** Whether the words before the next drug say how often this one is taken. */
-export function isScheduled(mention: Mention, tagged: TaggedNote): boolean {
-  const { firstToken, lastToken, sentence } = mention;
-  const next = mentionsBeside(mention, tagged).find(
-    (other) => other.concept?.group === "drug" && other.concept !== mention.concept && other.firstToken > lastToken,
-  );
-  const last = Math.min(next?.firstToken ?? tagged.sentences[sentence].lastToken, lastToken + FREQUENCY_REACH);
-  return hasRole(tagged.tokens, "frequency", Math.max(firstToken - 1, tagged.sentences[sentence].firstToken), last);
-}
-
-/** The cues of each sentence that has any. */
-export function readPlaceCues({ tokens, sentences }: TaggedNote): Map<number, Set<PlaceCue>> {
-  places ??= loadPhraseTable("medication-places.tsv", ({ cue }) => cue as PlaceCue);
-  const cues = new Map<number, Set<PlaceCue>>();
-  for (let at = 0; at < tokens.count; at++) {
-    const phrase = places.longestAt(tokens, at);
-    if (!phrase) continue;
-    const sentence = sentenceAt(sentences, tokens.starts[at]);
-    cues.set(sentence, (cues.get(sentence) ?? new Set<PlaceCue>()).add(phrase.values[0]));
-    at = phrase.lastToken;
-  }
-  return cues;
-}
-
-/** With no cue, a drug counts as listed only after "takes", beside a dose or another drug, or as an item by itself. */
-export function isListed(mention: Mention, tagged: TaggedNote): boolean {
-  const { firstToken, lastToken } = mention;
-  const { tokens } = tagged;
-  const sentence = tagged.sentences[mention.sentence];
-  const lead = firstToken - 2;
-  if (lead >= sentence.firstToken && hasRole(tokens, "no", lead) && tokens.flags[lead + 1] & WORD) return false;
-  const wordsIn = (from: number, to: number) => tokens.flags.subarray(from, to).filter((flag) => flag & WORD).length;
-  const otherWords = wordsIn(sentence.bodyToken, firstToken) + wordsIn(lastToken + 1, sentence.lastToken + 1);
-  if (otherWords <= MOST_WORDS_BESIDE_ITEM || sentence.section === "assessment") return true;
-  if (hasRole(tokens, "takes", sentence.firstToken, firstToken - 1) || isDosed(mention, tagged)) return true;
-  return mentionsBeside(mention, tagged).some(
-    ({ concept, nested }) => concept?.group === "drug" && !nested && concept !== mention.concept,
-  );
 }
 
 /** The first and last token that count as near. In a list of drugs, what lies past a comma or the next drug is said of another. */

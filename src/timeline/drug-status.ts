@@ -1,8 +1,10 @@
 // Whether a drug is being taken: by one mention, at the end of one note, and over the whole record.
+
+import { isDosed, isPartialStop, isScheduled, type PlaceCue, readPlaceCues } from "../mapper/drugs/read-taking.js";
 import { isForeign } from "../mapper/mention.js";
-import { isDosed, isScheduled, type PlaceCue, readPlaceCues } from "../mapper/qualifiers.js";
 import { cached, groupBy } from "../platform/collections.js";
-import { ClinicalEvent, type DrugUse, newest, type Source, writtenAt } from "./event.js";
+import type { DrugUse } from "./drug-use.js";
+import { ClinicalEvent, newest, type Source, writtenAt } from "./event.js";
 
 /** What one mention says of a drug. `unknown` is a bare mention, such as "her steroids". */
 export type DrugStatus = "active" | "stopped" | "planned" | "not taken" | "allergy" | "someone else's" | "unknown";
@@ -218,7 +220,7 @@ export function courseOf(events: readonly ClinicalEvent[]): DrugCourse {
     }
     const since = last.slice(last.indexOf(final) + 1).filter(isPastByItsEnd);
     if (since.length > 0) return [of, "was stopped, but may have been taken since", [final, ...since]];
-    if (ended.every(({ mention, qualifiers }) => mention.uncertain || qualifiers.isPartialStop))
+    if (ended.every(({ mention, source }) => mention.uncertain || isPartialStop(mention, source.tagged)))
       return [of, "may be stopped only in part, or not at all", taken.length > 0 ? [final] : ended];
     return status === "active"
       ? [of, "is both listed and not taken", withUse(stated, "taking", "listed").slice(-1).concat(ended)]

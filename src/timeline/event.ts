@@ -1,13 +1,15 @@
 import type { FactKind, Note } from "../input/note.js";
 import { ASSERTED, type Assertion, classifyMention, type Likelihoods } from "../mapper/assertion/assertion.js";
+import { isTolerated } from "../mapper/drugs/read-taking.js";
 import type { Measurement, Mention, TaggedNote } from "../mapper/mention.js";
-import { isListed, isNear, type Qualifiers, readQualifiers } from "../mapper/qualifiers.js";
+import { isNear, type Qualifiers, readQualifiers } from "../mapper/qualifiers.js";
 import type { FactMeaning } from "../mapper/read-fact.js";
 import { type Period, readPeriod } from "../mapper/read-period.js";
 import type { Concept } from "../ontology/concept.js";
 import { covering, type DayRange } from "../text/day.js";
 import type { PhraseTable } from "../text/phrase-table.js";
 import type { Span } from "../text/span.js";
+import { type DrugUse, useOf } from "./drug-use.js";
 
 export interface Quote extends Span {
   note: Note;
@@ -34,9 +36,6 @@ export interface Source {
     unread?: Pick<Unread, "why" | "of" | "stems">;
   };
 }
-
-/** What an event says of taking a drug. With no cue it is `named`, or `listed` where it stands as in a list. */
-export type DrugUse = "taking" | "listed" | "named" | "past" | "planned" | "stopped" | "not taken" | "allergy";
 
 /** How sure the classifier must be for a verdict to rest on it. */
 const FIRM_LIKELIHOOD = 0.75;
@@ -134,28 +133,13 @@ export class ClinicalEvent {
     if (!concept || subject !== "patient" || uncertain || inexact || hypothetical) return false;
     if (status === "planned" || status === "declined" || this.source.note.superseded) return false;
     if (measurements) return readingsOf(this).length > 0;
-    if (negated || this.qualifiers.isHeading || this.qualifiers.isTolerated) return false;
+    if (negated || this.qualifiers.isHeading || isTolerated(this.mention, this.source.tagged)) return false;
     return this.firmlyMeans(...ASSERTED) && (concept.group !== "drug" || this.use !== "named");
   }
 
   isNear(isWanted: (concept: Concept) => boolean, phrases?: PhraseTable<Concept>): boolean {
     return isNear(this.mention, this.source.tagged, isWanted, phrases);
   }
-}
-
-function useOf({ mention, source, qualifiers, hasEnded }: ClinicalEvent): DrugUse | undefined {
-  const { status, negated, historical } = mention;
-  if (status === "allergy") return negated ? undefined : "allergy";
-  if (status === "stopped" && !negated) return "stopped";
-  if (status !== "stopped" && (negated || status === "declined"))
-    return qualifiers.mayBePresent ? "named" : "not taken";
-  if (status === "planned") return "planned";
-  // "Warfarin 5 mg until June" may be only the end of that dose, so it is no firm stop.
-  if (hasEnded) return "past";
-  // A denied stop is a drug that is still taken.
-  if (status === "active" || status === "stopped") return qualifiers.wasTakenOnce ? "past" : "taking";
-  if (historical) return "past";
-  return isListed(mention, source.tagged) ? "listed" : "named";
 }
 
 /** One of the patient's own results, stated or computed. */

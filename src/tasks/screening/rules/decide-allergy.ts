@@ -1,3 +1,4 @@
+import { isTolerated } from "../../../mapper/drugs/read-taking.js";
 import { starterId } from "../../../ontology/concept.js";
 import { type ClinicalEvent, newest, writtenAt } from "../../../timeline/event.js";
 import type { Chart } from "../chart.js";
@@ -25,7 +26,7 @@ export function decideAllergy(chart: Chart, { set }: AllergyRule): Outcome {
   const stated = eventsOf(chart, set).filter(
     ({ mention }) => mention.status === "allergy" && mention.subject === "patient",
   );
-  const affirmed = stated.filter((event) => !event.mention.negated && !event.qualifiers.isTolerated);
+  const affirmed = stated.filter((event) => !event.mention.negated && !isTolerated(event.mention, event.source.tagged));
   const denials = stated.filter(({ mention }) => mention.negated);
   const denied = [
     ...(set.isDeniedBy(denials.flatMap(({ mention }) => mention.concept ?? [])) ? denials : []),
