@@ -4,7 +4,7 @@ import type { Concept } from "../ontology/concept.js";
 import { cached } from "../platform/collections.js";
 import { firstWhere } from "../text/first-where.js";
 import { loadPhraseTable, readPhrases } from "../text/load-phrase-table.js";
-import { COMMA } from "../text/marks.js";
+import { COMMA, SEMICOLON } from "../text/marks.js";
 import { PhraseTable } from "../text/phrase-table.js";
 import { covers, type Tokens, WORD } from "../text/tokenize.js";
 import type { Mention, TaggedNote } from "./mention.js";
@@ -16,8 +16,6 @@ export interface Qualifiers {
   mayBePresent: boolean;
   /** A denial that leaves open that it ever was: "no recent stroke". */
   mayHaveBeen: boolean;
-  /** A denial of one place: "no cancer in the lymph nodes", "the colon biopsy shows no malignancy". */
-  isOfOnePlace: boolean;
   /** A denial of allergies that names no kind and makes no exception. */
   isBlanketDenial: boolean;
   /** A denial of "allergies", unlike "no allergic reaction", which is said of one dose or one transfusion. */
@@ -28,6 +26,8 @@ export interface Qualifiers {
 
 const NEAR_TOKENS = 14;
 const LONGEST_LIMIT = 3;
+const LONGEST_PHRASE = 4;
+const LONGEST_CLAUSE = 40;
 
 let roles: Map<string, PhraseTable<true>> | undefined;
 let limits: PhraseTable<Record<"side" | "denies", string>> | undefined;
@@ -50,6 +50,31 @@ export function hasRole(tokens: Tokens, role: string, first: number, last = firs
   return false;
 }
 
+/** The first token of a phrase with this role that ends just before token `next`, or -1. */
+export function roleBefore(tokens: Tokens, role: string, next: number): number {
+  roles ??= loadRoles();
+  const phrases = roles.get(role);
+  for (let at = Math.max(0, next - LONGEST_PHRASE); at < next; at++)
+    if (phrases?.longestAt(tokens, at, next)?.lastToken === next - 1) return at;
+  return -1;
+}
+
+/** The mentions that start from token `first` to token `last`. */
+export function mentionsFrom({ mentions }: TaggedNote, first: number, last: number): Mention[] {
+  const from = (token: number) => firstWhere(mentions.length, (at) => mentions[at].firstToken >= token);
+  return mentions.slice(from(first), from(last + 1));
+}
+
+/** The first and last token of a mention's clause, and no more than a long sentence's worth where nothing is punctuated. */
+export function clauseOf(mention: Mention, { tokens: { hashes }, sentences }: TaggedNote): [number, number] {
+  const sentence = sentences[mention.sentence];
+  let { firstToken: first, lastToken: last } = mention;
+  const [floor, ceiling] = [first - LONGEST_CLAUSE, last + LONGEST_CLAUSE];
+  while (first > Math.max(sentence.firstToken, floor) && hashes[first - 1] !== SEMICOLON) first--;
+  while (last < Math.min(sentence.lastToken, ceiling) && hashes[last + 1] !== SEMICOLON) last++;
+  return [first, last];
+}
+
 /** All the mentions of a mention's sentence. */
 export function mentionsBeside({ sentence }: Mention, { mentions }: TaggedNote): Mention[] {
   const from = (index: number) => firstWhere(mentions.length, (at) => mentions[at].sentence >= index);
@@ -66,12 +91,6 @@ function limitsOn({ firstToken, lastToken, sentence }: Mention, { tokens, senten
     if (before?.lastToken === firstToken - 1) found.push(...before.values.filter(({ side }) => side === "before"));
   }
   return found;
-}
-
-function isOfOnePlace(mention: Mention, tagged: TaggedNote): boolean {
-  const isPlace = ({ concept, nested }: Mention) =>
-    !nested && (concept?.group === "anatomy" || concept?.group === "procedure");
-  return hasRole(tagged.tokens, "in", mention.lastToken + 1) || mentionsBeside(mention, tagged).some(isPlace);
 }
 
 function isBlanketDenial(mention: Mention, { tokens, sentences }: TaggedNote): boolean {
@@ -95,7 +114,6 @@ export function readQualifiers(mention: Mention, tagged: TaggedNote): Qualifiers
     isHeading: firstToken < sentence.bodyToken && !negated,
     mayBePresent: leavesOpen("now"),
     mayHaveBeen: leavesOpen("ever"),
-    isOfOnePlace: negated && !historical && isOfOnePlace(mention, tagged),
     isBlanketDenial: isBlanketDenial(mention, tagged),
     deniesAllergies: negated && hasRole(tokens, "allergy", lastToken),
     isRepeat: historical && hasRole(tokens, "repeat", sentence.firstToken, sentence.lastToken),

@@ -5,6 +5,7 @@ import type { Measurement, Mention, TaggedNote } from "../mapper/mention.js";
 import { isNear, type Qualifiers, readQualifiers } from "../mapper/qualifiers.js";
 import type { FactMeaning } from "../mapper/read-fact.js";
 import { type Period, readPeriod } from "../mapper/read-period.js";
+import { oldTextAt } from "../mapper/time/find-old-text.js";
 import type { Concept } from "../ontology/concept.js";
 import { covering, type DayRange } from "../text/day.js";
 import type { PhraseTable } from "../text/phrase-table.js";
@@ -48,6 +49,7 @@ const LONGEST_PROCEDURE_DAYS = 366;
 export class ClinicalEvent {
   #qualifiers: Qualifiers | undefined;
   #period: Period | undefined;
+  #written: DayRange | undefined;
   #use: DrugUse | undefined;
   #likelihoods: Likelihoods | undefined;
 
@@ -90,6 +92,15 @@ export class ClinicalEvent {
     return this.#period;
   }
 
+  /** When its words were written: with its note, unless they are marked as quoted or carried over from an earlier one. */
+  get written(): DayRange {
+    if (this.#written) return this.#written;
+    const { mention, source } = this;
+    const old = source.row ? undefined : oldTextAt(mention, source.tagged);
+    this.#written = old?.isMarked ? (old.date ?? { ...source.written, earliest: -Infinity }) : source.written;
+    return this.#written;
+  }
+
   /** It ended before its note was written: "carboplatin from January to June", in a note of August. */
   get hasEnded(): boolean {
     const { end } = this.period;
@@ -102,7 +113,7 @@ export class ClinicalEvent {
    */
   get time(): DayRange {
     const { concept, date, status, historical, measurements } = this.mention;
-    const { written } = this.source;
+    const { written } = this;
     const { start, end, words, perhaps } = this.period;
     if (perhaps && date) return covering(date, perhaps);
     if (end && !measurements) {
@@ -115,7 +126,8 @@ export class ClinicalEvent {
       return { earliest: Math.min(end.earliest, known), latest: end.latest };
     }
     if (start && (words || start.earliest === -Infinity)) return start;
-    if (date) return date;
+    // The "today" of a pasted note is not this note's.
+    if (date) return written === this.source.written || date.latest <= written.latest ? date : covering(written, date);
     // Outside a history, "DKA, resolved" is of this stay.
     if (status === "resolved" && !historical) return { ...written, earliest: written.earliest - JUST_RESOLVED_DAYS };
     return historical || this.isOver ? { earliest: -Infinity, latest: written.latest } : written;
@@ -165,7 +177,7 @@ export function readingsOf(event: ClinicalEvent): Reading[] {
   }));
 }
 
-export const writtenAt = ({ source }: ClinicalEvent): DayRange => source.written;
+export const writtenAt = ({ written }: ClinicalEvent): DayRange => written;
 
 /** The items that may be the newest: all but those that another surely follows. */
 export function newest<Item>(items: readonly Item[], time: (item: Item) => DayRange): Item[] {

@@ -2,10 +2,13 @@ import type { DateBounds, Note, Patient, RowPlace } from "../input/note.js";
 import { isForeign, sensesOf, type TaggedNote } from "../mapper/mention.js";
 import { type FactReader, tagRow } from "../mapper/read-fact.js";
 import type { Concept } from "../ontology/concept.js";
+import type { Ontology } from "../ontology/ontology.js";
 import { append } from "../platform/collections.js";
 import { type Day, dayFromIso } from "../text/day.js";
+import { coursesIn } from "./courses.js";
 import { ClinicalEvent, type Quote, type Source, type Unread } from "./event.js";
 import { daysOf, factSource, rowId } from "./rows.js";
+import { Timing } from "./timing.js";
 
 /** One patient's events, from notes and rows alike, as they were known on one day. */
 export interface Timeline {
@@ -24,6 +27,7 @@ export interface Timeline {
   concepts: readonly Concept[];
   /** The events of some of `concepts`, in the order of the record. */
   eventsOf(concepts: readonly Concept[]): ClinicalEvent[];
+  timing: Timing;
 }
 
 export interface TimelineOptions {
@@ -34,6 +38,7 @@ export interface TimelineOptions {
   /** Tags a note as if it were written on `date`. */
   tag(note: Note, date: string | undefined): TaggedNote;
   readFact: FactReader;
+  ontology: Ontology;
 }
 
 /** With no `date`, the note may be of any day up to `now`. */
@@ -97,5 +102,7 @@ export function buildTimeline(patient: Patient, options: TimelineOptions): Timel
   const sex = recordedSex && cite(recordedSex, `Sex: ${recordedSex.value}`);
   // Two undated notes differ by NaN.
   notes.sort((a, b) => a.written.earliest - b.written.earliest || 0);
-  return { now, notes, birth, sex, unread: notes.flatMap(unreadIn), ...indexEvents(notes) };
+  const indexed = indexEvents(notes);
+  const timing = new Timing(coursesIn(options.ontology), { notes, ...indexed });
+  return { now, notes, birth, sex, unread: notes.flatMap(unreadIn), ...indexed, timing };
 }

@@ -83,7 +83,8 @@ export function factReaderFor({ protocol, mapper }: Pick<ChartOptions, "protocol
 function chartOn(now: string, patient: Patient, options: ChartOptions, tag: TimelineOptions["tag"]): Chart {
   const { protocol } = options;
   const readFact: FactReader = (fact) => factReaderFor(options)(fact);
-  const timeline = buildTimeline(patient, { now, datesLoneNote: protocol.now !== "as-of", tag, readFact });
+  const datesLoneNote = protocol.now !== "as-of";
+  const timeline = buildTimeline(patient, { now, datesLoneNote, tag, readFact, ontology: protocol.ontology });
   const { concepts, eventsOf } = timeline;
   const touched = touchedBy(protocol, concepts);
   return {

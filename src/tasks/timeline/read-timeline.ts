@@ -104,6 +104,7 @@ function describeTimeline(patient: Patient, { index, asOf }: ReadTimelineOptions
   const now = asOf ?? happened.reduce((latest, { date = "" }) => (date > latest ? date : latest), today());
   const { events } = buildTimeline(patient, {
     now,
+    ontology,
     datesLoneNote: asOf !== undefined,
     tag: (note, date) => mapper.tag({ ...note, date }),
     readFact: (fact) => cached(factReaders, mapper, () => createFactReader(ontology, mapper))(fact),

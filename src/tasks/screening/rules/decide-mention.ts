@@ -1,10 +1,11 @@
 import { ASSERTED } from "../../../mapper/assertion/assertion.js";
-import type { DayRange, Duration } from "../../../text/day.js";
+import type { Duration } from "../../../text/day.js";
 import { type ClinicalEvent, newest, writtenAt } from "../../../timeline/event.js";
 import { type Chart, describeWindow, isWithin, STALE_AFTER } from "../chart.js";
 import type { MentionRule, NamedSet } from "../protocol/protocol.js";
+import { asksForActive, isDenialOf, isOfOneLook } from "./denials.js";
 import { doubtAbout, eventsOf, hasNeighbours, isIdle, isOnlyNamed, namesOf } from "./events-of.js";
-import { citing, type Outcome, silence } from "./outcome.js";
+import { citing, type Outcome, outcome, silence } from "./outcome.js";
 
 interface Statements {
   affirmed: ClinicalEvent[];
@@ -13,6 +14,8 @@ interface Statements {
   denied: ClinicalEvent[];
   /** Denials of a kind, a part or a time, which settle nothing. */
   partlyDenied: ClinicalEvent[];
+  /** Resolved, where the rule asks for what is not. */
+  over: ClinicalEvent[];
 }
 
 /** What is this likely to be asserted stands against a denial. */
@@ -29,20 +32,19 @@ function hasStatus({ mention, source, period }: ClinicalEvent, { status }: Menti
 
 function gatherStatements(chart: Chart, rule: MentionRule): Statements {
   const { set } = rule;
-  const statements: Statements = { affirmed: [], doubted: [], denied: [], partlyDenied: [] };
+  const statements: Statements = { affirmed: [], doubted: [], denied: [], partlyDenied: [], over: [] };
   const denials: ClinicalEvent[] = [];
   for (const event of eventsOf(chart, set)) {
     const { mention } = event;
     if (!rule.subject.includes(mention.subject) || isIdle(event, set) || !hasNeighbours(event, rule)) continue;
     if (mention.negated) {
       if (mention.uncertain || mention.inexact || mention.nested) continue;
-      const { mayBePresent, mayHaveBeen, isOfOnePlace } = event.qualifiers;
-      // "No cancer in the lymph nodes" does not deny breast cancer.
-      const isElsewhere = isOfOnePlace && mention.concept && !set.has(mention.concept);
-      const isPartial = (rule.current ? mayBePresent : mayHaveBeen) || isElsewhere;
       // A cue's reach is a guess: "no fever, and her asthma is quiet".
       const isFirm = mention.subject !== "patient" || event.firmlyMeans("denied");
-      (isPartial || !isFirm ? statements.partlyDenied : denials).push(event);
+      if (isFirm && isDenialOf(rule, event, chart.timing.courses)) denials.push(event);
+      else if (!mention.concept || set.has(mention.concept)) statements.partlyDenied.push(event);
+    } else if (mention.status === "resolved" && !hasStatus(event, rule) && !doubtAbout(event, set)) {
+      statements.over.push(event);
     } else if (hasStatus(event, rule)) {
       statements[doubtAbout(event, set) ? "doubted" : "affirmed"].push(event);
     }
@@ -55,8 +57,7 @@ function gatherStatements(chart: Chart, rule: MentionRule): Statements {
   return statements;
 }
 
-const follows = (later: ClinicalEvent, earlier: ClinicalEvent) =>
-  later.source.written.latest >= earlier.source.written.earliest;
+const follows = (later: ClinicalEvent, earlier: ClinicalEvent) => later.written.latest >= earlier.written.earliest;
 
 function withoutAffirmation({ doubted, denied }: Pick<Statements, "doubted" | "denied">, rule: MentionRule): Outcome {
   // "Rule out MI", then "MI was ruled out": the denial answers the doubt.
@@ -68,16 +69,17 @@ function withoutAffirmation({ doubted, denied }: Pick<Statements, "doubted" | "d
   return silence(`no mention of ${rule.set.name}`);
 }
 
-function decideEver(statements: Statements, rule: MentionRule, when = ""): Outcome {
+function decideEver(chart: Chart, statements: Statements, rule: MentionRule, when = ""): Outcome {
   const { affirmed, denied } = statements;
   if (affirmed.length === 0) return withoutAffirmation(statements, rule);
-  // A past event stands against "none now", but not against "no history of it".
-  const contradicts = (denial: ClinicalEvent, claim: ClinicalEvent) =>
-    denial.mention.historical
-      ? follows(denial, claim)
-      : denial.source === claim.source &&
-        claim.time === claim.source.written &&
-        rule.set.has(denial.mention.concept ?? rule.set.roots[0]);
+  // A past event stands against "none now", but not against "no history of it", and what is lifelong does not go away.
+  const contradicts = (denial: ClinicalEvent, claim: ClinicalEvent) => {
+    if (denial.mention.historical) return follows(denial, claim);
+    if (!rule.set.has(denial.mention.concept ?? rule.set.roots[0])) return false;
+    if (denial.source === claim.source) return claim.time === claim.written;
+    const isLifelong = chart.timing.courses.of(denial.mention.concept).lasts === "lifelong";
+    return isLifelong && follows(denial, claim) && !isOfOneLook(denial);
+  };
   const conflicts = rule.despiteDenials
     ? []
     : denied.filter((denial) => affirmed.every((claim) => contradicts(denial, claim)));
@@ -96,12 +98,18 @@ function ends(ending: ClinicalEvent, claim: ClinicalEvent, set: NamedSet): boole
   return ended === claimed || set.isNarrower(claimed, ended) || set.isNarrower(ended, claimed);
 }
 
+function mayHaveRunOut(event: ClinicalEvent, { timing, now }: Chart): boolean {
+  const days = timing.daysLeft(event);
+  return days !== undefined && timing.presentAt(event).earliest < now - days;
+}
+
 function decideCurrent(chart: Chart, statements: Statements, rule: MentionRule): Outcome {
   const { affirmed, denied, partlyDenied } = statements;
   if (affirmed.length === 0) return withoutAffirmation(statements, rule);
   const window = rule.within ?? STALE_AFTER;
+  const { timing } = chart;
   const last = newest([...affirmed, ...denied], writtenAt);
-  const isOngoing = (event: ClinicalEvent) => !hasEnded(event) && !event.mention.historical;
+  const isOngoing = (event: ClinicalEvent) => timing.isPresent(event);
   const ended = last.filter(hasEnded);
   const ongoing = last.filter(isOngoing);
   const { name } = rule.set;
@@ -126,8 +134,28 @@ function decideCurrent(chart: Chart, statements: Statements, rule: MentionRule):
   if (since.length > 0 && !rule.despiteDenials)
     return citing("unknown", `${name} is stated, and later denied in part`, [...ongoing, ...since]);
   const fresh = ongoing.filter((event) => isWithin(writtenAt(event), window, chart) === "met");
-  if (fresh.length > 0) return citing("met", `${namesOf(fresh)} is current`, fresh);
-  return citing("unknown", `${name} is in no note dated within ${describeWindow(window)}`, ongoing);
+  if (fresh.length === 0)
+    return citing("unknown", `${name} is in no note dated within ${describeWindow(window)}`, ongoing);
+  const lasting = fresh.filter((event) => rule.within || !mayHaveRunOut(event, chart));
+  if (lasting.length === 0) return citing("unknown", `${namesOf(fresh)} may have ended by itself`, fresh);
+  const endings = lasting.flatMap((event) => timing.endingOf(event) ?? []);
+  if (endings.length === lasting.length)
+    return citing("unknown", `${name} may have ended with ${namesOf(endings)}`, [...lasting, endings[0]]);
+  return citing("met", `${namesOf(lasting)} is current`, lasting);
+}
+
+/** A bare name, such as "Neutropenia", asks for what the patient has, though a lasting illness may be listed as history. */
+function decideActive(chart: Chart, statements: Statements, rule: MentionRule): Outcome {
+  const { timing } = chart;
+  const { affirmed, over } = statements;
+  const mayBeOver = (event: ClinicalEvent) =>
+    timing.isBygone(event) ||
+    (timing.daysLeft(event) !== undefined && (!timing.isPresent(event) || mayHaveRunOut(event, chart))) ||
+    over.some((ending) => ends(ending, event, rule.set));
+  const standing = affirmed.filter((event) => !mayBeOver(event));
+  if (standing.length > 0 || affirmed.length === 0)
+    return decideEver(chart, { ...statements, affirmed: standing }, rule);
+  return citing("unknown", `${namesOf(affirmed)} is recorded, but may be over`, [...affirmed, ...over]);
 }
 
 /** Whether an undated mention may only restate an event that the record places earlier. */
@@ -138,21 +166,14 @@ function mayRestate(event: ClinicalEvent, older: readonly ClinicalEvent[], rule:
   return older.some((other) => isGeneral || other.mention.concept === mention.concept);
 }
 
-/** A treatment happens all through its period. An illness happens at a row's onset, or on some day of a note's period. */
-function happenedAt({ mention, source, period: { start, end }, time }: ClinicalEvent): DayRange {
-  const group = mention.concept?.group;
-  if (!start || !end || group === "procedure" || group === "drug") return time;
-  return source.row ? start : { earliest: start.earliest, latest: end.latest };
-}
-
 function decideInWindow(chart: Chart, statements: Statements, rule: MentionRule, window: Duration): Outcome {
   // "Diabetes since 2019" dates an onset, and a disorder may go on long after that.
   const mayGoOn = ({ mention }: ClinicalEvent) =>
     !rule.happenedWithin && mention.concept?.group !== "procedure" && mention.status !== "resolved";
   const timing = (event: ClinicalEvent) => {
-    if (rule.happenedWithin) return isWithin(happenedAt(event), window, chart);
+    if (rule.happenedWithin) return isWithin(chart.timing.happenedAt(event), window, chart);
     const isListedNow = mayGoOn(event) && event.source.row;
-    return isWithin(isListedNow ? writtenAt(event) : event.time, window, chart);
+    return isWithin(isListedNow ? writtenAt(event) : chart.timing.heldAt(event), window, chart);
   };
   const { affirmed, doubted, denied } = statements;
   const before = affirmed.filter((event) => timing(event) === "not met");
@@ -160,7 +181,7 @@ function decideInWindow(chart: Chart, statements: Statements, rule: MentionRule,
     (event) => timing(event) === "met" && !(rule.happenedWithin && mayRestate(event, before, rule)),
   );
   const period = describeWindow(window);
-  if (inside.length > 0) return decideEver({ ...statements, affirmed: inside }, rule, ` within ${period}`);
+  if (inside.length > 0) return decideEver(chart, { ...statements, affirmed: inside }, rule, ` within ${period}`);
   // "S/p MI" with no date is the MI that the record dates elsewhere. A bare "MI" might be a new one.
   const isRetold = (event: ClinicalEvent) =>
     event.mention.historical && rule.happenedWithin && mayRestate(event, before, rule) && !event.qualifiers.isRepeat;
@@ -180,9 +201,18 @@ function decideInWindow(chart: Chart, statements: Statements, rule: MentionRule,
   return { ...citing(isOver ? "not met" : "unknown", reason, before), restsOnSilence: true };
 }
 
-export function decideMention(chart: Chart, rule: MentionRule): Outcome {
-  const statements = gatherStatements(chart, rule);
+function decideByTime(chart: Chart, statements: Statements, rule: MentionRule): Outcome {
   if (rule.current) return decideCurrent(chart, statements, rule);
   const window = rule.happenedWithin ?? rule.within;
-  return window ? decideInWindow(chart, statements, rule, window) : decideEver(statements, rule);
+  if (window) return decideInWindow(chart, statements, rule, window);
+  return (asksForActive(rule) ? decideActive : decideEver)(chart, statements, rule);
+}
+
+export function decideMention(chart: Chart, rule: MentionRule): Outcome {
+  const statements = gatherStatements(chart, rule);
+  const result = decideByTime(chart, statements, rule);
+  if (result.answer !== "met") return result;
+  const withdrawal = chart.timing.withdrawalOf(statements.affirmed[statements.affirmed.length - 1]);
+  if (!withdrawal) return result;
+  return outcome("unknown", `${rule.set.name} may have been withdrawn`, [...result.evidence, withdrawal]);
 }

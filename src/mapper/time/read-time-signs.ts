@@ -1,0 +1,158 @@
+// What the words around a mention say of its time, where they give it no date.
+
+import { cached } from "../../platform/collections.js";
+import type { DayRange } from "../../text/day.js";
+import { COMMA, HYPHEN } from "../../text/marks.js";
+import type { Sentence } from "../../text/sentence.js";
+import { hashOf, NUMBER, type Tokens, tokenSpanOf, tokenText } from "../../text/tokenize.js";
+import type { Mention, TaggedNote } from "../mention.js";
+import { clauseOf, hasRole, mentionsFrom, roleBefore } from "../qualifiers.js";
+import { anchorOf, findDates } from "../values/find-dates.js";
+
+export interface TimeSigns {
+  /** "Acute", "new". */
+  isFresh: boolean;
+  /** Named to explain something else: "dementia from his stroke". It may be new or old. */
+  isCause: boolean;
+  /** Of a time that is over, or known by what it left: "as a student", "cholecystectomy clips". */
+  isBygone: boolean;
+  /** What a past procedure was for: "s/p thyroidectomy for carcinoma", "carcinoma s/p radiation". */
+  wasTreated: boolean;
+  /** Past only by a heading or "history of", and not by a date or a word such as "former". */
+  isBackground: boolean;
+  /** "On dialysis", "began in 2022 and persists". */
+  goesOn: boolean;
+  /** Its date is that of its onset: "pain that started in May". */
+  hasOnset: boolean;
+}
+
+const WHICH = hashOf("which");
+const FRESH_REACH = 4;
+const MOST_FILLERS = 4;
+const TREATMENT_REACH = 6;
+const BYGONE_REACH = 12;
+
+/** Whether a phrase with this role leads to the mention, past articles and sides. */
+function isLedBy(tokens: Tokens, role: string, { firstToken }: Mention, floor: number): boolean {
+  for (let next = firstToken, skipped = 0; next > floor && skipped <= MOST_FILLERS; skipped++) {
+    if (roleBefore(tokens, role, next) >= floor) return true;
+    next = roleBefore(tokens, "filler", next);
+  }
+  return false;
+}
+
+/** The tokens of a mention's item in a list, up to `reach` on either side. */
+function itemOf({ hashes }: Tokens, mention: Mention, [floor, ceiling]: [number, number], reach: number) {
+  let { firstToken: first, lastToken: last } = mention;
+  while (first > Math.max(floor, mention.firstToken - reach) && hashes[first - 1] !== COMMA) first--;
+  // "Her embolism, which happened at college".
+  const breaksAt = (at: number) => hashes[at] === COMMA && hashes[at + 1] !== WHICH;
+  while (last < Math.min(ceiling, mention.lastToken + reach) && !breaksAt(last + 1)) last++;
+  return [first, last];
+}
+
+function wasTreated(mention: Mention, tagged: TaggedNote, [first, last]: [number, number]): boolean {
+  const { firstToken, lastToken } = mention;
+  const near = mentionsFrom(
+    tagged,
+    Math.max(first, firstToken - TREATMENT_REACH),
+    Math.min(last, lastToken + TREATMENT_REACH),
+  );
+  return near.some(
+    (other) =>
+      other.concept?.group === "procedure" &&
+      other.historical &&
+      (other.firstToken > lastToken
+        ? hasRole(tagged.tokens, "treated by", lastToken + 1, lastToken + 2)
+        : hasRole(tagged.tokens, "for", other.lastToken + 1, firstToken - 1)),
+  );
+}
+
+export function readTimeSigns(mention: Mention, tagged: TaggedNote): TimeSigns {
+  const { tokens, sentences } = tagged;
+  const { firstToken, lastToken, date } = mention;
+  const clause = clauseOf(mention, tagged);
+  const [first, last] = itemOf(tokens, mention, clause, BYGONE_REACH);
+  const cue = mention.cues?.find(({ attribute }) => attribute === "historical");
+  const cueToken = cue ? tokenSpanOf(tokens, cue).firstToken : -1;
+  const heading = sentences[sentences[mention.sentence].headingSentence];
+  const isOn = isLedBy(tokens, "kept on", mention, first) && !hasRole(tokens, "was on", first, firstToken);
+  return {
+    isFresh: hasRole(tokens, "fresh", Math.max(first, firstToken - FRESH_REACH), lastToken),
+    isCause: isLedBy(tokens, "cause", mention, first),
+    isBygone:
+      isLedBy(tokens, "left by", mention, first) ||
+      hasRole(tokens, "mark", lastToken + 1, Math.min(last, lastToken + 1)) ||
+      hasRole(tokens, "long ago", first, last),
+    wasTreated: wasTreated(mention, tagged, clause),
+    isBackground: cue !== undefined && (cue.start === heading?.start || hasRole(tokens, "background", cueToken)),
+    goesOn:
+      mention.concept?.group === "procedure"
+        ? isOn || hasRole(tokens, "depends", lastToken + 1, Math.min(last, lastToken + 2))
+        : hasRole(tokens, "persists", lastToken + 1, last),
+    hasOnset: date !== undefined && hasRole(tokens, "onset", lastToken + 1, tokenSpanOf(tokens, date).firstToken),
+  };
+}
+
+/** The time that a story has reached: the present, some days, or a past with no date. */
+export type StoryTime = "now" | "past" | DayRange;
+
+const STORY_SENTENCES = 6;
+const LONGEST_SENTENCE = 60;
+
+/** The time that a sentence sets in its tokens up to `last`, if it sets one. */
+function timeSetBy({ tokens, note }: TaggedNote, sentence: Sentence, last: number): StoryTime | undefined {
+  const first = Math.max(sentence.bodyToken, last - LONGEST_SENTENCE);
+  const date = findDates(tokens, { ...sentence, firstToken: first, lastToken: last }, anchorOf(note)).at(-1);
+  if (hasRole(tokens, "now", date ? date.lastToken + 1 : first, last)) return "now";
+  if (date) return date;
+  if (hasRole(tokens, "long ago", first, last)) return "past";
+  return hasRole(tokens, "arrives", first, last) && !hasRole(tokens, "then", first, last) ? "now" : undefined;
+}
+
+const setTimes = new WeakMap<Sentence, StoryTime | undefined>();
+
+/** "In June she fell. A film showed a fracture": the fracture is of the last time that its section has named. */
+export function readStoryTime(mention: Mention, tagged: TaggedNote): StoryTime | undefined {
+  const { tokens, sentences } = tagged;
+  const own = sentences[mention.sentence];
+  const [first, last] = clauseOf(mention, tagged);
+  const set = timeSetBy(tagged, own, mention.firstToken - 1);
+  const isTold =
+    hasRole(tokens, "past tense", first, last) && !hasRole(tokens, "present tense", first, mention.firstToken);
+  if (set === "now" || !isTold) return set === "now" ? set : undefined;
+  if (set) return set;
+  const floor = Math.max(0, own.headingSentence, mention.sentence - STORY_SENTENCES);
+  for (let index = mention.sentence - 1; index >= floor; index--) {
+    const sentence = sentences[index];
+    const time = cached(setTimes, sentence, () => timeSetBy(tagged, sentence, sentence.lastToken));
+    if (time) return time;
+  }
+  return undefined;
+}
+
+const LONGEST_PREGNANCY_WEEKS = 43;
+
+/** The weeks of "pregnant, 31 weeks today". */
+export function readWeeks(mention: Mention, tagged: TaggedNote): number | undefined {
+  const { tokens } = tagged;
+  const [first, last] = clauseOf(mention, tagged);
+  for (let at = first; at < last; at++) {
+    const unit = tokens.hashes[at + 1] === HYPHEN ? at + 2 : at + 1;
+    if (!(tokens.flags[at] & NUMBER) || !hasRole(tokens, "weeks", unit)) continue;
+    const weeks = Number(tokenText(tokens, at));
+    if (weeks <= LONGEST_PREGNANCY_WEEKS) return weeks;
+  }
+  return undefined;
+}
+
+/** The sentences in which a note takes a diagnosis back. */
+export const findWithdrawals = ({ tokens, sentences }: TaggedNote): Sentence[] =>
+  sentences.filter(({ firstToken, lastToken }) => hasRole(tokens, "withdrawn", firstToken, lastToken));
+
+/** Two sentences with the same words have the same number, whatever their spacing and case. */
+export function wordingOf({ tokens }: TaggedNote, { bodyToken, lastToken }: Sentence): number {
+  let hash = 0;
+  for (let at = bodyToken; at <= lastToken; at++) hash = (Math.imul(hash, 31) + tokens.hashes[at]) | 0;
+  return hash;
+}

@@ -1,0 +1,46 @@
+// How kinds of thing run in time, from ontology/rules/durations.tsv and courses.tsv.
+
+import { type Concept, starterId } from "../ontology/concept.js";
+import { createKindTest, createLineage } from "../ontology/hierarchy.js";
+import type { Ontology } from "../ontology/ontology.js";
+import { cached } from "../platform/collections.js";
+import { splitCell } from "../platform/tables/read-data-table.js";
+import { readRules } from "../text/load-phrase-table.js";
+
+export interface Course {
+  /** A number is the days after which it may have ended by itself. */
+  lasts: "lifelong" | "chronic" | "habit" | "open" | number;
+  /** A delivery ends a pregnancy. */
+  isEndedBy?(concept: Concept): boolean;
+}
+
+export interface Courses {
+  of(concept: Concept | null): Course;
+  /** Whether courses.tsv lists the concept under this name. */
+  is(concept: Concept | null, kind: "anywhere" | "everyday" | "vague" | "maternal"): boolean;
+}
+
+const OPEN: Course = { lasts: "open" };
+
+function loadCourses(ontology: Ontology): Courses {
+  const listed = new Map<string, Course>();
+  for (const row of readRules<"lasts" | "concepts" | "ended by">("durations.tsv")) {
+    const course: Course = { lasts: Number(row.lasts) || (row.lasts as Course["lasts"]) };
+    if (row["ended by"]) course.isEndedBy = createKindTest(ontology, splitCell(row["ended by"]));
+    for (const name of splitCell(row.concepts)) listed.set(starterId(name), course);
+  }
+  const rows = readRules<"course" | "concepts">("courses.tsv");
+  const kinds = new Map(rows.map(({ course, concepts }) => [course, createKindTest(ontology, splitCell(concepts))]));
+  const lineageOf = createLineage(ontology);
+  const nearest = (concept: Concept) =>
+    lineageOf(concept).flatMap(({ codes }) => codes.flatMap((code) => listed.get(code) ?? []))[0] ?? OPEN;
+  const known = new Map<Concept, Course>();
+  return {
+    of: (concept) => (concept ? cached(known, concept, () => nearest(concept)) : OPEN),
+    is: (concept, kind) => kinds.get(kind)?.(concept) === true,
+  };
+}
+
+const byOntology = new WeakMap<Ontology, Courses>();
+
+export const coursesIn = (ontology: Ontology): Courses => cached(byOntology, ontology, () => loadCourses(ontology));

@@ -1,0 +1,221 @@
+// When a problem or procedure happened and whether it is over, by its own words, its kind and the rest of the record.
+
+import { sensesOf } from "../mapper/mention.js";
+import { mentionsFrom } from "../mapper/qualifiers.js";
+import { oldTextAt } from "../mapper/time/find-old-text.js";
+import {
+  findWithdrawals,
+  readStoryTime,
+  readTimeSigns,
+  readWeeks,
+  type TimeSigns,
+  wordingOf,
+} from "../mapper/time/read-time-signs.js";
+import type { Concept } from "../ontology/concept.js";
+import { cached } from "../platform/collections.js";
+import { covering, type DayRange } from "../text/day.js";
+import type { SectionKind } from "../text/sentence.js";
+import type { Course, Courses } from "./courses.js";
+import type { ClinicalEvent, Quote, Source } from "./event.js";
+
+interface Record {
+  notes: readonly Source[];
+  concepts: readonly Concept[];
+  eventsOf(concepts: readonly Concept[]): ClinicalEvent[];
+}
+
+/** What these sections name is what the note is about. */
+const OF_THIS_EPISODE = new Set<SectionKind>([
+  "complaint",
+  "diagnoses",
+  "course",
+  "assessment",
+  "procedure",
+  "studies",
+]);
+
+/** A story that has reached a day this near its note is of the same episode. */
+const EPISODE_DAYS = 30;
+/** A pregnancy at term is not over on the next day. */
+const LEAST_DAYS_LEFT = 14;
+
+const before = ({ latest }: DayRange): DayRange => ({ earliest: -Infinity, latest });
+
+const conceptOf = ({ mention }: ClinicalEvent): Concept => sensesOf(mention)[0];
+
+const sentenceOf = ({ mention, source }: ClinicalEvent) => source.tagged.sentences[mention.sentence];
+
+/** Whether the classifier reads it as past rather than current. */
+const seemsPast = (event: ClinicalEvent) => (event.likelihoodOf("past") ?? 0) > (event.likelihoodOf("current") ?? 1);
+
+/** Everything is worked out on first use, and once, since most events are never asked about. */
+export class Timing {
+  readonly #signs = new Map<ClinicalEvent, TimeSigns>();
+  readonly #originals = new Map<Concept, Map<ClinicalEvent, ClinicalEvent>>();
+  readonly #retold = new Map<Concept, Set<Source>>();
+  readonly #endings = new Map<Course, ClinicalEvent[]>();
+  #withdrawals: { source: Source; quote: Quote; named: Concept[] }[] | undefined;
+
+  constructor(
+    readonly courses: Courses,
+    private readonly record: Record,
+  ) {}
+
+  #signsOf(event: ClinicalEvent): TimeSigns {
+    return cached(this.#signs, event, () => readTimeSigns(event.mention, event.source.tagged));
+  }
+
+  /** The same event in the first note that holds its sentence, if that is an earlier note. */
+  #originalOf(event: ClinicalEvent): ClinicalEvent | undefined {
+    if (this.record.notes.length < 2) return undefined;
+    const concept = conceptOf(event);
+    const findCopies = () => {
+      const wordings = new Map<object, number>();
+      const firsts = new Map<number, ClinicalEvent>();
+      const copies = new Map<ClinicalEvent, ClinicalEvent>();
+      for (const each of this.record.eventsOf([concept]).filter(({ source }) => !source.row)) {
+        const sentence = sentenceOf(each);
+        const wording = cached(wordings, sentence, () => wordingOf(each.source.tagged, sentence));
+        const first = cached(firsts, wording, () => each);
+        if (first.source !== each.source) copies.set(each, first);
+      }
+      return copies;
+    };
+    return cached(this.#originals, concept, findCopies).get(event);
+  }
+
+  /** Whether its note also tells of the same thing as past, so that a bare name may be that one again. */
+  #isRetold(event: ClinicalEvent): boolean {
+    const concept = conceptOf(event);
+    const isPast = ({ mention }: ClinicalEvent) =>
+      mention.historical && !mention.negated && mention.subject === "patient";
+    const findNotes = () =>
+      new Set(
+        this.record
+          .eventsOf([concept])
+          .filter(isPast)
+          .map(({ source }) => source),
+      );
+    return cached(this.#retold, concept, findNotes).has(event.source);
+  }
+
+  /** When an event with no date, and no word of the past, took place. Without a firm sign, at any time before. */
+  #placeUndated(event: ClinicalEvent): DayRange {
+    const { mention, source, written } = event;
+    const heading = oldTextAt(mention, source.tagged)?.date;
+    if (heading) return covering(heading, written);
+    const { isFresh, isCause, isBygone, goesOn } = this.#signsOf(event);
+    if (isBygone && !isFresh) return before(written);
+    const story = readStoryTime(mention, source.tagged);
+    if (story === "past") return before(written);
+    if (typeof story === "object") return isCause ? before(written) : covering(story, written);
+    if (isFresh || goesOn) return written;
+    if (isCause || seemsPast(event)) return before(written);
+    if (mention.status === "active") return written;
+    const isAtHand = story === "now" || OF_THIS_EPISODE.has(sentenceOf(event).section);
+    return isAtHand && event.firmlyMeans("current") && !this.#isRetold(event) ? written : before(written);
+  }
+
+  #ownTime(event: ClinicalEvent): DayRange {
+    const { mention, source, period, time } = event;
+    const { start, end } = period;
+    const group = mention.concept?.group;
+    // A treatment happens all through its period. An illness happens at a row's onset, or on some day of a note's period.
+    if (start && end && group !== "procedure" && group !== "drug")
+      return source.row ? start : { earliest: start.earliest, latest: end.latest };
+    return source.row || time !== event.written || mention.measurements ? time : this.#placeUndated(event);
+  }
+
+  /** The days on which it may have taken place. A sentence that is copied forward may tell only of the first time. */
+  happenedAt(event: ClinicalEvent): DayRange {
+    const original = this.#originalOf(event);
+    return original ? covering(this.#ownTime(original), this.#ownTime(event)) : this.#ownTime(event);
+  }
+
+  /** Whether its words put it in a time that is over, which "history of" alone does not. */
+  isBygone(event: ClinicalEvent): boolean {
+    if (event.source.row || this.courses.of(event.mention.concept).lasts === "lifelong") return false;
+    const { isBygone, isFresh, goesOn, hasOnset } = this.#signsOf(event);
+    return isBygone && !isFresh && !goesOn && !hasOnset;
+  }
+
+  /** Whether it held as its words were written. */
+  isPresent(event: ClinicalEvent): boolean {
+    const { mention, source, written } = event;
+    if (mention.negated || event.isOver) return false;
+    if (source.row) return !mention.historical;
+    if (mention.measurements) return !mention.historical;
+    if (event.hasEnded || this.isBygone(event)) return false;
+    const { lasts } = this.courses.of(mention.concept);
+    if (lasts === "lifelong") return true;
+    const { isBackground, goesOn, hasOnset, isFresh, wasTreated } = this.#signsOf(event);
+    if (mention.historical) {
+      if (lasts === "chronic" && isBackground) return true;
+      if (hasOnset) return goesOn || event.firmlyMeans("current");
+      return goesOn && (isBackground || mention.concept?.group !== "procedure");
+    }
+    if (lasts === "chronic" || lasts === "habit" || goesOn) return true;
+    const story = readStoryTime(mention, source.tagged) ?? oldTextAt(mention, source.tagged)?.date;
+    if (story === "past" || (typeof story === "object" && story.latest < written.earliest - EPISODE_DAYS)) return false;
+    return isFresh || mention.status === "active" || !(wasTreated || seemsPast(event));
+  }
+
+  /** When it was last known to be present. What ends by itself is not renewed by a copy of its sentence. */
+  presentAt(event: ClinicalEvent): DayRange {
+    const original = this.daysLeft(event) === undefined ? undefined : this.#originalOf(event);
+    return original ? covering(original.written, event.written) : event.written;
+  }
+
+  /** The days on which a state is known to have held last. */
+  heldAt(event: ClinicalEvent): DayRange {
+    const { source, time, written } = event;
+    if (source.row) return time;
+    if (this.isPresent(event)) return this.presentAt(event);
+    return time === written ? this.#placeUndated(event) : this.happenedAt(event);
+  }
+
+  /** For how many days after it was stated it may be taken to go on, if it ends by itself. */
+  daysLeft({ mention, source }: ClinicalEvent): number | undefined {
+    const { lasts, isEndedBy } = this.courses.of(mention.concept);
+    if (typeof lasts !== "number") return undefined;
+    const weeks = isEndedBy && !source.row ? readWeeks(mention, source.tagged) : undefined;
+    return weeks === undefined ? lasts : Math.max(lasts - weeks * 7, LEAST_DAYS_LEFT);
+  }
+
+  /** A later event that ends it without naming it, as a delivery does a pregnancy. */
+  endingOf(event: ClinicalEvent): ClinicalEvent | undefined {
+    const course = this.courses.of(event.mention.concept);
+    const { isEndedBy } = course;
+    if (!isEndedBy) return undefined;
+    const findEndings = () => this.record.eventsOf(this.record.concepts.filter(isEndedBy)).filter(({ firm }) => firm);
+    const follows = (ending: ClinicalEvent) =>
+      ending.source === event.source
+        ? !ending.mention.historical && !seemsPast(ending) && !this.isBygone(ending)
+        : ending.time.earliest >= event.written.earliest ||
+          (ending.written.earliest > event.written.latest &&
+            ending.time.latest >= event.written.earliest &&
+            !this.#signsOf(ending).isBackground);
+    return cached(this.#endings, course, findEndings).findLast(follows);
+  }
+
+  /** Words that take a diagnosis back: by its name from its own note on, or in the next note by no name at all. */
+  withdrawalOf(event: ClinicalEvent): Quote | undefined {
+    const { notes } = this.record;
+    this.#withdrawals ??= notes.flatMap((source) =>
+      (source.row ? [] : findWithdrawals(source.tagged)).map(({ start, end, firstToken, lastToken }) => ({
+        source,
+        quote: { note: source.note, start, end },
+        named: mentionsFrom(source.tagged, firstToken, lastToken)
+          .flatMap(sensesOf)
+          .filter(({ group }) => group === "disorder"),
+      })),
+    );
+    const concept = conceptOf(event);
+    if (concept.group !== "disorder") return undefined;
+    return this.#withdrawals.findLast(({ source, named }) =>
+      named.length > 0
+        ? named[0] === concept && source.written.latest >= event.written.earliest
+        : source.written.earliest > event.written.latest && notes[notes.indexOf(source) - 1] === event.source,
+    )?.quote;
+  }
+}
