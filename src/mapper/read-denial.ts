@@ -8,13 +8,18 @@ import { clauseOf, hasRole, mentionsFrom } from "./qualifiers.js";
 
 export interface Denial {
   /**
-   * `history`: "no previous operations". `told`: "denies heart disease". `look`: what one examination, operation, scan or
-   * specimen did not show. `bare`: any other, such as a review of systems.
+   * `history`: "no previous operations". `told`: "denies heart disease". `plain`: "No infection", and no more.
+   * `look`: what one examination, operation, scan or day did not show. `bare`: any other.
    */
-  basis: "history" | "told" | "look" | "bare";
+  basis: "history" | "told" | "plain" | "look" | "bare";
   /** It names a kind, a place or an occasion: "no cosmetic surgery", "no prior surgery on this shoulder". */
   isNarrowed: boolean;
+  /** In a review of systems, which asks how the patient is. */
+  isReviewed: boolean;
 }
+
+/** In characters, as from "history" to the "negative" of "history is otherwise negative for". */
+const HISTORY_REACH = 30;
 
 const LOOKS = new Set<SectionKind>(["examination", "studies", "procedure"]);
 
@@ -25,23 +30,35 @@ function isNarrowed({ firstToken, lastToken, sentence }: Mention, { tokens, sent
   return after <= end && hasRole(tokens, "in", after) && !hasRole(tokens, "whole life", after);
 }
 
+/** "Her history is unchanged, and she denies headache" is no denial of a history. */
+function isOfHistory({ cues = [], sentence }: Mention, { sentences }: TaggedNote): boolean {
+  const [past, denial] = ["historical", "negated"].map((wanted) => cues.find(({ attribute }) => attribute === wanted));
+  const { section } = sentences[sentence];
+  if (section === "past history" || section === "surgical history" || section === "social history") return true;
+  return past !== undefined && (!denial || denial.start - past.end < HISTORY_REACH);
+}
+
 function basisOf(mention: Mention, tagged: TaggedNote): Denial["basis"] {
   const { tokens, sentences } = tagged;
-  const { section } = sentences[mention.sentence];
+  const { section, bodyToken } = sentences[mention.sentence];
   const [first, last] = clauseOf(mention, tagged);
-  const isWholeLife = hasRole(tokens, "whole life", mention.lastToken + 1) && hasRole(tokens, "had", first, last);
-  const isOfHistory = mention.historical || isWholeLife || hasRole(tokens, "ever", first, mention.lastToken + 1);
-  if (isOfHistory || section === "social history") return "history";
+  const after = mention.lastToken + 1;
+  const isEver = hasRole(tokens, "ever", first, after) || hasRole(tokens, "in life", after, last);
+  if (isEver || isOfHistory(mention, tagged)) return "history";
+  if (hasRole(tokens, "moment", first, last)) return "look";
+  // A form's answer is the patient's word: "Cancer: no".
+  if (hasRole(tokens, "says", first, last) || (tokens.hashes[after] === COLON && !LOOKS.has(section))) return "told";
   if (section === "review of systems") return "bare";
-  if (hasRole(tokens, "says", first, last)) return "told";
-  // A form's answer: "Cancer: no".
-  if (tokens.hashes[mention.lastToken + 1] === COLON && !LOOKS.has(section)) return "told";
   const isPlace = ({ concept, nested, negated }: Mention) =>
     !nested && !negated && (concept?.group === "anatomy" || concept?.group === "procedure");
   const isLook = hasRole(tokens, "looked", first, last) || mentionsFrom(tagged, first, last).some(isPlace);
-  return isLook || LOOKS.has(section) ? "look" : "bare";
+  if (isLook || LOOKS.has(section)) return "look";
+  for (let at = Math.max(first, bodyToken); at < mention.firstToken; at++)
+    if (!hasRole(tokens, "any kind", at)) return "bare";
+  return "plain";
 }
 
 export function readDenial(mention: Mention, tagged: TaggedNote): Denial {
-  return { basis: basisOf(mention, tagged), isNarrowed: isNarrowed(mention, tagged) };
+  const isReviewed = tagged.sentences[mention.sentence].section === "review of systems";
+  return { basis: basisOf(mention, tagged), isNarrowed: isNarrowed(mention, tagged), isReviewed };
 }

@@ -17,7 +17,9 @@ export interface Course {
 export interface Courses {
   of(concept: Concept | null): Course;
   /** Whether courses.tsv lists the concept under this name. */
-  is(concept: Concept | null, kind: "anywhere" | "everyday" | "vague" | "maternal"): boolean;
+  is(concept: Concept | null, kind: "anywhere" | "everyday" | "vague"): boolean;
+  /** Its ancestors that may be `anywhere`, however far up. */
+  generalKindsOf(concept: Concept): Concept[];
 }
 
 const OPEN: Course = { lasts: "open" };
@@ -35,9 +37,14 @@ function loadCourses(ontology: Ontology): Courses {
   const nearest = (concept: Concept) =>
     lineageOf(concept).flatMap(({ codes }) => codes.flatMap((code) => listed.get(code) ?? []))[0] ?? OPEN;
   const known = new Map<Concept, Course>();
+  const general = new Map<Concept, Concept[]>();
   return {
     of: (concept) => (concept ? cached(known, concept, () => nearest(concept)) : OPEN),
     is: (concept, kind) => kinds.get(kind)?.(concept) === true,
+    generalKindsOf: (concept) =>
+      cached(general, concept, () =>
+        lineageOf(concept).filter((kind) => kind !== concept && kinds.get("anywhere")?.(kind)),
+      ),
   };
 }
 

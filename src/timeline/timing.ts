@@ -5,6 +5,7 @@ import { mentionsFrom } from "../mapper/qualifiers.js";
 import { oldTextAt } from "../mapper/time/find-old-text.js";
 import {
   findWithdrawals,
+  isOperative,
   readStoryTime,
   readTimeSigns,
   readWeeks,
@@ -36,6 +37,8 @@ const OF_THIS_EPISODE = new Set<SectionKind>([
 
 /** A story that has reached a day this near its note is of the same episode. */
 const EPISODE_DAYS = 30;
+/** How much likelier than past the classifier must find it current, for that to date an event. */
+const CURRENT_ODDS = 3;
 /** A pregnancy at term is not over on the next day. */
 const LEAST_DAYS_LEFT = 14;
 
@@ -48,11 +51,15 @@ const sentenceOf = ({ mention, source }: ClinicalEvent) => source.tagged.sentenc
 /** Whether the classifier reads it as past rather than current. */
 const seemsPast = (event: ClinicalEvent) => (event.likelihoodOf("past") ?? 0) > (event.likelihoodOf("current") ?? 1);
 
+const seemsCurrent = (event: ClinicalEvent) =>
+  (event.likelihoodOf("current") ?? 1) >= CURRENT_ODDS * (event.likelihoodOf("past") ?? 0);
+
 /** Everything is worked out on first use, and once, since most events are never asked about. */
 export class Timing {
   readonly #signs = new Map<ClinicalEvent, TimeSigns>();
   readonly #originals = new Map<Concept, Map<ClinicalEvent, ClinicalEvent>>();
   readonly #retold = new Map<Concept, Set<Source>>();
+  readonly #operative = new Map<Source, boolean>();
   readonly #endings = new Map<Course, ClinicalEvent[]>();
   #withdrawals: { source: Source; quote: Quote; named: Concept[] }[] | undefined;
 
@@ -104,16 +111,22 @@ export class Timing {
     const { mention, source, written } = event;
     const heading = oldTextAt(mention, source.tagged)?.date;
     if (heading) return covering(heading, written);
-    const { isFresh, isCause, isBygone, goesOn } = this.#signsOf(event);
-    if (isBygone && !isFresh) return before(written);
+    const { isFresh, isCause, isBygone, mayBeScar } = this.#signsOf(event);
+    if ((isBygone || mayBeScar) && !isFresh) return before(written);
+    const { section } = sentenceOf(event);
     const story = readStoryTime(mention, source.tagged);
     if (story === "past") return before(written);
     if (typeof story === "object") return isCause ? before(written) : covering(story, written);
-    if (isFresh || goesOn) return written;
-    if (isCause || seemsPast(event)) return before(written);
+    if (isFresh) return written;
+    if (seemsPast(event)) return before(written);
+    if (mention.concept?.group === "procedure") {
+      const isOperation = cached(this.#operative, source, () => isOperative(source.tagged));
+      if (section === "procedure" || (isOperation && !this.#isRetold(event))) return written;
+    }
+    if (isCause) return before(written);
     if (mention.status === "active") return written;
-    const isAtHand = story === "now" || OF_THIS_EPISODE.has(sentenceOf(event).section);
-    return isAtHand && event.firmlyMeans("current") && !this.#isRetold(event) ? written : before(written);
+    const isAtHand = story === "now" || OF_THIS_EPISODE.has(section);
+    return isAtHand && seemsCurrent(event) && !this.#isRetold(event) ? written : before(written);
   }
 
   #ownTime(event: ClinicalEvent): DayRange {
@@ -123,6 +136,8 @@ export class Timing {
     // A treatment happens all through its period. An illness happens at a row's onset, or on some day of a note's period.
     if (start && end && group !== "procedure" && group !== "drug")
       return source.row ? start : { earliest: start.earliest, latest: end.latest };
+    const isJustDone = group === "procedure" && !mention.date && !source.row && this.#signsOf(event).isOperatedNow;
+    if (isJustDone && sentenceOf(event).section !== "diagnoses") return event.written;
     return source.row || time !== event.written || mention.measurements ? time : this.#placeUndated(event);
   }
 
@@ -155,6 +170,9 @@ export class Timing {
       return goesOn && (isBackground || mention.concept?.group !== "procedure");
     }
     if (lasts === "chronic" || lasts === "habit" || goesOn) return true;
+    // "Recently admitted with pneumonia".
+    const isFleeting = typeof lasts === "number" && !hasOnset && !this.courses.of(mention.concept).isEndedBy;
+    if (isFleeting && mention.date && mention.date.earliest < written.earliest - LEAST_DAYS_LEFT) return false;
     const story = readStoryTime(mention, source.tagged) ?? oldTextAt(mention, source.tagged)?.date;
     if (story === "past" || (typeof story === "object" && story.latest < written.earliest - EPISODE_DAYS)) return false;
     return isFresh || mention.status === "active" || !(wasTreated || seemsPast(event));

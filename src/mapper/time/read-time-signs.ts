@@ -16,6 +16,10 @@ export interface TimeSigns {
   isCause: boolean;
   /** Of a time that is over, or known by what it left: "as a student", "cholecystectomy clips". */
   isBygone: boolean;
+  /** An infarct that a scan or tracing shows may be of any age. */
+  mayBeScar: boolean;
+  /** "POD 2 s/p colectomy". */
+  isOperatedNow: boolean;
   /** What a past procedure was for: "s/p thyroidectomy for carcinoma", "carcinoma s/p radiation". */
   wasTreated: boolean;
   /** Past only by a heading or "history of", and not by a date or a word such as "former". */
@@ -51,6 +55,16 @@ function itemOf({ hashes }: Tokens, mention: Mention, [floor, ceiling]: [number,
   return [first, last];
 }
 
+/** "As a student", "years back", "when she was 14". */
+function isLongAgo(tokens: Tokens, first: number, last: number): boolean {
+  for (let at = first; at <= last; at++) {
+    if (!(tokens.flags[at] & NUMBER)) continue;
+    const isYears = hasRole(tokens, "at", at - 1) && hasRole(tokens, "years", at + 1);
+    if (isYears || (roleBefore(tokens, "aged", at) >= 0 && !hasRole(tokens, "weeks", at + 1))) return true;
+  }
+  return hasRole(tokens, "long ago", first, last);
+}
+
 function wasTreated(mention: Mention, tagged: TaggedNote, [first, last]: [number, number]): boolean {
   const { firstToken, lastToken } = mention;
   const near = mentionsFrom(
@@ -75,21 +89,32 @@ export function readTimeSigns(mention: Mention, tagged: TaggedNote): TimeSigns {
   const [first, last] = itemOf(tokens, mention, clause, BYGONE_REACH);
   const cue = mention.cues?.find(({ attribute }) => attribute === "historical");
   const cueToken = cue ? tokenSpanOf(tokens, cue).firstToken : -1;
-  const heading = sentences[sentences[mention.sentence].headingSentence];
+  const { section, headingSentence } = sentences[mention.sentence];
+  const heading = sentences[headingSentence];
   const isOn = isLedBy(tokens, "kept on", mention, first) && !hasRole(tokens, "was on", first, firstToken);
+  const isOver = hasRole(tokens, "over", lastToken + 1, last);
+  let lead = firstToken;
+  while (lead > Math.max(first, firstToken - FRESH_REACH) && !hasRole(tokens, "apart", lead - 1)) lead--;
   return {
-    isFresh: hasRole(tokens, "fresh", Math.max(first, firstToken - FRESH_REACH), lastToken),
+    isFresh: hasRole(tokens, "fresh", lead, lastToken),
     isCause: isLedBy(tokens, "cause", mention, first),
     isBygone:
       isLedBy(tokens, "left by", mention, first) ||
       hasRole(tokens, "mark", lastToken + 1, Math.min(last, lastToken + 1)) ||
-      hasRole(tokens, "long ago", first, last),
+      isOver ||
+      isLongAgo(tokens, first, last),
+    mayBeScar:
+      hasRole(tokens, "may be scar", lastToken) &&
+      (section === "studies" || hasRole(tokens, "looked", clause[0], firstToken)),
+    isOperatedNow: hasRole(tokens, "after operation", ...clause),
     wasTreated: wasTreated(mention, tagged, clause),
     isBackground: cue !== undefined && (cue.start === heading?.start || hasRole(tokens, "background", cueToken)),
     goesOn:
       mention.concept?.group === "procedure"
         ? isOn || hasRole(tokens, "depends", lastToken + 1, Math.min(last, lastToken + 2))
-        : hasRole(tokens, "persists", lastToken + 1, last),
+        : !isOver &&
+          (hasRole(tokens, "persists", lastToken + 1, Math.min(last, lastToken + 1)) ||
+            hasRole(tokens, "lingers", lastToken + 1, last)),
     hasOnset: date !== undefined && hasRole(tokens, "onset", lastToken + 1, tokenSpanOf(tokens, date).firstToken),
   };
 }
@@ -105,8 +130,10 @@ function timeSetBy({ tokens, note }: TaggedNote, sentence: Sentence, last: numbe
   const first = Math.max(sentence.bodyToken, last - LONGEST_SENTENCE);
   const date = findDates(tokens, { ...sentence, firstToken: first, lastToken: last }, anchorOf(note)).at(-1);
   if (hasRole(tokens, "now", date ? date.lastToken + 1 : first, last)) return "now";
-  if (date) return date;
-  if (hasRole(tokens, "long ago", first, last)) return "past";
+  // The dates of a history are no part of the story.
+  const isAside = hasRole(tokens, "background", first, date?.firstToken ?? last);
+  if (date && !isAside) return date;
+  if (!isAside && isLongAgo(tokens, first, last)) return "past";
   return hasRole(tokens, "arrives", first, last) && !hasRole(tokens, "then", first, last) ? "now" : undefined;
 }
 
@@ -145,6 +172,9 @@ export function readWeeks(mention: Mention, tagged: TaggedNote): number | undefi
   }
   return undefined;
 }
+
+/** Whether a note reports an operation, or the days just after one. */
+export const isOperative = ({ tokens }: TaggedNote): boolean => hasRole(tokens, "after operation", 0, tokens.count);
 
 /** The sentences in which a note takes a diagnosis back. */
 export const findWithdrawals = ({ tokens, sentences }: TaggedNote): Sentence[] =>

@@ -3,7 +3,7 @@ import type { Duration } from "../../../text/day.js";
 import { type ClinicalEvent, newest, writtenAt } from "../../../timeline/event.js";
 import { type Chart, describeWindow, isWithin, STALE_AFTER } from "../chart.js";
 import type { MentionRule, NamedSet } from "../protocol/protocol.js";
-import { asksForActive, isDenialOf, isOfOneLook } from "./denials.js";
+import { asksForActive, isDenialOf, isOfOneLook, sweepingDenials } from "./denials.js";
 import { doubtAbout, eventsOf, hasNeighbours, isIdle, isOnlyNamed, namesOf } from "./events-of.js";
 import { citing, type Outcome, outcome, silence } from "./outcome.js";
 
@@ -34,7 +34,8 @@ function gatherStatements(chart: Chart, rule: MentionRule): Statements {
   const { set } = rule;
   const statements: Statements = { affirmed: [], doubted: [], denied: [], partlyDenied: [], over: [] };
   const denials: ClinicalEvent[] = [];
-  for (const event of eventsOf(chart, set)) {
+  const sweeping = sweepingDenials(chart, rule);
+  for (const event of [...eventsOf(chart, set), ...sweeping]) {
     const { mention } = event;
     if (!rule.subject.includes(mention.subject) || isIdle(event, set) || !hasNeighbours(event, rule)) continue;
     if (mention.negated) {
@@ -49,7 +50,8 @@ function gatherStatements(chart: Chart, rule: MentionRule): Statements {
       statements[doubtAbout(event, set) ? "doubted" : "affirmed"].push(event);
     }
   }
-  if (set.isDeniedBy(denials.flatMap(({ mention }) => mention.concept ?? []))) {
+  if (denials.some((denial) => sweeping.includes(denial))) statements.denied = denials;
+  else if (set.isDeniedBy(denials.flatMap(({ mention }) => mention.concept ?? []))) {
     const isWhole = ({ mention: { concept } }: ClinicalEvent) =>
       concept && (set.roots.includes(concept) || set.isBroader(concept));
     statements.denied = denials.filter(isWhole);

@@ -7,7 +7,8 @@ import type { NamedSet, Neighbour, Neighbours } from "../protocol/protocol.js";
 export function eventsOf(chart: Chart, set: NamedSet): ClinicalEvent[] {
   return chart.about(set).filter(({ mention, qualifiers }) => {
     // A bare "surgery" nearly always means the operation that the note is about, which it names elsewhere.
-    const isAtHand = mention.concept?.group === "procedure" && !mention.historical && !set.has(mention.concept);
+    const { concept, historical, negated } = mention;
+    const isAtHand = concept?.group === "procedure" && !historical && !negated && !set.has(concept);
     return !mention.hypothetical && !qualifiers.isHeading && !isAtHand;
   });
 }
