@@ -48,6 +48,7 @@ function linkAt(tokens: Tokens, first: number, link: number, last: number, limit
   if (isDash && [first, link + 1].some((at) => readRelativeDate(tokens, at, today))) return "none";
   const next = tokens.hashes[last + 1];
   if (hasRole(tokens, "from", first - 1) || last >= limit || CLAUSE_ENDS.includes(next)) return "sure";
+  if (hasRole(tokens, "of course", last + 1)) return "sure";
   if (!isDash) return next === COMMA ? "sure" : "unsure";
   return hasRole(tokens, "goes on", last + 1) ? "unsure" : "none";
 }

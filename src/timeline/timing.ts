@@ -5,7 +5,7 @@ import { mentionsFrom } from "../mapper/qualifiers.js";
 import { oldTextAt } from "../mapper/time/find-old-text.js";
 import {
   findWithdrawals,
-  isOperative,
+  readSetting,
   readStoryTime,
   readTimeSigns,
   readWeeks,
@@ -26,14 +26,7 @@ interface Record {
 }
 
 /** What these sections name is what the note is about. */
-const OF_THIS_EPISODE = new Set<SectionKind>([
-  "complaint",
-  "diagnoses",
-  "course",
-  "assessment",
-  "procedure",
-  "studies",
-]);
+const OF_THIS_EPISODE = new Set<SectionKind>(["complaint", "diagnoses", "course", "procedure", "studies"]);
 
 /** A story that has reached a day this near its note is of the same episode. */
 const EPISODE_DAYS = 30;
@@ -59,7 +52,7 @@ export class Timing {
   readonly #signs = new Map<ClinicalEvent, TimeSigns>();
   readonly #originals = new Map<Concept, Map<ClinicalEvent, ClinicalEvent>>();
   readonly #retold = new Map<Concept, Set<Source>>();
-  readonly #operative = new Map<Source, boolean>();
+  readonly #settings = new Map<Source, ReturnType<typeof readSetting>>();
   readonly #endings = new Map<Course, ClinicalEvent[]>();
   #withdrawals: { source: Source; quote: Quote; named: Concept[] }[] | undefined;
 
@@ -111,22 +104,29 @@ export class Timing {
     const { mention, source, written } = event;
     const heading = oldTextAt(mention, source.tagged)?.date;
     if (heading) return covering(heading, written);
-    const { isFresh, isCause, isBygone, mayBeScar } = this.#signsOf(event);
+    const { isFresh, isCause, isBygone, mayBeScar, befell, wasTreated } = this.#signsOf(event);
     if ((isBygone || mayBeScar) && !isFresh) return before(written);
-    const { section } = sentenceOf(event);
     const story = readStoryTime(mention, source.tagged);
     if (story === "past") return before(written);
     if (typeof story === "object") return isCause ? before(written) : covering(story, written);
-    if (isFresh) return written;
-    if (seemsPast(event)) return before(written);
-    if (mention.concept?.group === "procedure") {
-      const isOperation = cached(this.#operative, source, () => isOperative(source.tagged));
-      if (section === "procedure" || (isOperation && !this.#isRetold(event))) return written;
-    }
-    if (isCause) return before(written);
-    if (mention.status === "active") return written;
-    const isAtHand = story === "now" || OF_THIS_EPISODE.has(section);
-    return isAtHand && seemsCurrent(event) && !this.#isRetold(event) ? written : before(written);
+    if (isFresh || (befell && story === "now")) return written;
+    return !seemsPast(event) && !wasTreated && this.#isAtHand(event, story === "now") ? written : before(written);
+  }
+
+  /** Whether it is what its note is about, rather than an entry in a list of old problems. */
+  #isAtHand(event: ClinicalEvent, isToldNow: boolean): boolean {
+    const { mention, source } = event;
+    const { section, headingSentence } = sentenceOf(event);
+    const setting = () => cached(this.#settings, source, () => readSetting(source.tagged));
+    if (mention.concept?.group === "procedure" && (section === "procedure" || setting().isOperative))
+      return section === "procedure" || !this.#isRetold(event);
+    if (this.#signsOf(event).isCause) return false;
+    if (mention.status === "active") return true;
+    if (!seemsCurrent(event) || this.#isRetold(event)) return false;
+    // Nobody keeps sepsis on a list, as they do a stroke.
+    if (isToldNow || (this.daysLeft(event) ?? Infinity) <= EPISODE_DAYS) return true;
+    if (section === "assessment") return mention.sentence <= headingSentence + 1 || setting().isAcute;
+    return OF_THIS_EPISODE.has(section);
   }
 
   #ownTime(event: ClinicalEvent): DayRange {
@@ -148,10 +148,16 @@ export class Timing {
   }
 
   /** Whether its words put it in a time that is over, which "history of" alone does not. */
-  isBygone(event: ClinicalEvent): boolean {
+  #isBygone(event: ClinicalEvent): boolean {
     if (event.source.row || this.courses.of(event.mention.concept).lasts === "lifelong") return false;
     const { isBygone, isFresh, goesOn, hasOnset } = this.#signsOf(event);
     return isBygone && !isFresh && !goesOn && !hasOnset;
+  }
+
+  /** Whether it may well be over. A lasting illness that is only listed as history is not. */
+  mayBeOver(event: ClinicalEvent): boolean {
+    if (this.daysLeft(event) !== undefined) return !this.isPresent(event);
+    return this.#isBygone(event) && !this.#signsOf(event).isDiagnosis;
   }
 
   /** Whether it held as its words were written. */
@@ -160,7 +166,7 @@ export class Timing {
     if (mention.negated || event.isOver) return false;
     if (source.row) return !mention.historical;
     if (mention.measurements) return !mention.historical;
-    if (event.hasEnded || this.isBygone(event)) return false;
+    if (event.hasEnded || this.#isBygone(event)) return false;
     const { lasts } = this.courses.of(mention.concept);
     if (lasts === "lifelong") return true;
     const { isBackground, goesOn, hasOnset, isFresh, wasTreated } = this.#signsOf(event);
@@ -208,7 +214,7 @@ export class Timing {
     const findEndings = () => this.record.eventsOf(this.record.concepts.filter(isEndedBy)).filter(({ firm }) => firm);
     const follows = (ending: ClinicalEvent) =>
       ending.source === event.source
-        ? !ending.mention.historical && !seemsPast(ending) && !this.isBygone(ending)
+        ? !ending.mention.historical && !seemsPast(ending) && !this.#isBygone(ending)
         : ending.time.earliest >= event.written.earliest ||
           (ending.written.earliest > event.written.latest &&
             ending.time.latest >= event.written.earliest &&

@@ -23,53 +23,58 @@ const LONGEST_PASSAGE = 40;
 const OWN_DAYS = 14;
 const QUOTE = 34;
 
-/** The old text that a sentence opens, by a label that ends in a colon or a quotation mark, or is all of the sentence. */
-function readLabel({ tokens }: TaggedNote, sentence: Sentence, anchor: NoteAnchor): OldText | undefined {
+interface Label extends OldText {
+  /** How much it heads. */
+  extent: "sentence" | "line" | "paragraph";
+}
+
+/** A label ends at a colon or a quotation mark, or else is all of a short sentence. */
+function readLabel({ tokens }: TaggedNote, sentence: Sentence, anchor: NoteAnchor): Label | undefined {
   const { firstToken, lastToken } = sentence;
   const { hashes, flags } = tokens;
   const limit = Math.min(lastToken, firstToken + LONGEST_LABEL);
   let end = firstToken + 1;
   while (end <= limit && hashes[end] !== COLON && hashes[end] !== QUOTE) end++;
   const isClosed = end <= limit;
-  const isLine = !isClosed && limit === lastToken && flags[firstToken] & flags[lastToken + 1] & LINE_START;
-  if (!isClosed && !isLine) return undefined;
-  const isCopy = hasRole(tokens, "old text", firstToken, end - 1);
-  const isOfNote = isClosed && hasRole(tokens, "old note", firstToken, end - 1);
-  if (!isCopy && hashes[end] !== COLON && !isOfNote) return undefined;
-  if (hasRole(tokens, "own text", firstToken, end - 1) && !isCopy) return undefined;
+  if (!isClosed && limit < lastToken) return undefined;
+  const says = (role: string) => hasRole(tokens, role, firstToken, end - 1);
+  const isCopy = says("old text");
   const date = findDates(tokens, { ...sentence, lastToken: end - 1 }, anchor).at(-1);
+  const isOfNote = isClosed && (date ? says("old note") : says("earlier note"));
+  const isDateLine = date && date.firstToken <= firstToken + 1 && date.lastToken >= lastToken - 1;
+  if (!isCopy && !isOfNote && !(date && (hashes[end] === COLON || isDateLine))) return undefined;
+  if (says("vouched") || (says("own text") && !isCopy)) return undefined;
   if (date && (date.latest >= anchor.today - OWN_DAYS || hasRole(tokens, "since", date.firstToken - 1)))
     return undefined;
-  const isMarked = isCopy || (isOfNote && (date !== undefined || hasRole(tokens, "earlier", firstToken, end - 1)));
-  return isMarked || date ? { isMarked, date, from: end } : undefined;
+  const standsAlone = end >= lastToken || (flags[end + 1] & LINE_START) !== 0;
+  const extent = standsAlone ? "paragraph" : isCopy || (isOfNote && date) ? "line" : "sentence";
+  return { isMarked: isCopy || isOfNote, date, from: end, extent };
 }
 
 function findOldText(tagged: TaggedNote): Map<number, OldText> {
   const { tokens, sentences } = tagged;
   const anchor = anchorOf(tagged.note);
   const found = new Map<number, OldText>();
-  let open: { text: OldText; opener: number; isBlock: boolean } | undefined;
+  let label: Label | undefined;
+  let opener = 0;
+
+  const hasColon = (...places: number[]) => places.some((at) => tokens.hashes[at] === COLON);
+
+  function isPast({ extent }: Label, index: number): boolean {
+    const { firstToken, headingSentence } = sentences[index];
+    // A pasted note may open with its own "today", but a label that is left empty heads nothing.
+    if (extent === "paragraph" && index === opener + 1)
+      return hasRole(tokens, "own text", firstToken) && hasColon(firstToken + 1, firstToken + 2);
+    if (extent === "sentence" || index > opener + LONGEST_PASSAGE || headingSentence === index) return true;
+    const isBreak = (tokens.flags[firstToken] & (extent === "line" ? LINE_START : PARAGRAPH_START)) !== 0;
+    return isBreak || hasRole(tokens, "own text", firstToken, firstToken + 2);
+  }
+
   for (const [index, sentence] of sentences.entries()) {
-    const { firstToken, lastToken, headingSentence } = sentence;
-    const text = readLabel(tagged, sentence, anchor);
-    if (text) {
-      // A label alone on its line heads a paragraph, and any other only its line.
-      open = {
-        text,
-        opener: index,
-        isBlock: text.from >= lastToken || (tokens.flags[text.from + 1] & LINE_START) !== 0,
-      };
-    } else if (open) {
-      const isFirst = index === open.opener + 1 && open.isBlock;
-      const breaks = open.isBlock ? PARAGRAPH_START : LINE_START;
-      const isOver =
-        index > open.opener + LONGEST_PASSAGE ||
-        (!open.isBlock && !open.text.isMarked) ||
-        (!isFirst && (tokens.flags[firstToken] & breaks || headingSentence === index)) ||
-        (!isFirst && hasRole(tokens, "own text", firstToken, firstToken + 2));
-      if (isOver) open = undefined;
-    }
-    if (open) found.set(index, open.text);
+    const next = readLabel(tagged, sentence, anchor);
+    if (next) [label, opener] = [next, index];
+    else if (label && isPast(label, index)) label = undefined;
+    if (label) found.set(index, label);
   }
   return found;
 }

@@ -1,7 +1,7 @@
 // What the words around a mention say of its time, where they give it no date.
 
 import { cached } from "../../platform/collections.js";
-import type { DayRange } from "../../text/day.js";
+import { DAYS_IN, type DayRange } from "../../text/day.js";
 import { COMMA, HYPHEN } from "../../text/marks.js";
 import type { Sentence } from "../../text/sentence.js";
 import { hashOf, NUMBER, type Tokens, tokenSpanOf, tokenText } from "../../text/tokenize.js";
@@ -12,8 +12,12 @@ import { anchorOf, findDates } from "../values/find-dates.js";
 export interface TimeSigns {
   /** "Acute", "new". */
   isFresh: boolean;
-  /** Named to explain something else: "dementia from his stroke". It may be new or old. */
+  /** Named to explain something else, or only followed up: "dementia from his stroke". It may be new or old. */
   isCause: boolean;
+  /** "Was found to have", "sustained". */
+  befell: boolean;
+  /** "Diagnosed years ago". */
+  isDiagnosis: boolean;
   /** Of a time that is over, or known by what it left: "as a student", "cholecystectomy clips". */
   isBygone: boolean;
   /** An infarct that a scan or tracing shows may be of any age. */
@@ -67,6 +71,17 @@ function isLongAgo(tokens: Tokens, first: number, last: number): boolean {
 
 function wasTreated(mention: Mention, tagged: TaggedNote, [first, last]: [number, number]): boolean {
   const { firstToken, lastToken } = mention;
+  const { tokens, sentences, note } = tagged;
+  const isTreated = hasRole(tokens, "treated by", lastToken + 1, Math.min(last, lastToken + 2));
+  if (isTreated) {
+    const anchor = anchorOf(note);
+    const [date] = findDates(
+      tokens,
+      { ...sentences[mention.sentence], firstToken: lastToken, lastToken: last },
+      anchor,
+    );
+    if (date) return date.latest < anchor.today - DAYS_IN.year;
+  }
   const near = mentionsFrom(
     tagged,
     Math.max(first, firstToken - TREATMENT_REACH),
@@ -76,9 +91,7 @@ function wasTreated(mention: Mention, tagged: TaggedNote, [first, last]: [number
     (other) =>
       other.concept?.group === "procedure" &&
       other.historical &&
-      (other.firstToken > lastToken
-        ? hasRole(tagged.tokens, "treated by", lastToken + 1, lastToken + 2)
-        : hasRole(tagged.tokens, "for", other.lastToken + 1, firstToken - 1)),
+      (other.firstToken > lastToken ? isTreated : hasRole(tokens, "for", other.lastToken + 1, firstToken - 1)),
   );
 }
 
@@ -97,7 +110,11 @@ export function readTimeSigns(mention: Mention, tagged: TaggedNote): TimeSigns {
   while (lead > Math.max(first, firstToken - FRESH_REACH) && !hasRole(tokens, "apart", lead - 1)) lead--;
   return {
     isFresh: hasRole(tokens, "fresh", lead, lastToken),
-    isCause: isLedBy(tokens, "cause", mention, first),
+    isCause:
+      isLedBy(tokens, "cause", mention, first) ||
+      hasRole(tokens, "kept up", lastToken + 1, Math.min(clause[1], lastToken + FRESH_REACH)),
+    befell: isLedBy(tokens, "befell", mention, first),
+    isDiagnosis: hasRole(tokens, "diagnosed", first, last),
     isBygone:
       isLedBy(tokens, "left by", mention, first) ||
       hasRole(tokens, "mark", lastToken + 1, Math.min(last, lastToken + 1)) ||
@@ -105,13 +122,13 @@ export function readTimeSigns(mention: Mention, tagged: TaggedNote): TimeSigns {
       isLongAgo(tokens, first, last),
     mayBeScar:
       hasRole(tokens, "may be scar", lastToken) &&
-      (section === "studies" || hasRole(tokens, "looked", clause[0], firstToken)),
+      (section === "studies" || hasRole(tokens, "scanned", clause[0], firstToken)),
     isOperatedNow: hasRole(tokens, "after operation", ...clause),
     wasTreated: wasTreated(mention, tagged, clause),
     isBackground: cue !== undefined && (cue.start === heading?.start || hasRole(tokens, "background", cueToken)),
     goesOn:
       mention.concept?.group === "procedure"
-        ? isOn || hasRole(tokens, "depends", lastToken + 1, Math.min(last, lastToken + 2))
+        ? isOn || hasRole(tokens, "depends", lastToken, Math.min(last, lastToken + 2))
         : !isOver &&
           (hasRole(tokens, "persists", lastToken + 1, Math.min(last, lastToken + 1)) ||
             hasRole(tokens, "lingers", lastToken + 1, last)),
@@ -129,7 +146,7 @@ const LONGEST_SENTENCE = 60;
 function timeSetBy({ tokens, note }: TaggedNote, sentence: Sentence, last: number): StoryTime | undefined {
   const first = Math.max(sentence.bodyToken, last - LONGEST_SENTENCE);
   const date = findDates(tokens, { ...sentence, firstToken: first, lastToken: last }, anchorOf(note)).at(-1);
-  if (hasRole(tokens, "now", date ? date.lastToken + 1 : first, last)) return "now";
+  if (hasRole(tokens, "now", date?.firstToken ?? first, last)) return "now";
   // The dates of a history are no part of the story.
   const isAside = hasRole(tokens, "background", first, date?.firstToken ?? last);
   if (date && !isAside) return date;
@@ -173,8 +190,11 @@ export function readWeeks(mention: Mention, tagged: TaggedNote): number | undefi
   return undefined;
 }
 
-/** Whether a note reports an operation, or the days just after one. */
-export const isOperative = ({ tokens }: TaggedNote): boolean => hasRole(tokens, "after operation", 0, tokens.count);
+/** Whether a note is of an operation or the days just after one, and whether it tells of an arrival in hospital. */
+export const readSetting = ({ tokens }: TaggedNote) => ({
+  isOperative: hasRole(tokens, "after operation", 0, tokens.count),
+  isAcute: hasRole(tokens, "arrives", 0, tokens.count),
+});
 
 /** The sentences in which a note takes a diagnosis back. */
 export const findWithdrawals = ({ tokens, sentences }: TaggedNote): Sentence[] =>

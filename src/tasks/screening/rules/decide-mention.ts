@@ -151,9 +151,7 @@ function decideActive(chart: Chart, statements: Statements, rule: MentionRule): 
   const { timing } = chart;
   const { affirmed, over } = statements;
   const mayBeOver = (event: ClinicalEvent) =>
-    timing.isBygone(event) ||
-    (timing.daysLeft(event) !== undefined && (!timing.isPresent(event) || mayHaveRunOut(event, chart))) ||
-    over.some((ending) => ends(ending, event, rule.set));
+    timing.mayBeOver(event) || mayHaveRunOut(event, chart) || over.some((ending) => ends(ending, event, rule.set));
   const standing = affirmed.filter((event) => !mayBeOver(event));
   if (standing.length > 0 || affirmed.length === 0)
     return decideEver(chart, { ...statements, affirmed: standing }, rule);
