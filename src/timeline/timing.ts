@@ -4,7 +4,8 @@ import { sensesOf } from "../mapper/mention.js";
 import { mentionsFrom } from "../mapper/qualifiers.js";
 import { oldTextAt } from "../mapper/time/find-old-text.js";
 import {
-  findWithdrawals,
+  findRemarks,
+  type Remark,
   readSetting,
   readStoryTime,
   readTimeSigns,
@@ -19,10 +20,19 @@ import type { SectionKind } from "../text/sentence.js";
 import type { Course, Courses } from "./courses.js";
 import type { ClinicalEvent, Quote, Source } from "./event.js";
 
-interface Record {
+interface PatientRecord {
   notes: readonly Source[];
   concepts: readonly Concept[];
   eventsOf(concepts: readonly Concept[]): ClinicalEvent[];
+}
+
+/** A sentence that may change what an earlier note said, with the problems that it names. */
+interface Said {
+  quote: Quote;
+  written: DayRange;
+  named: Concept[];
+  /** The note before its own. */
+  follows?: Source;
 }
 
 /** What these sections name is what the note is about. */
@@ -36,6 +46,8 @@ const CURRENT_ODDS = 3;
 const LEAST_DAYS_LEFT = 14;
 
 const before = ({ latest }: DayRange): DayRange => ({ earliest: -Infinity, latest });
+
+const isDisorder = ({ group }: Concept) => group === "disorder";
 
 const conceptOf = ({ mention }: ClinicalEvent): Concept => sensesOf(mention)[0];
 
@@ -54,11 +66,11 @@ export class Timing {
   readonly #retold = new Map<Concept, Set<Source>>();
   readonly #settings = new Map<Source, ReturnType<typeof readSetting>>();
   readonly #endings = new Map<Course, ClinicalEvent[]>();
-  #withdrawals: { source: Source; quote: Quote; named: Concept[] }[] | undefined;
+  readonly #remarks = new Map<Remark, Said[]>();
 
   constructor(
     readonly courses: Courses,
-    private readonly record: Record,
+    private readonly record: PatientRecord,
   ) {}
 
   #signsOf(event: ClinicalEvent): TimeSigns {
@@ -66,7 +78,7 @@ export class Timing {
   }
 
   /** The same event in the first note that holds its sentence, if that is an earlier note. */
-  #originalOf(event: ClinicalEvent): ClinicalEvent | undefined {
+  originalOf(event: ClinicalEvent): ClinicalEvent | undefined {
     if (this.record.notes.length < 2) return undefined;
     const concept = conceptOf(event);
     const findCopies = () => {
@@ -121,7 +133,7 @@ export class Timing {
     if (mention.concept?.group === "procedure" && (section === "procedure" || setting().isOperative))
       return section === "procedure" || !this.#isRetold(event);
     if (this.#signsOf(event).isCause) return false;
-    if (mention.status === "active") return true;
+    if (this.#signsOf(event).isPresented) return true;
     if (!seemsCurrent(event) || this.#isRetold(event)) return false;
     // Nobody keeps sepsis on a list, as they do a stroke.
     if (isToldNow || (this.daysLeft(event) ?? Infinity) <= EPISODE_DAYS) return true;
@@ -143,7 +155,7 @@ export class Timing {
 
   /** The days on which it may have taken place. A sentence that is copied forward may tell only of the first time. */
   happenedAt(event: ClinicalEvent): DayRange {
-    const original = this.#originalOf(event);
+    const original = this.originalOf(event);
     return original ? covering(this.#ownTime(original), this.#ownTime(event)) : this.#ownTime(event);
   }
 
@@ -186,7 +198,7 @@ export class Timing {
 
   /** When it was last known to be present. What ends by itself is not renewed by a copy of its sentence. */
   presentAt(event: ClinicalEvent): DayRange {
-    const original = this.daysLeft(event) === undefined ? undefined : this.#originalOf(event);
+    const original = this.daysLeft(event) === undefined ? undefined : this.originalOf(event);
     return original ? covering(original.written, event.written) : event.written;
   }
 
@@ -195,7 +207,8 @@ export class Timing {
     const { source, time, written } = event;
     if (source.row) return time;
     if (this.isPresent(event)) return this.presentAt(event);
-    return time === written ? this.#placeUndated(event) : this.happenedAt(event);
+    if (time === written) return this.#placeUndated(event);
+    return covering(this.originalOf(event)?.time ?? time, time);
   }
 
   /** For how many days after it was stated it may be taken to go on, if it ends by itself. */
@@ -206,40 +219,52 @@ export class Timing {
     return weeks === undefined ? lasts : Math.max(lasts - weeks * 7, LEAST_DAYS_LEFT);
   }
 
-  /** A later event that ends it without naming it, as a delivery does a pregnancy. */
-  endingOf(event: ClinicalEvent): ClinicalEvent | undefined {
+  #said(role: Remark): Said[] {
+    const findAll = () =>
+      this.record.notes
+        .filter(({ row }) => !row)
+        .flatMap(({ note, tagged, written }, position, notes) =>
+          findRemarks(tagged, role).map(({ start, end, firstToken, lastToken }) => ({
+            quote: { note, start, end },
+            written,
+            named: mentionsFrom(tagged, firstToken, lastToken).flatMap(sensesOf).filter(isDisorder),
+            follows: notes[position - 1],
+          })),
+        );
+    return cached(this.#remarks, role, findAll);
+  }
+
+  /** Later words that end it without naming it, as a delivery does a pregnancy, or "fully recovered" an infection. */
+  endingOf(event: ClinicalEvent): Quote | undefined {
     const course = this.courses.of(event.mention.concept);
-    const { isEndedBy } = course;
-    if (!isEndedBy) return undefined;
-    const findEndings = () => this.record.eventsOf(this.record.concepts.filter(isEndedBy)).filter(({ firm }) => firm);
-    const follows = (ending: ClinicalEvent) =>
+    const { lasts, isEndedBy } = course;
+    if (typeof lasts !== "number") return undefined;
+    const isLater = ({ written }: { written: DayRange }) => written.earliest > event.written.latest;
+    const said = this.#said(isEndedBy ? "delivered" : "recovered").findLast(
+      (each) => isLater(each) && (isEndedBy || each.named.every((named) => named === event.mention.concept)),
+    );
+    if (said || !isEndedBy) return said?.quote;
+    // A cesarean under "surgical history" may be of an earlier pregnancy.
+    const ends = (ending: ClinicalEvent) =>
       ending.source === event.source
         ? !ending.mention.historical && !seemsPast(ending) && !this.#isBygone(ending)
         : ending.time.earliest >= event.written.earliest ||
-          (ending.written.earliest > event.written.latest &&
-            ending.time.latest >= event.written.earliest &&
-            !this.#signsOf(ending).isBackground);
-    return cached(this.#endings, course, findEndings).findLast(follows);
+          (isLater(ending) && ending.time.latest >= event.written.earliest && !this.#signsOf(ending).isBackground);
+    const findEndings = () => this.record.eventsOf(this.record.concepts.filter(isEndedBy)).filter(({ firm }) => firm);
+    const ending = cached(this.#endings, course, findEndings).findLast(ends);
+    return ending && { note: ending.source.note, start: ending.mention.start, end: ending.mention.end };
   }
 
   /** Words that take a diagnosis back: by its name from its own note on, or in the next note by no name at all. */
   withdrawalOf(event: ClinicalEvent): Quote | undefined {
-    const { notes } = this.record;
-    this.#withdrawals ??= notes.flatMap((source) =>
-      (source.row ? [] : findWithdrawals(source.tagged)).map(({ start, end, firstToken, lastToken }) => ({
-        source,
-        quote: { note: source.note, start, end },
-        named: mentionsFrom(source.tagged, firstToken, lastToken)
-          .flatMap(sensesOf)
-          .filter(({ group }) => group === "disorder"),
-      })),
-    );
     const concept = conceptOf(event);
-    if (concept.group !== "disorder") return undefined;
-    return this.#withdrawals.findLast(({ source, named }) =>
-      named.length > 0
-        ? named[0] === concept && source.written.latest >= event.written.earliest
-        : source.written.earliest > event.written.latest && notes[notes.indexOf(source) - 1] === event.source,
-    )?.quote;
+    if (!isDisorder(concept)) return undefined;
+    const isOfLastNote = ({ follows }: Said) => follows === event.source && !event.mention.historical;
+    const withdrawn = this.#said("withdrawn").findLast((said) =>
+      said.named.length > 0
+        ? said.named.includes(concept) && said.written.latest >= event.written.earliest
+        : isOfLastNote(said),
+    );
+    return (withdrawn ?? this.#said("amended").findLast(isOfLastNote))?.quote;
   }
 }

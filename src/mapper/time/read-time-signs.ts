@@ -5,7 +5,7 @@ import { DAYS_IN, type DayRange } from "../../text/day.js";
 import { COMMA, HYPHEN } from "../../text/marks.js";
 import type { Sentence } from "../../text/sentence.js";
 import { hashOf, NUMBER, type Tokens, tokenSpanOf, tokenText } from "../../text/tokenize.js";
-import type { Mention, TaggedNote } from "../mention.js";
+import type { Cue, Mention, TaggedNote } from "../mention.js";
 import { clauseOf, hasRole, mentionsFrom, roleBefore } from "../qualifiers.js";
 import { anchorOf, findDates } from "../values/find-dates.js";
 
@@ -14,6 +14,8 @@ export interface TimeSigns {
   isFresh: boolean;
   /** Named to explain something else, or only followed up: "dementia from his stroke". It may be new or old. */
   isCause: boolean;
+  /** "Presents with", "complains of". */
+  isPresented: boolean;
   /** "Was found to have", "sustained". */
   befell: boolean;
   /** "Diagnosed years ago". */
@@ -47,6 +49,12 @@ function isLedBy(tokens: Tokens, role: string, { firstToken }: Mention, floor: n
     next = roleBefore(tokens, "filler", next);
   }
   return false;
+}
+
+/** The first token of the cue that gave a mention this attribute, or -1. */
+function tokenOfCue({ cues }: Mention, wanted: Cue["attribute"], tokens: Tokens): number {
+  const cue = cues?.find(({ attribute }) => attribute === wanted);
+  return cue ? tokenSpanOf(tokens, cue).firstToken : -1;
 }
 
 /** The tokens of a mention's item in a list, up to `reach` on either side. */
@@ -100,8 +108,7 @@ export function readTimeSigns(mention: Mention, tagged: TaggedNote): TimeSigns {
   const { firstToken, lastToken, date } = mention;
   const clause = clauseOf(mention, tagged);
   const [first, last] = itemOf(tokens, mention, clause, BYGONE_REACH);
-  const cue = mention.cues?.find(({ attribute }) => attribute === "historical");
-  const cueToken = cue ? tokenSpanOf(tokens, cue).firstToken : -1;
+  const pastCue = tokenOfCue(mention, "historical", tokens);
   const { section, headingSentence } = sentences[mention.sentence];
   const heading = sentences[headingSentence];
   const isOn = isLedBy(tokens, "kept on", mention, first) && !hasRole(tokens, "was on", first, firstToken);
@@ -113,6 +120,8 @@ export function readTimeSigns(mention: Mention, tagged: TaggedNote): TimeSigns {
     isCause:
       isLedBy(tokens, "cause", mention, first) ||
       hasRole(tokens, "kept up", lastToken + 1, Math.min(clause[1], lastToken + FRESH_REACH)),
+    // The "new" of "new patient with stroke" is a cue too, and `isFresh` has weighed it.
+    isPresented: mention.status === "active" && !hasRole(tokens, "fresh", tokenOfCue(mention, "status", tokens)),
     befell: isLedBy(tokens, "befell", mention, first),
     isDiagnosis: hasRole(tokens, "diagnosed", first, last),
     isBygone:
@@ -125,7 +134,7 @@ export function readTimeSigns(mention: Mention, tagged: TaggedNote): TimeSigns {
       (section === "studies" || hasRole(tokens, "scanned", clause[0], firstToken)),
     isOperatedNow: hasRole(tokens, "after operation", ...clause),
     wasTreated: wasTreated(mention, tagged, clause),
-    isBackground: cue !== undefined && (cue.start === heading?.start || hasRole(tokens, "background", cueToken)),
+    isBackground: pastCue === heading?.firstToken || hasRole(tokens, "background", pastCue),
     goesOn:
       mention.concept?.group === "procedure"
         ? isOn || hasRole(tokens, "depends", lastToken, Math.min(last, lastToken + 2))
@@ -196,9 +205,18 @@ export const readSetting = ({ tokens }: TaggedNote) => ({
   isAcute: hasRole(tokens, "arrives", 0, tokens.count),
 });
 
-/** The sentences in which a note takes a diagnosis back. */
-export const findWithdrawals = ({ tokens, sentences }: TaggedNote): Sentence[] =>
-  sentences.filter(({ firstToken, lastToken }) => hasRole(tokens, "withdrawn", firstToken, lastToken));
+/** What a note may say of an earlier one's problems without naming them. ontology/rules/qualifiers.tsv explains each. */
+export type Remark = "withdrawn" | "amended" | "recovered" | "delivered";
+
+/** The sentences of a note that hold a phrase with this role, and do not only look forward to it. */
+export function findRemarks({ tokens, sentences }: TaggedNote, role: Remark): Sentence[] {
+  const mayBeAwaited = role === "recovered" || role === "delivered";
+  return sentences.filter(
+    ({ firstToken, lastToken }) =>
+      hasRole(tokens, role, firstToken, lastToken) &&
+      !(mayBeAwaited && hasRole(tokens, "not yet", firstToken, lastToken)),
+  );
+}
 
 /** Two sentences with the same words have the same number, whatever their spacing and case. */
 export function wordingOf({ tokens }: TaggedNote, { bodyToken, lastToken }: Sentence): number {

@@ -5,7 +5,7 @@ import { type Chart, describeWindow, isWithin, STALE_AFTER } from "../chart.js";
 import type { MentionRule, NamedSet } from "../protocol/protocol.js";
 import { asksForActive, isDenialOf, isOfOneLook, sweepingDenials } from "./denials.js";
 import { doubtAbout, eventsOf, hasNeighbours, isIdle, isOnlyNamed, namesOf } from "./events-of.js";
-import { citing, type Outcome, outcome, silence } from "./outcome.js";
+import { citing, type Outcome, outcome, quote, silence } from "./outcome.js";
 
 interface Statements {
   affirmed: ClinicalEvent[];
@@ -80,7 +80,7 @@ function decideEver(chart: Chart, statements: Statements, rule: MentionRule, whe
     if (!rule.set.has(denial.mention.concept ?? rule.set.roots[0])) return false;
     if (denial.source === claim.source) return claim.time === claim.written;
     const isLifelong = chart.timing.courses.of(denial.mention.concept).lasts === "lifelong";
-    return isLifelong && follows(denial, claim) && !isOfOneLook(denial);
+    return follows(denial, claim) && (isLifelong ? !isOfOneLook(denial) : asksForActive(rule));
   };
   const conflicts = rule.despiteDenials
     ? []
@@ -112,6 +112,8 @@ function decideCurrent(chart: Chart, statements: Statements, rule: MentionRule):
   const { timing } = chart;
   const last = newest([...affirmed, ...denied], writtenAt);
   const isOngoing = (event: ClinicalEvent) => timing.isPresent(event);
+  // To rule it out takes more than a doubt that it goes on.
+  const mayBeOngoing = (event: ClinicalEvent) => isOngoing(event) || !(hasEnded(event) || event.mention.historical);
   const ended = last.filter(hasEnded);
   const ongoing = last.filter(isOngoing);
   const { name } = rule.set;
@@ -120,9 +122,9 @@ function decideCurrent(chart: Chart, statements: Statements, rule: MentionRule):
     const endings = [...affirmed, ...denied].filter(hasEnded);
     const unended = affirmed.filter(
       (claim) =>
-        isOngoing(claim) &&
+        mayBeOngoing(claim) &&
         isWithin(writtenAt(claim), window, chart) !== "not met" &&
-        !endings.some((ending) => ends(ending, claim, rule.set)),
+        (last.includes(claim) || !endings.some((ending) => ends(ending, claim, rule.set))),
     );
     return unended.length > 0
       ? citing("unknown", `${namesOf(unended)} is not said to have ended`, [...unended, ...ended])
@@ -142,7 +144,16 @@ function decideCurrent(chart: Chart, statements: Statements, rule: MentionRule):
   if (lasting.length === 0) return citing("unknown", `${namesOf(fresh)} may have ended by itself`, fresh);
   const endings = lasting.flatMap((event) => timing.endingOf(event) ?? []);
   if (endings.length === lasting.length)
-    return citing("unknown", `${name} may have ended with ${namesOf(endings)}`, [...lasting, endings[0]]);
+    return outcome("unknown", `${name} may have ended since`, [...lasting.map(quote), endings[0]]);
+  // "Smokes a pack a day", copied forward past the note in which he quit.
+  const ending = [...affirmed, ...denied]
+    .filter(hasEnded)
+    .sort((a, b) => a.written.latest - b.written.latest || 0)
+    .at(-1);
+  const isStaleCopy = (event: ClinicalEvent) =>
+    ending && (timing.originalOf(event)?.written.latest ?? Infinity) < ending.written.earliest;
+  if (ending && !rule.despiteDenials && lasting.every(isStaleCopy))
+    return citing("unknown", `${name} had ended, and is stated since only in copied words`, [ending, ...lasting]);
   return citing("met", `${namesOf(lasting)} is current`, lasting);
 }
 
@@ -151,7 +162,10 @@ function decideActive(chart: Chart, statements: Statements, rule: MentionRule): 
   const { timing } = chart;
   const { affirmed, over } = statements;
   const mayBeOver = (event: ClinicalEvent) =>
-    timing.mayBeOver(event) || mayHaveRunOut(event, chart) || over.some((ending) => ends(ending, event, rule.set));
+    timing.mayBeOver(event) ||
+    timing.endingOf(event) !== undefined ||
+    mayHaveRunOut(event, chart) ||
+    over.some((ending) => ends(ending, event, rule.set));
   const standing = affirmed.filter((event) => !mayBeOver(event));
   if (standing.length > 0 || affirmed.length === 0)
     return decideEver(chart, { ...statements, affirmed: standing }, rule);
