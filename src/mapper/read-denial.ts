@@ -21,9 +21,13 @@ export interface Denial {
 /** In characters, as from "history" to the "negative" of "history is otherwise negative for". */
 const HISTORY_REACH = 30;
 
+const BUT_REACH = 5;
+
 const LOOKS = new Set<SectionKind>(["examination", "studies", "procedure"]);
 
-function isNarrowed({ firstToken, lastToken, sentence }: Mention, { tokens, sentences }: TaggedNote): boolean {
+function isNarrowed({ firstToken, lastToken, sentence, concept }: Mention, { tokens, sentences }: TaggedNote): boolean {
+  // "A slipped disc, but never had surgery" is of the disc.
+  if (concept?.group === "procedure" && hasRole(tokens, "but", firstToken - BUT_REACH, firstToken)) return true;
   const { bodyToken, lastToken: end } = sentences[sentence];
   const [before, after] = [firstToken - 1, lastToken + 1];
   if (before >= bodyToken && tokens.flags[before] & WORD && !hasRole(tokens, "any kind", before)) return true;
@@ -31,11 +35,11 @@ function isNarrowed({ firstToken, lastToken, sentence }: Mention, { tokens, sent
 }
 
 /** "Her history is unchanged, and she denies headache" is no denial of a history. */
-function isOfHistory({ cues = [], sentence }: Mention, { sentences }: TaggedNote): boolean {
+function isOfHistory({ cues = [], sentence, date }: Mention, { sentences }: TaggedNote): boolean {
   const [past, denial] = ["historical", "negated"].map((wanted) => cues.find(({ attribute }) => attribute === wanted));
   const { section } = sentences[sentence];
   if (section === "past history" || section === "surgical history" || section === "social history") return true;
-  return past !== undefined && (!denial || denial.start - past.end < HISTORY_REACH);
+  return past !== undefined && past.start !== date?.start && (!denial || denial.start - past.end < HISTORY_REACH);
 }
 
 function basisOf(mention: Mention, tagged: TaggedNote): Denial["basis"] {
@@ -45,7 +49,7 @@ function basisOf(mention: Mention, tagged: TaggedNote): Denial["basis"] {
   const after = mention.lastToken + 1;
   const isEver = hasRole(tokens, "ever", first, after) || hasRole(tokens, "in life", after, last);
   if (isEver || isOfHistory(mention, tagged)) return "history";
-  if (hasRole(tokens, "moment", first, last)) return "look";
+  if (mention.date || hasRole(tokens, "moment", first, last)) return "look";
   // A form's answer is the patient's word: "Cancer: no".
   if (hasRole(tokens, "says", first, last) || (tokens.hashes[after] === COLON && !LOOKS.has(section))) return "told";
   if (section === "review of systems") return "bare";

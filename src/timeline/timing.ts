@@ -36,7 +36,7 @@ interface Said {
 }
 
 /** What these sections name is what the note is about. */
-const OF_THIS_EPISODE = new Set<SectionKind>(["complaint", "diagnoses", "course", "procedure", "studies"]);
+const OF_THIS_EPISODE = new Set<SectionKind>(["complaint", "course", "procedure", "studies"]);
 
 /** A story that has reached a day this near its note is of the same episode. */
 const EPISODE_DAYS = 30;
@@ -117,7 +117,7 @@ export class Timing {
     const heading = oldTextAt(mention, source.tagged)?.date;
     if (heading) return covering(heading, written);
     const { isFresh, isCause, isBygone, mayBeScar, befell, wasTreated } = this.#signsOf(event);
-    if ((isBygone || mayBeScar) && !isFresh) return before(written);
+    if (isBygone || (mayBeScar && !isFresh)) return before(written);
     const story = readStoryTime(mention, source.tagged);
     if (story === "past") return before(written);
     if (typeof story === "object") return isCause ? before(written) : covering(story, written);
@@ -137,7 +137,13 @@ export class Timing {
     if (!seemsCurrent(event) || this.#isRetold(event)) return false;
     // Nobody keeps sepsis on a list, as they do a stroke.
     if (isToldNow || (this.daysLeft(event) ?? Infinity) <= EPISODE_DAYS) return true;
-    if (section === "assessment") return mention.sentence <= headingSentence + 1 || setting().isAcute;
+    if (section === "assessment" || section === "diagnoses") {
+      const { staysListed, isBesides } = this.#signsOf(event);
+      if (isBesides) return false;
+      return (
+        mention.sentence <= headingSentence + 1 || (!staysListed && (section === "diagnoses" || setting().isAcute))
+      );
+    }
     return OF_THIS_EPISODE.has(section);
   }
 
@@ -162,8 +168,8 @@ export class Timing {
   /** Whether its words put it in a time that is over, which "history of" alone does not. */
   #isBygone(event: ClinicalEvent): boolean {
     if (event.source.row || this.courses.of(event.mention.concept).lasts === "lifelong") return false;
-    const { isBygone, isFresh, goesOn, hasOnset } = this.#signsOf(event);
-    return isBygone && !isFresh && !goesOn && !hasOnset;
+    const { isBygone, goesOn, hasOnset } = this.#signsOf(event);
+    return isBygone && !goesOn && !hasOnset;
   }
 
   /** Whether it may well be over. A lasting illness that is only listed as history is not. */
@@ -179,17 +185,18 @@ export class Timing {
     if (source.row) return !mention.historical;
     if (mention.measurements) return !mention.historical;
     if (event.hasEnded || this.#isBygone(event)) return false;
-    const { lasts } = this.courses.of(mention.concept);
+    const { lasts, isEndedBy } = this.courses.of(mention.concept);
     if (lasts === "lifelong") return true;
-    const { isBackground, goesOn, hasOnset, isFresh, wasTreated } = this.#signsOf(event);
+    const { isBackground, goesOn, hasOnset, isFresh, wasTreated, isToldPast } = this.#signsOf(event);
     if (mention.historical) {
       if (lasts === "chronic" && isBackground) return true;
       if (hasOnset) return goesOn || event.firmlyMeans("current");
       return goesOn && (isBackground || mention.concept?.group !== "procedure");
     }
     if (lasts === "chronic" || lasts === "habit" || goesOn) return true;
+    if (isEndedBy && isToldPast) return false;
     // "Recently admitted with pneumonia".
-    const isFleeting = typeof lasts === "number" && !hasOnset && !this.courses.of(mention.concept).isEndedBy;
+    const isFleeting = typeof lasts === "number" && !hasOnset && !isEndedBy;
     if (isFleeting && mention.date && mention.date.earliest < written.earliest - LEAST_DAYS_LEFT) return false;
     const story = readStoryTime(mention, source.tagged) ?? oldTextAt(mention, source.tagged)?.date;
     if (story === "past" || (typeof story === "object" && story.latest < written.earliest - EPISODE_DAYS)) return false;

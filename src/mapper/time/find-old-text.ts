@@ -18,6 +18,7 @@ export interface OldText {
 }
 
 const LONGEST_LABEL = 16;
+const LONGEST_DATE_LINE = 7;
 const LONGEST_PASSAGE = 40;
 /** A label's date that is nearer than this is the note's own, or that of the same stay. */
 const OWN_DAYS = 14;
@@ -39,6 +40,7 @@ function readLabel({ tokens }: TaggedNote, sentence: Sentence, anchor: NoteAncho
   if (!isClosed && limit < lastToken) return undefined;
   const says = (role: string) => hasRole(tokens, role, firstToken, end - 1);
   const isCopy = says("old text");
+  if (!isClosed && !isCopy && lastToken - firstToken > LONGEST_DATE_LINE) return undefined;
   const date = findDates(tokens, { ...sentence, lastToken: end - 1 }, anchor).at(-1);
   const isOfNote = isClosed && (date ? says("old note") : says("earlier note"));
   const isDateLine = date && date.firstToken <= firstToken + 1 && date.lastToken >= lastToken - 1;

@@ -34,6 +34,12 @@ export interface TimeSigns {
   goesOn: boolean;
   /** Its date is that of its onset: "pain that started in May". */
   hasOnset: boolean;
+  /** "The pregnancy was uneventful". */
+  isToldPast: boolean;
+  /** It would be on a list of diagnoses however old, as a stroke is. */
+  staysListed: boolean;
+  /** Under "Secondary diagnoses". */
+  isBesides: boolean;
 }
 
 const WHICH = hashOf("which");
@@ -112,6 +118,8 @@ export function readTimeSigns(mention: Mention, tagged: TaggedNote): TimeSigns {
   const { section, headingSentence } = sentences[mention.sentence];
   const heading = sentences[headingSentence];
   const isOn = isLedBy(tokens, "kept on", mention, first) && !hasRole(tokens, "was on", first, firstToken);
+  const dateToken = date ? tokenSpanOf(tokens, date).firstToken : -1;
+  const isScarName = hasRole(tokens, "may be scar", lastToken);
   const isOver = hasRole(tokens, "over", lastToken + 1, last);
   let lead = firstToken;
   while (lead > Math.max(first, firstToken - FRESH_REACH) && !hasRole(tokens, "apart", lead - 1)) lead--;
@@ -129,9 +137,7 @@ export function readTimeSigns(mention: Mention, tagged: TaggedNote): TimeSigns {
       hasRole(tokens, "mark", lastToken + 1, Math.min(last, lastToken + 1)) ||
       isOver ||
       isLongAgo(tokens, first, last),
-    mayBeScar:
-      hasRole(tokens, "may be scar", lastToken) &&
-      (section === "studies" || hasRole(tokens, "scanned", clause[0], firstToken)),
+    mayBeScar: isScarName && (section === "studies" || hasRole(tokens, "scanned", clause[0], firstToken)),
     isOperatedNow: hasRole(tokens, "after operation", ...clause),
     wasTreated: wasTreated(mention, tagged, clause),
     isBackground: pastCue === heading?.firstToken || hasRole(tokens, "background", pastCue),
@@ -141,7 +147,12 @@ export function readTimeSigns(mention: Mention, tagged: TaggedNote): TimeSigns {
         : !isOver &&
           (hasRole(tokens, "persists", lastToken + 1, Math.min(last, lastToken + 1)) ||
             hasRole(tokens, "lingers", lastToken + 1, last)),
-    hasOnset: date !== undefined && hasRole(tokens, "onset", lastToken + 1, tokenSpanOf(tokens, date).firstToken),
+    hasOnset:
+      dateToken > lastToken &&
+      (hasRole(tokens, "onset", lastToken + 1, dateToken) || hasRole(tokens, "lasting", dateToken - 1)),
+    isToldPast: hasRole(tokens, "told past", lastToken + 1),
+    staysListed: isScarName,
+    isBesides: heading !== undefined && hasRole(tokens, "besides", heading.firstToken, heading.bodyToken - 1),
   };
 }
 
