@@ -37,14 +37,10 @@ function loadCourses(ontology: Ontology): Courses {
   const nearest = (concept: Concept) =>
     lineageOf(concept).flatMap(({ codes }) => codes.flatMap((code) => listed.get(code) ?? []))[0] ?? OPEN;
   const known = new Map<Concept, Course>();
-  const general = new Map<Concept, Concept[]>();
   return {
     of: (concept) => (concept ? cached(known, concept, () => nearest(concept)) : OPEN),
     is: (concept, kind) => kinds.get(kind)?.(concept) === true,
-    generalKindsOf: (concept) =>
-      cached(general, concept, () =>
-        lineageOf(concept).filter((kind) => kind !== concept && kinds.get("anywhere")?.(kind)),
-      ),
+    generalKindsOf: (concept) => lineageOf(concept).filter((kind) => kind !== concept && kinds.get("anywhere")?.(kind)),
   };
 }
 

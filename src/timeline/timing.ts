@@ -42,6 +42,8 @@ const OF_THIS_EPISODE = new Set<SectionKind>(["complaint", "course", "procedure"
 const EPISODE_DAYS = 30;
 /** How much likelier than past the classifier must find it current, for that to date an event. */
 const CURRENT_ODDS = 3;
+/** What ends by itself, and may be dated further back than this, may be over. */
+const RECENT_DAYS = 14;
 /** A pregnancy at term is not over on the next day. */
 const LEAST_DAYS_LEFT = 14;
 
@@ -167,8 +169,9 @@ export class Timing {
 
   /** Whether its words put it in a time that is over, which "history of" alone does not. */
   #isBygone(event: ClinicalEvent): boolean {
-    if (event.source.row || this.courses.of(event.mention.concept).lasts === "lifelong") return false;
-    const { isBygone, goesOn, hasOnset } = this.#signsOf(event);
+    if (event.source.row) return false;
+    const { isBygone, isNoMore, goesOn, hasOnset } = this.#signsOf(event);
+    if (this.courses.of(event.mention.concept).lasts === "lifelong") return isNoMore;
     return isBygone && !goesOn && !hasOnset;
   }
 
@@ -182,8 +185,7 @@ export class Timing {
   isPresent(event: ClinicalEvent): boolean {
     const { mention, source, written } = event;
     if (mention.negated || event.isOver) return false;
-    if (source.row) return !mention.historical;
-    if (mention.measurements) return !mention.historical;
+    if (source.row || mention.measurements) return !mention.historical;
     if (event.hasEnded || this.#isBygone(event)) return false;
     const { lasts, isEndedBy } = this.courses.of(mention.concept);
     if (lasts === "lifelong") return true;
@@ -197,7 +199,7 @@ export class Timing {
     if (isEndedBy && isToldPast) return false;
     // "Recently admitted with pneumonia".
     const isFleeting = typeof lasts === "number" && !hasOnset && !isEndedBy;
-    if (isFleeting && mention.date && mention.date.earliest < written.earliest - LEAST_DAYS_LEFT) return false;
+    if (isFleeting && mention.date && mention.date.earliest < written.earliest - RECENT_DAYS) return false;
     const story = readStoryTime(mention, source.tagged) ?? oldTextAt(mention, source.tagged)?.date;
     if (story === "past" || (typeof story === "object" && story.latest < written.earliest - EPISODE_DAYS)) return false;
     return isFresh || mention.status === "active" || !(wasTreated || seemsPast(event));

@@ -30,6 +30,8 @@ export interface TimeSigns {
   wasTreated: boolean;
   /** Past only by a heading or "history of", and not by a date or a word such as "former". */
   isBackground: boolean;
+  /** "Used to have diabetes". */
+  isNoMore: boolean;
   /** "On dialysis", "began in 2022 and persists". */
   goesOn: boolean;
   /** Its date is that of its onset: "pain that started in May". */
@@ -141,6 +143,7 @@ export function readTimeSigns(mention: Mention, tagged: TaggedNote): TimeSigns {
     isOperatedNow: hasRole(tokens, "after operation", ...clause),
     wasTreated: wasTreated(mention, tagged, clause),
     isBackground: pastCue === heading?.firstToken || hasRole(tokens, "background", pastCue),
+    isNoMore: isOver || hasRole(tokens, "no more", pastCue),
     goesOn:
       mention.concept?.group === "procedure"
         ? isOn || hasRole(tokens, "depends", lastToken, Math.min(last, lastToken + 2))

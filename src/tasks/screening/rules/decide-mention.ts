@@ -34,7 +34,7 @@ function gatherStatements(chart: Chart, rule: MentionRule): Statements {
   const { set } = rule;
   const statements: Statements = { affirmed: [], doubted: [], denied: [], partlyDenied: [], over: [] };
   const denials: ClinicalEvent[] = [];
-  const sweeping = sweepingDenials(chart, rule);
+  const sweeping = new Set(sweepingDenials(chart, rule));
   for (const event of [...eventsOf(chart, set), ...sweeping]) {
     const { mention } = event;
     if (!rule.subject.includes(mention.subject) || isIdle(event, set) || !hasNeighbours(event, rule)) continue;
@@ -50,7 +50,7 @@ function gatherStatements(chart: Chart, rule: MentionRule): Statements {
       statements[doubtAbout(event, set) ? "doubted" : "affirmed"].push(event);
     }
   }
-  if (denials.some((denial) => sweeping.includes(denial))) statements.denied = denials;
+  if (denials.some((denial) => sweeping.has(denial))) statements.denied = denials;
   else if (set.isDeniedBy(denials.flatMap(({ mention }) => mention.concept ?? []))) {
     const isWhole = ({ mention: { concept } }: ClinicalEvent) =>
       concept && (set.roots.includes(concept) || set.isBroader(concept));

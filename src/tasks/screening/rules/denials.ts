@@ -1,10 +1,12 @@
 // Whether a denial reaches as far as a rule asks: clean pin sites deny no HIV, and a clear film no past fracture.
 
 import { readDenial } from "../../../mapper/read-denial.js";
+import type { Concept } from "../../../ontology/concept.js";
+import { cached } from "../../../platform/collections.js";
 import type { Courses } from "../../../timeline/courses.js";
 import type { ClinicalEvent } from "../../../timeline/event.js";
 import type { Chart } from "../chart.js";
-import type { MentionRule } from "../protocol/protocol.js";
+import type { MentionRule, NamedSet } from "../protocol/protocol.js";
 
 export const asksForActive = ({ status }: MentionRule): boolean => status?.length === 1 && status[0] === "active";
 
@@ -42,9 +44,14 @@ export function isDenialOf(rule: MentionRule, event: ClinicalEvent, courses: Cou
   return basis === "told" && !isReviewed && !isFinding && !courses.is(concept, "everyday");
 }
 
+const farKinds = new WeakMap<NamedSet, Concept[]>();
+
 /** "Never had surgery" denies a hysterectomy, though that lies too far below for a mention of surgery to hint at one. */
 export function sweepingDenials({ eventsOf, timing: { courses } }: Chart, { set }: MentionRule): ClinicalEvent[] {
-  const [first = [], ...others] = set.roots.map(courses.generalKindsOf);
-  const shared = first.filter((kind) => !set.isBroader(kind) && others.every((kinds) => kinds.includes(kind)));
-  return eventsOf(shared).filter(({ mention }) => mention.negated && !mention.hypothetical);
+  function findKinds(): Concept[] {
+    const [first = [], ...others] = set.roots.map(courses.generalKindsOf);
+    const isFar = (kind: Concept) => !set.isBroader(kind) && !set.has(kind);
+    return first.filter((kind) => isFar(kind) && others.every((kinds) => kinds.includes(kind)));
+  }
+  return eventsOf(cached(farKinds, set, findKinds)).filter(({ mention }) => mention.negated && !mention.hypothetical);
 }

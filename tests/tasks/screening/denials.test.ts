@@ -1,0 +1,58 @@
+import { describe, expect, it } from "vitest";
+import { oneCriterion, verdictsFor } from "./protocols.js";
+
+const RULES = {
+  "mention: HIV infection, status: active": {
+    denies: ["No history of HIV.", "LABS: There is no evidence of HIV infection."],
+    open: ["The pin sites show no infection.", "No history of infection.", "She denies infection."],
+  },
+  "mention: gastrointestinal hemorrhage, happenedWithin: 1 year": {
+    denies: ["No history of GI bleeding.", "ROS: No GI bleeding."],
+    open: ["PROCEDURE: There was no bleeding.", "ROS: Denies bleeding.", "There was no bleeding."],
+  },
+  "mention: malignant neoplasm": {
+    denies: ["No history of cancer.", "She denies cancer.", "PMH: negative for cancer."],
+    open: [
+      "The margins are free of tumor.",
+      "The biopsy was negative for malignancy.",
+      "No history of cancer in the neck.",
+    ],
+  },
+  "mention: migraine": {
+    denies: ["She denies migraines.", "No history of headaches."],
+    open: [
+      "ROS: No headaches.",
+      "She denies any pain.",
+      "Her history is unchanged since we last met and denies headache.",
+    ],
+  },
+  "mention: major depressive disorder, status: active": {
+    denies: ["No history of depression."],
+    open: ["ROS: Denies depression.", "She denies depression."],
+  },
+  "mention: atrial fibrillation": {
+    denies: ["She denies any heart disease.", "No history of arrhythmia."],
+    open: ["Telemetry showed no atrial fibrillation.", "She had no arrhythmia.", "No atrial fibrillation today."],
+  },
+  "mention: type 2 diabetes mellitus": { denies: ["No diabetes.", "ROS: Negative for diabetes."], open: [] },
+  "mention: cholecystectomy": {
+    denies: ["He has never had surgery.", "No previous surgeries."],
+    open: ["No previous cosmetic surgery.", "No prior surgery on this shoulder.", "A bad back, but never had surgery."],
+  },
+  "mention: deep vein thrombosis": { denies: ["No prior DVT."], open: ["The duplex was negative for DVT."] },
+  "mention: deep vein thrombosis, current: true": { denies: ["The duplex was negative for DVT."], open: [] },
+  "mention: chest pain, current: true": {
+    denies: ["Denies chest pain.", "No chest pain today.", "She denies any pain."],
+    open: ["EXAM: Full range of motion without pain.", "He denies pain when turning."],
+  },
+  "mention: infection, current: true": { denies: ["No infection."], open: ["The wound has no signs of infection."] },
+  "mention: smoking, current: true": { denies: ["Denies tobacco use."], open: [] },
+};
+
+describe.each(Object.entries(RULES))("%s", (rule, { denies, open }) => {
+  const cases = [...denies.map((text) => ["not met", text]), ...open.map((text) => ["unknown", text])];
+  it.each(cases)("is %s for %j", async (expected, text) => {
+    const [{ verdict }] = await verdictsFor(oneCriterion(`rule: { ${rule} }`), text);
+    expect(verdict).toBe(expected);
+  });
+});

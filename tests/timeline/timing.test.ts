@@ -1,0 +1,128 @@
+import { describe, expect, it } from "vitest";
+import { starterId } from "../../src/ontology/concept.js";
+import { splitCell } from "../../src/platform/tables/read-data-table.js";
+import { readRules } from "../../src/text/load-phrase-table.js";
+import { index } from "../mapper/tag-text.js";
+import { oneCriterion, verdictsFor } from "../tasks/screening/protocols.js";
+
+const OLD = /may be from before/;
+const PAST = /only as history/;
+const OVER = /may be over/;
+const RUN_OUT = /ended by itself/;
+const ENDED = /may have ended since/;
+
+/** A pattern is the reason of an `unknown`. Notes with no date are of 2091-03-14. */
+const RULES = {
+  "mention: stroke, happenedWithin: 6 months": [
+    ["met", "DISCHARGE DIAGNOSES:\n1. Ischemic stroke."],
+    ["met", "ASSESSMENT: Acute stroke."],
+    ["met", "HPI: This 70-year-old woman was admitted with a stroke and right hemiparesis."],
+    ["not met", "She had a stroke in 2080."],
+    [OLD, "HPI: He has weakness of the left arm due to his stroke."],
+    [OLD, "HPI: A 74-year-old man with hypertension, stroke and gout presents with a cough."],
+    [OLD, "ASSESSMENT:\n1. Hypertension.\n2. Gout.\n3. Stroke."],
+    [OLD, "ASSESSMENT: Stroke, stable on aspirin."],
+    [OLD, "SECONDARY DIAGNOSES: Stroke, hypertension."],
+    [OLD, "FINDINGS: There is a cerebral infarct on the left."],
+    [OLD, "PMH: stroke.\nASSESSMENT: Stroke."],
+    [OLD, "HPI: She had a stroke and has been in a wheelchair since."],
+    [OLD, "Copied from the last note:\nASSESSMENT: Acute stroke."],
+    ["not met", "Pasted from the consult of 2/11/2085:\nASSESSMENT: Acute stroke."],
+    [OLD, "Course in 2085:\nThe patient presents with an acute stroke."],
+    ["met", "Copied from the 2085 note: knee pain.\nASSESSMENT: Acute stroke."],
+    ["met", "This note was copied forward and has been reviewed.\nASSESSMENT: Acute stroke."],
+    [OLD, ["2085-01-01 HPI: She had a stroke last week.", "HPI: She had a stroke last week."]],
+    [OLD, ["2085-01-01 ASSESSMENT: Acute stroke.", "ASSESSMENT: Acute stroke."]],
+    ["met", ["2085-01-01 ASSESSMENT: Acute stroke.", "ASSESSMENT: Acute stroke of the other side."]],
+  ],
+  "mention: fracture, happenedWithin: 6 months": [
+    ["met", "HPI: She fell two weeks ago. An x-ray showed a hip fracture."],
+    [OLD, "HPI: She fell in 2080. An x-ray showed a hip fracture."],
+    [OLD, "HPI: When she was 14, she had a hip fracture."],
+  ],
+  "mention: surgical procedure, happenedWithin: 3 months": [
+    ["met", "PROCEDURE PERFORMED: Laparoscopic cholecystectomy."],
+    ["met", "POD 2 s/p laparoscopic appendectomy."],
+    [OLD, "PHYSICAL EXAM: The abdomen has a well-healed appendectomy scar."],
+    [OLD, "HPI: She has had a hysterectomy."],
+  ],
+  "mention: chemotherapy, happenedWithin: 6 months": [
+    ["met", "Chemotherapy 1/2090 - 12/2090 complicated by neuropathy."],
+  ],
+  "mention: malignant neoplasm, within: 5 years": [
+    ["met", "ASSESSMENT: Metastatic colon cancer."],
+    [OLD, "HPI: She is status post thyroidectomy for thyroid carcinoma."],
+    [OLD, "ASSESSMENT: Prostate cancer, treated in 2070."],
+  ],
+  "mention: pneumonia, current: true": [
+    ["met", ["2091-03-01 ASSESSMENT: Pneumonia.", "Knee pain."]],
+    [RUN_OUT, ["2090-10-01 ASSESSMENT: Pneumonia.", "Knee pain."]],
+    [RUN_OUT, ["2090-10-01 ASSESSMENT: Pneumonia.", "ASSESSMENT: Pneumonia."]],
+    [ENDED, ["2091-03-01 ASSESSMENT: Pneumonia.", "He has made a full recovery."]],
+    ["met", ["2091-03-01 ASSESSMENT: Pneumonia.", "He should make a full recovery."]],
+    ["met", ["2091-03-01 ASSESSMENT: Pneumonia.", "He has fully recovered from the wrist fracture."]],
+    [PAST, "HPI: She was recently admitted with pneumonia."],
+    [PAST, "HPI: In 2085 she was in hospital. She had pneumonia."],
+  ],
+  "mention: pneumonia, current: true, within: 1 year": [["met", ["2090-10-01 ASSESSMENT: Pneumonia.", "Knee pain."]]],
+  "mention: pregnancy, current: true": [
+    ["met", ["2091-01-01 ASSESSMENT: Intrauterine pregnancy at 10 weeks.", "PSH: cesarean section."]],
+    [RUN_OUT, ["2091-01-01 ASSESSMENT: Intrauterine pregnancy at 36 weeks.", "Knee pain."]],
+    [ENDED, ["2091-02-01 ASSESSMENT: Intrauterine pregnancy.", "She gave birth on Tuesday."]],
+    [ENDED, "PREOPERATIVE DIAGNOSIS: Term pregnancy.\nPROCEDURE PERFORMED: Cesarean section."],
+    [PAST, "HPI: She has had 9 pregnancies."],
+  ],
+  "mention: dialysis, current: true": [
+    ["met", "PMH: end-stage renal disease on hemodialysis."],
+    [PAST, "PMH: renal failure, previously on hemodialysis."],
+  ],
+  "mention: diabetes mellitus, current: true": [
+    ["met", "PMH: diabetes."],
+    ["met", "HPI: Diabetes was diagnosed in 2070."],
+    [PAST, "HPI: She used to have diabetes."],
+  ],
+  "mention: asthma, current: true": [
+    ["met", "PMH: asthma."],
+    [PAST, "PMH: asthma as a child."],
+  ],
+  "mention: smoking, current: true": [
+    ["met", ["2090-06-01 SOCIAL HISTORY: He smokes cigarettes.", "SOCIAL HISTORY: He smokes cigarettes."]],
+    [
+      /only in copied words/,
+      [
+        "2090-06-01 SOCIAL HISTORY: He smokes cigarettes.",
+        "2090-12-01 SOCIAL HISTORY: He quit smoking.",
+        "SOCIAL HISTORY: He smokes cigarettes.",
+      ],
+    ],
+  ],
+  "mention: [neutropenia, anemia, hepatitis C], status: active": [
+    ["met", "PMH: anemia."],
+    [OVER, "PMH: anemia as a child."],
+    [OVER, "PMH: neutropenia."],
+    [OVER, ["2088-01-01 ASSESSMENT: Hepatitis C.", "ASSESSMENT: Hepatitis C, resolved."]],
+  ],
+  "mention: epilepsy, status: active": [
+    [/withdrawn/, ["2090-01-01 ASSESSMENT: Epilepsy.", "The earlier diagnosis was wrong."]],
+    [/both stated and denied/, ["2090-01-01 ASSESSMENT: Epilepsy.", "She does not have epilepsy."]],
+    ["met", ["2090-01-01 ASSESSMENT: Epilepsy.", "The diagnosis was wrong.", "ASSESSMENT: Epilepsy after all."]],
+    ["met", ["2090-01-01 ASSESSMENT: Epilepsy.", "The scope was withdrawn."]],
+  ],
+  "medication: warfarin": [
+    ["met", "Medications prior to admission:\nwarfarin 5 mg daily"],
+    [/in no note dated/, "Copied from the 2085 note: She takes warfarin 5 mg daily."],
+  ],
+};
+
+describe.each(Object.entries(RULES))("%s", (rule, cases) => {
+  it.each(cases)("is %s for %j", async (expected, notes) => {
+    const [{ verdict, reason }] = await verdictsFor(oneCriterion(`rule: { ${rule} }`), notes);
+    if (typeof expected === "string") expect(verdict).toBe(expected);
+    else expect([verdict, reason]).toEqual(["unknown", expect.stringMatching(expected)]);
+  });
+});
+
+it.each(["durations.tsv", "courses.tsv"])("%s names only concepts of the starter vocabulary", (table) => {
+  const names = readRules(table).flatMap((row) => [...splitCell(row.concepts), ...splitCell(row["ended by"] ?? "")]);
+  expect(names.filter((name) => !index.ontology.conceptById(starterId(name.replace("=", ""))))).toEqual([]);
+});
