@@ -25,13 +25,21 @@ const BUT_REACH = 5;
 
 const LOOKS = new Set<SectionKind>(["examination", "studies", "procedure"]);
 
-function isNarrowed({ firstToken, lastToken, sentence, concept }: Mention, { tokens, sentences }: TaggedNote): boolean {
+function namesKind({ firstToken, sentence, concept }: Mention, { tokens, sentences }: TaggedNote): boolean {
+  const { bodyToken } = sentences[sentence];
+  const lead = Math.max(bodyToken, firstToken - BUT_REACH);
   // "A slipped disc, but never had surgery" is of the disc.
-  if (concept?.group === "procedure" && hasRole(tokens, "but", firstToken - BUT_REACH, firstToken)) return true;
-  const { bodyToken, lastToken: end } = sentences[sentence];
-  const [before, after] = [firstToken - 1, lastToken + 1];
-  if (before >= bodyToken && tokens.flags[before] & WORD && !hasRole(tokens, "any kind", before)) return true;
-  return after <= end && hasRole(tokens, "in", after) && !hasRole(tokens, "whole life", after);
+  if (concept?.group === "procedure" && hasRole(tokens, "but", lead, firstToken)) return true;
+  const before = firstToken - 1;
+  return before >= bodyToken && (tokens.flags[before] & WORD) !== 0 && !hasRole(tokens, "any kind", before);
+}
+
+/** "No seizures in the ambulance". */
+function isPlaced({ lastToken, sentence }: Mention, { tokens, sentences }: TaggedNote): boolean {
+  const after = lastToken + 1;
+  return (
+    after <= sentences[sentence].lastToken && hasRole(tokens, "in", after) && !hasRole(tokens, "whole life", after)
+  );
 }
 
 /** "Her history is unchanged, and she denies headache" is no denial of a history. */
@@ -48,6 +56,7 @@ function basisOf(mention: Mention, tagged: TaggedNote): Denial["basis"] {
   const [first, last] = clauseOf(mention, tagged);
   const after = mention.lastToken + 1;
   const isEver = hasRole(tokens, "ever", first, after) || hasRole(tokens, "in life", after, last);
+  if (isPlaced(mention, tagged)) return "look";
   if (isEver || isOfHistory(mention, tagged)) return "history";
   if (mention.date || hasRole(tokens, "moment", first, last)) return "look";
   // A form's answer is the patient's word: "Cancer: no".
@@ -64,5 +73,9 @@ function basisOf(mention: Mention, tagged: TaggedNote): Denial["basis"] {
 
 export function readDenial(mention: Mention, tagged: TaggedNote): Denial {
   const isReviewed = tagged.sentences[mention.sentence].section === "review of systems";
-  return { basis: basisOf(mention, tagged), isNarrowed: isNarrowed(mention, tagged), isReviewed };
+  return {
+    basis: basisOf(mention, tagged),
+    isNarrowed: namesKind(mention, tagged) || isPlaced(mention, tagged),
+    isReviewed,
+  };
 }

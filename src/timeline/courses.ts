@@ -1,5 +1,6 @@
 // How kinds of thing run in time, from ontology/rules/durations.tsv and courses.tsv.
 
+import type { Remark } from "../mapper/time/read-time-signs.js";
 import { type Concept, starterId } from "../ontology/concept.js";
 import { createKindTest, createLineage } from "../ontology/hierarchy.js";
 import type { Ontology } from "../ontology/ontology.js";
@@ -10,6 +11,8 @@ import { readRules } from "../text/load-phrase-table.js";
 export interface Course {
   /** A number is the days after which it may have ended by itself. */
   lasts: "lifelong" | "chronic" | "habit" | "open" | number;
+  /** The role of the words that end it, such as "fully recovered". */
+  saidToEnd?: Remark;
   /** A delivery ends a pregnancy. */
   isEndedBy?(concept: Concept): boolean;
 }
@@ -17,7 +20,7 @@ export interface Course {
 export interface Courses {
   of(concept: Concept | null): Course;
   /** Whether courses.tsv lists the concept under this name. */
-  is(concept: Concept | null, kind: "anywhere" | "everyday" | "vague"): boolean;
+  is(concept: Concept | null, kind: "anywhere" | "everyday" | "vague" | "maternal"): boolean;
   /** Its ancestors that may be `anywhere`, however far up. */
   generalKindsOf(concept: Concept): Concept[];
 }
@@ -26,8 +29,9 @@ const OPEN: Course = { lasts: "open" };
 
 function loadCourses(ontology: Ontology): Courses {
   const listed = new Map<string, Course>();
-  for (const row of readRules<"lasts" | "concepts" | "ended by">("durations.tsv")) {
+  for (const row of readRules<"lasts" | "concepts" | "said to end" | "ended by">("durations.tsv")) {
     const course: Course = { lasts: Number(row.lasts) || (row.lasts as Course["lasts"]) };
+    if (row["said to end"]) course.saidToEnd = row["said to end"] as Remark;
     if (row["ended by"]) course.isEndedBy = createKindTest(ontology, splitCell(row["ended by"]));
     for (const name of splitCell(row.concepts)) listed.set(starterId(name), course);
   }

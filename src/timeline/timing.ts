@@ -1,7 +1,6 @@
 // When a problem or procedure happened and whether it is over, by its own words, its kind and the rest of the record.
 
 import { sensesOf } from "../mapper/mention.js";
-import { mentionsFrom } from "../mapper/qualifiers.js";
 import { oldTextAt } from "../mapper/time/find-old-text.js";
 import {
   findRemarks,
@@ -130,23 +129,31 @@ export class Timing {
   /** Whether it is what its note is about, rather than an entry in a list of old problems. */
   #isAtHand(event: ClinicalEvent, isToldNow: boolean): boolean {
     const { mention, source } = event;
-    const { section, headingSentence } = sentenceOf(event);
+    const { section } = sentenceOf(event);
+    const { isCause, isPresented, staysListed, isBesides, leadsSection } = this.#signsOf(event);
     const setting = () => cached(this.#settings, source, () => readSetting(source.tagged));
-    if (mention.concept?.group === "procedure" && (section === "procedure" || setting().isOperative))
-      return section === "procedure" || !this.#isRetold(event);
-    if (this.#signsOf(event).isCause) return false;
-    if (this.#signsOf(event).isPresented) return true;
+    if (mention.concept?.group === "procedure") {
+      if (section === "procedure") return true;
+      if (setting().isOperative) return !this.#isRetold(event);
+      // A film shows a hip replacement of any age.
+      if (section === "studies") return false;
+    }
+    if (isCause || isBesides) return false;
+    if (isPresented) return true;
     if (!seemsCurrent(event) || this.#isRetold(event)) return false;
     // Nobody keeps sepsis on a list, as they do a stroke.
     if (isToldNow || (this.daysLeft(event) ?? Infinity) <= EPISODE_DAYS) return true;
-    if (section === "assessment" || section === "diagnoses") {
-      const { staysListed, isBesides } = this.#signsOf(event);
-      if (isBesides) return false;
-      return (
-        mention.sentence <= headingSentence + 1 || (!staysListed && (section === "diagnoses" || setting().isAcute))
-      );
-    }
+    if (section === "diagnoses") return leadsSection || !staysListed;
+    if (section === "assessment")
+      return staysListed ? leadsSection && setting().isAcute : leadsSection || setting().isAcute;
     return OF_THIS_EPISODE.has(section);
+  }
+
+  /** "Seen today for follow-up of his stroke" does not date the stroke. */
+  #hasDateOfVisit(event: ClinicalEvent): boolean {
+    if (event.source.row || !event.mention.date || event.mention.measurements) return false;
+    const { mayBeDayOfVisit, followsHistory, isFresh, isCause, isBygone, mayBeScar } = this.#signsOf(event);
+    return mayBeDayOfVisit && !isFresh && (followsHistory || isCause || isBygone || mayBeScar);
   }
 
   #ownTime(event: ClinicalEvent): DayRange {
@@ -156,6 +163,7 @@ export class Timing {
     // A treatment happens all through its period. An illness happens at a row's onset, or on some day of a note's period.
     if (start && end && group !== "procedure" && group !== "drug")
       return source.row ? start : { earliest: start.earliest, latest: end.latest };
+    if (this.#hasDateOfVisit(event)) return before(time);
     const isJustDone = group === "procedure" && !mention.date && !source.row && this.#signsOf(event).isOperatedNow;
     if (isJustDone && sentenceOf(event).section !== "diagnoses") return event.written;
     return source.row || time !== event.written || mention.measurements ? time : this.#placeUndated(event);
@@ -217,6 +225,7 @@ export class Timing {
     if (source.row) return time;
     if (this.isPresent(event)) return this.presentAt(event);
     if (time === written) return this.#placeUndated(event);
+    if (this.#hasDateOfVisit(event)) return before(time);
     return covering(this.originalOf(event)?.time ?? time, time);
   }
 
@@ -233,10 +242,10 @@ export class Timing {
       this.record.notes
         .filter(({ row }) => !row)
         .flatMap(({ note, tagged, written }, position, notes) =>
-          findRemarks(tagged, role).map(({ start, end, firstToken, lastToken }) => ({
+          findRemarks(tagged, role).map(({ start, end, mentions }) => ({
             quote: { note, start, end },
             written,
-            named: mentionsFrom(tagged, firstToken, lastToken).flatMap(sensesOf).filter(isDisorder),
+            named: mentions.flatMap(sensesOf).filter(isDisorder),
             follows: notes[position - 1],
           })),
         );
@@ -246,10 +255,10 @@ export class Timing {
   /** Later words that end it without naming it, as a delivery does a pregnancy, or "fully recovered" an infection. */
   endingOf(event: ClinicalEvent): Quote | undefined {
     const course = this.courses.of(event.mention.concept);
-    const { lasts, isEndedBy } = course;
-    if (typeof lasts !== "number") return undefined;
+    const { saidToEnd, isEndedBy } = course;
+    if (!saidToEnd) return undefined;
     const isLater = ({ written }: { written: DayRange }) => written.earliest > event.written.latest;
-    const said = this.#said(isEndedBy ? "delivered" : "recovered").findLast(
+    const said = this.#said(saidToEnd).findLast(
       (each) => isLater(each) && (isEndedBy || each.named.every((named) => named === event.mention.concept)),
     );
     if (said || !isEndedBy) return said?.quote;

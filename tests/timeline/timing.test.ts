@@ -22,6 +22,9 @@ const RULES = {
     [OLD, "HPI: A 74-year-old man with hypertension, stroke and gout presents with a cough."],
     [OLD, "ASSESSMENT:\n1. Hypertension.\n2. Gout.\n3. Stroke."],
     [OLD, "ASSESSMENT: Stroke, stable on aspirin."],
+    [OLD, "HOSPITAL COURSE: The patient is a woman with diabetes and stroke, here for a hip fracture."],
+    [OLD, "HPI: She is seen today with a history of stroke."],
+    [OLD, "HPI: On 3/1/2091 she had an MRI that showed a cerebral infarct."],
     [OLD, "SECONDARY DIAGNOSES: Stroke, hypertension."],
     [OLD, "FINDINGS: There is a cerebral infarct on the left."],
     [OLD, "PMH: stroke.\nASSESSMENT: Stroke."],
@@ -44,6 +47,7 @@ const RULES = {
     ["met", "PROCEDURE PERFORMED: Laparoscopic cholecystectomy."],
     ["met", "POD 2 s/p laparoscopic appendectomy."],
     [OLD, "PHYSICAL EXAM: The abdomen has a well-healed appendectomy scar."],
+    [OLD, "FINDINGS: There is a right total hip arthroplasty."],
     [OLD, "HPI: She has had a hysterectomy."],
   ],
   "mention: chemotherapy, happenedWithin: 6 months": [
@@ -70,6 +74,7 @@ const RULES = {
     [RUN_OUT, ["2091-01-01 ASSESSMENT: Intrauterine pregnancy at 36 weeks.", "Knee pain."]],
     [ENDED, ["2091-02-01 ASSESSMENT: Intrauterine pregnancy.", "She gave birth on Tuesday."]],
     [ENDED, "PREOPERATIVE DIAGNOSIS: Term pregnancy.\nPROCEDURE PERFORMED: Cesarean section."],
+    [/past the age/, "A 72-year-old woman.\nASSESSMENT: Intrauterine pregnancy."],
     [PAST, "HPI: She has had 9 pregnancies."],
   ],
   "mention: dialysis, current: true": [

@@ -40,9 +40,10 @@ function readLabel({ tokens }: TaggedNote, sentence: Sentence, anchor: NoteAncho
   if (!isClosed && limit < lastToken) return undefined;
   const says = (role: string) => hasRole(tokens, role, firstToken, end - 1);
   const isCopy = says("old text");
-  if (!isClosed && !isCopy && lastToken - firstToken > LONGEST_DATE_LINE) return undefined;
+  const isLabel = isClosed || ((flags[firstToken] & flags[lastToken + 1] & LINE_START) !== 0 && says("quoted"));
+  if (!isLabel && !isCopy && lastToken - firstToken > LONGEST_DATE_LINE) return undefined;
   const date = findDates(tokens, { ...sentence, lastToken: end - 1 }, anchor).at(-1);
-  const isOfNote = isClosed && (date ? says("old note") : says("earlier note"));
+  const isOfNote = isLabel && (date ? says("old note") : says("earlier note"));
   const isDateLine = date && date.firstToken <= firstToken + 1 && date.lastToken >= lastToken - 1;
   if (!isCopy && !isOfNote && !(date && (hashes[end] === COLON || isDateLine))) return undefined;
   if (says("vouched") || (says("own text") && !isCopy)) return undefined;

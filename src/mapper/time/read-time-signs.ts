@@ -2,8 +2,10 @@
 
 import { cached } from "../../platform/collections.js";
 import { DAYS_IN, type DayRange } from "../../text/day.js";
+import { firstWhere } from "../../text/first-where.js";
 import { COMMA, HYPHEN } from "../../text/marks.js";
 import type { Sentence } from "../../text/sentence.js";
+import type { Span } from "../../text/span.js";
 import { hashOf, NUMBER, type Tokens, tokenSpanOf, tokenText } from "../../text/tokenize.js";
 import type { Cue, Mention, TaggedNote } from "../mention.js";
 import { clauseOf, hasRole, mentionsFrom, roleBefore } from "../qualifiers.js";
@@ -42,6 +44,12 @@ export interface TimeSigns {
   staysListed: boolean;
   /** Under "Secondary diagnoses". */
   isBesides: boolean;
+  /** Its date is one day that may be that of a visit: "seen on 3 May for ...", "... today". */
+  mayBeDayOfVisit: boolean;
+  /** "History of" stands before it. */
+  followsHistory: boolean;
+  /** Its sentence is the first under its heading that names anything. */
+  leadsSection: boolean;
 }
 
 const WHICH = hashOf("which");
@@ -85,6 +93,23 @@ function isLongAgo(tokens: Tokens, first: number, last: number): boolean {
   return hasRole(tokens, "long ago", first, last);
 }
 
+/** "A man with CAD and MI presents with a cough". */
+function introducesPatient(
+  tokens: Tokens,
+  { firstToken, lastToken }: Mention,
+  [first, last]: [number, number],
+): boolean {
+  const comes = (from: number, to: number) =>
+    ["now", "arrives", "here"].some((role) => hasRole(tokens, role, from, to));
+  return hasRole(tokens, "with", first, firstToken) && !comes(first, firstToken) && comes(lastToken + 1, last);
+}
+
+function leadsSection({ sentence }: Mention, { sentences, mentions }: TaggedNote): boolean {
+  const heading = sentences[sentences[sentence].headingSentence];
+  const first = heading && mentions[firstWhere(mentions.length, (at) => mentions[at].firstToken >= heading.bodyToken)];
+  return first?.sentence === sentence;
+}
+
 function wasTreated(mention: Mention, tagged: TaggedNote, [first, last]: [number, number]): boolean {
   const { firstToken, lastToken } = mention;
   const { tokens, sentences, note } = tagged;
@@ -121,7 +146,8 @@ export function readTimeSigns(mention: Mention, tagged: TaggedNote): TimeSigns {
   const heading = sentences[headingSentence];
   const isOn = isLedBy(tokens, "kept on", mention, first) && !hasRole(tokens, "was on", first, firstToken);
   const dateToken = date ? tokenSpanOf(tokens, date).firstToken : -1;
-  const isScarName = hasRole(tokens, "may be scar", lastToken);
+  const isScarName =
+    hasRole(tokens, "may be scar", lastToken) && !hasRole(tokens, "no scar", firstToken - 1, lastToken);
   const isOver = hasRole(tokens, "over", lastToken + 1, last);
   let lead = firstToken;
   while (lead > Math.max(first, firstToken - FRESH_REACH) && !hasRole(tokens, "apart", lead - 1)) lead--;
@@ -129,7 +155,20 @@ export function readTimeSigns(mention: Mention, tagged: TaggedNote): TimeSigns {
     isFresh: hasRole(tokens, "fresh", lead, lastToken),
     isCause:
       isLedBy(tokens, "cause", mention, first) ||
-      hasRole(tokens, "kept up", lastToken + 1, Math.min(clause[1], lastToken + FRESH_REACH)),
+      hasRole(tokens, "stale", lead, firstToken - 1) ||
+      hasRole(tokens, "kept up", lastToken + 1, Math.min(clause[1], lastToken + FRESH_REACH)) ||
+      introducesPatient(tokens, mention, clause),
+    mayBeDayOfVisit:
+      date !== undefined &&
+      date.earliest === date.latest &&
+      (dateToken < firstToken || hasRole(tokens, "now", dateToken)),
+    followsHistory: hasRole(
+      tokens,
+      "background",
+      Math.max(clause[0], dateToken < firstToken ? dateToken : 0),
+      firstToken - 1,
+    ),
+    leadsSection: leadsSection(mention, tagged),
     // The "new" of "new patient with stroke" is a cue too, and `isFresh` has weighed it.
     isPresented: mention.status === "active" && !hasRole(tokens, "fresh", tokenOfCue(mention, "status", tokens)),
     befell: isLedBy(tokens, "befell", mention, first),
@@ -142,7 +181,10 @@ export function readTimeSigns(mention: Mention, tagged: TaggedNote): TimeSigns {
     mayBeScar: isScarName && (section === "studies" || hasRole(tokens, "scanned", clause[0], firstToken)),
     isOperatedNow: hasRole(tokens, "after operation", ...clause),
     wasTreated: wasTreated(mention, tagged, clause),
-    isBackground: pastCue === heading?.firstToken || hasRole(tokens, "background", pastCue),
+    isBackground:
+      pastCue === heading?.firstToken ||
+      hasRole(tokens, "background", pastCue) ||
+      (section === "past history" && pastCue === dateToken),
     isNoMore: isOver || hasRole(tokens, "no more", pastCue),
     goesOn:
       mention.concept?.group === "procedure"
@@ -193,6 +235,16 @@ export function readStoryTime(mention: Mention, tagged: TaggedNote): StoryTime |
   for (let index = mention.sentence - 1; index >= floor; index--) {
     const sentence = sentences[index];
     const time = cached(setTimes, sentence, () => timeSetBy(tagged, sentence, sentence.lastToken));
+    if (
+      time === "now" &&
+      hasRole(
+        tokens,
+        "routine",
+        sentence.firstToken,
+        Math.min(sentence.lastToken, sentence.firstToken + LONGEST_SENTENCE),
+      )
+    )
+      break;
     if (time) return time;
   }
   return undefined;
@@ -220,16 +272,16 @@ export const readSetting = ({ tokens }: TaggedNote) => ({
 });
 
 /** What a note may say of an earlier one's problems without naming them. ontology/rules/qualifiers.tsv explains each. */
-export type Remark = "withdrawn" | "amended" | "recovered" | "delivered";
+export type Remark = "withdrawn" | "amended" | "recovered" | "delivered" | "weaned";
 
 /** The sentences of a note that hold a phrase with this role, and do not only look forward to it. */
-export function findRemarks({ tokens, sentences }: TaggedNote, role: Remark): Sentence[] {
-  const mayBeAwaited = role === "recovered" || role === "delivered";
-  return sentences.filter(
-    ({ firstToken, lastToken }) =>
-      hasRole(tokens, role, firstToken, lastToken) &&
-      !(mayBeAwaited && hasRole(tokens, "not yet", firstToken, lastToken)),
-  );
+export function findRemarks(tagged: TaggedNote, role: Remark): (Span & { mentions: Mention[] })[] {
+  const mayBeAwaited = role !== "withdrawn" && role !== "amended";
+  return tagged.sentences.flatMap(({ start, end, firstToken, lastToken }) => {
+    const says = (wanted: string) => hasRole(tagged.tokens, wanted, firstToken, lastToken);
+    if (!says(role) || (mayBeAwaited && says("not yet"))) return [];
+    return { start, end, mentions: mentionsFrom(tagged, firstToken, lastToken) };
+  });
 }
 
 /** Two sentences with the same words have the same number, whatever their spacing and case. */

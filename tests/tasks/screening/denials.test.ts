@@ -36,10 +36,13 @@ const RULES = {
   },
   "mention: type 2 diabetes mellitus": { denies: ["No diabetes.", "ROS: Negative for diabetes."], open: [] },
   "mention: cholecystectomy": {
-    denies: ["He has never had surgery.", "No previous surgeries."],
+    denies: ["He has never had surgery.", "No previous surgeries.", "PMH: No other illness. No surgeries."],
     open: ["No previous cosmetic surgery.", "No prior surgery on this shoulder.", "A bad back, but never had surgery."],
   },
-  "mention: deep vein thrombosis": { denies: ["No prior DVT."], open: ["The duplex was negative for DVT."] },
+  "mention: deep vein thrombosis": {
+    denies: ["No prior DVT."],
+    open: ["The duplex was negative for DVT.", "No history of DVT in the left leg."],
+  },
   "mention: deep vein thrombosis, current: true": { denies: ["The duplex was negative for DVT."], open: [] },
   "mention: chest pain, current: true": {
     denies: ["Denies chest pain.", "No chest pain today.", "She denies any pain."],

@@ -1,5 +1,6 @@
 import { ASSERTED } from "../../../mapper/assertion/assertion.js";
 import type { Duration } from "../../../text/day.js";
+import { ageOf } from "../../../timeline/demographics.js";
 import { type ClinicalEvent, newest, writtenAt } from "../../../timeline/event.js";
 import { type Chart, describeWindow, isWithin, STALE_AFTER } from "../chart.js";
 import type { MentionRule, NamedSet } from "../protocol/protocol.js";
@@ -20,6 +21,8 @@ interface Statements {
 
 /** What is this likely to be asserted stands against a denial. */
 const OPEN_LIKELIHOOD = 0.3;
+
+const LAST_CHILDBEARING_AGE = 55;
 
 const NOT_DONE = new Set(["planned", "declined", "allergy"]);
 
@@ -105,6 +108,12 @@ function mayHaveRunOut(event: ClinicalEvent, { timing, now }: Chart): boolean {
   return days !== undefined && timing.presentAt(event).earliest < now - days;
 }
 
+function isPastChildbearing({ mention }: ClinicalEvent, chart: Chart): boolean {
+  if (!chart.timing.courses.is(mention.concept, "maternal")) return false;
+  const [least = 0] = ageOf(chart).at?.({ earliest: chart.now, latest: chart.now }) ?? [];
+  return least > LAST_CHILDBEARING_AGE;
+}
+
 function decideCurrent(chart: Chart, statements: Statements, rule: MentionRule): Outcome {
   const { affirmed, denied, partlyDenied } = statements;
   if (affirmed.length === 0) return withoutAffirmation(statements, rule);
@@ -142,6 +151,8 @@ function decideCurrent(chart: Chart, statements: Statements, rule: MentionRule):
     return citing("unknown", `${name} is in no note dated within ${describeWindow(window)}`, ongoing);
   const lasting = fresh.filter((event) => rule.within || !mayHaveRunOut(event, chart));
   if (lasting.length === 0) return citing("unknown", `${namesOf(fresh)} may have ended by itself`, fresh);
+  if (lasting.every((event) => isPastChildbearing(event, chart)))
+    return citing("unknown", `${name} is stated of a patient past the age for it`, lasting);
   const endings = lasting.flatMap((event) => timing.endingOf(event) ?? []);
   if (endings.length === lasting.length)
     return outcome("unknown", `${name} may have ended since`, [...lasting.map(quote), endings[0]]);
