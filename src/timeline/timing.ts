@@ -213,6 +213,12 @@ export class Timing {
     return isFresh || mention.status === "active" || !(wasTreated || seemsPast(event));
   }
 
+  /** Whether it is among the conclusions of its note, and present. */
+  isDiagnosedNow(event: ClinicalEvent): boolean {
+    const { section } = sentenceOf(event);
+    return (section === "diagnoses" || section === "assessment") && !event.mention.historical && this.isPresent(event);
+  }
+
   /** When it was last known to be present. What ends by itself is not renewed by a copy of its sentence. */
   presentAt(event: ClinicalEvent): DayRange {
     const original = this.daysLeft(event) === undefined ? undefined : this.originalOf(event);

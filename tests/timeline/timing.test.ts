@@ -113,6 +113,11 @@ const RULES = {
     ["met", ["2090-01-01 ASSESSMENT: Epilepsy.", "The diagnosis was wrong.", "ASSESSMENT: Epilepsy after all."]],
     ["met", ["2090-01-01 ASSESSMENT: Epilepsy.", "The scope was withdrawn."]],
   ],
+  "mention: seizure": [
+    ["met", "HPI: She has no history of seizures.\nASSESSMENT: New-onset seizure."],
+    ["met", "ASSESSMENT: New-onset seizure. She has been seizure free in hospital."],
+    [/both stated and denied/, "PMH: seizures.\nHPI: She has no history of seizures."],
+  ],
   "medication: warfarin": [
     ["met", "Medications prior to admission:\nwarfarin 5 mg daily"],
     [/in no note dated/, "Copied from the 2085 note: She takes warfarin 5 mg daily."],

@@ -79,7 +79,9 @@ function decideEver(chart: Chart, statements: Statements, rule: MentionRule, whe
   if (affirmed.length === 0) return withoutAffirmation(statements, rule);
   // A past event stands against "none now", but not against "no history of it", and what is lifelong does not go away.
   const contradicts = (denial: ClinicalEvent, claim: ClinicalEvent) => {
-    if (denial.mention.historical) return follows(denial, claim);
+    // "No history of stones", above the diagnosis of a first one.
+    if (denial.mention.historical)
+      return follows(denial, claim) && !(denial.source === claim.source && chart.timing.isDiagnosedNow(claim));
     if (!rule.set.has(denial.mention.concept ?? rule.set.roots[0])) return false;
     if (denial.source === claim.source) return claim.time === claim.written;
     const isLifelong = chart.timing.courses.of(denial.mention.concept).lasts === "lifelong";
