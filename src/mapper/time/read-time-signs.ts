@@ -44,7 +44,7 @@ export interface TimeSigns {
   staysListed: boolean;
   /** Under "Secondary diagnoses". */
   isBesides: boolean;
-  /** Its date is one day that may be that of a visit: "seen on 3 May for ...", "... today". */
+  /** Its date may be that of a visit: "seen on 3 May for ...", "... today". */
   mayBeDayOfVisit: boolean;
   /** "History of" stands before it. */
   followsHistory: boolean;
@@ -160,7 +160,7 @@ export function readTimeSigns(mention: Mention, tagged: TaggedNote): TimeSigns {
       introducesPatient(tokens, mention, clause),
     mayBeDayOfVisit:
       date !== undefined &&
-      date.earliest === date.latest &&
+      !hasRole(tokens, "recent", dateToken) &&
       (dateToken < firstToken || hasRole(tokens, "now", dateToken)),
     followsHistory: hasRole(
       tokens,
