@@ -52,10 +52,10 @@ function readPublic(data) {
   });
 }
 
-/** Each is a mention, its tagged note, its document and its label. A term inside a longer one has no label of its own. */
+/** Each is a mention, its tagged note, its document and its label. Without `data`, only the written passages are read. */
 export async function readExamples(data) {
   const { mapper } = await openStarter();
-  return [...readPublic(data), ...readWritten()].flatMap((document) => {
+  return [...(data ? readPublic(data) : []), ...readWritten()].flatMap((document) => {
     const tagged = mapper.tag({ id: document.id, patient: document.id, text: document.text });
     return document.spans.flatMap(({ start, end, letter }) => {
       const mention = tagged.mentions.find(

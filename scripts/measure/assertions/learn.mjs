@@ -5,7 +5,7 @@ import { describeMention } from "../../../dist/mapper/assertion/features.js";
 
 const CLASSES = ASSERTIONS.length;
 
-export const RECIPE = { epochs: 10, rate: 0.08, dropout: 0.25, fewestExamples: 3, leastWeight: 0.12 };
+export const RECIPE = { epochs: 10, rate: 0.07, dropout: 0.25, fewestExamples: 3, leastWeight: 0.12 };
 
 function keysOf({ mention, tagged }) {
   const keys = new Set();
