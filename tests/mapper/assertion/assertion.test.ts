@@ -19,9 +19,9 @@ describe("a name that only occurs rules nobody out, and is shown", () => {
     ["chemotherapy", "She is keen to go ahead with chemotherapy."],
     ["stroke", "Gave a leaflet on how to recognize a stroke."],
     ["pulmonary embolism", "Other considerations included pulmonary embolism and pericarditis."],
-    ["colon cancer", "Overdue for colon cancer screening."],
+    ["colon cancer", "He is frightened of getting colon cancer."],
     ["hepatitis B", "Second hepatitis B booster given in the left arm."],
-    ["depression", "Depression questionnaire handed out."],
+    ["depression", "This drug has been linked with depression in some people."],
   ])("%s: %s", async (mention, text) => {
     const { status, verdict, evidence } = await verdictOn(text, { mention });
     expect({ status, verdict }).toEqual({ status: "possible", verdict: "unknown" });
