@@ -121,8 +121,8 @@ async function tagStale(corpus: Corpus, index: Index, options: AddToCorpusOption
   const insert = corpus.prepare("INSERT OR REPLACE INTO tags VALUES (?, ?, ?)");
   let count = 0;
   corpus.exec("BEGIN");
-  for await (const { key, tags } of tagAhead(notes(), index, options)) {
-    insert.run(key, stamp, tags);
+  for await (const { key, packedTags } of tagAhead(notes(), index, options)) {
+    insert.run(key, stamp, packedTags);
     if (++count % NOTES_PER_COMMIT === 0) corpus.exec("COMMIT; BEGIN");
   }
   corpus.exec("COMMIT");

@@ -8,7 +8,8 @@ import type { RunOptions } from "./run.js";
 import type { Item } from "./task.js";
 
 export interface StoredNote extends Note {
-  tags?: Uint8Array;
+  /** Not `tags`, which a caller's own notes may well have. */
+  packedTags?: Uint8Array;
 }
 
 /** The index's mapper, which takes a note's tags from the note where a corpus or a worker has put them there. */
@@ -16,8 +17,8 @@ export function withStoredTags({ mapper, ontology }: Index): Mapper {
   return {
     ...mapper,
     tag(note: StoredNote, ownTerms) {
-      if (!note.tags) return mapper.tag(note, ownTerms);
-      const tagged = unpackTags(note, note.tags, ontology);
+      if (!note.packedTags) return mapper.tag(note, ownTerms);
+      const tagged = unpackTags(note, note.packedTags, ontology);
       if (ownTerms) mapper.addOwnTerms(tagged, ownTerms);
       return tagged;
     },
@@ -26,7 +27,7 @@ export function withStoredTags({ mapper, ontology }: Index): Mapper {
 
 /** What "last week" means in a patient's undated note depends on the run's "now", so that note is left for the run. */
 const notesToTag = (item: Item): StoredNote[] =>
-  "text" in item ? [item] : item.notes.filter((note: StoredNote) => note.date && !note.tags);
+  "text" in item ? [item] : item.notes.filter((note: StoredNote) => note.date && !note.packedTags);
 
 export function openWork({ mapper, ontology }: Index) {
   return (items: readonly Item[]) =>
@@ -52,7 +53,7 @@ export async function* tagAhead<Given extends Item>(
   for await (const tags of mapItems(copies(), work, options)) {
     const item = waiting.get(taken) as Given;
     waiting.delete(taken++);
-    for (const [at, note] of notesToTag(item).entries()) note.tags = tags[at];
+    for (const [at, note] of notesToTag(item).entries()) note.packedTags = tags[at];
     yield item;
   }
 }

@@ -41,7 +41,7 @@ export async function* readCorpus(folder: string, stamp: string, options: InputO
       stale += rows.filter(({ date, packed }) => date && !packed).length;
       yield {
         id: patient,
-        notes: rows.map((note): StoredNote => ({ ...noteOfRow(note, patient), tags: note.packed ?? undefined })),
+        notes: rows.map((note): StoredNote => ({ ...noteOfRow(note, patient), packedTags: note.packed ?? undefined })),
         demographics: demographics ? JSON.parse(demographics) : undefined,
         facts: facts ? JSON.parse(facts) : undefined,
       };

@@ -97,3 +97,10 @@ test("describes a model's spans as it does the rules', and reports what was drop
   expect(summary).toMatchObject({ dropped: { absent: 1 }, failedNotes: [{ note: "2" }] });
   expect(read(at("report.html"))).toContain("not read in full");
 });
+
+test("reads a caller's note that has `tags` of its own", async () => {
+  const at = writeFiles();
+  const notes = [{ ...note("1", "Takes aspirin 81 mg daily."), tags: ["cardiology"] }];
+  await extractRelations(notes, { out: at("out") });
+  expect(rowsOf(at("out/drugs.jsonl"))).toHaveLength(1);
+});
