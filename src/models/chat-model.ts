@@ -27,7 +27,7 @@ export interface ChatModel {
   complete(request: ChatRequest): Promise<ChatReply>;
 }
 
-/** A question went unanswered. The message never holds note text; `reply` may. */
+/** A question went unanswered. The message goes into files, so it names no option and holds no note text. `reply` may. */
 export class ModelError extends Error {
   override name = "ModelError";
 

@@ -22,7 +22,7 @@ export function withTimeout(model: ChatModel, seconds: number): ChatModel {
       signal?.throwIfAborted();
       const call = new AbortController();
       const cancel = () => call.abort(signal?.reason);
-      const expire = () => call.abort(new EndpointError(`the model gave no reply within ${seconds} s (\`timeout\`)`));
+      const expire = () => call.abort(new EndpointError(`the model gave no reply within the timeout of ${seconds} s`));
       const timer = setTimeout(expire, Math.min(seconds * 1000, LONGEST_TIMER_MS));
       signal?.addEventListener("abort", cancel);
       try {
@@ -154,7 +154,7 @@ export function withBudget(model: ChatModel, budget: number): ChatModel {
       // Calls in flight will cost less than was set aside for them.
       while (!isSpent && committed + reserved > budget && inFlight.size > 0) await Promise.race(inFlight);
       isSpent ||= committed + reserved > budget;
-      if (isSpent) throw new ModelError(`the budget of ${budget} tokens was spent (\`tokenBudget\`)`);
+      if (isSpent) throw new ModelError(`the budget of ${budget} tokens was spent`);
       committed += reserved;
       const call = model.complete(request);
       const settle = (reply: ChatReply | undefined) => {

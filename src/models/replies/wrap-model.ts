@@ -76,7 +76,10 @@ export function offlineModel(name: string, store: RunStore): ChatModel {
       const last = store.callsFor(request).at(-1);
       if (last?.outcome === "replied" && last.reply) {
         if (request.accepts?.(last.reply.text) === false) throw new UnusableReplyError(last.reply);
-        throw new ModelError("the stored reply may be reasoning or cut off: ask again without `offline`", last.reply);
+        throw new ModelError(
+          "the stored reply may be reasoning or cut off, and an offline run cannot ask again",
+          last.reply,
+        );
       }
       throw new ModelError(
         last?.error ?? "offline, and the run store has no reply from this model to this prompt",

@@ -4,7 +4,7 @@ import {
   embedUnitVectors,
 } from "../../models/embedding/embedding-model.js";
 import { cached } from "../../platform/collections.js";
-import { RefusedError } from "../../platform/errors.js";
+import { checkCount } from "../../platform/errors.js";
 import type { Chart } from "./chart.js";
 import type { Criterion } from "./protocol/protocol.js";
 import { byConcepts, type Selector, sentencesAround, wholeRecord } from "./select-sentences.js";
@@ -50,7 +50,7 @@ export async function openSelector(
   const { knowledge = "concepts", ragDepth = 10 } = options;
   if (typeof knowledge === "function") return { select: knowledge, knowledge: knowledge.name || "custom" };
   if (knowledge !== "rag") return { select: knowledge === "none" ? wholeRecord : byConcepts, knowledge };
-  if (!Number.isInteger(ragDepth) || ragDepth < 1) throw new RefusedError("`ragDepth` must be a whole number from 1.");
+  checkCount("ragDepth", ragDepth);
   const { chooseEmbeddingModel } = await import("../../models/embedding/choose-embedding-model.js");
   const model = await chooseEmbeddingModel(options);
   return {

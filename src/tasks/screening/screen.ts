@@ -79,6 +79,7 @@ export async function openScreening(
   const name = isFile ? resolve(options.protocol) : options.protocol;
   const conceptSets = expand(protocol.conceptSets);
   const asOf = options.asOf === undefined ? undefined : readAsOf(options.asOf, options.dateOrder);
+  const { select, knowledge, settings } = await openSelector(options);
   const mapper = withStoredTags(index);
   const on = (today: string) => ({ protocol, mapper, asOf: asOf ?? today, asOfIsDefault: asOf === undefined });
   return {
@@ -99,7 +100,6 @@ export async function openScreening(
     },
 
     async byModel({ reader, today }) {
-      const { select, knowledge, settings } = await openSelector(options);
       const screening = { ...on(today), reader, select, askAll: options.askAll };
       return {
         prompt: { knowledge, ...settings },

@@ -54,3 +54,17 @@ test("--as-of is read as people write it, unless it is ambiguous", async () => {
   await expect(run({ asOf: "03/04/2020" })).rejects.toThrow("could be 2020-03-04 or 2020-04-03");
   await expect(run({ asOf: "2020-02-30" })).rejects.toThrow("is not a date");
 });
+
+test("bad options for `rag` are refused, even where only the rules read", async () => {
+  const { run } = setUp();
+  await expect(run({ knowledge: "rag", ragDepth: 0 })).rejects.toThrow("`ragDepth` must be a whole number");
+  await expect(run({ knowledge: "rag", embeddingModel: "nowhere" })).rejects.toThrow("nowhere is not a folder");
+});
+
+test("a failed verdict's reason reads the same from code and from the command line", async () => {
+  const { at, run } = setUp();
+  const { url } = await serve();
+  await run({ model: "m", baseUrl: url, reader: "model", tokenBudget: 1 });
+  const { verdict, reason } = JSON.parse(readFileSync(at("out/verdicts.jsonl"), "utf8").split("\n")[0]);
+  expect([verdict, reason]).toEqual(["failed", "the budget of 1 tokens was spent"]);
+});
