@@ -1,8 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { withChosenIndex } from "../engine/choose-index.js";
 import type { Encoding, InputShape, Lesson, Row } from "../engine/task.js";
 import type { Exam, GoldOptions } from "../evaluation/benchmark.js";
-import { type Index, openIndex } from "../indexing/open-index.js";
+import type { Index } from "../indexing/open-index.js";
 import { ENCODER_FILE, ENCODER_FORMAT_VERSION, LINK_OUTPUTS, type WEIGHTS } from "../models/encoder/encoder-file.js";
 import { openEncoder } from "../models/encoder/open-encoder.js";
 import type { ModelInput } from "../models/onnx-runtime.js";
@@ -177,13 +178,10 @@ export async function openTraining(name: string, index: Index, options: EncoderT
 /** Writes the encoder that learns what `prepare` gives. Faults in the labels show before Python is set up. */
 export async function trainEncoder(options: EncoderTrainingOptions, prepare: (index: Index) => Promise<Dataset>) {
   checkLeast(options, { seeds: 1, seed: 0, epochs: 1, window: 96, batchTokens: 1, processes: 1 });
-  const index = await openIndex(options.index);
-  try {
+  return withChosenIndex([], { index: options.index }, async (index) => {
     const dataset = await prepare(index);
-    return await writeModelFolder("encoder", options, (trainer) => fitEncoder(dataset, index, trainer, options));
-  } finally {
-    index.close();
-  }
+    return writeModelFolder("encoder", options, (trainer) => fitEncoder(dataset, index, trainer, options));
+  });
 }
 
 /** Fine-tunes an encoder on two thirds of a gold set's patients, and scores it on the third that `evaluate` holds out. */

@@ -1,5 +1,4 @@
-import { chooseIndex } from "../../engine/choose-index.js";
-import { openIndex } from "../../indexing/open-index.js";
+import { withChosenIndex } from "../../engine/choose-index.js";
 import type { Note } from "../../input/note.js";
 import type { NoteOptions } from "../../input/note-options.js";
 import { readNotes } from "../../input/open-input.js";
@@ -107,13 +106,10 @@ export interface CheckProtocolOptions extends NoteOptions {
 
 /** What a protocol's concept sets expand to and match, where its criteria clash, and how its examples fare. */
 export async function checkProtocol(protocol: string, options: CheckProtocolOptions = {}): Promise<ProtocolCheck> {
-  const index = await openIndex(await chooseIndex({ ...options, protocol }), { rules: options.rules });
-  try {
+  return withChosenIndex([], { ...options, protocol }, (index) => {
     const notes = options.notes?.length ? readNotes(options.notes, options) : [];
-    return await inspectProtocol(loadProtocol(protocol, index.ontology), index.mapper, notes);
-  } finally {
-    index.close();
-  }
+    return inspectProtocol(loadProtocol(protocol, index.ontology), index.mapper, notes);
+  });
 }
 
 export function formatProtocolCheck({ name, sets, warnings, examples }: ProtocolCheck): string {

@@ -1,7 +1,7 @@
+import { withChosenIndex } from "../../engine/choose-index.js";
 import type { RunResult } from "../../engine/run.js";
 import { withRun } from "../../engine/with-run.js";
 import { idsInSplit } from "../../evaluation/split.js";
-import { openIndex } from "../../indexing/open-index.js";
 import { RefusedError } from "../../platform/errors.js";
 import { withFolder } from "../../platform/files/with-folder.js";
 import { draftLine } from "./drafting/draft-criteria.js";
@@ -21,8 +21,7 @@ export async function evaluateTrialGpt(options: EvaluateScreeningOptions): Promi
   const all = readTrialGpt(findTrialGpt(gold) ?? gold);
   const wanted = idsInSplit(new Set(all.map(({ patient }) => patient)), split);
   if (wanted.size === 0) throw new RefusedError(`the gold has too few patients for a ${split} split`);
-  const index = await openIndex(options.index, { rules: options.rules });
-  try {
+  return withChosenIndex([], { index: options.index, rules: options.rules }, async (index) => {
     const grammar = createGrammar(index);
     const { select } = await openSelector(options);
     const patients = [...wanted].map((id) => {
@@ -35,7 +34,7 @@ export async function evaluateTrialGpt(options: EvaluateScreeningOptions): Promi
       return { id, notes: [{ id, patient: id, text: pairs[0].note }], pairs, protocol };
     });
     options.onTotal?.({ notes: patients.length, patients: patients.length });
-    return await withFolder(options.out, (out) =>
+    return withFolder(options.out, (out) =>
       withRun({ ...options, out }, async (run) => {
         const screening = { mapper: index.mapper, reader: run.reader, select, asOf: run.today, asOfIsDefault: true };
         const judged: JudgedPair[] = [];
@@ -48,7 +47,5 @@ export async function evaluateTrialGpt(options: EvaluateScreeningOptions): Promi
         return { ...run.result(), ...scores, ...(split === "held-out" && { misses: [] }) };
       }),
     );
-  } finally {
-    index.close();
-  }
+  });
 }

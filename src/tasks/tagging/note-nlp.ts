@@ -1,6 +1,5 @@
 import type { Mention, TaggedNote } from "../../mapper/mention.js";
 import { OMOP_STANDARD } from "../../ontology/concept.js";
-import { decodeText } from "../../platform/files/read-text.js";
 import { csvRows } from "../../platform/tables/format-csv.js";
 import { today } from "../../text/day.js";
 import { codePointOffsets } from "../../text/span.js";
@@ -62,7 +61,12 @@ export async function* noteNlpTable(batches: AsyncIterable<Uint8Array>): AsyncGe
   let id = 0;
   let header = HEADER;
   for await (const batch of batches) {
-    yield Buffer.from(header + (decodeText(batch) ?? "").replace(/[^\n]+/g, (row) => `${++id},${row}`));
+    yield Buffer.from(
+      header +
+        Buffer.from(batch)
+          .toString()
+          .replace(/[^\n]+/g, (row) => `${++id},${row}`),
+    );
     header = "";
   }
   if (header) yield Buffer.from(header);

@@ -6,16 +6,9 @@ import { cached } from "../../../platform/collections.js";
 import { splitCell } from "../../../platform/tables/read-data-table.js";
 import { createRowMatcher } from "../../../text/patterns.js";
 import type { TokenSpan } from "../../../text/span.js";
-import {
-  type Grammar,
-  type Lexemes,
-  type LexOptions,
-  type Mask,
-  spanOf,
-  spellSentences,
-  wordAt,
-} from "./load-grammar.js";
+import { type Grammar, wordAt } from "./load-grammar.js";
 import { isClass, MEDICATION_LISTS, type Piece, type SignatureLink, type Signatures } from "./signatures.js";
+import { type Lexemes, type LexOptions, type Mask, spanOf, spellSentences } from "./spell-sentences.js";
 
 /** Something that a drug may be given for, or may cause. */
 interface Problem extends TokenSpan, Mask {

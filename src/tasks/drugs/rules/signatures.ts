@@ -7,7 +7,8 @@ import { createRowMatcher, type RowMatch } from "../../../text/patterns.js";
 import type { SectionKind } from "../../../text/sentence.js";
 import type { TokenSpan } from "../../../text/span.js";
 import { CAPITALISED, LINE_START, SPACED, tokenText, UPPER_CASE } from "../../../text/tokenize.js";
-import { type Grammar, type Lexemes, type Mask, spanOf, spellSentences, type WordTable } from "./load-grammar.js";
+import type { Grammar, WordTable } from "./load-grammar.js";
+import { type Lexemes, type Mask, spanOf, spellSentences } from "./spell-sentences.js";
 
 /** Alcohol, tobacco and street drugs are in the drug group, but are nobody's medication. */
 function isMedication({ group, types }: Concept): boolean {
