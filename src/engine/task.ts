@@ -127,7 +127,7 @@ export interface ReadNote {
 }
 
 /** A note with its right answers, to train on. */
-export interface Lesson {
+export interface TrainingNote {
   tagged: TaggedNote;
   rows: readonly Row[];
   /** Answers that may be wrong. They are taught neither as right nor as wrong. */
@@ -141,7 +141,7 @@ export type InputShape = Pick<Encoder, "pieces" | "window">;
 /** How a task's rows become training examples, and how an encoder's outputs become its rows. */
 export interface Encoding {
   /** `labelOf` numbers the labels as they are met. */
-  examples(lesson: Lesson, shape: InputShape, labelOf: (name: string) => number): Example[] | Promise<Example[]>;
+  examples(sample: TrainingNote, shape: InputShape, labelOf: (name: string) => number): Example[] | Promise<Example[]>;
   read(tagged: TaggedNote, encoder: Encoder, targets?: readonly Target[]): Promise<Row[]>;
   /** Equal for rows that give the same answer, whichever reader gave them. */
   keysOf(row: Row): string[];

@@ -45,7 +45,7 @@ export interface Benchmark<Case extends GoldCase = GoldCase> {
 }
 
 /** Notes that an encoder never saw, and how its answers to them are scored. */
-export interface Exam {
+export interface TestSet {
   description: string;
   notes: readonly Note[];
   targets?: ReadonlyMap<string, readonly Target[]>;

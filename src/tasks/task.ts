@@ -1,7 +1,7 @@
 import type { ResultFiles } from "../engine/folder/purge-run.js";
 import type { NoteInput, openNotes } from "../engine/open-notes.js";
-import type { Encoding, Item, Job, Lesson, Row, TaskOptions, TaskSettings } from "../engine/task.js";
-import type { Exam, GoldOptions } from "../evaluation/benchmark.js";
+import type { Encoding, Item, Job, Row, TaskOptions, TaskSettings, TrainingNote } from "../engine/task.js";
+import type { GoldOptions, TestSet } from "../evaluation/benchmark.js";
 import type { ScoredRun, Scoring } from "../evaluation/compare/comparison.js";
 import type { Arm, Experiment } from "../evaluation/compare/experiment.js";
 import type { Index } from "../indexing/open-index.js";
@@ -57,5 +57,5 @@ export interface Training {
   encoding: Encoding;
   openInput(input: NoteInput, options: NoteOptions & TaskSettings): ReturnType<typeof openNotes>;
   /** A part of a gold set, both to learn from and to be scored on. */
-  readExamples(paths: readonly string[], part: GoldOptions): Promise<{ lessons: Lesson[]; exam: Exam }>;
+  readExamples(paths: readonly string[], part: GoldOptions): Promise<{ trainSet: TrainingNote[]; testSet: TestSet }>;
 }

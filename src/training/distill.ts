@@ -4,8 +4,8 @@ import { z } from "zod";
 import { hashFile } from "../engine/manifest.js";
 import type { NoteInput } from "../engine/open-notes.js";
 import { readRows } from "../engine/rows/row-files.js";
-import type { Encoding, Lesson, Row } from "../engine/task.js";
-import type { Exam } from "../evaluation/benchmark.js";
+import type { Encoding, Row, TrainingNote } from "../engine/task.js";
+import type { TestSet } from "../evaluation/benchmark.js";
 import { precisionRecall } from "../evaluation/precision-recall.js";
 import { seededOrder } from "../evaluation/split.js";
 import type { Index } from "../indexing/open-index.js";
@@ -67,11 +67,11 @@ function contextOf({ spans: [first], target = first }: Row, text: string): strin
 
 /** Marks as doubtful the rows that have no answer, and all but the cleanest `keep` of the rest. */
 export async function selectLabels(
-  lessons: readonly Lesson[],
+  trainSet: readonly TrainingNote[],
   encoding: Encoding,
   { keep, embedder, signal, onStep }: { keep: number; embedder: EmbeddingModel } & Omit<TrainingOptions, "out">,
 ) {
-  const claims = lessons.flatMap(({ rows, tagged: { note } }) =>
+  const claims = trainSet.flatMap(({ rows, tagged: { note } }) =>
     rows.flatMap((row) => {
       const { group, label } = encoding.claimOf(row, note.text);
       return row.value === null || label === null ? [] : { row, text: note.text, group, label };
@@ -94,37 +94,37 @@ export async function selectLabels(
   const cut = worst.slice(0, Math.round((1 - keep) * claims.length));
   const kept = new Set(claims.map(({ row }) => row));
   for (const { row } of cut) kept.delete(row);
-  const labels = lessons.flatMap(({ rows }) => rows).length;
+  const labels = trainSet.flatMap(({ rows }) => rows).length;
   return {
     selection: { labels, ungrounded: labels - claims.length, cut: cut.length },
-    lessons: lessons.map(
-      (lesson): Lesson => ({
-        ...lesson,
-        rows: lesson.rows.filter((row) => kept.has(row)),
-        doubtful: lesson.rows.filter((row) => !kept.has(row)),
+    trainSet: trainSet.map(
+      (sample): TrainingNote => ({
+        ...sample,
+        rows: sample.rows.filter((row) => kept.has(row)),
+        doubtful: sample.rows.filter((row) => !kept.has(row)),
       }),
     ),
   };
 }
 
 /** Where there is no gold, the student is scored by its agreement with the teacher. */
-export function agreementExam(lessons: readonly Lesson[], { keysOf }: Encoding): Exam {
+export function agreementTest(trainSet: readonly TrainingNote[], { keysOf }: Encoding): TestSet {
   return {
     description: "Agreement with the teacher, which is not accuracy.",
-    notes: lessons.map(({ tagged }) => tagged.note),
-    targets: new Map(lessons.flatMap(({ tagged, targets }) => (targets ? [[tagged.note.id, targets]] : []))),
+    notes: trainSet.map(({ tagged }) => tagged.note),
+    targets: new Map(trainSet.flatMap(({ tagged, targets }) => (targets ? [[tagged.note.id, targets]] : []))),
     score(rows) {
-      const keysIn = (rowsOf: (lesson: Lesson) => readonly Row[]) =>
+      const keysIn = (rowsOf: (sample: TrainingNote) => readonly Row[]) =>
         new Set(
-          lessons.flatMap((lesson) => {
-            const { id } = lesson.tagged.note;
-            const unanswered = new Set(lesson.rows.map(({ value, target }) => value === null && target?.start));
-            return rowsOf(lesson)
+          trainSet.flatMap((sample) => {
+            const { id } = sample.tagged.note;
+            const unanswered = new Set(sample.rows.map(({ value, target }) => value === null && target?.start));
+            return rowsOf(sample)
               .filter(({ value, target }) => value !== null && !(target && unanswered.has(target.start)))
               .flatMap((row) => keysOf(row).map((key) => `${id} ${key}`));
           }),
         );
-      const taught = keysIn((lesson) => lesson.rows);
+      const taught = keysIn((sample) => sample.rows);
       const said = keysIn(({ tagged }) => rows.get(tagged.note.id) ?? []);
       const truePositives = [...said].filter((key) => taught.has(key)).length;
       const [falsePositives, falseNegatives] = [said, taught].map(({ size }) => size - truePositives);
@@ -190,10 +190,10 @@ export interface DistillOptions extends EncoderTrainingOptions, NoteOptions, Emb
 const SHARE_HELD_OUT = 0.1;
 
 /** The run's notes, each with the teacher's rows. */
-async function readLessons(run: FinishedRun, training: Training, { mapper }: Index, options: DistillOptions) {
+async function readTrainSet(run: FinishedRun, training: Training, { mapper }: Index, options: DistillOptions) {
   const { paths, ...asRead } = run.input ?? {};
   const input = options.input?.length ? options.input : paths;
-  const known: Omit<Lesson, "rows">[] = [];
+  const known: Omit<TrainingNote, "rows">[] = [];
   if (input) {
     const chosen = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
     const { notes } = training.openInput(input, { ...asRead, hypothesis: run.hypothesis, ...chosen });
@@ -201,25 +201,25 @@ async function readLessons(run: FinishedRun, training: Training, { mapper }: Ind
   } else if (!options.gold) {
     throw new RefusedError(`${run.folder} does not say where its notes are. Name them after it, or give its \`gold\`.`);
   }
-  const given = input || !options.gold ? known : (await training.readExamples([options.gold], {})).lessons;
+  const given = input || !options.gold ? known : (await training.readExamples([options.gold], {})).trainSet;
   const notes = given.map(({ tagged }) => tagged.note);
   const labels = await readLabels(run, notes);
-  return given.flatMap(({ tagged, targets }): Lesson | [] => {
+  return given.flatMap(({ tagged, targets }): TrainingNote | [] => {
     const rows = labels.get(tagged.note.id);
     return rows ? { tagged, targets, rows } : [];
   });
 }
 
 /** Gold where there is some, and otherwise the teacher's own answers for a tenth of the patients. */
-async function chooseExam(lessons: readonly Lesson[], { readExamples, encoding }: Training, gold?: string) {
-  if (gold) return (await readExamples([gold], { split: "held-out" })).exam;
+async function chooseTestSet(trainSet: readonly TrainingNote[], { readExamples, encoding }: Training, gold?: string) {
+  if (gold) return (await readExamples([gold], { split: "held-out" })).testSet;
   const patients = seededOrder(
-    lessons.map(({ tagged }) => tagged.note.patient),
+    trainSet.map(({ tagged }) => tagged.note.patient),
     "distill",
   );
   const aside = new Set(patients.slice(0, Math.ceil(patients.length * SHARE_HELD_OUT)));
-  const unseen = lessons.filter(({ tagged }) => aside.has(tagged.note.patient));
-  return agreementExam(unseen, encoding);
+  const unseen = trainSet.filter(({ tagged }) => aside.has(tagged.note.patient));
+  return agreementTest(unseen, encoding);
 }
 
 /** Trains an encoder on the cleanest of a finished run's labels. */
@@ -234,12 +234,14 @@ export async function distill(folder: string, options: DistillOptions): Promise<
     const training = await openTraining(options.task ?? run.task, index, options);
     const { task, encoding } = training;
     if (task !== run.task) throw new RefusedError(`${folder} is a run of "${run.task}", not of "${task}".`);
-    const all = await readLessons(run, training, index, options);
-    const exam = await chooseExam(all, training, options.gold);
-    const [patients, texts] = (["patient", "text"] as const).map((key) => new Set(exam.notes.map((note) => note[key])));
+    const all = await readTrainSet(run, training, index, options);
+    const testSet = await chooseTestSet(all, training, options.gold);
+    const [patients, texts] = (["patient", "text"] as const).map(
+      (key) => new Set(testSet.notes.map((note) => note[key])),
+    );
     const taught = all.filter(({ tagged: { note } }) => !patients.has(note.patient) && !texts.has(note.text));
     const embedder = await chooseEmbeddingModel(options);
-    const { lessons, selection } = await selectLabels(taught, encoding, { ...options, keep, embedder });
+    const { trainSet, selection } = await selectLabels(taught, encoding, { ...options, keep, embedder });
     // What the resolver could not find in the note never became a row.
     const unwritten = (run.dropped?.absent ?? 0) + (run.dropped?.fromExample ?? 0);
     const teacher = {
@@ -248,6 +250,6 @@ export async function distill(folder: string, options: DistillOptions): Promise<
       ungrounded: selection.ungrounded + unwritten,
       cut: selection.cut,
     };
-    return { task, encoding, lessons, exam, teacher };
+    return { task, encoding, trainSet, testSet, teacher };
   });
 }

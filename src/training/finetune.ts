@@ -1,8 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { withChosenIndex } from "../engine/choose-index.js";
-import type { Encoding, InputShape, Lesson, Row } from "../engine/task.js";
-import type { Exam, GoldOptions } from "../evaluation/benchmark.js";
+import type { Encoding, InputShape, Row, TrainingNote } from "../engine/task.js";
+import type { GoldOptions, TestSet } from "../evaluation/benchmark.js";
 import type { Index } from "../indexing/open-index.js";
 import { ENCODER_FILE, ENCODER_FORMAT_VERSION, LINK_OUTPUTS, type WEIGHTS } from "../models/encoder/encoder-file.js";
 import { openEncoder } from "../models/encoder/open-encoder.js";
@@ -20,14 +20,14 @@ import { shortName, writeModelFolder } from "./write-model-folder.js";
 const INPUTS_CHECKED = 8;
 
 /** Writes the trainer's examples as JSON Lines. `checks` are inputs on which to compare PyTorch and TypeScript. */
-async function writeExamples(path: string, lessons: readonly Lesson[], encoding: Encoding, shape: InputShape) {
+async function writeExamples(path: string, trainSet: readonly TrainingNote[], encoding: Encoding, shape: InputShape) {
   const labels = new Map<string, number>();
   const checks: ModelInput[] = [];
   let [examples, tokens] = [0, 0];
   const file = openPrivateFile(path);
   try {
-    for (const lesson of lessons) {
-      const own = await encoding.examples(lesson, shape, (name) => cached(labels, name, () => labels.size));
+    for (const sample of trainSet) {
+      const own = await encoding.examples(sample, shape, (name) => cached(labels, name, () => labels.size));
       file.write(jsonLines(own));
       examples += own.length;
       tokens += sum(own.flatMap(({ inputs }) => inputs.map(({ ids }) => ids.length)));
@@ -37,7 +37,7 @@ async function writeExamples(path: string, lessons: readonly Lesson[], encoding:
   } finally {
     file.discard();
   }
-  if (examples === 0 || lessons.every(({ rows }) => rows.length === 0)) {
+  if (examples === 0 || trainSet.every(({ rows }) => rows.length === 0)) {
     throw new RefusedError("The notes to train on have no labels to learn from.");
   }
   return { labels: [...labels.keys()], examples, tokens, checks };
@@ -86,39 +86,39 @@ export interface EncoderTrainingOptions
 /** What an encoder learns from, and what it is scored on. */
 interface Dataset extends Pick<TrainedEncoder, "task" | "teacher"> {
   encoding: Encoding;
-  lessons: readonly Lesson[];
-  exam: Exam;
+  trainSet: readonly TrainingNote[];
+  testSet: TestSet;
 }
 
 const TOKENS_TO_SEE = 1_000_000;
 
 async function scoreHeldOut(
   folder: string,
-  { task, encoding, exam }: Dataset,
+  { task, encoding, testSet }: Dataset,
   { mapper }: Index,
   { signal, onStep }: TrainingOptions,
 ) {
   const encoder = await openEncoder(folder, { task, signal });
   const rows = new Map<string, Row[]>();
   try {
-    for (const note of exam.notes) {
-      rows.set(note.id, await encoding.read(mapper.tag(note), encoder, exam.targets?.get(note.id)));
-      onStep?.("Scoring", rows.size, exam.notes.length);
+    for (const note of testSet.notes) {
+      rows.set(note.id, await encoding.read(mapper.tag(note), encoder, testSet.targets?.get(note.id)));
+      onStep?.("Scoring", rows.size, testSet.notes.length);
     }
   } finally {
     await encoder.close();
   }
-  return exam.score(rows);
+  return testSet.score(rows);
 }
 
 /** Trains once for each seed, scores each on the held-out notes, and keeps the median one. */
 async function fitEncoder(dataset: Dataset, index: Index, trainer: Trainer, options: EncoderTrainingOptions) {
-  const { task, encoding, lessons, exam, teacher } = dataset;
+  const { task, encoding, trainSet, testSet, teacher } = dataset;
   const { base = DEFAULT_BASE, window = DEFAULTS.window, seed: firstSeed = 1 } = options;
-  if (exam.notes.length === 0) throw new RefusedError("There are too few patients to hold any out for scoring.");
+  if (testSet.notes.length === 0) throw new RefusedError("There are too few patients to hold any out for scoring.");
   const path = join(trainer.work, "examples.jsonl");
   const pieces = await trainer.piecesOf(base);
-  const { labels, checks, ...size } = await writeExamples(path, lessons, encoding, { pieces, window });
+  const { labels, checks, ...size } = await writeExamples(path, trainSet, encoding, { pieces, window });
   // Without swapped mentions each epoch is the same, and the model soon overfits, also to a teacher's mistakes.
   const mostEpochs = encoding.swapsMentions ? 20 : 8;
   const { epochs = Math.min(mostEpochs, Math.max(3, Math.round(TOKENS_TO_SEE / size.tokens))) } = options;
@@ -145,8 +145,8 @@ async function fitEncoder(dataset: Dataset, index: Index, trainer: Trainer, opti
     task,
     base: shortName(base),
     answers: encoding.answers?.(labels),
-    training: { notes: lessons.length, ...size, epochs },
-    heldOut: { notes: exam.notes.length, description: exam.description },
+    training: { notes: trainSet.length, ...size, epochs },
+    heldOut: { notes: testSet.notes.length, description: testSet.description },
     scores: names.map((name) => {
       const bySeed = scoresOf(name);
       return { name, median: median(bySeed), deviation: deviation(bySeed), bySeed };
@@ -189,11 +189,11 @@ export function finetune(gold: readonly string[], options: FinetuneOptions): Pro
   const { test, limit } = options;
   return trainEncoder(options, async (index) => {
     const { task, encoding, readExamples } = await openTraining(options.task, index, options);
-    const { lessons } = await readExamples(gold, { split: test ? "all" : "development", limit });
-    const { exam } = await readExamples(test ? [test] : gold, { split: test ? "all" : "held-out", limit });
-    const unseen = new Set(exam.notes.map(({ text }) => text));
-    const others = lessons.filter(({ tagged }) => !unseen.has(tagged.note.text));
+    const { trainSet } = await readExamples(gold, { split: test ? "all" : "development", limit });
+    const { testSet } = await readExamples(test ? [test] : gold, { split: test ? "all" : "held-out", limit });
+    const unseen = new Set(testSet.notes.map(({ text }) => text));
+    const others = trainSet.filter(({ tagged }) => !unseen.has(tagged.note.text));
     if (others.length === 0) throw new RefusedError("Every note to learn from is also among those to score on.");
-    return { task, encoding, lessons: others, exam };
+    return { task, encoding, trainSet: others, testSet };
   });
 }

@@ -1,13 +1,13 @@
 import { describe, expect, it } from "vitest";
 import { documentEncoding } from "../../src/engine/encoding/document-encoding.js";
 import { extractTask } from "../../src/tasks/run.js";
-import { agreementExam, cutStatistic, readLabels, readRun, selectLabels } from "../../src/training/distill.js";
+import { agreementTest, cutStatistic, readLabels, readRun, selectLabels } from "../../src/training/distill.js";
 import { deviation, median } from "../../src/training/results.js";
 import { createWordCounter } from "../../src/training/train-vocabulary.js";
 import { writeFiles } from "../write-files.js";
 
 const encoding = documentEncoding({ isExclusive: true });
-const lessonOf = ([text, value], at) => ({ tagged: { note: { id: `${at}`, text } }, rows: [{ value, spans: [] }] });
+const trainingNote = ([text, value], at) => ({ tagged: { note: { id: `${at}`, text } }, rows: [{ value, spans: [] }] });
 
 describe("the cut statistic", () => {
   it("is the standardised weight of the neighbours that disagree", () => {
@@ -26,9 +26,9 @@ describe("the cut statistic", () => {
 
   it("drops unanswered labels, and then those that their neighbours contradict", async () => {
     const labelled = [...near(0, "a"), ...near(2, "b"), ["0.045", "b"], ["2.045", "a"], ["1", null]];
-    const { lessons, selection } = await selectLabels(labelled.map(lessonOf), encoding, { keep: 0.9, embedder });
+    const { trainSet, selection } = await selectLabels(labelled.map(trainingNote), encoding, { keep: 0.9, embedder });
     expect(selection).toEqual({ labels: 21, ungrounded: 1, cut: 2 });
-    expect(lessons.filter(({ rows }) => rows.length === 0).map(({ tagged }) => tagged.note.text)).toEqual([
+    expect(trainSet.filter(({ rows }) => rows.length === 0).map(({ tagged }) => tagged.note.text)).toEqual([
       "0.045",
       "2.045",
       "1",
@@ -36,18 +36,18 @@ describe("the cut statistic", () => {
   });
 
   it("keeps every label that no neighbour contradicts", async () => {
-    const lessons = [...near(0, "a"), ...near(2, "b")].map(lessonOf);
-    expect((await selectLabels(lessons, encoding, { keep: 0.75, embedder })).selection.cut).toBe(0);
+    const trainSet = [...near(0, "a"), ...near(2, "b")].map(trainingNote);
+    expect((await selectLabels(trainSet, encoding, { keep: 0.75, embedder })).selection.cut).toBe(0);
   });
 });
 
 it("scores a student by its teacher's answers", () => {
-  const exam = agreementExam(
-    ["a", "b"].map((value, at) => lessonOf(["", value], at)),
+  const testSet = agreementTest(
+    ["a", "b"].map((value, at) => trainingNote(["", value], at)),
     encoding,
   );
   const said = new Map(["0", "1"].map((id) => [id, [{ value: "a", spans: [] }]]));
-  expect(exam.score(said)).toEqual({ "F1 with the teacher": 0.5 });
+  expect(testSet.score(said)).toEqual({ "F1 with the teacher": 0.5 });
 });
 
 it("takes a run's silence as a label only for the notes that it read", async () => {

@@ -176,8 +176,8 @@ export function spanEncoding({
     claimOf: (row) => ({ group: "", label: field && row.fields?.[field] === null ? null : typeOf(row) }),
     answers: field ? typesIn : undefined,
 
-    async examples({ tagged, ...lesson }, { pieces: tokenizer, window }, labelOf) {
-      const [rows, doubtful] = [lesson.rows, lesson.doubtful ?? []].map((own) => own.flatMap(prepare));
+    async examples({ tagged, ...sample }, { pieces: tokenizer, window }, labelOf) {
+      const [rows, doubtful] = [sample.rows, sample.doubtful ?? []].map((own) => own.flatMap(prepare));
       const pieces = await hintedPieces(tagged.note.text, tokenizer);
       const { ids, words } = pieces;
       const chunkAt = (span: Span, type: string): Chunk[] =>

@@ -1,7 +1,7 @@
 import { spanEncoding } from "../../engine/encoding/span-encoding.js";
 import { openNotes } from "../../engine/open-notes.js";
 import type { Row } from "../../engine/task.js";
-import type { Exam, GoldOptions } from "../../evaluation/benchmark.js";
+import type { GoldOptions, TestSet } from "../../evaluation/benchmark.js";
 import type { Index } from "../../indexing/open-index.js";
 import type { Note } from "../../input/note.js";
 import { RefusedError } from "../../platform/errors.js";
@@ -48,7 +48,7 @@ function rowsOfAnnotations({ entities, links }: Annotations, typeNames?: Corpus[
   ];
 }
 
-function relationExam(corpus: Corpus): Exam {
+function relationTest(corpus: Corpus): TestSet {
   const annotate = (rows: Row[]): Annotations => ({
     entities: [],
     links: readingOf(rows).relations.map(({ type, value, drug }) => linkOf(type, value, drug)),
@@ -73,11 +73,11 @@ export async function loadTraining({ mapper }: Index, { negatives }: GoldOptions
       if (another)
         throw new RefusedError("Relations are learnt from one corpus. Name the folder that holds its files.");
       const corpus = await readCorpus(path, { split, limit, negatives });
-      const lessons = corpus.notes.map(({ note, gold }) => ({
+      const trainSet = corpus.notes.map(({ note, gold }) => ({
         tagged: mapper.tag(note),
         rows: rowsOfAnnotations(gold, corpus.typeNames),
       }));
-      return { lessons, exam: relationExam(corpus) };
+      return { trainSet, testSet: relationTest(corpus) };
     },
   };
 }

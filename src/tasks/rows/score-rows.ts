@@ -4,11 +4,11 @@ import { readRows, type TaskSummary } from "../../engine/rows/row-files.js";
 import type { Reader } from "../../engine/run.js";
 import {
   answerCases,
-  type Exam,
   type GoldOptions,
   poolTallies,
   readCases,
   scoreCases,
+  type TestSet,
 } from "../../evaluation/benchmark.js";
 import type { ScoredRun } from "../../evaluation/compare/comparison.js";
 import { type Experiment, expandArms } from "../../evaluation/compare/experiment.js";
@@ -104,18 +104,18 @@ export async function loadRowsTraining(found: RowsDefinition, index: Index, opti
     async readExamples(paths, { split, limit }) {
       const gold = await readCases(benchmark, paths, { ...options, split, limit });
       const { cases, notes, targets } = gold;
-      const lessons = Array.from(groupBy(cases, ({ note }) => note.id).values(), (own) => ({
+      const trainSet = Array.from(groupBy(cases, ({ note }) => note.id).values(), (own) => ({
         tagged: index.mapper.tag(own[0].note),
         rows: own.flatMap(benchmark.rowsOf),
         targets: targets.get(own[0].note.id),
       }));
-      const score: Exam["score"] = (rows) => {
+      const score: TestSet["score"] = (rows) => {
         const { groups, scores } = scoreCases(benchmark, rows, gold);
         // The rest count things, such as short forms.
         const shares = Object.entries(scores).filter(([, score]) => score <= 1);
         return { F1: groups[groups.length - 1].f1, ...Object.fromEntries(shares) };
       };
-      return { lessons, exam: { description: benchmark.description, notes, targets, score } };
+      return { trainSet, testSet: { description: benchmark.description, notes, targets, score } };
     },
   };
 }

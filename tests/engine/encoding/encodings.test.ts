@@ -90,8 +90,8 @@ describe("what an encoder was taught comes back as the task's rows", () => {
       "other",
     ];
     for (const value of choices) {
-      const lesson = { tagged, targets: [{ ...at("CVA"), choices }], rows: [{ value, spans: [], target: at("CVA") }] };
-      const { examples, rows } = await learnByHeart(await encodingOf("abbreviations"), lesson);
+      const sample = { tagged, targets: [{ ...at("CVA"), choices }], rows: [{ value, spans: [], target: at("CVA") }] };
+      const { examples, rows } = await learnByHeart(await encodingOf("abbreviations"), sample);
       expect(examples[0].inputs.length).toBeGreaterThan(1);
       expect(rows).toMatchObject([{ value, target: at("CVA") }]);
     }
@@ -105,8 +105,8 @@ describe("what an encoder was taught comes back as the task's rows", () => {
 
   it("for inference, quoting the premise and never the hypothesis", async () => {
     const { tagged, quote } = noteOf(pairNote("1", `${FILLER}Glucose 25.`, "It is low.").text);
-    const lesson = { tagged, rows: [{ value: "entailment", spans: [] }] };
-    const [{ value, spans, target }] = (await learnByHeart(await encodingOf("inference"), lesson)).rows;
+    const sample = { tagged, rows: [{ value: "entailment", spans: [] }] };
+    const [{ value, spans, target }] = (await learnByHeart(await encodingOf("inference"), sample)).rows;
     expect([value, quote(spans[0]), quote(target)]).toEqual(["entailment", "Glucose 25.", "It is low."]);
   });
 
@@ -139,7 +139,7 @@ describe("what an encoder was taught comes back as the task's rows", () => {
 
 it("teaches a doubtful span neither as an entity nor as none", async () => {
   const { tagged, row } = noteOf("a b c");
-  const lesson = { tagged, rows: [row("a", { type: "x" })], doubtful: [row("b", { type: "x" })] };
-  const { examples, labels } = await learnByHeart(await encodingOf("entities"), lesson);
+  const sample = { tagged, rows: [row("a", { type: "x" })], doubtful: [row("b", { type: "x" })] };
+  const { examples, labels } = await learnByHeart(await encodingOf("entities"), sample);
   expect(examples[0].tags).toEqual([UNKNOWN, labels.indexOf("B-x"), UNKNOWN, labels.indexOf("O"), UNKNOWN]);
 });

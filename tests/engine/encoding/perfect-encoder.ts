@@ -1,12 +1,12 @@
 import { LINK_OUTPUTS } from "../../../src/models/encoder/encoder-file.js";
 import { letterPieces } from "../../models/encoder/letter-pieces.js";
 
-/** Makes a lesson's examples, and reads its note with an encoder that has learnt them by heart. */
-export async function learnByHeart(encoding, lesson, window = 96) {
+/** Makes a labelled note's examples, and reads it with an encoder that has learnt them by heart. */
+export async function learnByHeart(encoding, sample, window = 96) {
   const shape = { pieces: letterPieces(), window };
   const labels = [];
   const labelOf = (name) => (labels.includes(name) ? labels.indexOf(name) : labels.push(name) - 1);
-  const examples = await encoding.examples(lesson, shape, labelOf);
+  const examples = await encoding.examples(sample, shape, labelOf);
   const replies = examples.flatMap(({ inputs, tags = [], links = [], options, answer, present }) => {
     const width = labels.length + LINK_OUTPUTS.ranks + 2 * LINK_OUTPUTS.width;
     const rows = inputs.flatMap(({ ids }) =>
@@ -27,5 +27,5 @@ export async function learnByHeart(encoding, lesson, window = 96) {
     if (String(reply.ids) !== String(ids)) throw new Error("Reading gave another input than training did.");
     return reply.rows;
   }
-  return { examples, labels, rows: await encoding.read(lesson.tagged, { ...shape, labels, run }, lesson.targets) };
+  return { examples, labels, rows: await encoding.read(sample.tagged, { ...shape, labels, run }, sample.targets) };
 }
