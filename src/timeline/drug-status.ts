@@ -3,7 +3,7 @@
 import { isDosed, isPartialStop, isScheduled, type PlaceCue, readPlaceCues } from "../mapper/drugs/read-taking.js";
 import { isForeign } from "../mapper/mention.js";
 import { cached, groupBy } from "../platform/collections.js";
-import type { DrugUse } from "./drug-use.js";
+import { type DrugUse, isFirmlyEnded, isFirmlyTaken } from "./drug-use.js";
 import { ClinicalEvent, newest, type Source, writtenAt } from "./event.js";
 
 /** What one mention says of a drug. `unknown` is a bare mention, such as "her steroids". */
@@ -30,7 +30,7 @@ export function statusOfMention({ mention, source, use }: ClinicalEvent, hasFreq
   // "If he bleeds, stop warfarin" stops nothing.
   if (!use || mention.hypothetical) return "unknown";
   if (use === "stopped") return use;
-  if (use === "past" || mention.uncertain) return "unknown";
+  if (use === "past" || use === "given" || mention.uncertain) return "unknown";
   if (use === "planned") return use;
   if (use === "taking") return "active";
   return !mention.negated && (hasFrequency || isScheduled(mention, source.tagged)) ? "active" : "unknown";
@@ -57,12 +57,13 @@ const layoutOf = (source: Source): Layout =>
 /** Where in the patient's story a mention stands. ontology/rules/medication-places.tsv explains the cued places. */
 type Place = "given" | "home" | "discharge" | "considered" | "list" | "plan" | "story";
 
-function placeOf({ mention, source, hasEnded }: ClinicalEvent, status: DrugStatus, hasDose: boolean): Place {
+function placeOf(event: ClinicalEvent, status: DrugStatus, hasDose: boolean): Place {
+  const { mention, source, use } = event;
   // "No toma warfarina" only names the drug, whatever list it stands in.
   if (isForeign(source.tagged, mention)) return "considered";
   // So does a denial that settles nothing: "no other antibiotics".
   if (status === "unknown" && (mention.negated || mention.status === "declined")) return "considered";
-  if (hasEnded && status === "unknown") return "given";
+  if (status === "unknown" && (event.hasEnded || use === "given")) return "given";
   const { cues, course } = layoutOf(source);
   const { section, headingSentence } = source.tagged.sentences[mention.sentence];
   const says = (cue: PlaceCue) => cues.get(mention.sentence)?.has(cue);
@@ -79,7 +80,9 @@ function placeOf({ mention, source, hasEnded }: ClinicalEvent, status: DrugStatu
   if (section === "medications" || section === "discharge medications") return "list";
   if (status === "unknown" && says("considered")) return "considered";
   if (says("home") || section === "past history") return "home";
-  if (section === "procedure" || says("given")) return "given";
+  // An operative note may end with a prescription.
+  if ((section === "procedure" || says("given")) && !event.firmlyMeans("current")) return "given";
+  if (status === "unknown" && event.firmlyMeans("named", "denied")) return "considered";
   return isPlan ? "plan" : "story";
 }
 
@@ -102,6 +105,11 @@ function isLeftOffAtDischarge(source: Source, isFromHome: boolean): boolean {
     .filter((mention) => placed(new ClinicalEvent(mention, source)).place === "discharge").length;
   if (!isFromHome) return layout.leavesWith > 0;
   return layout.leavesWith >= SHORTEST_FULL_LIST && ![...layout.cues.values()].some((cues) => cues.has("keeps"));
+}
+
+/** Whether a note says that the patient takes nothing at all, and in which sentence. */
+export function sentenceOfNoDrugs(source: Source): number | undefined {
+  return [...layoutOf(source).cues].findLast(([, cues]) => cues.has("none"))?.[0];
 }
 
 const ACTIVE: EndStatus = { status: "active", basis: "active" };
@@ -170,8 +178,10 @@ export interface DrugCourse extends EndStatus {
   doubt?: DrugDoubt;
 }
 
-export const withUse = (events: readonly ClinicalEvent[], ...uses: DrugUse[]): ClinicalEvent[] =>
-  events.filter(({ use }) => use && uses.includes(use));
+const ENDINGS: readonly (DrugUse | undefined)[] = ["stopped", "not taken", "allergy"];
+
+export const withUse = (events: readonly ClinicalEvent[], ...uses: (DrugUse | undefined)[]): ClinicalEvent[] =>
+  events.filter(({ use }) => uses.includes(use));
 
 /** Whether an event says anything of taking the drug. A doubtful stop or denial still casts doubt on the rest. */
 export function isStatement({ mention, qualifiers, use }: ClinicalEvent): boolean {
@@ -192,15 +202,23 @@ export function courseOf(events: readonly ClinicalEvent[]): DrugCourse {
 
   const stated = events.filter(isStatement);
   const last = newest(
-    stated.filter(({ use }) => use !== "named"),
+    stated.filter(({ use }) => use !== "named" && use !== "given"),
     writtenAt,
   );
-  const ended = withUse(last, "stopped", "not taken", "allergy");
+  const ended = withUse(last, ...ENDINGS);
   // A bare mention does not outweigh a statement: "no aspirin; aspirin upsets her stomach".
-  const taken = ended.length > 0 ? withUse(last, "taking") : withUse(last, "taking", "listed");
-  const both = [...taken, ...ended];
+  const claimed = ended.length > 0 ? withUse(last, "taking") : withUse(last, "taking", "listed");
+  const both = [...claimed, ...ended];
+  // A newer note that is vague about a drug leaves standing an older one that is not.
+  const since = stated.slice(stated.findLastIndex((event) => ENDINGS.includes(event.use) && !last.includes(event)) + 1);
+  const firm = withUse(claimed.some(isFirmlyTaken) || ended.length > 0 ? claimed : since, "taking", "listed").filter(
+    isFirmlyTaken,
+  );
+  const taken = claimed.length > 0 && firm.length > 0 ? firm : claimed;
 
   function findDoubt(): [DrugDoubt["of"], string, readonly ClinicalEvent[]] | undefined {
+    const given = withUse(stated, "given");
+    if (last.length === 0 && given.length > 0) return ["taken", "was given, but may not be taken now", given];
     if (last.length === 0) return ["all", "is named, but not as being taken", stated];
     const open = stated.filter((event) => event.source.row?.isOpenOrder && !last.includes(event));
     if (open.length > 0 && ended.some(({ source }) => source.row))
@@ -214,13 +232,16 @@ export function courseOf(events: readonly ClinicalEvent[]): DrugCourse {
     if (taken.length > 0 && ended.length > 0 && !isSequence) return ["taken", "is both listed and not taken", both];
     const of = taken.length > 0 ? "now" : "taken";
     const final = last.findLast((event) => both.includes(event)) as ClinicalEvent;
-    if (taken.includes(final)) {
-      const isActive = status === "active" && taken.some(({ source }) => statusIn(source).status === "active");
+    const isHeld = ({ mention, source }: ClinicalEvent) => isPartialStop(mention, source.tagged);
+    // The discharge list outlives a hold in the hospital course, even where the list is written first.
+    const outlivesHold = ended.every(isHeld) && firm.some((event) => placed(event).place === "discharge");
+    if (claimed.includes(final) || (outlivesHold && status === "active")) {
+      const isActive = status === "active" && firm.some(({ source }) => statusIn(source).status === "active");
       return isActive ? undefined : [of, "is recorded, but may not be taken now", taken];
     }
-    const since = last.slice(last.indexOf(final) + 1).filter(isPastByItsEnd);
-    if (since.length > 0) return [of, "was stopped, but may have been taken since", [final, ...since]];
-    if (ended.every(({ mention, source }) => mention.uncertain || isPartialStop(mention, source.tagged)))
+    const later = last.slice(last.indexOf(final) + 1).filter(isPastByItsEnd);
+    if (later.length > 0) return [of, "was stopped, but may have been taken since", [final, ...later]];
+    if (!ended.some(isFirmlyEnded))
       return [of, "may be stopped only in part, or not at all", taken.length > 0 ? [final] : ended];
     return status === "active"
       ? [of, "is both listed and not taken", withUse(stated, "taking", "listed").slice(-1).concat(ended)]

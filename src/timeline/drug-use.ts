@@ -1,32 +1,118 @@
-// What one mention says of taking a drug.
+// What one mention says of taking a drug, by its cues, its place in a list and the assertion classifier.
 import type { Assertion } from "../mapper/assertion/assertion.js";
-import { isListed, wasTakenOnce } from "../mapper/drugs/read-taking.js";
+import { isInDrugList } from "../mapper/drugs/item.js";
+import { readEndDate } from "../mapper/drugs/read-course.js";
+import { isGivenOnce } from "../mapper/drugs/read-route.js";
+import {
+  deniesOneDose,
+  isAdvisedAgainst,
+  isListed,
+  isPartialStop,
+  markOf,
+  wasTakenThen,
+} from "../mapper/drugs/read-taking.js";
 import type { Mention, TaggedNote } from "../mapper/mention.js";
 import type { Qualifiers } from "../mapper/qualifiers.js";
+import type { Concept } from "../ontology/concept.js";
+import { cached } from "../platform/collections.js";
+import type { DayRange } from "../text/day.js";
 
-/** What an event says of taking a drug. With no cue it is `named`, or `listed` where it stands as in a list. */
-export type DrugUse = "taking" | "listed" | "named" | "past" | "planned" | "stopped" | "not taken" | "allergy";
+/**
+ * With no cue a drug is `named`, or `listed` where it stands as in a list. `given` is once, or during a procedure or
+ * a stay.
+ */
+export type DrugUse =
+  "taking" | "listed" | "named" | "given" | "past" | "planned" | "stopped" | "not taken" | "allergy";
 
 /** The part of an event that is read here. */
 interface DrugEvent {
   mention: Mention;
-  source: { tagged: TaggedNote; row?: object };
+  source: { tagged: TaggedNote; written: DayRange; row?: object };
   qualifiers: Qualifiers;
   hasEnded: boolean;
+  likelihoodOf(...assertions: readonly Assertion[]): number | undefined;
   firmlyMeans(...assertions: readonly Assertion[]): boolean;
 }
 
-export function useOf({ mention, source, qualifiers, hasEnded }: DrugEvent): DrugUse | undefined {
+/** With no cue at all, the classifier must be this sure. */
+const SURE = 0.9;
+const LIKELY = 0.5;
+/** Where the layout or a cue speaks for a reading, the classifier need only allow it. */
+const POSSIBLE = 0.3;
+
+const likelihood = (event: DrugEvent, ...assertions: Assertion[]): number => event.likelihoodOf(...assertions) ?? 1;
+
+function useByCues({ mention, source, qualifiers, hasEnded }: DrugEvent): DrugUse | undefined {
   const { status, negated, historical } = mention;
   if (status === "allergy") return negated ? undefined : "allergy";
   if (status === "stopped" && !negated) return "stopped";
   if (status !== "stopped" && (negated || status === "declined"))
-    return qualifiers.mayBePresent ? "named" : "not taken";
+    return qualifiers.mayBePresent || deniesOneDose(mention, source.tagged) ? "named" : "not taken";
   if (status === "planned") return "planned";
   // "Warfarin 5 mg until June" may be only the end of that dose, so it is no firm stop.
   if (hasEnded) return "past";
   // A denied stop is a drug that is still taken.
-  if (status === "active" || status === "stopped") return wasTakenOnce(mention, source.tagged) ? "past" : "taking";
+  if (status === "active" || status === "stopped") return "taking";
   if (historical) return "past";
   return isListed(mention, source.tagged) ? "listed" : "named";
+}
+
+const liveEntries = new WeakMap<TaggedNote, Set<Concept | null>>();
+
+/** A list may keep an old order beside the one that replaced it. */
+function hasLiveEntry({ mention, source: { tagged } }: DrugEvent): boolean {
+  const isLive = (entry: Mention) => entry.status === "active" && isInDrugList(entry, tagged) && !markOf(entry, tagged);
+  const live = cached(liveEntries, tagged, () => new Set(tagged.mentions.filter(isLive).map(({ concept }) => concept)));
+  return live.has(mention.concept);
+}
+
+export function useOf(event: DrugEvent): DrugUse | undefined {
+  const use = useByCues(event);
+  const { mention, source } = event;
+  const { tagged } = source;
+  if (source.row || !use || use === "allergy" || use === "planned") return use;
+  const mark = markOf(mention, tagged);
+  if (mark && hasLiveEntry(event)) return "past";
+  if (mark) return mark === "not taking" ? "not taken" : "stopped";
+  if (use === "stopped" || use === "not taken" || mention.negated || mention.status === "declined") return use;
+  if (likelihood(event, "allergy") >= SURE) return "allergy";
+  if (use === "past") return use;
+  if (isGivenOnce(mention, tagged)) return "given";
+  if (wasTakenThen(mention, tagged) || (readEndDate(mention, tagged) ?? Infinity) < source.written.earliest)
+    return "past";
+  if (event.firmlyMeans("given", "past"))
+    return likelihood(event, "given") > likelihood(event, "past") ? "given" : "past";
+  return use === "named" && likelihood(event, "current") >= SURE ? "listed" : use;
+}
+
+/** Whether a verdict may rest on the drug's being taken as the note is written. */
+export function isFirmlyTaken(event: DrugEvent): boolean {
+  const { mention, source } = event;
+  const isEntry = mention.status === "active" && isInDrugList(mention, source.tagged);
+  return event.firmlyMeans("current") || (isEntry && likelihood(event, "current") >= LIKELY);
+}
+
+/** Whether a verdict may rest on its having been taken at all. */
+export const isFirmlyUsed = (event: DrugEvent): boolean =>
+  isFirmlyTaken(event) ||
+  event.firmlyMeans("current", "past", "given") ||
+  (event.mention.status === "stopped" && likelihood(event, "named") < LIKELY);
+
+/** Whether a verdict may rest on a stop or a denial. */
+export function isFirmlyEnded(event: DrugEvent): boolean {
+  const { mention, source } = event;
+  if (mention.uncertain) return false;
+  if (source.row || mention.status === "allergy") return true;
+  const mark = markOf(mention, source.tagged);
+  if (mark) return mark !== "paused";
+  if (mention.status === "stopped")
+    return !isPartialStop(mention, source.tagged) && likelihood(event, "current") < SURE;
+  return !isAdvisedAgainst(mention, source.tagged) && likelihood(event, "denied", "past", "allergy") >= POSSIBLE;
+}
+
+/** Whether a verdict may rest on an allergy. */
+export function isFirmAllergy(event: DrugEvent): boolean {
+  const { mention, source } = event;
+  const isEntry = source.tagged.sentences[mention.sentence].section === "allergies";
+  return likelihood(event, "allergy") >= (isEntry ? POSSIBLE : LIKELY);
 }

@@ -1,6 +1,6 @@
 import type { FactKind, Note } from "../input/note.js";
 import { ASSERTED, type Assertion, classifyMention, type Likelihoods } from "../mapper/assertion/assertion.js";
-import { isTolerated } from "../mapper/drugs/read-taking.js";
+import { isTolerated } from "../mapper/drugs/read-allergy.js";
 import type { Measurement, Mention, TaggedNote } from "../mapper/mention.js";
 import { isNear, type Qualifiers, readQualifiers } from "../mapper/qualifiers.js";
 import type { FactMeaning } from "../mapper/read-fact.js";

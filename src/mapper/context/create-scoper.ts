@@ -1,18 +1,20 @@
 import { listMarkerEnd } from "../../text/find-sentence-starts.js";
-import { APOSTROPHE, CLOSE_BRACKET, COLON, COMMA, OPEN_BRACKET, SEMICOLON } from "../../text/marks.js";
-import { type PhraseTable, wordMap } from "../../text/phrase-table.js";
-import type { Sentence } from "../../text/sentence.js";
-import { hashOf, NUMBER, type Tokens, WORD } from "../../text/tokenize.js";
+import { APOSTROPHE, CLOSE_BRACKET, COLON, COMMA, OPEN_BRACKET, SEMICOLON, SLASH } from "../../text/marks.js";
+import type { WordSet } from "../../text/phrase-table.js";
+import type { SectionKind, Sentence } from "../../text/sentence.js";
+import { hashOf, NUMBER, SPACED, type Tokens, WIDE_GAP, WORD } from "../../text/tokenize.js";
 import type { Mention, TaggedNote } from "../mention.js";
-import { findSex } from "../values/find-demographics.js";
-import { wordsForPeople } from "../words-for-people.js";
 import { type FoundCue, findCues } from "./find-cues.js";
-import { applyEffect, CONTEXT_WORDS, type CueRule, type Effect, groupOf, loadCueRules } from "./load-cue-rules.js";
+import { applyEffect, CONTEXT_WORDS, type Effect, groupOf, loadCueRules } from "./load-cue-rules.js";
+import { scopeSwitches } from "./scope-switches.js";
+import { cuesForPatient, resolvePronouns, scopePeople } from "./whose.js";
 
 interface OpenScope {
   cue: FoundCue;
   /** The end of the cue, or of the last list item that it reached. */
   anchor: number;
+  /** It belongs to a diagnosis, as in "migraine without aura". */
+  isPartOfName: boolean;
 }
 
 /** A cue that reaches this far governs its clause; a shorter one governs its object and the list that continues it. */
@@ -84,6 +86,59 @@ function reaches(tokens: Tokens, { cue, anchor }: OpenScope, mention: Mention): 
   return !hasValue && followsListLink(tokens, anchor, mention);
 }
 
+const WITHOUT = CONTEXT_WORDS.set("part of name");
+const CLOSES_DENIAL = CONTEXT_WORDS.set("closes denial");
+const NO_OBJECT = CONTEXT_WORDS.set("no object");
+const FINDINGS_SECTIONS: readonly SectionKind[] = ["examination", "studies", "review of systems", "procedure"];
+const DIAGNOSES_SECTIONS: readonly SectionKind[] = ["past history", "diagnoses"];
+const LONGEST_NAME_GAP = 3;
+const LONGEST_RUN = 40;
+
+function isPartOfName(
+  { hashes }: Tokens,
+  { section }: Sentence,
+  cue: FoundCue,
+  previous: Mention | undefined,
+): boolean {
+  if (cue.rule.effect !== "negated" || !WITHOUT.has(hashes[cue.firstToken])) return false;
+  if (DIAGNOSES_SECTIONS.includes(section)) return true;
+  if (!previous || previous.negated || FINDINGS_SECTIONS.includes(section)) return false;
+  return groupOf(previous) === "disorder" && cue.firstToken - previous.lastToken <= LONGEST_NAME_GAP;
+}
+
+function holdsAny({ hashes }: Tokens, words: WordSet, first: number, last: number): boolean {
+  for (let at = first; at <= last; at++) if (words.has(hashes[at])) return true;
+  return false;
+}
+
+/** Whether a mention is the next item of an outer list, and not of the one that a cue governs. */
+function startsNextItem(tokens: Tokens, sentence: Sentence, scope: OpenScope, mention: Mention): boolean {
+  const { hashes, flags } = tokens;
+  const { cue, anchor, isPartOfName } = scope;
+  if ((!isPartOfName && cue.rule.effect !== "stopped") || mention.firstToken <= anchor) return false;
+  const end = Math.min(sentence.lastToken, anchor + LONGEST_RUN);
+  const breaks = (at: number) =>
+    hashes[at] === COMMA || (hashes[at] === SLASH && flags[at] & SPACED) || flags[at + 1] & WIDE_GAP;
+  let gap = anchor + 1;
+  while (gap < mention.firstToken && gap < end && !breaks(gap)) gap++;
+  const isBroken = gap < mention.firstToken;
+  // "Varicose veins without ulcer, diabetes", unlike "gallstones without cholecystitis, cholangitis or pancreatitis".
+  if (isPartOfName) {
+    const runsOn = anchor > cue.lastToken && !holdsAny(tokens, LIST_LINKS, anchor + 1, mention.firstToken - 1);
+    const hasDenied = anchor > cue.lastToken && groupOf(mention) === "disorder";
+    return (
+      (isBroken || (runsOn && hasDenied && mention.firstToken === anchor + 1)) &&
+      !holdsAny(tokens, CLOSES_DENIAL, anchor + 1, end)
+    );
+  }
+  // "Stopped glipizide, metformin unchanged": the second has words of its own, and no "and" closes a list.
+  const next = mention.lastToken + 1;
+  if (!isBroken || next > end || holdsAny(tokens, CONJUNCTIONS, anchor + 1, end)) return false;
+  return flags[next] & NUMBER
+    ? !(flags[anchor + 1] & NUMBER)
+    : (flags[next] & WORD) !== 0 && !NO_OBJECT.has(hashes[next]);
+}
+
 function isShielded({ hashes }: Tokens, cue: FoundCue, scope: OpenScope, mention: Mention): boolean {
   const { lastToken: shield, rule } = cue;
   const { attribute } = scope.cue.rule;
@@ -112,10 +167,16 @@ function survives(scope: OpenScope, { rule }: FoundCue): boolean {
 }
 
 /** Applies the cues that stand before their mentions. Both lists are in order. */
-function scopeForward(tokens: Tokens, cues: readonly FoundCue[], mentions: readonly Mention[]): void {
+function scopeForward(
+  tokens: Tokens,
+  sentence: Sentence,
+  cues: readonly FoundCue[],
+  mentions: readonly Mention[],
+): void {
   let open: OpenScope[] = [];
   let shield: FoundCue | undefined;
   let next = 0;
+  let previous: Mention | undefined;
   for (const mention of mentions) {
     for (; next < cues.length && cues[next].lastToken < mention.firstToken; next++) {
       const cue = cues[next];
@@ -124,8 +185,11 @@ function scopeForward(tokens: Tokens, cues: readonly FoundCue[], mentions: reado
         continue;
       }
       open = open.filter((scope) => scope.cue.firstToken === cue.firstToken || survives(scope, cue));
-      if (cue.rule.attribute && !cue.backward) open.push({ cue, anchor: cue.lastToken });
+      if (cue.rule.attribute && !cue.backward)
+        open.push({ cue, anchor: cue.lastToken, isPartOfName: isPartOfName(tokens, sentence, cue, previous) });
     }
+    if (!mention.nested) previous = mention;
+    open = open.filter((scope) => !startsNextItem(tokens, sentence, scope, mention));
     for (const scope of open) {
       if (!reaches(tokens, scope, mention) || (shield && isShielded(tokens, shield, scope, mention))) continue;
       applyCue(tokens, scope.cue, mention);
@@ -216,33 +280,6 @@ function applySection(tokens: Tokens, sentence: Sentence, heading: Sentence, men
   if (effect) applyEffect(mention, effect, heading.start, tokens.ends[heading.bodyToken - 1]);
 }
 
-const SEXES = ["female", "male"] as const;
-const bySex = (wordsOf: (sex: (typeof SEXES)[number]) => string[]) =>
-  wordMap(Object.fromEntries(SEXES.map((sex) => [wordsOf(sex).join(" "), sex])));
-const PRONOUNS = bySex(CONTEXT_WORDS.phrases);
-const PEOPLE = bySex(wordsForPeople);
-const SPOUSES = CONTEXT_WORDS.set("spouse");
-const FURTHEST_ANTECEDENT = 30;
-
-const sexOfPatient = new WeakMap<Tokens, string | undefined>();
-
-/** In a man's note, "his wife came too; she has dementia" is about the wife: such a pronoun becomes her cue. */
-function resolvePronouns(rules: PhraseTable<CueRule>, tokens: Tokens, cues: FoundCue[]): void {
-  for (const cue of cues) {
-    const sex = cue.rule.effect === "patient" && PRONOUNS.get(tokens.hashes[cue.firstToken]);
-    if (!sex) continue;
-    const limit = Math.max(0, cue.firstToken - FURTHEST_ANTECEDENT);
-    let person = cue.firstToken - 1;
-    while (person >= limit && PEOPLE.get(tokens.hashes[person]) !== sex) person--;
-    if (person < limit) continue;
-    if (!sexOfPatient.has(tokens)) sexOfPatient.set(tokens, findSex(tokens.text)?.sex);
-    const patientSex = sexOfPatient.get(tokens);
-    if (patientSex ? patientSex === sex : !SPOUSES.has(tokens.hashes[person])) continue;
-    cue.rule =
-      rules.longestAt(tokens, person, person + 1)?.values.find(({ attribute }) => attribute === "subject") ?? cue.rule;
-  }
-}
-
 const LONGEST_LIST = 30;
 
 /** The line that ends in a colon above a bulleted item. */
@@ -262,12 +299,12 @@ export function createScoper(userRules?: string) {
   return function scope(tagged: TaggedNote, index: number, terms: Mention[], lists: Mention[][]): void {
     const { tokens, sentences } = tagged;
     const sentence = sentences[index];
-    const cues = findCues(rules, tokens, sentence, terms);
+    const cues = cuesForPatient(tokens, findCues(rules, tokens, sentence, terms));
     resolvePronouns(rules, tokens, cues);
     const leadIn = findLeadIn(tagged, index);
     const inherited =
       leadIn &&
-      findCues(rules, tokens, leadIn, []).find(
+      cuesForPatient(tokens, findCues(rules, tokens, leadIn, [])).find(
         ({ rule, lastToken }) => rule.attribute && lastToken === leadIn.lastToken - 1,
       );
     for (const mentions of lists) {
@@ -275,8 +312,10 @@ export function createScoper(userRules?: string) {
         const reached = mentions.filter((mention) => inherited.rule.groups.includes(groupOf(mention)));
         for (const mention of reached) applyEffect(mention, inherited.rule.effect, leadIn.start, leadIn.end);
       }
-      if (cues.length > 0) scopeForward(tokens, cues, mentions);
+      if (cues.length > 0) scopeForward(tokens, sentence, cues, mentions);
       for (const cue of cues) if (cue.backward) scopeBackward(tokens, cue, mentions);
+      scopeSwitches(tokens, sentence, mentions);
+      scopePeople(rules, tagged, index, cues, mentions);
       if (sentence.headingSentence < 0) continue;
       for (const mention of mentions) applySection(tokens, sentence, sentences[sentence.headingSentence], mention);
     }

@@ -22,6 +22,7 @@ const NO_OBJECT = CONTEXT_WORDS.set("no object");
 const OPENS_CLAUSE = CONTEXT_WORDS.set("opens clause");
 const DETERMINERS = CONTEXT_WORDS.set("before person");
 const MAKES_COMPANION = CONTEXT_WORDS.set("companion");
+const OWN_CLAUSE = CONTEXT_WORDS.table("own clause");
 
 const TO = hashOf("to");
 const OPENS_REGIMEN = CONTEXT_WORDS.set("regimen");
@@ -61,7 +62,8 @@ function orient(rule: CueRule, tokens: Tokens, first: number, last: number, sent
     let before = first - 1;
     while (before >= sentence.firstToken && DETERMINERS.has(hashes[before])) before--;
     if (before < sentence.bodyToken) return false;
-    if (MAKES_COMPANION.has(hashes[before])) return undefined;
+    // "Lives with his aunt, who has COPD" does speak of her.
+    if (MAKES_COMPANION.has(hashes[before])) return OWN_CLAUSE.longestAt(tokens, last + 1) ? false : undefined;
     const isAside = hashes[before] === OPEN_BRACKET || hashes[before] === HYPHEN || hashes[before] === COLON;
     return hashes[before] === IN || (isAside && (last === sentence.lastToken || !(flags[last + 1] & WORD)));
   }

@@ -44,6 +44,8 @@ export interface CueRule {
   /** How many words may lie between the cue, or the list item before, and the mention. */
   reach: number;
   groups: readonly Group[];
+  /** It holds only in a note about such a patient. */
+  patient?: "child" | "adult";
 }
 
 const COLUMNS = {
@@ -80,6 +82,10 @@ export function loadCueRules(userTable?: string): PhraseTable<CueRule> {
     for (const phrase of phrases) table.add(phrase, rule);
   }
   for (const row of readRules<keyof Row>("context.tsv")) add(row, phrasesOf(row.phrases));
+  for (const row of readRules<keyof Row | "patient">("mothers-and-babies.tsv")) {
+    const rule = { ...readRule(row), patient: row.patient as CueRule["patient"] };
+    for (const phrase of phrasesOf(row.phrases)) table.add(phrase, rule);
+  }
   for (const effect of ["family", "other"] as const) {
     const rule: CueRule = { effect, attribute: "subject", direction: "before", reach: 40, groups: GROUPS };
     for (const word of wordsForPeople(effect)) table.add(word, rule);

@@ -6,12 +6,18 @@ import type { Tokens } from "../../text/tokenize.js";
 let lists: ReturnType<typeof loadWordLists> | undefined;
 const tables = new Map<string, PhraseTable<string>>();
 
-/** Whether a phrase of a list in ontology/rules/drug-words.tsv starts at any token from `first` to `last`. */
-export function says(tokens: Tokens, list: string, first: number, last = first): boolean {
+/** The first phrase of a list in ontology/rules/drug-words.tsv that starts at a token from `first` to `last`. */
+export function findPhrase(tokens: Tokens, list: string, first: number, last = first) {
   const phrases = cached(tables, list, () => {
     lists ??= loadWordLists("drug-words.tsv");
     return lists.table(list);
   });
-  for (let at = Math.max(first, 0); at <= last; at++) if (phrases.longestAt(tokens, at)) return true;
-  return false;
+  for (let at = Math.max(first, 0); at <= last; at++) {
+    const phrase = phrases.longestAt(tokens, at);
+    if (phrase) return { firstToken: at, lastToken: phrase.lastToken };
+  }
+  return undefined;
 }
+
+export const says = (tokens: Tokens, list: string, first: number, last = first): boolean =>
+  findPhrase(tokens, list, first, last) !== undefined;

@@ -1,19 +1,25 @@
 // What the words beside a drug say of taking it.
 import { loadPhraseTable } from "../../text/load-phrase-table.js";
-import type { PhraseTable } from "../../text/phrase-table.js";
-import { sentenceAt } from "../../text/sentence.js";
-import { NUMBER, WORD } from "../../text/tokenize.js";
+import { type PhraseTable, wordSet } from "../../text/phrase-table.js";
+import { type Sentence, sentenceAt } from "../../text/sentence.js";
+import { LINE_START, NUMBER, type Tokens, WORD } from "../../text/tokenize.js";
 import type { Mention, TaggedNote } from "../mention.js";
 import { hasRole, mentionsBeside } from "../qualifiers.js";
-import { says } from "./drug-words.js";
+import { wordsForPeople } from "../words-for-people.js";
+import { findPhrase, says } from "./drug-words.js";
+import { clauseStart, cueOf, isInDrugList, itemOf } from "./item.js";
+import { daysStated } from "./read-course.js";
 
 /** ontology/rules/medication-places.tsv explains each. */
-export type PlaceCue = "given" | "home" | "discharge" | "considered" | "refused" | "keeps";
+export type PlaceCue = "given" | "home" | "discharge" | "considered" | "refused" | "keeps" | "none";
 
-const LIFTED_REACH = 4;
+const MODAL_REACH = 3;
+const LONGEST_PAUSE_DAYS = 21;
 const DOSE_REACH = 3;
 const FREQUENCY_REACH = 14;
 const MOST_WORDS_BESIDE_ITEM = 2;
+
+const PEOPLE = wordSet(wordsForPeople().join(" "));
 
 let places: PhraseTable<PlaceCue> | undefined;
 
@@ -34,6 +40,17 @@ export function isScheduled(mention: Mention, tagged: TaggedNote): boolean {
   return hasRole(tagged.tokens, "frequency", Math.max(firstToken - 1, tagged.sentences[sentence].firstToken), last);
 }
 
+/** "Takes no medications", unlike "takes no medications for pain" and "her mother takes no medications". */
+function isWholeStatement(tokens: Tokens, sentence: Sentence, first: number, last: number): boolean {
+  const isOwn = sentence.section !== "family history" && sentence.section !== "allergies";
+  const lead = Math.max(sentence.firstToken, first - FREQUENCY_REACH);
+  if (!isOwn || says(tokens, "not of all", lead, first - 1)) return false;
+  for (let at = lead; at < first; at++) if (PEOPLE.has(tokens.hashes[at])) return false;
+  const after = (findPhrase(tokens, "at all", last + 1)?.lastToken ?? last) + 1;
+  const goesOn = after <= sentence.lastToken && tokens.flags[after] & WORD && !says(tokens, "and", after);
+  return !goesOn && !says(tokens, "except", after, Math.min(sentence.lastToken, after + MODAL_REACH));
+}
+
 /** The cues of each sentence that has any. */
 export function readPlaceCues({ tokens, sentences }: TaggedNote): Map<number, Set<PlaceCue>> {
   places ??= loadPhraseTable("medication-places.tsv", ({ cue }) => cue as PlaceCue);
@@ -42,6 +59,7 @@ export function readPlaceCues({ tokens, sentences }: TaggedNote): Map<number, Se
     const phrase = places.longestAt(tokens, at);
     if (!phrase) continue;
     const sentence = sentenceAt(sentences, tokens.starts[at]);
+    if (phrase.values[0] === "none" && !isWholeStatement(tokens, sentences[sentence], at, phrase.lastToken)) continue;
     cues.set(sentence, (cues.get(sentence) ?? new Set<PlaceCue>()).add(phrase.values[0]));
     at = phrase.lastToken;
   }
@@ -64,17 +82,67 @@ export function isListed(mention: Mention, tagged: TaggedNote): boolean {
   );
 }
 
-/** Listed under allergies, but said to be safe: "sulfa (tolerates penicillin)", "penicillin allergy, delabeled". */
-export function isTolerated({ firstToken, lastToken, status }: Mention, { tokens }: TaggedNote): boolean {
-  if (status !== "allergy") return false;
-  if (says(tokens, "lifted", lastToken + 1, lastToken + LIFTED_REACH)) return true;
-  return says(tokens, "tolerates", firstToken - 1) && !says(tokens, "barely", firstToken - 2);
+/** "Was on warfarin" and "over the years he has been on lithium", unless the sentence says that it goes on. */
+export function wasTakenThen(mention: Mention, tagged: TaggedNote): boolean {
+  const { tokens } = tagged;
+  const then = findPhrase(tokens, "then", clauseStart(mention, tagged), mention.firstToken - 1);
+  if (!then) return false;
+  // In "was on warfarin and takes aspirin" the aspirin has a verb of its own.
+  const cue = cueOf(mention, tagged, "status");
+  if (cue && cue.firstToken > then.lastToken && !says(tokens, "bare cue", cue.firstToken)) return false;
+  return !says(tokens, "goes on", then.lastToken + 1, itemOf(mention, tagged).last);
 }
 
-/** "Hold metformin for 48 hours" does not take the patient off it. */
-export const isPartialStop = ({ lastToken }: Mention, { tokens }: TaggedNote): boolean =>
-  says(tokens, "partial stop", lastToken + 1);
+const MARKS = ["discontinued", "not taking", "paused"] as const;
 
-/** "Was on warfarin years ago", unlike "history of AF, on warfarin". */
-export const wasTakenOnce = ({ firstToken, historical }: Mention, { tokens }: TaggedNote): boolean =>
-  historical && says(tokens, "was", firstToken - 2);
+/** A record system's mark on an entry: "[DISCONTINUED] warfarin", "(Patient not taking: Reported on 3/2/2024)". */
+export function markOf(mention: Mention, tagged: TaggedNote): (typeof MARKS)[number] | undefined {
+  const { tokens } = tagged;
+  const { first, entryLast } = itemOf(mention, tagged);
+  return MARKS.find((mark) => {
+    // A mark in square brackets stands before its drug, and any other after it.
+    const leads = findPhrase(tokens, mark, Math.min(first, mention.firstToken - MODAL_REACH), mention.firstToken - 1);
+    if (leads && tokens.text[tokens.starts[leads.firstToken]] === "[") return true;
+    const follows = findPhrase(tokens, mark, mention.lastToken + 1, entryLast);
+    if (!follows) return false;
+    const after = follows.lastToken + 1;
+    const isOfNext =
+      tokens.text[tokens.starts[follows.firstToken]] === "[" && (tokens.flags[after] & (WORD | LINE_START)) === WORD;
+    return !isOfNext;
+  });
+}
+
+/** A hold, or a stop that is brief or still to come, does not take the patient off a drug. */
+export function isPartialStop(mention: Mention, tagged: TaggedNote): boolean {
+  const { tokens, sentences } = tagged;
+  const sentence = sentences[mention.sentence];
+  const cue = cueOf(mention, tagged, "status");
+  if (markOf(mention, tagged) === "paused" || (cue && says(tokens, "hold", cue.firstToken, cue.lastToken))) return true;
+  const isOwnCue = cue && cue.firstToken >= sentence.bodyToken;
+  if (
+    isOwnCue &&
+    says(tokens, "not yet", Math.max(sentence.firstToken, cue.firstToken - MODAL_REACH), cue.firstToken - 1)
+  )
+    return true;
+  // What follows a list is said of all of it: "stop aspirin and Plavix a week before surgery".
+  const { entryLast } = itemOf(mention, tagged);
+  const last = isInDrugList(mention, tagged)
+    ? entryLast
+    : Math.min(sentence.lastToken, mention.lastToken + FREQUENCY_REACH);
+  if (says(tokens, "for a while", clauseStart(mention, tagged), mention.firstToken - 1) && isOwnCue) return true;
+  const from = Math.max(mention.lastToken, isOwnCue ? cue.lastToken : 0) + 1;
+  if (says(tokens, "for a while", from, last)) return true;
+  const days =
+    isOwnCue && !says(tokens, "finished", cue.firstToken) ? daysStated(tokens, from, itemOf(mention, tagged).last) : 0;
+  return days > 0 && days <= LONGEST_PAUSE_DAYS;
+}
+
+/** "Did not take her pain medication today" denies one dose. */
+export const deniesOneDose = (mention: Mention, tagged: TaggedNote): boolean =>
+  says(tagged.tokens, "one dose", mention.lastToken + 1, itemOf(mention, tagged).last);
+
+/** "Avoid NSAIDs" does not say that none is taken. */
+export function isAdvisedAgainst(mention: Mention, tagged: TaggedNote): boolean {
+  const cue = cueOf(mention, tagged, mention.status === "declined" ? "status" : "negated");
+  return cue !== undefined && says(tagged.tokens, "advice", cue.firstToken - 1, cue.firstToken + 1);
+}

@@ -4,6 +4,7 @@ import { findUnit, type Lab, labOf, toStandardUnit } from "../../../ontology/lab
 import { parseLevel, type Scale } from "../../../ontology/scales.js";
 import { LIMITS, over } from "../../../platform/limits.js";
 import type { Path, YamlSource } from "../../../platform/yaml/yaml-source.js";
+import { drugKindsOf } from "../../../timeline/drug-kinds.js";
 import type { Interval } from "../interval.js";
 import { ANY_DRUG, type ConceptSets } from "./concept-sets.js";
 import type { MeasurementRule, NamedSet, Rule } from "./protocol.js";
@@ -135,7 +136,7 @@ export function compileRule(
           source.refuse(path, "happenedWithin goes with neither within nor current.");
         return { ...rule, ...neighbours(rule), set: setAt(rule.mention, key) };
       case "medication":
-        return { ...rule, ...neighbours(rule), set: setAt(rule.medication, key) };
+        return { ...rule, ...neighbours(rule), set: setAt(rule.medication, key), kinds: drugKindsOf(sets.ontology) };
       case "allergy":
         return { ...rule, set: rule.allergy === ANY_DRUG.name ? ANY_DRUG : setAt(rule.allergy, key) };
       case "measurement":

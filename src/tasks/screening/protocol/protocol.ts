@@ -3,6 +3,7 @@ import type { Concept } from "../../../ontology/concept.js";
 import type { ConceptSet, Ontology } from "../../../ontology/ontology.js";
 import type { Duration } from "../../../text/day.js";
 import type { PhraseTable } from "../../../text/phrase-table.js";
+import type { DrugKinds } from "../../../timeline/drug-kinds.js";
 import type { Interval } from "../interval.js";
 import type { Answer } from "../verdict.js";
 
@@ -42,6 +43,7 @@ export interface MedicationRule extends Neighbours {
   set: NamedSet;
   count: number;
   within?: Duration;
+  kinds: DrugKinds;
 }
 
 export interface AllergyRule {

@@ -1,5 +1,6 @@
-import { isTolerated } from "../../../mapper/drugs/read-taking.js";
+import { isTolerated, passedChallenge } from "../../../mapper/drugs/read-allergy.js";
 import { starterId } from "../../../ontology/concept.js";
+import { isFirmAllergy } from "../../../timeline/drug-use.js";
 import { type ClinicalEvent, newest, writtenAt } from "../../../timeline/event.js";
 import type { Chart } from "../chart.js";
 import type { AllergyRule } from "../protocol/protocol.js";
@@ -23,10 +24,12 @@ function blanketDenials(chart: Chart): ClinicalEvent[] {
 }
 
 export function decideAllergy(chart: Chart, { set }: AllergyRule): Outcome {
-  const stated = eventsOf(chart, set).filter(
-    ({ mention }) => mention.status === "allergy" && mention.subject === "patient",
+  const own = eventsOf(chart, set).filter(({ mention }) => mention.subject === "patient");
+  const stated = own.filter(({ mention, use }) => mention.status === "allergy" || use === "allergy");
+  const lifted = own.filter(
+    ({ mention, source }) => isTolerated(mention, source.tagged) || passedChallenge(mention, source.tagged),
   );
-  const affirmed = stated.filter((event) => !event.mention.negated && !isTolerated(event.mention, event.source.tagged));
+  const affirmed = stated.filter((event) => !event.mention.negated && !lifted.includes(event));
   const denials = stated.filter(({ mention }) => mention.negated);
   const denied = [
     ...(set.isDeniedBy(denials.flatMap(({ mention }) => mention.concept ?? [])) ? denials : []),
@@ -37,10 +40,21 @@ export function decideAllergy(chart: Chart, { set }: AllergyRule): Outcome {
       ? citing("not met", `allergy to ${set.name} is denied`, denied)
       : silence(`no allergy to ${set.name} found`);
   }
-  const certain = affirmed.filter((event) => !doubtAbout(event, set));
+  const certain = affirmed.filter((event) => !doubtAbout(event, set) && isFirmAllergy(event));
   if (certain.length === 0)
-    return citing("unknown", `allergy to ${set.name}: ${doubtAbout(affirmed[0], set)}`, affirmed);
-  const conflicts = newest([...certain, ...denied], writtenAt).filter((event) => denied.includes(event));
+    return citing(
+      "unknown",
+      `allergy to ${set.name}: ${doubtAbout(affirmed[0], set) ?? "the words may not mean an allergy"}`,
+      affirmed,
+    );
+  // To tolerate one drug of a class lifts no allergy to another, unless the allergy was put down to the class.
+  const lifts = ({ mention: { concept } }: ClinicalEvent) =>
+    certain.every(
+      ({ mention }) =>
+        mention.concept === concept || (concept && mention.concept && set.isNarrower(concept, mention.concept)),
+    );
+  const against = [...denied, ...lifted.filter(lifts)];
+  const conflicts = newest([...certain, ...against], writtenAt).filter((event) => against.includes(event));
   if (conflicts.length > 0)
     return citing("unknown", `allergy to ${set.name} is both stated and denied`, [...certain, ...conflicts]);
   return citing("met", `allergy to ${namesOf(certain)} is recorded`, certain);

@@ -1,12 +1,21 @@
+import { routeOf } from "../../../mapper/drugs/read-route.js";
 import type { Concept } from "../../../ontology/concept.js";
 import type { Duration } from "../../../text/day.js";
-import { courseOf, type DrugCourse, isStatement, SHORTEST_FULL_LIST, withUse } from "../../../timeline/drug-status.js";
+import {
+  courseOf,
+  type DrugCourse,
+  isStatement,
+  SHORTEST_FULL_LIST,
+  sentenceOfNoDrugs,
+  withUse,
+} from "../../../timeline/drug-status.js";
+import { isFirmlyTaken, isFirmlyUsed } from "../../../timeline/drug-use.js";
 import { type ClinicalEvent, type Source, writtenAt } from "../../../timeline/event.js";
 import { type Chart, describeWindow, isWithin, STALE_AFTER } from "../chart.js";
 import type { MedicationRule } from "../protocol/protocol.js";
-import type { Answer } from "../verdict.js";
-import { doubtAbout, eventsOf, hasNeighbours, isIdle } from "./events-of.js";
-import { citing, joinOutcomes, type Outcome, silence } from "./outcome.js";
+import type { Answer, Evidence } from "../verdict.js";
+import { doubtAbout, eventsOf, hasNeighbours, isIdle, namesOf } from "./events-of.js";
+import { citing, joinOutcomes, type Outcome, outcome, silence } from "./outcome.js";
 
 const DRUGS_SHOWN = 3;
 
@@ -29,21 +38,73 @@ function decideUse(
   const stated = events.filter(isStatement);
   const timed = (from: readonly ClinicalEvent[], time: typeof writtenAt, ...answers: Answer[]) =>
     from.filter((event) => answers.includes(isWithin(time(event), window, chart)));
-  const claimed = withUse(stated, "taking", "listed").filter(
+  const claimed = withUse(stated, "taking", "listed", "given").filter(
     ({ source }) => !ended.some((other) => other.source === source),
   );
-  const sure = claimed.filter((event) => event.use === "taking" || taken.includes(event));
+  const sure = claimed.filter((event) => event.use !== "listed" || taken.includes(event) || isFirmlyTaken(event));
   const past = withUse(stated, "stopped", "past");
   const period = describeWindow(window);
-  const used = [...timed(sure, writtenAt, "met"), ...timed(past, ({ time }) => time, "met")];
+  const timeOf = (event: ClinicalEvent) => (event.use === "given" ? event.time : writtenAt(event));
+  const used = [...timed(sure, timeOf, "met"), ...timed(past, ({ time }) => time, "met")].filter(isFirmlyUsed);
   if (used.length > 0) return citing("met", `${name} was taken within ${period}`, used);
-  const unplaced = [...timed(claimed, writtenAt, "met", "unknown"), ...timed(past, ({ time }) => time, "unknown")];
-  if (unplaced.length === 0 || taken.length > 0) return undefined;
+  const unplaced = [...timed(claimed, timeOf, "met", "unknown"), ...timed(past, ({ time }) => time, "met", "unknown")];
+  if (unplaced.length === 0 || taken.some(isFirmlyTaken)) return undefined;
   return citing("unknown", `${name} was taken, perhaps within ${period}`, unplaced);
 }
 
+/** The newest statement that the patient takes nothing at all. */
+function findNoDrugs({ notes }: Chart): { source: Source; evidence: Evidence } | undefined {
+  for (const source of notes.toReversed()) {
+    const at = source.row ? undefined : sentenceOfNoDrugs(source);
+    if (at === undefined) continue;
+    const { start, end } = source.tagged.sentences[at];
+    return { source, evidence: { note: source.note, start, end } };
+  }
+  return undefined;
+}
+
+/** Whether any drug is taken, or may be about to be, by this note or a later one. */
+function namesDrugSince(chart: Chart, { written }: Source): boolean {
+  const drugs = chart.find(({ group, types }) => group === "drug" && !types.includes("substance"));
+  const since = drugs.filter(
+    ({ source, mention }) => source.written.latest >= written.earliest && mention.subject === "patient",
+  );
+  return withUse(since, "taking", "listed", "planned").length > 0;
+}
+
+/** A later stop or denial under a broader or narrower name: "anticoagulation was stopped", after warfarin. */
+function findLaterEnd(chart: Chart, drug: Concept, last: ClinicalEvent, { kinds }: MedicationRule) {
+  const isLater = ({ source, mention, use }: ClinicalEvent) =>
+    source === last.source
+      ? use === "stopped" && mention.sentence > last.mention.sentence
+      : source.written.earliest > last.source.written.latest;
+  const related = chart.find((other) => kinds.isKindOf(drug, other) || kinds.isKindOf(other, drug));
+  const own = related.filter(
+    (event) => event.mention.subject === "patient" && !event.mention.nested && isStatement(event),
+  );
+  const final = withUse(own, "stopped", "not taken", "taking").findLast(isLater);
+  return final?.use === "taking" ? undefined : final;
+}
+
+/** Why a drug that was firmly taken may be taken no more. */
+function doubtAboutNow(chart: Chart, drug: Concept, taken: readonly ClinicalEvent[], rule: MedicationRule) {
+  const last = taken[taken.length - 1];
+  const lastSeen = writtenAt(last);
+  const doubt = (why: string, events = taken) => citing("unknown", `${drug.name} ${why}`, events);
+  const window = rule.within ?? STALE_AFTER;
+  if (isWithin(lastSeen, window, chart) !== "met") return doubt(`is in no note dated within ${describeWindow(window)}`);
+  const isLater = ({ written }: Source) => written.earliest > lastSeen.latest;
+  if (chart.notes.some((note) => isLater(note) && (hasFullList(note) || sentenceOfNoDrugs(note) !== undefined)))
+    return doubt("is missing from a later medication list");
+  if (rule.kinds.courseEnd(taken) < chart.now) return doubt("was a short course, which may be over");
+  const end = findLaterEnd(chart, drug, last, rule);
+  return end && doubt(`may be stopped, as "${end.mention.concept?.name}" is`, [last, end]);
+}
+
 /** Whether one drug is being taken, or was at some time in the rule's window. */
-function decideDrug(chart: Chart, name: string, events: readonly ClinicalEvent[], { within }: MedicationRule): Outcome {
+function decideDrug(chart: Chart, drug: Concept, events: readonly ClinicalEvent[], rule: MedicationRule): Outcome {
+  const { name } = drug;
+  const { within } = rule;
   const course = courseOf(events);
   const { status, taken, ended, doubt } = course;
   const used = within && doubt?.of !== "all" && decideUse(chart, name, events, course, within);
@@ -51,19 +112,17 @@ function decideDrug(chart: Chart, name: string, events: readonly ClinicalEvent[]
   if (doubt && !(within && doubt.of === "now")) return citing("unknown", `${name} ${doubt.why}`, doubt.events);
   if (taken.length === 0) return citing("not met", `${name} is stopped or not taken`, ended);
   if (status !== "active" && !within) return citing("not met", `${name} was stopped`, ended.slice(-1));
-  const lastSeen = writtenAt(taken[taken.length - 1]);
-  const window = within ?? STALE_AFTER;
-  if (isWithin(lastSeen, window, chart) !== "met")
-    return citing("unknown", `${name} is in no note dated within ${describeWindow(window)}`, taken);
-  if (chart.notes.some((note) => note.written.earliest > lastSeen.latest && hasFullList(note)))
-    return citing("unknown", `${name} is missing from a later medication list`, taken);
-  return citing("met", `${name} is being taken`, taken);
+  if (!taken.some(isFirmlyTaken)) return citing("unknown", `${name} is named, but not as being taken`, taken);
+  return doubtAboutNow(chart, drug, taken, rule) ?? citing("met", `${name} is being taken`, taken);
 }
 
 export function decideMedication(chart: Chart, rule: MedicationRule): Outcome {
-  const { set, count } = rule;
-  const isOwn = (event: ClinicalEvent) =>
+  const { set, count, kinds } = rule;
+  const isPatients = (event: ClinicalEvent) =>
     event.mention.subject === "patient" && !isIdle(event, set) && hasNeighbours(event, rule);
+  const isByOtherRoute = ({ mention, source }: ClinicalEvent) =>
+    !kinds.countsFor(set.roots, mention.concept, routeOf(mention, source.tagged));
+  const isOwn = (event: ClinicalEvent) => isPatients(event) && !isByOtherRoute(event);
   const named = new Set<Concept>();
   const doubted: ClinicalEvent[] = [];
   for (const event of eventsOf(chart, set).filter(isOwn)) {
@@ -76,7 +135,7 @@ export function decideMedication(chart: Chart, rule: MedicationRule): Outcome {
     // Of a broader drug only a denial counts: "no anticoagulants" denies warfarin.
     const counts = ({ mention }: ClinicalEvent) => mention.concept === concept && (set.has(concept) || mention.negated);
     const events = chart.eventsOf([concept]).filter(counts).filter(isOwn);
-    const decided = decideDrug(chart, concept.name, events, rule);
+    const decided = decideDrug(chart, concept, events, rule);
     return { concept, ...decided, evidence: decided.evidence.slice(-1) };
   });
   const taken = drugs.filter(({ answer }) => answer === "met");
@@ -95,5 +154,13 @@ export function decideMedication(chart: Chart, rule: MedicationRule): Outcome {
   }
   const ended = drugs.filter(({ answer }) => answer === "not met");
   if (taken.length === 0 && set.isDeniedBy(ended.map(({ concept }) => concept))) return joinOutcomes("not met", ended);
+  const local = eventsOf(chart, set).filter((event) => isPatients(event) && isByOtherRoute(event));
+  if (taken.length === 0 && local.length > 0) {
+    const shown = citing("unknown", `${namesOf(local)} may not reach the whole body`, local.slice(-DRUGS_SHOWN));
+    return { ...shown, ifAbsent: "not met" };
+  }
+  const none = rule.within ? undefined : findNoDrugs(chart);
+  if (none && isWithin(none.source.written, STALE_AFTER, chart) === "met" && !namesDrugSince(chart, none.source))
+    return outcome("not met", "no medications are taken", [none.evidence]);
   return silence(count > 1 ? `fewer than ${count} of ${set.name} found` : `no current ${set.name} found`);
 }

@@ -1,0 +1,26 @@
+// Words that take an allergy back.
+import type { Mention, TaggedNote } from "../mention.js";
+import { findPhrase, says } from "./drug-words.js";
+import { clauseStart, itemOf } from "./item.js";
+
+const LEAD_REACH = 4;
+
+/** Named as an allergy, but safe, taken back or only tested for: "sulfa (tolerates penicillin)", "allergy delabeled". */
+export function isTolerated(mention: Mention, tagged: TaggedNote): boolean {
+  if (mention.status !== "allergy") return false;
+  const { tokens } = tagged;
+  const { firstToken, lastToken } = mention;
+  const lead = Math.max(clauseStart(mention, tagged), firstToken - LEAD_REACH);
+  if (says(tokens, "lifted", lastToken + 1, itemOf(mention, tagged).last)) return true;
+  if (says(tokens, "lifts", lead, firstToken - 1)) return true;
+  const tolerates = findPhrase(tokens, "tolerates", lead, firstToken - 1);
+  if (tolerates?.lastToken !== firstToken - 1) return false;
+  return !says(tokens, "barely", tolerates.firstToken - 2, tolerates.firstToken - 1);
+}
+
+/** "Passed an amoxicillin challenge", "penicillin skin testing was negative". */
+export function passedChallenge(mention: Mention, tagged: TaggedNote): boolean {
+  const { last } = itemOf(mention, tagged);
+  const has = (list: string) => says(tagged.tokens, list, clauseStart(mention, tagged), last);
+  return has("challenge") && has("passed");
+}
