@@ -3,7 +3,7 @@
 import { isDosed, isPartialStop, isScheduled, type PlaceCue, readPlaceCues } from "../mapper/drugs/read-taking.js";
 import { isForeign } from "../mapper/mention.js";
 import { cached, groupBy } from "../platform/collections.js";
-import { type DrugUse, isFirmlyEnded, isFirmlyTaken } from "./drug-use.js";
+import { type DrugUse, isFirmlyEnded, isFirmlyTaken, isSurelyCurrent } from "./drug-use.js";
 import { ClinicalEvent, newest, type Source, writtenAt } from "./event.js";
 
 /** What one mention says of a drug. `unknown` is a bare mention, such as "her steroids". */
@@ -81,7 +81,8 @@ function placeOf(event: ClinicalEvent, status: DrugStatus, hasDose: boolean): Pl
   if (status === "unknown" && says("considered")) return "considered";
   if (says("home") || section === "past history") return "home";
   // An operative note may end with a prescription.
-  if ((section === "procedure" || says("given")) && !event.firmlyMeans("current")) return "given";
+  if (section === "procedure" && !event.firmlyMeans("current")) return "given";
+  if (says("given") && !isSurelyCurrent(event)) return "given";
   if (status === "unknown" && event.firmlyMeans("named", "denied")) return "considered";
   return isPlan ? "plan" : "story";
 }
@@ -91,7 +92,8 @@ function placed(event: ClinicalEvent) {
   const status = statusOfMention(event);
   const hasDose = isDosed(mention, source.tagged) || isScheduled(mention, source.tagged);
   const isRefused = layoutOf(source).cues.get(mention.sentence)?.has("refused");
-  return { status, hasDose, isRefused, place: placeOf(event, status, hasDose) };
+  const isHeld = status === "stopped" && isPartialStop(mention, source.tagged);
+  return { status, hasDose, isRefused, isHeld, place: placeOf(event, status, hasDose) };
 }
 
 /** What a discharge list leaves out was given only in hospital, or has been dropped. */
@@ -109,6 +111,9 @@ function isLeftOffAtDischarge(source: Source, isFromHome: boolean): boolean {
 
 /** Whether a note says that the patient takes nothing at all, and in which sentence. */
 export function sentenceOfNoDrugs(source: Source): number | undefined {
+  const sections = new Set(source.tagged.sentences.map(({ section }) => section));
+  // In a procedure note, "MEDICATIONS: None" means no sedation.
+  if (sections.has("procedure") && !sections.has("allergies")) return undefined;
   return [...layoutOf(source).cues].findLast(([, cues]) => cues.has("none"))?.[0];
 }
 
@@ -131,7 +136,11 @@ export function statusInNote(events: readonly ClinicalEvent[]): EndStatus {
     status === "not taken" ? isRefused || !isPrescribed : status === "active" || status === "stopped",
   );
   // The discharge list outranks a "held" in the hospital course, even where the list is written first.
-  if (at("discharge") && (!final || final.place === "story" || final.place === "given")) return ACTIVE;
+  if (
+    at("discharge") &&
+    (!final || final.place === "story" || final.place === "given" || (final.place === "home" && final.isHeld))
+  )
+    return ACTIVE;
   if (final && final.status !== "active")
     return has("active") || has("stopped") || at("given") ? STOPPED : { status: "neither", basis: "not taken" };
   if (at("discharge")) return ACTIVE;
@@ -232,9 +241,9 @@ export function courseOf(events: readonly ClinicalEvent[]): DrugCourse {
     if (taken.length > 0 && ended.length > 0 && !isSequence) return ["taken", "is both listed and not taken", both];
     const of = taken.length > 0 ? "now" : "taken";
     const final = last.findLast((event) => both.includes(event)) as ClinicalEvent;
-    const isHeld = ({ mention, source }: ClinicalEvent) => isPartialStop(mention, source.tagged);
     // The discharge list outlives a hold in the hospital course, even where the list is written first.
-    const outlivesHold = ended.every(isHeld) && firm.some((event) => placed(event).place === "discharge");
+    const outlivesHold =
+      ended.every((event) => placed(event).isHeld) && firm.some((event) => placed(event).place === "discharge");
     if (claimed.includes(final) || (outlivesHold && status === "active")) {
       const isActive = status === "active" && firm.some(({ source }) => statusIn(source).status === "active");
       return isActive ? undefined : [of, "is recorded, but may not be taken now", taken];

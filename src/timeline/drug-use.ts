@@ -7,8 +7,11 @@ import {
   deniesOneDose,
   isAdvisedAgainst,
   isListed,
+  isOnlyAsked,
   isPartialStop,
+  isScheduled,
   markOf,
+  tenseOf,
   wasTakenThen,
 } from "../mapper/drugs/read-taking.js";
 import type { Mention, TaggedNote } from "../mapper/mention.js";
@@ -42,6 +45,8 @@ const POSSIBLE = 0.3;
 
 const likelihood = (event: DrugEvent, ...assertions: Assertion[]): number => event.likelihoodOf(...assertions) ?? 1;
 
+export const isSurelyCurrent = (event: DrugEvent): boolean => likelihood(event, "current") >= SURE;
+
 function useByCues({ mention, source, qualifiers, hasEnded }: DrugEvent): DrugUse | undefined {
   const { status, negated, historical } = mention;
   if (status === "allergy") return negated ? undefined : "allergy";
@@ -66,6 +71,14 @@ function hasLiveEntry({ mention, source: { tagged } }: DrugEvent): boolean {
   return live.has(mention.concept);
 }
 
+/** In hospital, and going on: "continue the vancomycin", or an entry of a list with a schedule. */
+function isGivenNow(event: DrugEvent): boolean {
+  const { mention, source } = event;
+  const isEntry = isInDrugList(mention, source.tagged) && isScheduled(mention, source.tagged);
+  const goesOn = mention.status === "active" && (isEntry || tenseOf(mention, source.tagged) === "present");
+  return goesOn && event.firmlyMeans("current", "given");
+}
+
 export function useOf(event: DrugEvent): DrugUse | undefined {
   const use = useByCues(event);
   const { mention, source } = event;
@@ -76,20 +89,28 @@ export function useOf(event: DrugEvent): DrugUse | undefined {
   if (mark) return mark === "not taking" ? "not taken" : "stopped";
   if (use === "stopped" || use === "not taken" || mention.negated || mention.status === "declined") return use;
   if (likelihood(event, "allergy") >= SURE) return "allergy";
-  if (use === "past") return use;
+  // The date or the "history" may be that of something else in the sentence.
+  if (use === "past" && (event.hasEnded || !isSurelyCurrent(event))) return use;
   if (isGivenOnce(mention, tagged)) return "given";
   if (wasTakenThen(mention, tagged) || (readEndDate(mention, tagged) ?? Infinity) < source.written.earliest)
     return "past";
-  if (event.firmlyMeans("given", "past"))
+  // What a plan starts in hospital has not ended yet.
+  const isOrdered = use === "taking" && tagged.sentences[mention.sentence].section === "assessment";
+  if (event.firmlyMeans("given", "past") && !isOrdered && !isGivenNow(event))
     return likelihood(event, "given") > likelihood(event, "past") ? "given" : "past";
-  return use === "named" && likelihood(event, "current") >= SURE ? "listed" : use;
+  return (use === "named" || use === "past") && isSurelyCurrent(event) ? "listed" : use;
 }
 
 /** Whether a verdict may rest on the drug's being taken as the note is written. */
 export function isFirmlyTaken(event: DrugEvent): boolean {
   const { mention, source } = event;
-  const isEntry = mention.status === "active" && isInDrugList(mention, source.tagged);
-  return event.firmlyMeans("current") || (isEntry && likelihood(event, "current") >= LIKELY);
+  if (isOnlyAsked(mention, source.tagged)) return false;
+  if (event.firmlyMeans("current") || isGivenNow(event)) return true;
+  return (
+    mention.status === "active" &&
+    tenseOf(mention, source.tagged) !== "narrated" &&
+    likelihood(event, "current") >= LIKELY
+  );
 }
 
 /** Whether a verdict may rest on its having been taken at all. */
@@ -105,8 +126,7 @@ export function isFirmlyEnded(event: DrugEvent): boolean {
   if (source.row || mention.status === "allergy") return true;
   const mark = markOf(mention, source.tagged);
   if (mark) return mark !== "paused";
-  if (mention.status === "stopped")
-    return !isPartialStop(mention, source.tagged) && likelihood(event, "current") < SURE;
+  if (mention.status === "stopped") return !isPartialStop(mention, source.tagged) && !isSurelyCurrent(event);
   return !isAdvisedAgainst(mention, source.tagged) && likelihood(event, "denied", "past", "allergy") >= POSSIBLE;
 }
 

@@ -117,19 +117,16 @@ function startsNextItem(tokens: Tokens, sentence: Sentence, scope: OpenScope, me
   const { cue, anchor, isPartOfName } = scope;
   if ((!isPartOfName && cue.rule.effect !== "stopped") || mention.firstToken <= anchor) return false;
   const end = Math.min(sentence.lastToken, anchor + LONGEST_RUN);
-  const breaks = (at: number) =>
-    hashes[at] === COMMA || (hashes[at] === SLASH && flags[at] & SPACED) || flags[at + 1] & WIDE_GAP;
-  let gap = anchor + 1;
-  while (gap < mention.firstToken && gap < end && !breaks(gap)) gap++;
-  const isBroken = gap < mention.firstToken;
+  let isBroken = false;
+  for (let at = anchor + 1; at <= Math.min(mention.firstToken, end); at++) {
+    const isMark =
+      hashes[at] === COMMA || (flags[at] & SPACED && (hashes[at] === SLASH || listMarkerEnd(tokens, at) >= 0));
+    if (isMark || flags[at] & WIDE_GAP) isBroken = true;
+  }
   // "Varicose veins without ulcer, diabetes", unlike "gallstones without cholecystitis, cholangitis or pancreatitis".
   if (isPartOfName) {
-    const runsOn = anchor > cue.lastToken && !holdsAny(tokens, LIST_LINKS, anchor + 1, mention.firstToken - 1);
-    const hasDenied = anchor > cue.lastToken && groupOf(mention) === "disorder";
-    return (
-      (isBroken || (runsOn && hasDenied && mention.firstToken === anchor + 1)) &&
-      !holdsAny(tokens, CLOSES_DENIAL, anchor + 1, end)
-    );
+    const runsOn = anchor > cue.lastToken && mention.firstToken === anchor + 1 && groupOf(mention) === "disorder";
+    return (isBroken || runsOn) && !holdsAny(tokens, CLOSES_DENIAL, anchor + 1, end);
   }
   // "Stopped glipizide, metformin unchanged": the second has words of its own, and no "and" closes a list.
   const next = mention.lastToken + 1;
@@ -201,6 +198,8 @@ function scopeForward(
 const CONJUNCTIONS = CONTEXT_WORDS.set("conjunction");
 const DETERMINERS = CONTEXT_WORDS.set("determiner");
 const AUXILIARIES = CONTEXT_WORDS.set("auxiliary");
+const EXCEPT = CONTEXT_WORDS.set("except");
+const EXCEPT_REACH = 5;
 const NEW_SUBJECT = CONTEXT_WORDS.set("new subject");
 
 function isNear({ hashes, flags }: Tokens, mention: Mention, cue: FoundCue): boolean {
@@ -223,6 +222,9 @@ function scopeBackward(tokens: Tokens, cue: FoundCue, mentions: readonly Mention
   const { rule } = cue;
   let index = mentions.findLastIndex(({ lastToken }) => lastToken < cue.firstToken);
   if (index < 0 || !isNear(tokens, mentions[index], cue)) return;
+  // "All but the metoprolol were stopped."
+  const lead = mentions[index].firstToken;
+  if (rule.effect === "stopped" && holdsAny(tokens, EXCEPT, lead - EXCEPT_REACH, lead - 1)) return;
   const takesList = rule.reach > 0;
   let inList = false;
   for (; index >= 0 && rule.groups.includes(groupOf(mentions[index])); index--) {

@@ -29,6 +29,7 @@ const DIED = CONTEXT_WORDS.set("died");
 const DETERMINERS = CONTEXT_WORDS.set("before person");
 const STAYS_ON = CONTEXT_WORDS.set("stays on");
 const ATTENDS = CONTEXT_WORDS.set("attends");
+const FINITE = CONTEXT_WORDS.set("finite");
 const OF_MOTHER = CONTEXT_WORDS.set("of mother");
 const NAMES_PATIENT = CONTEXT_WORDS.set("patient");
 const OF = hashOf("of");
@@ -112,7 +113,7 @@ const OPEN_SECTIONS: readonly SectionKind[] = ["none", "other", "present illness
 /** After such a sentence, one with no subject, or with a pronoun that fits both, may be of either. */
 function findRival({ tokens, sentences }: TaggedNote, index: number, cues: readonly FoundCue[]): number | undefined {
   const { hashes, flags } = tokens;
-  const { firstToken, bodyToken, section } = sentences[index];
+  const { firstToken, lastToken, bodyToken, section } = sentences[index];
   if (index === 0 || bodyToken > firstToken || !OPEN_SECTIONS.includes(section)) return undefined;
   const person = topicOf(tokens, sentences[index - 1]);
   if (person === undefined || flags[firstToken] & (LINE_START | WIDE_GAP) || listMarkerEnd(tokens, firstToken) >= 0)
@@ -124,6 +125,7 @@ function findRival({ tokens, sentences }: TaggedNote, index: number, cues: reado
       ? person
       : undefined;
   }
+  for (let at = firstToken + 1; at <= lastToken; at++) if (FINITE.has(hashes[at])) return undefined;
   return POSSESSIVES.has(hashes[firstToken]) || cues.some(({ rule }) => rule.effect === "patient") ? undefined : person;
 }
 
@@ -170,7 +172,10 @@ export function scopePeople(
 ): void {
   const { tokens, sentences } = tagged;
   const sentence = sentences[index];
-  const label = sentence.section === "family history" ? undefined : findLabel(rules, tagged, index);
+  const label =
+    sentence.section === "family history" || sentence.section === "social history"
+      ? undefined
+      : findLabel(rules, tagged, index);
   const rival = findRival(tagged, index, cues);
   const ownFrom = label && cues.find(({ rule }) => rule.effect === "patient")?.firstToken;
   for (const mention of mentions) {

@@ -53,8 +53,10 @@ export function itemOf(mention: Mention, tagged: TaggedNote): Item {
   const limit = next ? leadOf(next, mention) - 1 : tokens.count - 1;
   const last = Math.min(limit, sentence.lastToken, mention.lastToken + LONGEST_ITEM);
   let entryLast = Math.min(limit, sentence.lastToken, mention.lastToken + LONGEST_ENTRY);
-  for (let at = mention.sentence + 1; isInDrugList(mention, tagged) && at < sentences.length; at++) {
+  for (let at = mention.sentence + 1; at < sentences.length; at++) {
     const { firstToken, lastToken, section } = sentences[at];
+    // Outside a list, only a remark in brackets belongs to the sentence before.
+    if (!isInDrugList(mention, tagged) && tokens.hashes[firstToken] !== OPEN_BRACKET) break;
     const opensEntry = tokens.flags[firstToken] & PARAGRAPH_START || listMarkerEnd(tokens, firstToken) >= 0;
     if (opensEntry || section !== sentence.section || firstToken > Math.min(limit, mention.lastToken + LONGEST_ENTRY))
       break;

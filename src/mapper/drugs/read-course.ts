@@ -56,7 +56,7 @@ export function readCourse(mention: Mention, tagged: TaggedNote): Course {
   return { days, isLongTerm: has("long term"), isTapered: has("taper") };
 }
 
-/** The end date of a list's entry: after "End:", or the second of two dates that stand side by side. */
+/** The end date of a list's entry: after "End:", or the second of two dates that stand side by side. It is the earliest that the words allow. */
 export function readEndDate(mention: Mention, tagged: TaggedNote): Day | undefined {
   const { tokens, note } = tagged;
   const { entryLast } = itemOf(mention, tagged);
@@ -66,7 +66,7 @@ export function readEndDate(mention: Mention, tagged: TaggedNote): Day | undefin
     const start = !label && isInDrugList(mention, tagged) ? readCalendarDate(tokens, at, anchor) : undefined;
     const before = label ?? start;
     const end = before && readCalendarDate(tokens, before.lastToken + 1, anchor, true);
-    if (end && (!start || start.earliest <= end.latest)) return end.latest;
+    if (end && (!start || start.earliest <= end.latest)) return end.earliest;
     if (start) at = start.lastToken;
   }
   return undefined;

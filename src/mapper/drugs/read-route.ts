@@ -4,7 +4,7 @@ import type { Sentence } from "../../text/sentence.js";
 import type { Mention, TaggedNote } from "../mention.js";
 import { hasRole } from "../qualifiers.js";
 import { says } from "./drug-words.js";
-import { directionsEnd, itemOf } from "./item.js";
+import { clauseStart, directionsEnd, itemOf } from "./item.js";
 import { isScheduled } from "./read-taking.js";
 
 /** `local` is on the skin, or in an eye, an ear or a joint. A `flush` goes into a line, a wound or a device. */
@@ -22,9 +22,12 @@ export function routeOf(mention: Mention, tagged: TaggedNote): Route | undefined
   const { firstToken } = tagged.sentences[mention.sentence];
   if (has("flush") || says(tagged.tokens, "flushed", Math.max(firstToken, item.first - VERB_REACH), item.first))
     return "flush";
+  if (says(tagged.tokens, "coats", mention.lastToken + 1) && !has("systemic")) return "flush";
   if (has("airway")) return "airway";
   // In "her eye drops kept her off oral prednisone" the nearer word holds.
   if (says(tagged.tokens, "systemic", mention.firstToken - 1)) return undefined;
+  const isNear = (list: string) => says(tagged.tokens, list, clauseStart(mention, tagged), item.last);
+  if (isNear("injection") && isNear("joint") && !has("systemic") && !isScheduled(mention, tagged)) return "local";
   return has("local") || (has("mostly local", mention.lastToken + 1) && !has("systemic")) ? "local" : undefined;
 }
 

@@ -2,7 +2,7 @@
 import { loadPhraseTable } from "../../text/load-phrase-table.js";
 import { type PhraseTable, wordSet } from "../../text/phrase-table.js";
 import { type Sentence, sentenceAt } from "../../text/sentence.js";
-import { LINE_START, NUMBER, type Tokens, WORD } from "../../text/tokenize.js";
+import { hashOf, LINE_START, NUMBER, type Tokens, WORD } from "../../text/tokenize.js";
 import type { Mention, TaggedNote } from "../mention.js";
 import { hasRole, mentionsBeside } from "../qualifiers.js";
 import { wordsForPeople } from "../words-for-people.js";
@@ -19,6 +19,7 @@ const DOSE_REACH = 3;
 const FREQUENCY_REACH = 14;
 const MOST_WORDS_BESIDE_ITEM = 2;
 
+const QUESTION_MARK = hashOf("?");
 const PEOPLE = wordSet(wordsForPeople().join(" "));
 
 let places: PhraseTable<PlaceCue> | undefined;
@@ -132,6 +133,7 @@ export function isPartialStop(mention: Mention, tagged: TaggedNote): boolean {
   if (says(tokens, "for a while", clauseStart(mention, tagged), mention.firstToken - 1) && isOwnCue) return true;
   const from = Math.max(mention.lastToken, isOwnCue ? cue.lastToken : 0) + 1;
   if (says(tokens, "for a while", from, last)) return true;
+  if (isOwnCue && says(tokens, "order", cue.firstToken) && says(tokens, "condition", from, last)) return true;
   const days =
     isOwnCue && !says(tokens, "finished", cue.firstToken) ? daysStated(tokens, from, itemOf(mention, tagged).last) : 0;
   return days > 0 && days <= LONGEST_PAUSE_DAYS;
@@ -140,6 +142,20 @@ export function isPartialStop(mention: Mention, tagged: TaggedNote): boolean {
 /** "Did not take her pain medication today" denies one dose. */
 export const deniesOneDose = (mention: Mention, tagged: TaggedNote): boolean =>
   says(tagged.tokens, "one dose", mention.lastToken + 1, itemOf(mention, tagged).last);
+
+/** The tense of the cue that has a drug taken: "continue" is `present`, and "was started on" is `narrated`. */
+export function tenseOf(mention: Mention, tagged: TaggedNote): "present" | "narrated" | undefined {
+  const cue = cueOf(mention, tagged, "status");
+  if (!cue) return undefined;
+  const first = Math.max(tagged.sentences[mention.sentence].firstToken, cue.firstToken - MODAL_REACH);
+  return (["present", "narrated"] as const).find((tense) => says(tagged.tokens, tense, first, cue.lastToken));
+}
+
+/** "Do you take aspirin?", with no "yes" to follow. */
+export function isOnlyAsked({ sentence }: Mention, { tokens, sentences }: TaggedNote): boolean {
+  const { lastToken } = sentences[sentence];
+  return tokens.hashes[lastToken] === QUESTION_MARK && !says(tokens, "yes", lastToken + 1);
+}
 
 /** "Avoid NSAIDs" does not say that none is taken. */
 export function isAdvisedAgainst(mention: Mention, tagged: TaggedNote): boolean {

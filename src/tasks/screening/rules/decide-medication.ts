@@ -12,7 +12,7 @@ import {
 import { isFirmlyTaken, isFirmlyUsed } from "../../../timeline/drug-use.js";
 import { type ClinicalEvent, type Source, writtenAt } from "../../../timeline/event.js";
 import { type Chart, describeWindow, isWithin, STALE_AFTER } from "../chart.js";
-import type { MedicationRule } from "../protocol/protocol.js";
+import type { MedicationRule, NamedSet } from "../protocol/protocol.js";
 import type { Answer, Evidence } from "../verdict.js";
 import { doubtAbout, eventsOf, hasNeighbours, isIdle, namesOf } from "./events-of.js";
 import { citing, joinOutcomes, type Outcome, outcome, silence } from "./outcome.js";
@@ -41,7 +41,9 @@ function decideUse(
   const claimed = withUse(stated, "taking", "listed", "given").filter(
     ({ source }) => !ended.some((other) => other.source === source),
   );
-  const sure = claimed.filter((event) => event.use !== "listed" || taken.includes(event) || isFirmlyTaken(event));
+  // The one dose of a drug that is listed as an allergy may be that which showed it.
+  const counts = withUse(stated, "allergy").length > 0 ? ["taking"] : ["taking", "given"];
+  const sure = claimed.filter((event) => counts.includes(event.use ?? "") || taken.includes(event));
   const past = withUse(stated, "stopped", "past");
   const period = describeWindow(window);
   const timeOf = (event: ClinicalEvent) => (event.use === "given" ? event.time : writtenAt(event));
@@ -64,12 +66,14 @@ function findNoDrugs({ notes }: Chart): { source: Source; evidence: Evidence } |
 }
 
 /** Whether any drug is taken, or may be about to be, by this note or a later one. */
-function namesDrugSince(chart: Chart, { written }: Source): boolean {
+function namesDrugSince(chart: Chart, { written }: Source, set: NamedSet): boolean {
   const drugs = chart.find(({ group, types }) => group === "drug" && !types.includes("substance"));
   const since = drugs.filter(
     ({ source, mention }) => source.written.latest >= written.earliest && mention.subject === "patient",
   );
-  return withUse(since, "taking", "listed", "planned").length > 0;
+  const isOpen = ({ mention: { concept }, use }: ClinicalEvent) =>
+    concept && set.has(concept) && use !== "allergy" && use !== "not taken";
+  return withUse(since, "taking", "listed", "planned").length > 0 || since.some(isOpen);
 }
 
 /** A later stop or denial under a broader or narrower name: "anticoagulation was stopped", after warfarin. */
@@ -160,7 +164,7 @@ export function decideMedication(chart: Chart, rule: MedicationRule): Outcome {
     return { ...shown, ifAbsent: "not met" };
   }
   const none = rule.within ? undefined : findNoDrugs(chart);
-  if (none && isWithin(none.source.written, STALE_AFTER, chart) === "met" && !namesDrugSince(chart, none.source))
+  if (none && isWithin(none.source.written, STALE_AFTER, chart) === "met" && !namesDrugSince(chart, none.source, set))
     return outcome("not met", "no medications are taken", [none.evidence]);
   return silence(count > 1 ? `fewer than ${count} of ${set.name} found` : `no current ${set.name} found`);
 }
