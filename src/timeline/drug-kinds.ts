@@ -30,12 +30,13 @@ function createDrugKinds(ontology: Ontology): DrugKinds {
 
   function countsFor(asked: readonly Concept[], drug: Concept | null, route: Route | undefined): boolean {
     if (route === "flush") return false;
-    if (!drug || (!route && !isLocal(drug))) return true;
+    if (!drug || (!route && !isLocal(drug)) || asked.some((root) => root.types.includes("class") && isLocal(root)))
+      return true;
     const roots = asked.filter((root) => root === drug || isKindOf(drug, root));
     // A rule that names fluticasone itself means its inhaler too.
     const takesLocal = (root: Concept) =>
       !isSystemic(root) || isLocal(root) || (!root.types.includes("class") && route !== "local");
-    return roots.length === 0 || roots.some(takesLocal);
+    return roots.every(takesLocal);
   }
 
   function courseEnd(taken: readonly ClinicalEvent[]): Day {

@@ -1,6 +1,13 @@
 // Whether a drug is being taken: by one mention, at the end of one note, and over the whole record.
 
-import { isDosed, isPartialStop, isScheduled, type PlaceCue, readPlaceCues } from "../mapper/drugs/read-taking.js";
+import {
+  isDosed,
+  isPartialStop,
+  isScheduled,
+  type PlaceCue,
+  placeCuesOf,
+  tenseOf,
+} from "../mapper/drugs/read-taking.js";
 import { isForeign } from "../mapper/mention.js";
 import { cached, groupBy } from "../platform/collections.js";
 import { type DrugUse, isFirmlyEnded, isFirmlyTaken, isSurelyCurrent } from "./drug-use.js";
@@ -50,7 +57,7 @@ const layouts = new WeakMap<Source, Layout>();
 
 const layoutOf = (source: Source): Layout =>
   cached(layouts, source, () => ({
-    cues: readPlaceCues(source.tagged),
+    cues: placeCuesOf(source.tagged),
     course: source.tagged.sentences.findIndex(({ section }) => section === "course"),
   }));
 
@@ -78,7 +85,9 @@ function placeOf(event: ClinicalEvent, status: DrugStatus, hasDose: boolean): Pl
     section === "discharge medications" || followsStay || (says("discharge") && section !== "present illness");
   if (isLeaving && (status === "active" || (status === "unknown" && !says("considered")))) return "discharge";
   if (section === "medications" || section === "discharge medications") return "list";
-  if (status === "unknown" && says("considered")) return "considered";
+  if (status === "unknown" && says("considered") && !isSurelyCurrent(event)) return "considered";
+  // "She will continue Keppra" is a plan, even in the hospital course.
+  if (section === "course" && status === "active" && tenseOf(mention, source.tagged) === "present") return "plan";
   if (says("home") || section === "past history") return "home";
   // An operative note may end with a prescription.
   if (section === "procedure" && !event.firmlyMeans("current")) return "given";

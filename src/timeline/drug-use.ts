@@ -1,16 +1,22 @@
 // What one mention says of taking a drug, by its cues, its place in a list and the assertion classifier.
 import type { Assertion } from "../mapper/assertion/assertion.js";
 import { isInDrugList } from "../mapper/drugs/item.js";
+import { isDoubtfulAllergy, isInAllergyList } from "../mapper/drugs/read-allergy.js";
 import { readEndDate } from "../mapper/drugs/read-course.js";
 import { isGivenOnce } from "../mapper/drugs/read-route.js";
 import {
   deniesOneDose,
-  isAdvisedAgainst,
+  isLeftBehind,
   isListed,
+  isNearEnding,
+  isNoTreatment,
   isOnlyAsked,
   isPartialStop,
+  isPrescribedNow,
   isScheduled,
+  isWeakDenial,
   markOf,
+  placeCuesOf,
   tenseOf,
   wasTakenThen,
 } from "../mapper/drugs/read-taking.js";
@@ -83,7 +89,8 @@ export function useOf(event: DrugEvent): DrugUse | undefined {
   const use = useByCues(event);
   const { mention, source } = event;
   const { tagged } = source;
-  if (source.row || !use || use === "allergy" || use === "planned") return use;
+  if (source.row || !use || use === "allergy") return use;
+  if (use === "planned") return isPrescribedNow(mention, tagged) && event.firmlyMeans("current") ? "taking" : use;
   const mark = markOf(mention, tagged);
   if (mark && hasLiveEntry(event)) return "past";
   if (mark) return mark === "not taking" ? "not taken" : "stopped";
@@ -91,6 +98,7 @@ export function useOf(event: DrugEvent): DrugUse | undefined {
   if (likelihood(event, "allergy") >= SURE) return "allergy";
   // The date or the "history" may be that of something else in the sentence.
   if (use === "past" && (event.hasEnded || !isSurelyCurrent(event))) return use;
+  if (isNoTreatment(mention, tagged)) return "named";
   if (isGivenOnce(mention, tagged)) return "given";
   if (wasTakenThen(mention, tagged) || (readEndDate(mention, tagged) ?? Infinity) < source.written.earliest)
     return "past";
@@ -104,13 +112,15 @@ export function useOf(event: DrugEvent): DrugUse | undefined {
 /** Whether a verdict may rest on the drug's being taken as the note is written. */
 export function isFirmlyTaken(event: DrugEvent): boolean {
   const { mention, source } = event;
-  if (isOnlyAsked(mention, source.tagged)) return false;
+  const { tagged } = source;
+  if (source.row) return true;
+  if (isOnlyAsked(mention, tagged) || isLeftBehind(mention, tagged)) return false;
   if (event.firmlyMeans("current") || isGivenNow(event)) return true;
-  return (
-    mention.status === "active" &&
-    tenseOf(mention, source.tagged) !== "narrated" &&
-    likelihood(event, "current") >= LIKELY
-  );
+  if (likelihood(event, "current") < LIKELY) return false;
+  const { section } = tagged.sentences[mention.sentence];
+  const isOrder = (section === "assessment" || section === "instructions") && isScheduled(mention, tagged);
+  if (isOrder || placeCuesOf(tagged).get(mention.sentence)?.has("discharge")) return true;
+  return mention.status === "active" && (isInDrugList(mention, tagged) || tenseOf(mention, tagged) !== "narrated");
 }
 
 /** Whether a verdict may rest on its having been taken at all. */
@@ -127,12 +137,19 @@ export function isFirmlyEnded(event: DrugEvent): boolean {
   const mark = markOf(mention, source.tagged);
   if (mark) return mark !== "paused";
   if (mention.status === "stopped") return !isPartialStop(mention, source.tagged) && !isSurelyCurrent(event);
-  return !isAdvisedAgainst(mention, source.tagged) && likelihood(event, "denied", "past", "allergy") >= POSSIBLE;
+  return !isWeakDenial(mention, source.tagged) && likelihood(event, "denied", "past", "allergy") >= LIKELY;
+}
+
+/** Whether it may say that the drug is taken no more, in words that no cue knows. */
+export function mayHaveEnded(event: DrugEvent): boolean {
+  const { mention, source } = event;
+  if (source.row || mention.negated || mention.hypothetical || mention.status === "active") return false;
+  return !isFirmlyTaken(event) && (likelihood(event, "past") >= LIKELY || isNearEnding(mention, source.tagged));
 }
 
 /** Whether a verdict may rest on an allergy. */
 export function isFirmAllergy(event: DrugEvent): boolean {
   const { mention, source } = event;
-  const isEntry = source.tagged.sentences[mention.sentence].section === "allergies";
-  return likelihood(event, "allergy") >= (isEntry ? POSSIBLE : LIKELY);
+  const least = isInAllergyList(mention, source.tagged) ? POSSIBLE : LIKELY;
+  return likelihood(event, "allergy") >= least && !isDoubtfulAllergy(mention, source.tagged);
 }

@@ -1,10 +1,10 @@
 import { listMarkerEnd } from "../../text/find-sentence-starts.js";
-import { APOSTROPHE, CLOSE_BRACKET, COLON, COMMA, OPEN_BRACKET, SEMICOLON, SLASH } from "../../text/marks.js";
-import type { WordSet } from "../../text/phrase-table.js";
-import type { SectionKind, Sentence } from "../../text/sentence.js";
-import { hashOf, NUMBER, SPACED, type Tokens, WIDE_GAP, WORD } from "../../text/tokenize.js";
+import { APOSTROPHE, CLOSE_BRACKET, COLON, COMMA, OPEN_BRACKET, SEMICOLON } from "../../text/marks.js";
+import type { Sentence } from "../../text/sentence.js";
+import { hashOf, NUMBER, type Tokens, WORD } from "../../text/tokenize.js";
 import type { Mention, TaggedNote } from "../mention.js";
 import { type FoundCue, findCues } from "./find-cues.js";
+import { holdsAny, type ListRole, roleInList, startsNextItem } from "./list-items.js";
 import { applyEffect, CONTEXT_WORDS, type Effect, groupOf, loadCueRules } from "./load-cue-rules.js";
 import { scopeSwitches } from "./scope-switches.js";
 import { cuesForPatient, resolvePronouns, scopePeople } from "./whose.js";
@@ -13,8 +13,7 @@ interface OpenScope {
   cue: FoundCue;
   /** The end of the cue, or of the last list item that it reached. */
   anchor: number;
-  /** It belongs to a diagnosis, as in "migraine without aura". */
-  isPartOfName: boolean;
+  role: ListRole | undefined;
 }
 
 /** A cue that reaches this far governs its clause; a shorter one governs its object and the list that continues it. */
@@ -27,8 +26,13 @@ const STRENGTHS = CONTEXT_WORDS.set("strength");
 const AND = hashOf("and");
 const NORMAL = CONTEXT_WORDS.set("normal");
 
-function applyCue({ starts, ends }: Tokens, { rule, firstToken, lastToken }: FoundCue, mention: Mention): void {
-  applyEffect(mention, rule.effect, starts[firstToken], ends[lastToken]);
+function applyCue(
+  { starts, ends }: Tokens,
+  { rule, firstToken, lastToken }: FoundCue,
+  mention: Mention,
+  effect = rule.effect,
+): void {
+  applyEffect(mention, effect, starts[firstToken], ends[lastToken]);
 }
 
 function isNormalFinding({ hashes }: Tokens, { firstToken, lastToken }: Mention): boolean {
@@ -86,56 +90,6 @@ function reaches(tokens: Tokens, { cue, anchor }: OpenScope, mention: Mention): 
   return !hasValue && followsListLink(tokens, anchor, mention);
 }
 
-const WITHOUT = CONTEXT_WORDS.set("part of name");
-const CLOSES_DENIAL = CONTEXT_WORDS.set("closes denial");
-const NO_OBJECT = CONTEXT_WORDS.set("no object");
-const FINDINGS_SECTIONS: readonly SectionKind[] = ["examination", "studies", "review of systems", "procedure"];
-const DIAGNOSES_SECTIONS: readonly SectionKind[] = ["past history", "diagnoses"];
-const LONGEST_NAME_GAP = 3;
-const LONGEST_RUN = 40;
-
-function isPartOfName(
-  { hashes }: Tokens,
-  { section }: Sentence,
-  cue: FoundCue,
-  previous: Mention | undefined,
-): boolean {
-  if (cue.rule.effect !== "negated" || !WITHOUT.has(hashes[cue.firstToken])) return false;
-  if (DIAGNOSES_SECTIONS.includes(section)) return true;
-  if (!previous || previous.negated || FINDINGS_SECTIONS.includes(section)) return false;
-  return groupOf(previous) === "disorder" && cue.firstToken - previous.lastToken <= LONGEST_NAME_GAP;
-}
-
-function holdsAny({ hashes }: Tokens, words: WordSet, first: number, last: number): boolean {
-  for (let at = first; at <= last; at++) if (words.has(hashes[at])) return true;
-  return false;
-}
-
-/** Whether a mention is the next item of an outer list, and not of the one that a cue governs. */
-function startsNextItem(tokens: Tokens, sentence: Sentence, scope: OpenScope, mention: Mention): boolean {
-  const { hashes, flags } = tokens;
-  const { cue, anchor, isPartOfName } = scope;
-  if ((!isPartOfName && cue.rule.effect !== "stopped") || mention.firstToken <= anchor) return false;
-  const end = Math.min(sentence.lastToken, anchor + LONGEST_RUN);
-  let isBroken = false;
-  for (let at = anchor + 1; at <= Math.min(mention.firstToken, end); at++) {
-    const isMark =
-      hashes[at] === COMMA || (flags[at] & SPACED && (hashes[at] === SLASH || listMarkerEnd(tokens, at) >= 0));
-    if (isMark || flags[at] & WIDE_GAP) isBroken = true;
-  }
-  // "Varicose veins without ulcer, diabetes", unlike "gallstones without cholecystitis, cholangitis or pancreatitis".
-  if (isPartOfName) {
-    const runsOn = anchor > cue.lastToken && mention.firstToken === anchor + 1 && groupOf(mention) === "disorder";
-    return (isBroken || runsOn) && !holdsAny(tokens, CLOSES_DENIAL, anchor + 1, end);
-  }
-  // "Stopped glipizide, metformin unchanged": the second has words of its own, and no "and" closes a list.
-  const next = mention.lastToken + 1;
-  if (!isBroken || next > end || holdsAny(tokens, CONJUNCTIONS, anchor + 1, end)) return false;
-  return flags[next] & NUMBER
-    ? !(flags[anchor + 1] & NUMBER)
-    : (flags[next] & WORD) !== 0 && !NO_OBJECT.has(hashes[next]);
-}
-
 function isShielded({ hashes }: Tokens, cue: FoundCue, scope: OpenScope, mention: Mention): boolean {
   const { lastToken: shield, rule } = cue;
   const { attribute } = scope.cue.rule;
@@ -183,11 +137,15 @@ function scopeForward(
       }
       open = open.filter((scope) => scope.cue.firstToken === cue.firstToken || survives(scope, cue));
       if (cue.rule.attribute && !cue.backward)
-        open.push({ cue, anchor: cue.lastToken, isPartOfName: isPartOfName(tokens, sentence, cue, previous) });
+        open.push({ cue, anchor: cue.lastToken, role: roleInList(tokens, sentence, cue, previous) });
     }
     if (!mention.nested) previous = mention;
-    open = open.filter((scope) => !startsNextItem(tokens, sentence, scope, mention));
     for (const scope of open) {
+      if (startsNextItem(tokens, sentence, scope, mention)) {
+        // In "gout, no stents, diabetes" the diabetes may or may not be denied.
+        if (scope.role === "item" && reaches(tokens, scope, mention)) applyCue(tokens, scope.cue, mention, "uncertain");
+        continue;
+      }
       if (!reaches(tokens, scope, mention) || (shield && isShielded(tokens, shield, scope, mention))) continue;
       applyCue(tokens, scope.cue, mention);
       scope.anchor = Math.max(scope.anchor, mention.lastToken);

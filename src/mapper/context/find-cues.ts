@@ -14,6 +14,7 @@ export interface FoundCue {
 }
 
 const QUESTION_MARK = hashOf("?");
+const OFF = hashOf("off");
 const IN = hashOf("in");
 const ASKS = wordSet(": - = ?");
 const CLOSES = wordSet(". , ;");
@@ -44,7 +45,8 @@ function isFormAnswer({ hashes, flags }: Tokens, first: number, last: number, se
 
 function pointsBack({ hashes, flags }: Tokens, first: number, last: number, sentence: Sentence): boolean {
   const next = last + 1;
-  if (next > sentence.lastToken || AUXILIARIES.has(hashes[first - 1])) return true;
+  // "He was weaned off steroids" is passive, and has an object all the same.
+  if (next > sentence.lastToken || (AUXILIARIES.has(hashes[first - 1]) && hashes[last] !== OFF)) return true;
   return flags[next] & WORD ? NO_OBJECT.has(hashes[next]) : hashes[next] !== COLON;
 }
 

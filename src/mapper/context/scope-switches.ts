@@ -28,6 +28,8 @@ function findLink(tokens: Tokens, list: string, first: Mention, second: Mention)
     if (tokens.hashes[at] === SEMICOLON) break;
     const link = findPhrase(tokens, list, at);
     if (!link || link.lastToken >= second.firstToken) continue;
+    // "No change to lisinopril or to amlodipine".
+    if (tokens.flags[at - 1] & WORD && list === "onto" && says(tokens, "next item", at - 1)) break;
     for (let next = link.lastToken + 1; next < second.firstToken; next++) {
       if (says(tokens, "next item", next)) return undefined;
       if (tokens.flags[next] & WORD) words++;
@@ -37,7 +39,8 @@ function findLink(tokens: Tokens, list: string, first: Mention, second: Mention)
   return undefined;
 }
 
-function scopePair(tokens: Tokens, sentence: Sentence, first: Mention, second: Mention): Mention[] | undefined {
+/** Whether two neighbouring drugs are switched, which it then records. */
+function scopePair(tokens: Tokens, sentence: Sentence, first: Mention, second: Mention): boolean {
   const lead = Math.max(sentence.firstToken, first.firstToken - LEAD_REACH);
   for (const [verb, list, isOldFirst] of FRAMES) {
     if (verb && !says(tokens, verb, lead, first.firstToken - 1)) continue;
@@ -48,15 +51,15 @@ function scopePair(tokens: Tokens, sentence: Sentence, first: Mention, second: M
     if (says(tokens, "unsure", Math.max(sentence.firstToken, lead - MOST_WORDS_TO_DRUG), link.firstToken)) {
       for (const each of [old, next])
         if (each.status !== "active" || each === next) applyEffect(each, "hypothetical", start, end);
-      return undefined;
+      return false;
     }
     // "Instead of warfarin" has denied it already.
     if (!old.negated) applyEffect(old, "stopped", start, end);
     const isStoppedSince = next.status === "stopped" && next.cues?.some((cue) => cue.start > second.end);
     if (!isStoppedSince && next.status !== "planned") applyEffect(next, "active", start, end);
-    return [old, next];
+    return true;
   }
-  return undefined;
+  return false;
 }
 
 /** "Metformin 500 stopped, changed to 1000 mg" changes only the dose. */
@@ -70,18 +73,20 @@ function scopeNewDose(tokens: Tokens, drug: Mention, limit: number, isLast: bool
 
 export function scopeSwitches(tokens: Tokens, sentence: Sentence, mentions: readonly Mention[]): void {
   let first: Mention | undefined;
+  let isSwitch = false;
   for (const second of mentions) {
     if (second.nested || groupOf(second) !== "drug" || second.status === "allergy") continue;
     if (first?.status === "stopped") scopeNewDose(tokens, first, second.firstToken - 1, false);
     const gap = first ? second.firstToken - first.lastToken : 0;
-    const isPair = first && gap > 1 && gap <= LONGEST_GAP && sentence.section !== "allergies";
-    const pair = isPair && first && scopePair(tokens, sentence, first, second);
-    // "Insulin" in "insulin glargine" goes with it.
-    for (const whole of pair || []) {
-      for (const part of mentions)
-        if (part.nested && part.start >= whole.start && part.end <= whole.end) part.status = whole.status;
-    }
+    if (first && gap > 1 && gap <= LONGEST_GAP && sentence.section !== "allergies")
+      isSwitch = scopePair(tokens, sentence, first, second) || isSwitch;
     first = second;
   }
   if (first?.status === "stopped") scopeNewDose(tokens, first, sentence.lastToken, true);
+  // "Insulin" in "insulin glargine" goes with it.
+  let whole: Mention | undefined;
+  for (const mention of isSwitch ? mentions : []) {
+    if (!mention.nested) whole = mention;
+    else if (whole && groupOf(whole) === "drug" && groupOf(mention) === "drug") mention.status = whole.status;
+  }
 }

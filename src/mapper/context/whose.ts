@@ -34,6 +34,7 @@ const OF_MOTHER = CONTEXT_WORDS.set("of mother");
 const NAMES_PATIENT = CONTEXT_WORDS.set("patient");
 const OF = hashOf("of");
 const CHILD = CONTEXT_WORDS.table("child");
+const HAS_CHILD = CONTEXT_WORDS.table("has child");
 const ADULT = CONTEXT_WORDS.table("adult");
 
 const FURTHEST_ANTECEDENT = 30;
@@ -54,7 +55,11 @@ function ageGroupOf(tokens: Tokens): CueRule["patient"] {
       const endsNumber = readNumber(tokens, at - 2)?.lastToken === at || readNumber(tokens, at - 1)?.lastToken === at;
       const child = endsNumber ? undefined : CHILD.longestAt(tokens, at);
       // Nor is "her 6-week-old son" the patient.
-      if (child && !PEOPLE.has(tokens.hashes[child.lastToken + 1]) && !POSSESSIVES.has(tokens.hashes[at - 1]))
+      if (
+        child &&
+        !PEOPLE.has(tokens.hashes[child.lastToken + 1]) &&
+        ![at - 1, at - 2].some((from) => HAS_CHILD.longestAt(tokens, from)?.lastToken === at - 1)
+      )
         return "child";
       if (child) at = child.lastToken;
       else if (ADULT.longestAt(tokens, at)) return "adult";

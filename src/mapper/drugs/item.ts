@@ -15,6 +15,8 @@ export interface Item {
   last: number;
   /** In a list of drugs, its directions and remarks may run on through further sentences to here. */
   entryLast: number;
+  /** Up to here, in its sentence and the next, "it" can be no other drug. */
+  topicLast: number;
 }
 
 export const isInDrugList = ({ sentence }: Mention, { sentences }: TaggedNote): boolean =>
@@ -62,7 +64,10 @@ export function itemOf(mention: Mention, tagged: TaggedNote): Item {
       break;
     entryLast = Math.min(limit, lastToken, mention.lastToken + LONGEST_ENTRY);
   }
-  return { first: leadOf(mention, neighbour(mention, tagged, -1)), last, entryLast };
+  const following = sentences[mention.sentence + 1];
+  const end = following?.section === sentence.section ? following.lastToken : sentence.lastToken;
+  const topicLast = Math.min(limit, end, mention.lastToken + LONGEST_ENTRY);
+  return { first: leadOf(mention, neighbour(mention, tagged, -1)), last, entryLast, topicLast };
 }
 
 const NEAR_CLAUSE = 14;

@@ -1,9 +1,12 @@
-// Words that take an allergy back.
+// Words that cast doubt on an allergy, or take it back.
 import type { Mention, TaggedNote } from "../mention.js";
 import { findPhrase, says } from "./drug-words.js";
 import { clauseStart, itemOf } from "./item.js";
 
 const LEAD_REACH = 4;
+
+export const isInAllergyList = ({ sentence }: Mention, { sentences }: TaggedNote): boolean =>
+  sentences[sentence].section === "allergies";
 
 /** Named as an allergy, but safe, taken back or only tested for: "sulfa (tolerates penicillin)", "allergy delabeled". */
 export function isTolerated(mention: Mention, tagged: TaggedNote): boolean {
@@ -18,9 +21,19 @@ export function isTolerated(mention: Mention, tagged: TaggedNote): boolean {
   return !says(tokens, "barely", tolerates.firstToken - 2, tolerates.firstToken - 1);
 }
 
+/** "It is unclear whether she is really allergic", or "the isolate was sensitive to penicillin". */
+export const isDoubtfulAllergy = (mention: Mention, tagged: TaggedNote): boolean =>
+  says(
+    tagged.tokens,
+    "may be allergy",
+    isInAllergyList(mention, tagged) ? itemOf(mention, tagged).first : clauseStart(mention, tagged),
+    mention.firstToken - 1,
+  );
+
 /** "Passed an amoxicillin challenge", "penicillin skin testing was negative". */
 export function passedChallenge(mention: Mention, tagged: TaggedNote): boolean {
-  const { last } = itemOf(mention, tagged);
-  const has = (list: string) => says(tagged.tokens, list, clauseStart(mention, tagged), last);
-  return has("challenge") && has("passed");
+  const { first, last } = itemOf(mention, tagged);
+  // In "allergic to penicillin but tolerates cephalexin" the last words are the next drug's.
+  const has = (list: string) => says(tagged.tokens, list, first, last);
+  return mention.status !== "allergy" && has("challenge") && has("passed") && !has("barely");
 }

@@ -49,9 +49,14 @@ export function readCourse(mention: Mention, tagged: TaggedNote): Course {
   const { tokens } = tagged;
   const { first, entryLast } = itemOf(mention, tagged);
   const has = (list: string) => says(tokens, list, first, entryLast);
+  // In "takes warfarin, and has had a cough for 3 days" the days are the cough's.
+  const last = (findPhrase(tokens, "another thing", mention.lastToken + 1, entryLast)?.firstToken ?? entryLast + 1) - 1;
   // "Has been on it for 3 months" and "for 5 days, then 5 mg daily" set no end.
-  const isOpen = says(tokens, "so far", clauseStart(mention, tagged), mention.firstToken) || has("goes on after");
-  const stated = isOpen ? 0 : daysStated(tokens, first, entryLast);
+  const step = findPhrase(tokens, "next step", mention.lastToken + 1, last);
+  const goesOn = step && readNumber(tokens, step.lastToken + 1) && daysStated(tokens, step.lastToken, last) === 0;
+  const isOpen =
+    goesOn || has("goes on after") || says(tokens, "so far", clauseStart(mention, tagged), mention.firstToken);
+  const stated = isOpen ? 0 : daysStated(tokens, first, last);
   const days = stated || (has("short course") ? SHORT_COURSE_DAYS : undefined);
   return { days, isLongTerm: has("long term"), isTapered: has("taper") };
 }

@@ -1,4 +1,5 @@
 // What the words beside a drug say of taking it.
+import { cached } from "../../platform/collections.js";
 import { loadPhraseTable } from "../../text/load-phrase-table.js";
 import { type PhraseTable, wordSet } from "../../text/phrase-table.js";
 import { type Sentence, sentenceAt } from "../../text/sentence.js";
@@ -11,10 +12,11 @@ import { clauseStart, cueOf, isInDrugList, itemOf } from "./item.js";
 import { daysStated } from "./read-course.js";
 
 /** ontology/rules/medication-places.tsv explains each. */
-export type PlaceCue = "given" | "home" | "discharge" | "considered" | "refused" | "keeps" | "none";
+export type PlaceCue = "given" | "home" | "discharge" | "considered" | "refused" | "keeps" | "none" | "later";
 
 const MODAL_REACH = 3;
 const LONGEST_PAUSE_DAYS = 21;
+const INTENT_REACH = 5;
 const DOSE_REACH = 3;
 const FREQUENCY_REACH = 14;
 const MOST_WORDS_BESIDE_ITEM = 2;
@@ -52,8 +54,12 @@ function isWholeStatement(tokens: Tokens, sentence: Sentence, first: number, las
   return !goesOn && !says(tokens, "except", after, Math.min(sentence.lastToken, after + MODAL_REACH));
 }
 
-/** The cues of each sentence that has any. */
-export function readPlaceCues({ tokens, sentences }: TaggedNote): Map<number, Set<PlaceCue>> {
+const placeCues = new WeakMap<TaggedNote, Map<number, Set<PlaceCue>>>();
+
+/** The cues of each sentence that has any, in order. */
+export const placeCuesOf = (tagged: TaggedNote) => cached(placeCues, tagged, () => readPlaceCues(tagged));
+
+function readPlaceCues({ tokens, sentences }: TaggedNote): Map<number, Set<PlaceCue>> {
   places ??= loadPhraseTable("medication-places.tsv", ({ cue }) => cue as PlaceCue);
   const cues = new Map<number, Set<PlaceCue>>();
   for (let at = 0; at < tokens.count; at++) {
@@ -83,9 +89,10 @@ export function isListed(mention: Mention, tagged: TaggedNote): boolean {
   );
 }
 
-/** "Was on warfarin" and "over the years he has been on lithium", unless the sentence says that it goes on. */
+/** "Was on warfarin" and "took lithium but stopped it", unless the sentence says that it goes on. */
 export function wasTakenThen(mention: Mention, tagged: TaggedNote): boolean {
   const { tokens } = tagged;
+  if (says(tokens, "given up", mention.lastToken + 1, itemOf(mention, tagged).topicLast)) return true;
   const then = findPhrase(tokens, "then", clauseStart(mention, tagged), mention.firstToken - 1);
   if (!then) return false;
   // In "was on warfarin and takes aspirin" the aspirin has a verb of its own.
@@ -122,7 +129,7 @@ export function isPartialStop(mention: Mention, tagged: TaggedNote): boolean {
   const isOwnCue = cue && cue.firstToken >= sentence.bodyToken;
   if (
     isOwnCue &&
-    says(tokens, "not yet", Math.max(sentence.firstToken, cue.firstToken - MODAL_REACH), cue.firstToken - 1)
+    says(tokens, "not yet", Math.max(sentence.firstToken, cue.firstToken - INTENT_REACH), cue.firstToken - 1)
   )
     return true;
   // What follows a list is said of all of it: "stop aspirin and Plavix a week before surgery".
@@ -139,6 +146,12 @@ export function isPartialStop(mention: Mention, tagged: TaggedNote): boolean {
   return days > 0 && days <= LONGEST_PAUSE_DAYS;
 }
 
+/** Whether a word of ending stands near a drug, whatever the cues made of it. */
+export const isNearEnding = (mention: Mention, tagged: TaggedNote): boolean => {
+  const { first, last } = itemOf(mention, tagged);
+  return says(tagged.tokens, "may end", Math.max(first - 2, clauseStart(mention, tagged)), last);
+};
+
 /** "Did not take her pain medication today" denies one dose. */
 export const deniesOneDose = (mention: Mention, tagged: TaggedNote): boolean =>
   says(tagged.tokens, "one dose", mention.lastToken + 1, itemOf(mention, tagged).last);
@@ -151,14 +164,43 @@ export function tenseOf(mention: Mention, tagged: TaggedNote): "present" | "narr
   return (["present", "narrated"] as const).find((tense) => says(tagged.tokens, tense, first, cue.lastToken));
 }
 
+const lastMoves = new WeakMap<TaggedNote, number>();
+
+/** It is part of a story that then moves on: "he was started on steroids. Two months later ...". */
+export function isLeftBehind(mention: Mention, tagged: TaggedNote): boolean {
+  const { section, lastToken } = tagged.sentences[mention.sentence];
+  if (section !== "none" && section !== "course") return false;
+  const has = (list: string) =>
+    says(tagged.tokens, list, clauseStart(mention, tagged), Math.min(lastToken, itemOf(mention, tagged).last));
+  const cues = placeCuesOf(tagged);
+  if (!has("story") || has("present") || has("takes") || cues.get(mention.sentence)?.has("discharge")) return false;
+  if (mention.status === undefined && !isDosed(mention, tagged)) return true;
+  const lastMove = cached(lastMoves, tagged, () => [...cues].findLast(([, each]) => each.has("later"))?.[0] ?? -1);
+  return lastMove > mention.sentence;
+}
+
+/** An overdose, a drug screen or a culture's sensitivities. */
+export const isNoTreatment = (mention: Mention, tagged: TaggedNote): boolean =>
+  mention.status === undefined &&
+  says(tagged.tokens, "not a use", clauseStart(mention, tagged), mention.firstToken - 1);
+
+/** "We will start lisinopril 10 mg daily", unlike "will start it after the scan". */
+export function isPrescribedNow(mention: Mention, tagged: TaggedNote): boolean {
+  const cue = cueOf(mention, tagged, "status");
+  if (!cue || mention.date || !says(tagged.tokens, "prescribes", cue.firstToken)) return false;
+  const isPutOff = says(tagged.tokens, "put off", clauseStart(mention, tagged), itemOf(mention, tagged).last);
+  return !isPutOff && (isDosed(mention, tagged) || isScheduled(mention, tagged));
+}
+
 /** "Do you take aspirin?", with no "yes" to follow. */
 export function isOnlyAsked({ sentence }: Mention, { tokens, sentences }: TaggedNote): boolean {
   const { lastToken } = sentences[sentence];
   return tokens.hashes[lastToken] === QUESTION_MARK && !says(tokens, "yes", lastToken + 1);
 }
 
-/** "Avoid NSAIDs" does not say that none is taken. */
-export function isAdvisedAgainst(mention: Mention, tagged: TaggedNote): boolean {
+/** "Avoid NSAIDs" and "no aspirin for a week before surgery" do not say that none is taken. */
+export function isWeakDenial(mention: Mention, tagged: TaggedNote): boolean {
   const cue = cueOf(mention, tagged, mention.status === "declined" ? "status" : "negated");
+  if (says(tagged.tokens, "for a while", mention.lastToken + 1, itemOf(mention, tagged).last)) return true;
   return cue !== undefined && says(tagged.tokens, "advice", cue.firstToken - 1, cue.firstToken + 1);
 }

@@ -1,6 +1,6 @@
 import { routeOf } from "../../../mapper/drugs/read-route.js";
 import type { Concept } from "../../../ontology/concept.js";
-import type { Duration } from "../../../text/day.js";
+import type { DayRange, Duration } from "../../../text/day.js";
 import {
   courseOf,
   type DrugCourse,
@@ -9,7 +9,7 @@ import {
   sentenceOfNoDrugs,
   withUse,
 } from "../../../timeline/drug-status.js";
-import { isFirmlyTaken, isFirmlyUsed } from "../../../timeline/drug-use.js";
+import { isFirmlyTaken, isFirmlyUsed, mayHaveEnded } from "../../../timeline/drug-use.js";
 import { type ClinicalEvent, type Source, writtenAt } from "../../../timeline/event.js";
 import { type Chart, describeWindow, isWithin, STALE_AFTER } from "../chart.js";
 import type { MedicationRule, NamedSet } from "../protocol/protocol.js";
@@ -27,6 +27,13 @@ function hasFullList({ tagged }: Source): boolean {
   return listed.length >= SHORTEST_FULL_LIST;
 }
 
+/** When a mention has the drug taken. "Was on warfarin", with no date, may be of any time before its note. */
+function timeOf(event: ClinicalEvent): DayRange {
+  const { use, time, period, source } = event;
+  if (use === "taking" || use === "listed") return source.written;
+  return use === "past" && !period.start && !period.end ? { ...time, earliest: -Infinity } : time;
+}
+
 /** Whether the drug was taken at some time in a window, if its events show that or leave it open. */
 function decideUse(
   chart: Chart,
@@ -36,20 +43,17 @@ function decideUse(
   window: Duration,
 ): Outcome | undefined {
   const stated = events.filter(isStatement);
-  const timed = (from: readonly ClinicalEvent[], time: typeof writtenAt, ...answers: Answer[]) =>
-    from.filter((event) => answers.includes(isWithin(time(event), window, chart)));
+  const timed = (from: readonly ClinicalEvent[], ...answers: Answer[]) =>
+    from.filter((event) => answers.includes(isWithin(timeOf(event), window, chart)));
   const claimed = withUse(stated, "taking", "listed", "given").filter(
     ({ source }) => !ended.some((other) => other.source === source),
   );
-  // The one dose of a drug that is listed as an allergy may be that which showed it.
-  const counts = withUse(stated, "allergy").length > 0 ? ["taking"] : ["taking", "given"];
-  const sure = claimed.filter((event) => counts.includes(event.use ?? "") || taken.includes(event));
+  const sure = claimed.filter((event) => event.use !== "listed" || taken.includes(event));
   const past = withUse(stated, "stopped", "past");
   const period = describeWindow(window);
-  const timeOf = (event: ClinicalEvent) => (event.use === "given" ? event.time : writtenAt(event));
-  const used = [...timed(sure, timeOf, "met"), ...timed(past, ({ time }) => time, "met")].filter(isFirmlyUsed);
+  const used = timed([...sure, ...past], "met").filter(isFirmlyUsed);
   if (used.length > 0) return citing("met", `${name} was taken within ${period}`, used);
-  const unplaced = [...timed(claimed, timeOf, "met", "unknown"), ...timed(past, ({ time }) => time, "met", "unknown")];
+  const unplaced = timed([...claimed, ...past], "met", "unknown");
   if (unplaced.length === 0 || taken.some(isFirmlyTaken)) return undefined;
   return citing("unknown", `${name} was taken, perhaps within ${period}`, unplaced);
 }
@@ -76,17 +80,20 @@ function namesDrugSince(chart: Chart, { written }: Source, set: NamedSet): boole
   return withUse(since, "taking", "listed", "planned").length > 0 || since.some(isOpen);
 }
 
-/** A later stop or denial under a broader or narrower name: "anticoagulation was stopped", after warfarin. */
+/** A later stop in other words, or under a broader or narrower name: "anticoagulation was stopped", after warfarin. */
 function findLaterEnd(chart: Chart, drug: Concept, last: ClinicalEvent, { kinds }: MedicationRule) {
   const isLater = ({ source, mention, use }: ClinicalEvent) =>
     source === last.source
       ? use === "stopped" && mention.sentence > last.mention.sentence
       : source.written.earliest > last.source.written.latest;
-  const related = chart.find((other) => kinds.isKindOf(drug, other) || kinds.isKindOf(other, drug));
-  const own = related.filter(
-    (event) => event.mention.subject === "patient" && !event.mention.nested && isStatement(event),
-  );
-  const final = withUse(own, "stopped", "not taken", "taking").findLast(isLater);
+  const isEnd = (event: ClinicalEvent) =>
+    event.use === "stopped" || event.use === "not taken"
+      ? event.mention.concept !== drug && isStatement(event)
+      : mayHaveEnded(event);
+  const final = chart
+    .find((other) => other === drug || kinds.isKindOf(drug, other) || kinds.isKindOf(other, drug))
+    .filter((event) => event.mention.subject === "patient" && !event.mention.nested && isLater(event))
+    .findLast((event) => event.use === "taking" || isEnd(event));
   return final?.use === "taking" ? undefined : final;
 }
 
@@ -102,7 +109,7 @@ function doubtAboutNow(chart: Chart, drug: Concept, taken: readonly ClinicalEven
     return doubt("is missing from a later medication list");
   if (rule.kinds.courseEnd(taken) < chart.now) return doubt("was a short course, which may be over");
   const end = findLaterEnd(chart, drug, last, rule);
-  return end && doubt(`may be stopped, as "${end.mention.concept?.name}" is`, [last, end]);
+  return end && doubt(`may have been stopped since`, [last, end]);
 }
 
 /** Whether one drug is being taken, or was at some time in the rule's window. */
