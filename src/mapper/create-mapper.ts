@@ -9,6 +9,8 @@ import { createScoper } from "./context/create-scoper.js";
 import { applyEffect } from "./context/load-cue-rules.js";
 import { findDeath } from "./find-death.js";
 import { findForeignText } from "./find-foreign-text.js";
+import { createLayoutReader, type Layout } from "./layout/create-layout-reader.js";
+import { tokenizeNote } from "./layout/restore-lines.js";
 import { createRespeller } from "./lexicon/create-respeller.js";
 import type { Lexicon } from "./lexicon/lexicon.js";
 import { AFTER_NON, createWordReader, RESPELLED } from "./lexicon/words.js";
@@ -88,7 +90,7 @@ export function createMapper({ ontology, lexicon, rules, groups = CLINICAL_GROUP
   }
 
   function tag(note: Note, ownTerms?: PhraseTable<Concept>, row?: NameContext): TaggedNote {
-    const tokens = tokenize(note.text);
+    const tokens = row ? tokenize(note.text) : tokenizeNote(note.text);
     const sentences = splitSentences(tokens, row?.section);
     const tagged: TaggedNote = { note, tokens, sentences, mentions: findMentions(tokens, sentences, row) };
     tagged.foreign = findForeignText(tagged);
@@ -135,18 +137,32 @@ function markForeignUncertain(tagged: TaggedNote, mentions: readonly Mention[]):
   }
 }
 
+/** What holds for all the sentences of a note. */
+interface Setting {
+  anchor: NoteAnchor;
+  layout: Layout;
+}
+
 /** Fills in each mention's context, date and results. `rules` is the path of a user's table of further cues. */
 function createQualifier({ ontology, rules }: { ontology: Ontology; rules?: string }) {
   const scope = createScoper(rules);
   const { mayHaveResult, measure } = createMeasurer(ontology);
   const findStages = createStageFinder(ontology);
   const intakeOf = createIntakeReader(ontology);
+  const readLayout = createLayoutReader(ontology);
 
   /** Gives the mentions in `lists` their context and dates, and returns the sentence's dates. */
-  function applyContext(tagged: TaggedNote, index: number, terms: Mention[], lists: Mention[][], anchor: NoteAnchor) {
+  function applyContext(
+    tagged: TaggedNote,
+    index: number,
+    terms: Mention[],
+    lists: Mention[][],
+    { anchor, layout }: Setting,
+  ) {
     const { tokens, sentences } = tagged;
     const sentence = sentences[index];
     scope(tagged, index, terms, lists);
+    for (const mentions of lists) layout.apply(index, terms, mentions);
     const dates = findDates(tokens, sentence, anchor);
     for (const mention of dates.length > 0 ? lists.flat() : []) {
       const date = dateOfEvent(tokens, sentence, mention, dates);
@@ -160,6 +176,7 @@ function createQualifier({ ontology, rules }: { ontology: Ontology; rules?: stri
   function qualify(tagged: TaggedNote): void {
     const { note, tokens, sentences, mentions } = tagged;
     const anchor = anchorOf(note);
+    const setting = { anchor, layout: readLayout(tagged) };
     const added: Mention[] = [];
     let next = 0;
     for (let index = 0; index < sentences.length; index++) {
@@ -169,9 +186,14 @@ function createQualifier({ ontology, rules }: { ontology: Ontology; rules?: stri
       while (next < mentions.length && mentions[next].sentence === index) terms.push(mentions[next++]);
       const stages = findStages(tagged, index, terms);
       if (stages) phrases.push(...stages.map(({ mention }) => mention));
+      const smoking = setting.layout.findSmoking(index, terms);
+      if (smoking) {
+        phrases.push(smoking);
+        added.push(smoking);
+      }
       if (terms.length + phrases.length === 0) continue;
-      if (stated || stages) phrases.sort(byPosition);
-      const dates = applyContext(tagged, index, terms, phrases.length > 0 ? [terms, phrases] : [terms], anchor);
+      if (phrases.length > 1) phrases.sort(byPosition);
+      const dates = applyContext(tagged, index, terms, phrases.length > 0 ? [terms, phrases] : [terms], setting);
       if (terms.some(mayHaveResult)) {
         const columns = findHeaderDates(tokens, sentences, index, anchor);
         added.push(...measure({ tokens, sentence: sentences[index], dates, columns }, terms));
@@ -188,9 +210,9 @@ function createQualifier({ ontology, rules }: { ontology: Ontology; rules?: stri
   function addOwnTerms(tagged: TaggedNote, ownTerms: PhraseTable<Concept>): void {
     const found = findOwnTerms(tagged, ownTerms);
     if (found.size === 0) return;
-    const anchor = anchorOf(tagged.note);
+    const setting = { anchor: anchorOf(tagged.note), layout: readLayout(tagged) };
     for (const [index, own] of found) {
-      applyContext(tagged, index, mentionsBeside(own[0], tagged), [own], anchor);
+      applyContext(tagged, index, mentionsBeside(own[0], tagged), [own], setting);
       markForeignUncertain(tagged, own);
     }
     tagged.mentions = tagged.mentions.concat([...found.values()].flat()).sort(byPosition);

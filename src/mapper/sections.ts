@@ -1,82 +1,12 @@
 import { findSentenceStarts, SENTENCE_WORDS } from "../text/find-sentence-starts.js";
-import { loadPhraseTable } from "../text/load-phrase-table.js";
-import { COLON, COMMA, HYPHEN, PERIOD } from "../text/marks.js";
+import { COMMA } from "../text/marks.js";
 import { wordSet } from "../text/phrase-table.js";
 import type { SectionKind, Sentence } from "../text/sentence.js";
-import { CAPITALISED, LINE_START, PARAGRAPH_START, SPACED, type Tokens, UPPER_CASE, WORD } from "../text/tokenize.js";
+import { CAPITALISED, LINE_START, PARAGRAPH_START, SPACED, type Tokens, UPPER_CASE } from "../text/tokenize.js";
+import { endsLine, findHeading, type Heading } from "./layout/find-heading.js";
+import { LAYOUT_WORDS } from "./layout/layout-words.js";
 import type { Mention, TaggedNote } from "./mention.js";
 import { wordsForPeople } from "./words-for-people.js";
-
-interface Heading {
-  /** Undefined for a label that names no section, such as "HEENT:". */
-  section: SectionKind | undefined;
-  lastToken: number;
-  /** In a longer label, the tokens that name the section. */
-  keyword?: { firstToken: number; lastToken: number };
-}
-
-const LONGEST_LABEL = 8;
-const LABEL_MARKS = wordSet("/ & - ( )");
-const CLAUSE_WORDS = SENTENCE_WORDS.set("clause");
-
-const [headings, keywords] = ["headings", "keywords"].map((column) =>
-  loadPhraseTable("sections.tsv", ({ section }) => section as SectionKind, column),
-);
-
-/** The colon that closes a short label starting at `first`, or -1. */
-function findColon({ hashes, flags, count }: Tokens, first: number): number {
-  for (let at = first + 1; at < count && at <= first + LONGEST_LABEL && !(flags[at] & LINE_START); at++) {
-    if (hashes[at] === COLON) return at;
-    if (!(flags[at] & WORD) && !LABEL_MARKS.has(hashes[at])) break;
-  }
-  return -1;
-}
-
-function readLabel(tokens: Tokens, first: number, colon: number): Heading {
-  const label: Heading = { section: undefined, lastToken: colon };
-  let heading = label;
-  let longest = -1;
-  for (let at = first; at < colon; at++) {
-    if (CLAUSE_WORDS.has(tokens.hashes[at])) return label;
-    const keyword = keywords.longestAt(tokens, at, colon);
-    if (!keyword || keyword.lastToken - at <= longest) continue;
-    longest = keyword.lastToken - at;
-    heading = {
-      section: keyword.values[0],
-      lastToken: colon,
-      keyword: { firstToken: at, lastToken: keyword.lastToken },
-    };
-  }
-  return heading;
-}
-
-/** The heading or label that starts at token `first`. */
-function findHeading(tokens: Tokens, first: number): Heading | undefined {
-  const { hashes, flags, starts, ends, count } = tokens;
-  if (!(flags[first] & WORD)) return undefined;
-  const known = headings.longestAt(tokens, first);
-  if (known) {
-    const section = known.values[0];
-    const next = known.lastToken + 1;
-    if (hashes[next] === COLON) return { section, lastToken: next };
-    const isBetweenCommas = hashes[first - 1] === COMMA && hashes[next] === COMMA && !(flags[first] & SPACED);
-    if (isBetweenCommas && flags[first] & UPPER_CASE && ends[known.lastToken] - starts[first] > 4) {
-      return { section, lastToken: known.lastToken };
-    }
-    if (flags[first] & LINE_START && flags[first] & CAPITALISED) {
-      // Alone on a line, "PE" is as likely an entry of a problem list.
-      const isLong = ends[known.lastToken] - starts[first] > 2;
-      if (isLong && (next === count || flags[next] & LINE_START)) return { section, lastToken: known.lastToken };
-      if (isLong && (hashes[next] === HYPHEN || hashes[next] === PERIOD) && flags[next + 1] & SPACED) {
-        return { section, lastToken: next };
-      }
-      const isShorthand = section === "past history" || section === "family history" || section === "surgical history";
-      if (isShorthand && flags[first] & UPPER_CASE) return { section, lastToken: known.lastToken };
-    }
-  }
-  const colon = findColon(tokens, first);
-  return colon < 0 ? undefined : readLabel(tokens, first, colon);
-}
 
 /**
  * Whether a mention only names its section: "ALLERGIES:" and "Substance abuse history:" head every such note, whatever
@@ -106,13 +36,17 @@ const SHORT_SECTIONS = new Set<SectionKind>([
 ]);
 const RELATIVE_LABELS = wordSet([...wordsForPeople("family"), ...SENTENCE_WORDS.phrases("relatives")].join(" "));
 const OPENS_NARRATIVE = SENTENCE_WORDS.set("narrative");
+const HEADING_NOUNS = LAYOUT_WORDS.set("heading noun");
 const LONGEST_ALLERGY_ENTRY = 16;
+const LONGEST_UNKNOWN_HEADING = 5;
+/** These list problems, and "2. Allergies" in one of them is an entry. */
+const LISTS_PROBLEMS = new Set<SectionKind>(["assessment", "diagnoses", "past history", "course", "instructions"]);
 
 function forcesSentence(tokens: Tokens, first: number): boolean {
   const heading = findHeading(tokens, first);
   if (!heading) return false;
   const flag = tokens.flags[first];
-  if (heading.section) return true;
+  if (heading.section || heading.form) return true;
   // A label begins a sentence at a line's start, or where a comma stands for the line break.
   return (flag & CAPITALISED) !== 0 && ((flag & LINE_START) !== 0 || !(flag & SPACED));
 }
@@ -120,12 +54,27 @@ function forcesSentence(tokens: Tokens, first: number): boolean {
 function endsShortSection(tokens: Tokens, opener: Sentence, first: number, last: number, label?: Heading): boolean {
   const flag = tokens.flags[first];
   if (RELATIVE_LABELS.has(tokens.hashes[first])) return false;
+  // "DIABETES: mother" is an entry, and so is "### Mother".
+  const namesRelative = () => tokens.hashes.subarray(first, last + 1).some((hash) => RELATIVE_LABELS.has(hash));
+  if (label && opener.section === "family history" && namesRelative()) return false;
+  if (label?.form === "decorated") return true;
+  const isTitle = flag & PARAGRAPH_START && flag & CAPITALISED && last - first < LONGEST_UNKNOWN_HEADING;
+  if (isTitle && HEADING_NOUNS.has(tokens.hashes[last]) && endsLine(tokens, last + 1)) return true;
   const labelLength = label ? tokens.starts[label.lastToken] - tokens.starts[first] : 0;
   if (flag & UPPER_CASE && labelLength > 4) return true;
   const hasInlineEntries = opener.bodyToken <= opener.lastToken;
   if (flag & PARAGRAPH_START && (hasInlineEntries || label || OPENS_NARRATIVE.has(tokens.hashes[first]))) return true;
   if (opener.section !== "allergies" || !hasInlineEntries) return false;
   return last - first > LONGEST_ALLERGY_ENTRY || (label !== undefined && (flag & LINE_START) !== 0);
+}
+
+/** Whether a heading opens a section, where `opener` opened the one before. */
+function opensSection(tokens: Tokens, { section, form }: Heading, opener?: Sentence): boolean {
+  if (!section || !opener) return section !== undefined;
+  // "Medication Sig" goes on from "Discharge medications", and "Medication Reaction" from "Allergies".
+  if (form === "columns") return !opener.section.endsWith(section);
+  if (form !== "item") return true;
+  return !LISTS_PROBLEMS.has(opener.section) || findHeading(tokens, opener.firstToken)?.form === "item";
 }
 
 /** A note's sentences, each with the section that it stands in. Text whose section is `known` has no headings. */
@@ -139,11 +88,17 @@ export function splitSentences(tokens: Tokens, known?: SectionKind): Sentence[] 
     const lastToken = (index + 1 < firsts.length ? firsts[index + 1] : tokens.count) - 1;
     const heading = known ? undefined : findHeading(tokens, firstToken);
     let bodyToken = firstToken;
-    if (heading?.section && heading.lastToken <= lastToken) {
+    if (
+      heading?.section &&
+      heading.lastToken <= lastToken &&
+      opensSection(tokens, heading, sentences[headingSentence])
+    ) {
       section = heading.section;
       headingSentence = index;
       bodyToken = heading.lastToken + 1;
       while (bodyToken <= lastToken && tokens.hashes[bodyToken] === COMMA) bodyToken++;
+    } else if (heading?.form === "columns") {
+      bodyToken = Math.min(heading.lastToken, lastToken) + 1;
     } else if (
       !known &&
       SHORT_SECTIONS.has(section) &&

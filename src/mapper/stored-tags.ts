@@ -3,7 +3,8 @@ import type { Note } from "../input/note.js";
 import type { Concept } from "../ontology/concept.js";
 import type { Store } from "../ontology/store/store.js";
 import { SECTION_KINDS, type Sentence } from "../text/sentence.js";
-import { type Tokens, tokenize } from "../text/tokenize.js";
+import type { Tokens } from "../text/tokenize.js";
+import { tokenizeNote } from "./layout/restore-lines.js";
 import type { Cue, EventDate, Measurement, Mention, TaggedNote } from "./mention.js";
 
 // Tags are stamped with a hash of the mapper's code, this file's included, so the layout may change freely.
@@ -80,7 +81,7 @@ class RestoredNote implements TaggedNote {
   constructor(readonly note: Note) {}
 
   get tokens(): Tokens {
-    this.madeTokens ??= tokenize(this.note.text);
+    this.madeTokens ??= tokenizeNote(this.note.text);
     return this.madeTokens;
   }
 }

@@ -1,5 +1,5 @@
 import { loadWordLists } from "./load-phrase-table.js";
-import { CLOSE_BRACKET, COLON, COMMA, HYPHEN, PERIOD } from "./marks.js";
+import { CLOSE_BRACKET, COLON, COMMA, HYPHEN, PERIOD, QUESTION_MARK } from "./marks.js";
 import { wordSet } from "./phrase-table.js";
 import {
   CAPITALISED,
@@ -14,16 +14,21 @@ import {
   WORD,
 } from "./tokenize.js";
 
-const QUESTION_MARK = hashOf("?");
 const EXCLAMATION_MARK = hashOf("!");
-const BULLETS = wordSet("- * • # · ◦ ▪");
+/** These open an item even in the middle of a line. The last two are what Word's bullets become in plain text. */
+const SURE_BULLETS = "• ◦ ▪ ‣ ▸ ► ➢ ➤ \uf0b7 \uf0a7";
+const OPENS_ITEM = wordSet(SURE_BULLETS);
+const BULLETS = wordSet(`${SURE_BULLETS} - * # · ∙ ● ■ ¿ \ufffd`);
 export const SENTENCE_WORDS = loadWordLists("sentence-words.tsv");
 const TITLES = SENTENCE_WORDS.set("title");
 const ABBREVIATIONS = SENTENCE_WORDS.set("abbreviation");
 const SIGNATURE_WORDS = SENTENCE_WORDS.set("dosing");
 const CONNECTIVES = SENTENCE_WORDS.set("connective");
+const MAY_ANSWER = SENTENCE_WORDS.set("answer");
 
 const SHORTEST_WRAPPED_LINE = 58;
+/** Before a lower-case word, a shorter line may have been wrapped. */
+const SHORTEST_NARROW_LINE = 36;
 const LONGEST_WRAPPED_LINE = 135;
 /** Keeps the work on one sentence bounded in text with no punctuation. */
 const LONGEST_SENTENCE = 400;
@@ -42,6 +47,9 @@ export function listMarkerEnd({ hashes, flags, starts, ends }: Tokens, at: numbe
 function periodEndsSentence({ hashes, flags, starts, ends }: Tokens, period: number): boolean {
   const word = period - 1;
   const next = flags[period + 1];
+  // Dots that lead to an answer: "Gout ...... no".
+  const isLeader = hashes[word] === PERIOD && hashes[word - 1] === PERIOD && hashes[word - 2] === PERIOD;
+  if (hashes[period + 1] === PERIOD || (isLeader && !(next & LINE_START))) return false;
   const isInitial = flags[word] & WORD && ends[word] - starts[word] === 1;
   if (!(next & SPACED)) return !isInitial && (next & (CAPITALISED | UPPER_CASE)) === CAPITALISED;
   if (!(flags[word] & WORD)) return true;
@@ -65,6 +73,19 @@ function commaWasLineBreak(tokens: Tokens, comma: number): boolean {
   return (flags[comma] & SPACED) !== 0 || (!(next & UPPER_CASE) && (flags[comma + 2] & (WORD | CAPITALISED)) === WORD);
 }
 
+/** Whether the line from token `line` stops in mid-phrase, before token `at`. "Gout? No" is whole, and "he has no" is not. */
+export function endsInConnective({ hashes, flags, starts, ends }: Tokens, line: number, at: number): boolean {
+  const last = at - 1;
+  if (!CONNECTIVES.has(hashes[last]) || hashes[last - 1] === COLON || hashes[last - 1] === HYPHEN) return false;
+  if (!MAY_ANSWER.has(hashes[last])) return true;
+  const isLong = ends[last] - starts[line] >= SHORTEST_NARROW_LINE;
+  if (hashes[last - 1] === COMMA || (hashes[last - 1] === PERIOD && hashes[last - 2] !== PERIOD && last > line))
+    return isLong || !(flags[at] & CAPITALISED);
+  if (!(flags[last - 1] & WORD) || flags[last] & (WIDE_GAP | LINE_START)) return false;
+  if (flags[last] & CAPITALISED && !(flags[last - 1] & flags[last] & UPPER_CASE)) return false;
+  return isLong || !(flags[at] & CAPITALISED);
+}
+
 /** Whether the line from token `line` was wrapped into the one that starts at `at`. */
 function isWrapped(tokens: Tokens, line: number, at: number, earlierWidth: number): boolean {
   const { hashes, flags, starts, ends, count } = tokens;
@@ -74,7 +95,7 @@ function isWrapped(tokens: Tokens, line: number, at: number, earlierWidth: numbe
   }
   const startsLowerCase = (flags[at] & (WORD | CAPITALISED)) === WORD;
   if (flags[at] & PARAGRAPH_START && !startsLowerCase) return false;
-  if (CONNECTIVES.has(hashes[at - 1]) && hashes[at - 2] !== COLON && hashes[at - 2] !== HYPHEN) return true;
+  if (endsInConnective(tokens, line, at)) return true;
   if (listMarkerEnd(tokens, at) >= 0) return false;
   let columns = 0;
   for (let token = line + 1; token < at; token++) {
@@ -88,8 +109,11 @@ function isWrapped(tokens: Tokens, line: number, at: number, earlierWidth: numbe
   // List items have no full stop, so a lower-case line that ends in one closes a sentence.
   if (startsLowerCase && hashes[lineEnd - 1] === PERIOD && at - line > 3 && lineEnd - at < 4) return true;
   const nextWidth = ends[lineEnd - 1] - starts[at];
+  // Wrapped prose fills the next line too, or comes to a full stop in it.
+  const goesOn = nextWidth >= SHORTEST_WRAPPED_LINE || hashes.subarray(at, lineEnd).includes(PERIOD);
+  if (flags[at] & CAPITALISED && !goesOn) return false;
   const nextWordFits = width + ends[at] - starts[at] + 8 < Math.max(earlierWidth, nextWidth);
-  return !nextWordFits && width >= (startsLowerCase ? 36 : SHORTEST_WRAPPED_LINE);
+  return !nextWordFits && width >= (startsLowerCase ? SHORTEST_NARROW_LINE : SHORTEST_WRAPPED_LINE);
 }
 
 /** The first token of each sentence, list item or table row. `startsHeading` says where a heading forces one. */
@@ -110,6 +134,8 @@ export function findSentenceStarts(tokens: Tokens, startsHeading: (token: number
       begins = stopped || closed || startsHeading(at) || !isWrapped(tokens, line, at, earlierWidth);
       earlierWidth = ends[at - 1] - starts[line];
       line = at;
+    } else if (!(flag & (WORD | NUMBER)) && OPENS_ITEM.has(hashes[at])) {
+      begins = true;
     } else if (before === PERIOD) {
       const endsMarker = at - 2 === first && listMarkerEnd(tokens, first) >= 0;
       begins = hashes[at] !== COMMA && !endsMarker && periodEndsSentence(tokens, at - 1);

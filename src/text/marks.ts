@@ -8,3 +8,6 @@ export const SLASH = 47;
 export const APOSTROPHE = 39;
 export const OPEN_BRACKET = 40;
 export const CLOSE_BRACKET = 41;
+export const QUESTION_MARK = 63;
+export const PIPE = 124;
+export const UNDERSCORE = 95;

@@ -1,4 +1,5 @@
 import { firstWhere } from "./first-where.js";
+import { type Markup, OPENS_MARKUP, readMarkup, writesLineBreaks } from "./markup.js";
 import type { Span, TokenSpan } from "./span.js";
 
 /** Bits of `Tokens.flags`. A token that is neither a word nor a number is one punctuation mark or symbol. */
@@ -14,7 +15,7 @@ export const SPACED = 16;
 export const LINE_START = 32;
 /** An empty line comes before. */
 export const PARAGRAPH_START = 64;
-/** A tab or two or more spaces come before, on the same line. */
+/** A tab or two or more spaces come before, on the same line. With `LINE_START`, they stand for a lost line break. */
 export const WIDE_GAP = 128;
 
 /** Parallel arrays, so that no token is an object. Letters and digits are apart: "HbA1c" is three tokens. */
@@ -34,10 +35,11 @@ const UNSEEN = 0;
 const SPACE = 1;
 const BREAK = 2;
 const MARK = 3;
-const DIGIT = 4;
-const LOWER = 5;
-const UPPER = 6;
-const ACCENT = 7;
+const MARK_OR_MARKUP = 4;
+const DIGIT = 5;
+const LOWER = 6;
+const UPPER = 7;
+const ACCENT = 8;
 
 const LOOK_ALIKES: Record<string, string> = { "-": "‐‑‒–—−", "'": "‘’ʼ", '"': "“”", "/": "⁄", "≥": "⩾", "≤": "⩽" };
 
@@ -49,6 +51,7 @@ function classify(code: number): number {
   const plain = Object.keys(LOOK_ALIKES).find((key) => LOOK_ALIKES[key].includes(character));
   let kind = MARK;
   if (plain) kind = MARK;
+  else if (OPENS_MARKUP.includes(character)) kind = MARK_OR_MARKUP;
   else if (/[\n\r\f\v\u0085\u2028\u2029]/.test(character)) kind = BREAK;
   else if (/[\s\u200b]/.test(character)) kind = SPACE;
   else if (/[0-9]/.test(character)) kind = DIGIT;
@@ -70,6 +73,14 @@ function continuesNumber(codes: Uint16Array, at: number): boolean {
   let digits = 0;
   while (digits < 4 && classOf(codes[at + digits + 1]) === DIGIT) digits++;
   return codes[at] === 46 ? digits > 0 : digits === 3;
+}
+
+/** The flags of a gap between tokens, once some markup is added to it. */
+function widen(gap: number, kind: Markup["kind"]): number {
+  if (kind === "line") return gap | (gap & LINE_START ? PARAGRAPH_START : SPACED | LINE_START);
+  if (kind === "block") return gap | SPACED | LINE_START;
+  if (kind === "cell" || (kind === "space" && gap & SPACED)) return gap | SPACED | WIDE_GAP;
+  return kind === "space" ? gap | SPACED : gap;
 }
 
 const IS_BIG_ENDIAN = new Uint8Array(Uint16Array.of(1).buffer)[0] === 0;
@@ -114,6 +125,7 @@ export function scanTokens(text: string): Tokens {
   let count = 0;
   let gap = SPACED | LINE_START;
   let at = 0;
+  let hasWrittenBreaks: boolean | undefined;
   while (at < length) {
     let code = codes[at];
     let kind = classOf(code);
@@ -129,6 +141,19 @@ export function scanTokens(text: string): Tokens {
       continue;
     }
     starts[count] = at;
+    if (kind === MARK_OR_MARKUP) {
+      hasWrittenBreaks ??= writesLineBreaks(text);
+      const markup = readMarkup(text, at, hasWrittenBreaks);
+      if (markup?.code) {
+        code = markup.code;
+        classOf(code);
+        at = markup.end - 1;
+      } else if (markup) {
+        gap = widen(gap, markup.kind);
+        at = markup.end;
+        continue;
+      }
+    }
     let hash = HASH_SEED;
     let check = 0;
     let shape = 0;
@@ -165,7 +190,7 @@ export function scanTokens(text: string): Tokens {
   return scratch;
 }
 
-/** Splits text into words, numbers ("7.2", "12,000") and single marks. */
+/** Splits text into words, numbers ("7.2", "12,000") and single marks. Markup such as "<br>" is white space. */
 export function tokenize(text: string): Tokens {
   const { count, starts, ends, hashes, checks, flags } = scanTokens(text);
   const tokens = allocate(count);
@@ -190,6 +215,8 @@ export function tokenText(tokens: Tokens, first: number, last = first): string {
 
 /** A token as its hash sees it: without case or accents, and a mark in its plain form. */
 export function foldedText(tokens: Tokens, token: number, limit = Number.POSITIVE_INFINITY): string {
+  // An entity such as "&gt;" is one mark.
+  if (tokens.text[tokens.starts[token]] === "&") return String.fromCharCode(tokens.hashes[token]);
   let text = "";
   for (let at = tokens.starts[token]; at < tokens.ends[token] && text.length < limit; at++) {
     const code = tokens.text.charCodeAt(at);

@@ -1,0 +1,198 @@
+// Lists that take their meaning from a line above them ("Denies:"), or from a phrase after them ("all negative").
+
+import { listMarkerEnd } from "../../text/find-sentence-starts.js";
+import { COLON, COMMA, HYPHEN, PERIOD, QUESTION_MARK, SLASH } from "../../text/marks.js";
+import { wordSet } from "../../text/phrase-table.js";
+import type { Sentence } from "../../text/sentence.js";
+import { hashOf, LINE_START, PARAGRAPH_START, type Tokens, WIDE_GAP, WORD } from "../../text/tokenize.js";
+import type { Effect } from "../context/load-cue-rules.js";
+import { wordsForPeople } from "../words-for-people.js";
+import { type Columns, readYesNoColumns } from "./columns.js";
+import { LAYOUT_WORDS } from "./layout-words.js";
+import { findWord, type Run } from "./place.js";
+import { readBox } from "./read-answer.js";
+
+/** What governs the tokens of a list, in one of its sentences. */
+export interface List extends Run {
+  says: Effect | Columns;
+  cue: Run;
+}
+
+const LEAD_INS = LAYOUT_WORDS.table("lead-in");
+for (const relative of wordsForPeople("family")) LEAD_INS.add(relative, "family");
+const [FILLERS, LINKS, OPENERS, INCLUDES] = ["filler", "link", "opener", "verb"].map((list) =>
+  LAYOUT_WORDS.set(`lead-in ${list}`),
+);
+const [DENIALS, QUANTIFIERS, COPULAS, CLOSING_FILLERS] = ["denial", "quantifier", "link", "filler"].map((list) =>
+  LAYOUT_WORDS.set(`closing ${list}`),
+);
+const ASKING = LAYOUT_WORDS.set("asking");
+const AFFIRMING = LAYOUT_WORDS.set("affirming");
+const OPENS_PROSE = LAYOUT_WORDS.set("opens prose");
+const LIST_LINKS = wordSet(", / and or");
+const SETS_OFF = wordSet(": - ;");
+const [COLONS, COMMAS] = [wordSet(":"), wordSet(",")];
+const NEGATIVES = hashOf("negatives");
+
+const LONGEST_LEAD_IN = 16;
+const LONGEST_ITEM = 12;
+const LONGEST_LIST = 60;
+
+/** The words that open a sentence and say what the list after them is. */
+function readLeadIn(tokens: Tokens, { firstToken, lastToken }: Sentence): Omit<List, keyof Run> | undefined {
+  const { hashes, flags } = tokens;
+  const first = Math.max(firstToken, listMarkerEnd(tokens, firstToken) + 1);
+  let end = first;
+  while (end <= lastToken && hashes[end] !== COLON && (end === first || !(flags[end] & LINE_START))) {
+    // "Pertinent negatives include gout".
+    if (hashes[end - 2] === NEGATIVES && INCLUDES.has(hashes[end - 1])) break;
+    if (++end > first + LONGEST_LEAD_IN) return undefined;
+  }
+  if (hashes[end - 1] === PERIOD) return undefined;
+  const hasColon = end <= lastToken && hashes[end] === COLON;
+  const last = hashes[end - 1] === QUESTION_MARK ? end - 2 : end - 1;
+  let isBare = true;
+  for (let at = first; at <= last; at++) {
+    const phrase = LEAD_INS.longestAt(tokens, at, last + 1);
+    let next = (phrase?.lastToken ?? last) + 1;
+    while (next <= last && FILLERS.has(hashes[next])) next++;
+    if (phrase && next > last && hashes[at - 1] !== SLASH) {
+      const says = phrase.values[0] as Effect;
+      const isLinked = findWord(tokens, LINKS, at, last) >= 0;
+      const isWord = phrase.lastToken === at;
+      // "Account no:" and "Seen with mother:" lead into nothing.
+      const standsAlone = isBare || (says === "negated" ? isLinked : says !== "family" || !isWord);
+      const opensBullets = listMarkerEnd(tokens, end) >= 0 && isBare && hashes[firstToken - 1] !== QUESTION_MARK;
+      if (standsAlone && (hasColon || isLinked || opensBullets || (!isWord && says !== "negated")))
+        return { says, cue: { firstToken: first, lastToken: hasColon ? end : end - 1 } };
+    }
+    isBare &&= OPENERS.has(hashes[at]);
+  }
+  return undefined;
+}
+
+/** The bullet that opens a line. All numbers are one kind, and so are all boxes. Zero is none. */
+function bulletOf(tokens: Tokens, first: number): number {
+  if (readBox(tokens, first)) return -1;
+  const marker = listMarkerEnd(tokens, first);
+  return marker < 0 ? 0 : tokens.hashes[marker];
+}
+
+/** Whether a line with no bullet reads as an item, and not as prose or as the label of something else. */
+function isBareItem(tokens: Tokens, { firstToken, lastToken }: Sentence): boolean {
+  const isShort = lastToken - firstToken < LONGEST_ITEM || findWord(tokens, COMMAS, firstToken, firstToken + 5) >= 0;
+  return (
+    isShort &&
+    findWord(tokens, COLONS, firstToken, lastToken) < 0 &&
+    findWord(tokens, OPENS_PROSE, firstToken, lastToken) < 0
+  );
+}
+
+/** The sentences after `lead` that are items of its list. */
+function findItems(tokens: Tokens, sentences: readonly Sentence[], lead: number, says: List["says"]): number[] {
+  const { flags, hashes } = tokens;
+  const items: number[] = [];
+  let bullet: number | undefined;
+  for (let index = lead + 1; index < sentences.length && items.length < LONGEST_LIST; index++) {
+    const sentence = sentences[index];
+    const { firstToken, lastToken, bodyToken, headingSentence } = sentence;
+    // The names of a table's columns may come first.
+    if (bodyToken > lastToken && items.length === 0 && headingSentence !== index) continue;
+    if (bodyToken > firstToken) break;
+    const kind = bulletOf(tokens, firstToken);
+    bullet ??= kind;
+    if (kind !== bullet || readLeadIn(tokens, sentence)) break;
+    if (bullet === 0) {
+      const isApart = items.length > 0 && (flags[firstToken] & PARAGRAPH_START || hashes[firstToken - 1] === PERIOD);
+      if (!(flags[firstToken] & LINE_START) && items.length > 0) break;
+      if (isApart || !isBareItem(tokens, sentence)) break;
+      if (says === "negated" && findWord(tokens, AFFIRMING, firstToken, lastToken) >= 0) break;
+    }
+    items.push(index);
+  }
+  return items;
+}
+
+/** The denial that ends a sentence, as "were all negative" or "Denies all of the above" does. */
+function readClosing(tokens: Tokens, { bodyToken, lastToken }: Sentence) {
+  const { hashes, flags } = tokens;
+  const last = hashes[lastToken] === PERIOD ? lastToken - 1 : lastToken;
+  let [first, denies, isOfAll, isLinked] = [last + 1, false, false, false];
+  for (; first > bodyToken; first--) {
+    const hash = hashes[first - 1];
+    if (DENIALS.has(hash)) denies = true;
+    else if (QUANTIFIERS.has(hash)) isOfAll = true;
+    else if (COPULAS.has(hash)) isLinked = true;
+    else if (!CLOSING_FILLERS.has(hash)) break;
+  }
+  if (!denies) return undefined;
+  const isSetOff = SETS_OFF.has(hashes[first - 1]) && first > bodyToken;
+  while (!(flags[first] & WORD)) first++;
+  return { firstToken: first, lastToken: last, isOfAll, isLinked, isSetOff };
+}
+
+/** The tokens up to `last` that list two things or more and affirm none. `isAsked` is whether they were asked about. */
+function findPlainList(tokens: Tokens, { bodyToken }: Sentence, last: number) {
+  const asking = findWord(tokens, ASKING, bodyToken, last);
+  let firstToken = Math.max(bodyToken, asking + 1);
+  for (let at = firstToken; at < last; at++) if (tokens.hashes[at] === COLON) firstToken = at + 1;
+  const isPlain =
+    findWord(tokens, AFFIRMING, firstToken, last) < 0 && findWord(tokens, LIST_LINKS, firstToken, last) >= 0;
+  return isPlain ? { firstToken, lastToken: last, isAsked: asking >= 0 } : undefined;
+}
+
+/** The lists that the end of a sentence denies, by sentence. */
+function findDenied(tokens: Tokens, sentences: readonly Sentence[], index: number): [number, List][] {
+  const sentence = sentences[index];
+  const cue = readClosing(tokens, sentence);
+  if (!cue) return [];
+  if (
+    findWord(tokens, { has: (hash) => hash !== COMMA && hash !== HYPHEN }, sentence.bodyToken, cue.firstToken - 1) >= 0
+  ) {
+    const list = findPlainList(tokens, sentence, cue.firstToken - (cue.isSetOff ? 2 : 1));
+    if (!list) return [];
+    const isAsked = list.isAsked || findWord(tokens, ASKING, cue.firstToken, cue.lastToken) >= 0;
+    const isSure = isAsked ? cue.isOfAll || cue.isLinked || cue.isSetOff : cue.isOfAll && sentence.section !== "labs";
+    // "Gout, asthma, smoking: none" may deny only the last.
+    const mayDeny = cue.isSetOff && list.firstToken === sentence.firstToken;
+    return isSure || mayDeny ? [[index, { ...list, says: isSure ? "negated" : "uncertain", cue }]] : [];
+  }
+  if (!cue.isOfAll || index === 0 || sentence.bodyToken > sentence.firstToken) return [];
+  const above = sentences[index - 1];
+  const list = findPlainList(tokens, above, above.lastToken);
+  if (list) return [[index - 1, { ...list, says: "negated", cue }]];
+  const denied: [number, List][] = [];
+  for (let item = index - 1; item >= 0 && item > index - LONGEST_LIST; item--) {
+    const { firstToken, lastToken, bodyToken } = sentences[item];
+    const isLike = bulletOf(tokens, firstToken) === bulletOf(tokens, above.firstToken);
+    if (!isLike || bodyToken > firstToken || !isBareItem(tokens, sentences[item])) break;
+    if (findWord(tokens, AFFIRMING, firstToken, lastToken) >= 0) break;
+    denied.push([item, { firstToken, lastToken, says: "negated", cue }]);
+    if (tokens.flags[firstToken] & PARAGRAPH_START || !(tokens.flags[firstToken] & LINE_START)) break;
+  }
+  return denied;
+}
+
+/** By sentence, the list that it is part of. */
+export function findLists(tokens: Tokens, sentences: readonly Sentence[]): Map<number, List> {
+  const lists = new Map<number, List>();
+  for (let index = 0; index < sentences.length; index++) {
+    const sentence = sentences[index];
+    for (const [item, list] of findDenied(tokens, sentences, index)) lists.set(item, list);
+    const columns = readYesNoColumns(tokens, sentence);
+    const lead = columns ? { says: columns, cue: sentence } : readLeadIn(tokens, sentence);
+    if (!lead) continue;
+    const firstToken = lead.cue.lastToken + 1;
+    const { lastToken } = sentence;
+    if (firstToken <= lastToken) {
+      // "Negative for: gout  Positive for: asthma" is two lists.
+      const turn = findWord(tokens, lead.says === "negated" ? AFFIRMING : COLONS, firstToken, lastToken);
+      lists.set(index, { ...lead, firstToken, lastToken: turn < 0 ? lastToken : turn });
+      // A list that starts on its lead-in's own line ends there.
+      const isWhole = tokens.hashes[lastToken] === PERIOD || findWord(tokens, COMMAS, firstToken, lastToken) >= 0;
+      if (isWhole || !(tokens.flags[firstToken] & (LINE_START | WIDE_GAP))) continue;
+    }
+    for (const item of findItems(tokens, sentences, index, lead.says)) lists.set(item, { ...sentences[item], ...lead });
+  }
+  return lists;
+}

@@ -1,0 +1,145 @@
+// The rows of tables and the entries of problem lists, each of which speaks for itself.
+
+import { isProblem } from "../../ontology/concept.js";
+import { endsInConnective } from "../../text/find-sentence-starts.js";
+import { COLON, COMMA, PIPE, QUESTION_MARK, SLASH } from "../../text/marks.js";
+import { wordSet } from "../../text/phrase-table.js";
+import type { SectionKind } from "../../text/sentence.js";
+import { LINE_START, NUMBER, SPACED, WORD } from "../../text/tokenize.js";
+import { type Effect, groupOf } from "../context/load-cue-rules.js";
+import type { Mention } from "../mention.js";
+import { LAYOUT_WORDS } from "./layout-words.js";
+import { cueOf, findWord, mark, type Place, type Run, startsCell, unmark } from "./place.js";
+import { readAnswer } from "./read-answer.js";
+
+const QUALIFIERS = LAYOUT_WORDS.set("qualifier");
+const ENVELOPES = LAYOUT_WORDS.set("envelope");
+const REMARKS = LAYOUT_WORDS.table("row remark");
+const AFFIRMING = LAYOUT_WORDS.set("affirming");
+const [COMMAS, COLONS, ALTERNATIVES, ENDS_LIST] = [",", ":", "or nor", "; ) ."].map(wordSet);
+const LISTS_PROBLEMS = new Set<SectionKind>(["past history", "diagnoses", "surgical history"]);
+const NAMES_ALLERGY = new RegExp(LAYOUT_WORDS.anyOf("allergy stem"), "i");
+const LONGEST_ROW = 4;
+
+/** "No fever | Asthma": a denial stays in its cell, unless it ends there and the row has named nothing before it. */
+function leavesCell({ tokens, sentence, terms }: Place, mention: Mention, cue: Run): boolean {
+  const opensRow = terms.length > 0 && terms[0].firstToken > cue.lastToken;
+  for (let at = cue.lastToken + 1; at <= mention.firstToken; at++) {
+    if (!startsCell(tokens, at) || (opensRow && at <= cue.lastToken + 2 && at <= terms[0].firstToken)) continue;
+    if (tokens.hashes[at - 1] !== COLON && !endsInConnective(tokens, sentence.firstToken, at)) return true;
+  }
+  return false;
+}
+
+/** In "migraine without aura, gout" the denial is part of the first entry. An "or" makes one list of what follows it. */
+function leavesEntry({ tokens, sentence, terms }: Place, mention: Mention, cue: Run): boolean {
+  if (!QUALIFIERS.has(tokens.hashes[cue.firstToken])) return false;
+  const entry = terms.findLast(({ lastToken }) => lastToken < cue.firstToken);
+  if (!entry || entry.negated || !(LISTS_PROBLEMS.has(sentence.section) || entry.historical)) return false;
+  const comma = findWord(tokens, COMMAS, cue.lastToken + 1, mention.firstToken);
+  if (comma < 0 || cue.firstToken - entry.lastToken > 3) return false;
+  const end = findWord(tokens, ENDS_LIST, mention.lastToken + 1, sentence.lastToken);
+  return findWord(tokens, ALTERNATIVES, comma, end < 0 ? sentence.lastToken : end) < 0;
+}
+
+/** Some exports write each bullet as a question mark. */
+function opensWithLostBullet({ tokens, sentences, index }: Place): boolean {
+  const opens = (at: number) => {
+    const first = sentences[at]?.firstToken;
+    return tokens.hashes[first] === QUESTION_MARK && (tokens.flags[first + 1] & SPACED) !== 0;
+  };
+  if (!opens(index)) return false;
+  const above = sentences[index - 1];
+  const isUnderColumns = above && above.bodyToken > above.lastToken && above.headingSentence !== index - 1;
+  return (
+    isUnderColumns ||
+    (opens(index - 1) && (opens(index + 1) || opens(index - 2))) ||
+    (opens(index + 1) && opens(index + 2))
+  );
+}
+
+/** Takes back the cues that belong to another cell or entry. */
+export function keepCuesInPlace(place: Place, mention: Mention): void {
+  const { tokens, sentence } = place;
+  if (
+    mention.uncertain &&
+    opensWithLostBullet(place) &&
+    cueOf(tokens, mention, "uncertain")?.lastToken === sentence.firstToken
+  )
+    unmark(mention, "uncertain");
+  const cue = mention.negated && cueOf(tokens, mention, "negated");
+  if (!cue || cue.firstToken < sentence.firstToken || cue.lastToken >= mention.firstToken) return;
+  if (leavesCell(place, mention, cue)) unmark(mention, "negated");
+  else if (leavesEntry(place, mention, cue)) {
+    unmark(mention, "negated");
+    // "Asthma, no diabetes, gout" may be read either way.
+    if (
+      tokens.hashes[cue.firstToken - 1] === COMMA &&
+      cue.lastToken + 1 === place.terms.find(({ firstToken }) => firstToken > cue.lastToken)?.firstToken
+    )
+      mark(tokens, mention, "uncertain", cue);
+  }
+}
+
+/** A cell that denies the rest of its row: "Eyes | Negative | Glaucoma, cataract". */
+function findDenyingCell({ tokens, sentence, terms }: Place, mention: Mention): Run | undefined {
+  const { hashes } = tokens;
+  const next = terms.find(({ concept }) => concept?.group !== "anatomy")?.firstToken ?? mention.firstToken;
+  if (next === sentence.firstToken || mention.firstToken < next || !startsCell(tokens, next)) return undefined;
+  const at = hashes[next - 1] === PIPE ? next - 2 : next - 1;
+  const isCell = at === sentence.firstToken || (at > sentence.firstToken && startsCell(tokens, at));
+  if (!isCell || hashes[at - 1] === COLON || hashes[at - 1] === QUESTION_MARK) return undefined;
+  const isList =
+    findWord(tokens, COLONS, next, sentence.lastToken) < 0 && findWord(tokens, AFFIRMING, next, mention.firstToken) < 0;
+  const answer = isList ? readAnswer(tokens, at) : undefined;
+  return answer?.value === "no" ? answer : undefined;
+}
+
+/** The remark under a listed drug, before the next row: "(Patient not taking: Reported on 6/2/23)". */
+function applyRemark({ tokens, sentences, index }: Place, mention: Mention): void {
+  for (let next = index; next < index + LONGEST_ROW && next < sentences.length; next++) {
+    const { firstToken, lastToken } = sentences[next];
+    for (let at = Math.max(firstToken, mention.lastToken + 1); at <= lastToken; at++) {
+      const remark = REMARKS.longestAt(tokens, at);
+      if (remark && !(tokens.flags[remark.lastToken + 1] & WORD)) {
+        mark(tokens, mention, remark.values[0] as Effect, { firstToken: at, lastToken: remark.lastToken });
+        return;
+      }
+      if (at === firstToken && tokens.flags[at] & LINE_START && !REMARKS.longestAt(tokens, at + 1)) return;
+    }
+  }
+}
+
+/** In a list of allergies, what follows a drug is the reaction that it once caused, and a dose is no order. */
+function applyAllergyRow({ tokens, sentences, sentence, terms }: Place, mention: Mention): void {
+  const heading = sentences[sentence.headingSentence];
+  const cue = { firstToken: heading.firstToken, lastToken: heading.bodyToken - 1 };
+  const isReaction = (term: Mention) =>
+    term.concept &&
+    isProblem(term.concept) &&
+    !term.negated &&
+    !term.hypothetical &&
+    !NAMES_ALLERGY.test(term.concept.name);
+  if (isReaction(mention)) {
+    if (terms[0].firstToken < mention.firstToken || terms[0].firstToken > sentence.bodyToken + 1)
+      mark(tokens, mention, "historical", cue);
+  } else if (groupOf(mention) === "drug" && !mention.status && !mention.negated && !mention.historical) {
+    const isDosed = tokens.flags[mention.lastToken + 1] & NUMBER;
+    const hasReaction = terms.some((term) => term.firstToken > mention.lastToken && isReaction(term));
+    const isDate = tokens.hashes[mention.lastToken + 2] === SLASH || startsCell(tokens, mention.lastToken + 1);
+    if (isDosed && (hasReaction || isDate)) mark(tokens, mention, "allergy", cue);
+  }
+}
+
+/** Gives a mention what the rest of its row says. */
+export function applyRow(place: Place, mention: Mention): void {
+  const { tokens, sentence } = place;
+  const { firstToken, section } = sentence;
+  const denial = !mention.negated && findDenyingCell(place, mention);
+  if (denial) mark(tokens, mention, "negated", denial);
+  if (section === "allergies" && mention.firstToken >= sentence.bodyToken) applyAllergyRow(place, mention);
+  else if (section === "medications" && mention.status === "active") applyRemark(place, mention);
+  const bar = tokens.flags[firstToken + 1] & NUMBER ? firstToken + 2 : firstToken + 1;
+  if (tokens.hashes[bar] === PIPE && !(tokens.flags[bar] & SPACED) && ENVELOPES.has(tokens.hashes[firstToken]))
+    mark(tokens, mention, "hypothetical", { firstToken, lastToken: bar });
+}
