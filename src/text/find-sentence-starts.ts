@@ -18,6 +18,7 @@ const EXCLAMATION_MARK = hashOf("!");
 /** These open an item even in the middle of a line. The last two are what Word's bullets become in plain text. */
 const SURE_BULLETS = "• ◦ ▪ ‣ ▸ ► ➢ ➤ \uf0b7 \uf0a7";
 const OPENS_ITEM = wordSet(SURE_BULLETS);
+const MAY_OPEN_ITEM = wordSet("* · #");
 const BULLETS = wordSet(`${SURE_BULLETS} - * # · ∙ ● ■ ¿ \ufffd`);
 export const SENTENCE_WORDS = loadWordLists("sentence-words.tsv");
 const TITLES = SENTENCE_WORDS.set("title");
@@ -42,6 +43,13 @@ export function listMarkerEnd({ hashes, flags, starts, ends }: Tokens, at: numbe
     return isMarker && !(flags[at + 2] & LINE_START) ? at + 1 : -1;
   }
   return !(flags[at] & WORD) && BULLETS.has(hashes[at]) ? at : -1;
+}
+
+function opensItemInLine({ hashes, flags }: Tokens, at: number): boolean {
+  if (OPENS_ITEM.has(hashes[at])) return true;
+  return (
+    MAY_OPEN_ITEM.has(hashes[at]) && (flags[at] & flags[at + 1] & SPACED) !== 0 && (flags[at + 1] & CAPITALISED) !== 0
+  );
 }
 
 function periodEndsSentence({ hashes, flags, starts, ends }: Tokens, period: number): boolean {
@@ -134,10 +142,11 @@ export function findSentenceStarts(tokens: Tokens, startsHeading: (token: number
       begins = stopped || closed || startsHeading(at) || !isWrapped(tokens, line, at, earlierWidth);
       earlierWidth = ends[at - 1] - starts[line];
       line = at;
-    } else if (!(flag & (WORD | NUMBER)) && OPENS_ITEM.has(hashes[at])) {
+    } else if (!(flag & (WORD | NUMBER)) && opensItemInLine(tokens, at)) {
       begins = true;
     } else if (before === PERIOD) {
-      const endsMarker = at - 2 === first && listMarkerEnd(tokens, first) >= 0;
+      const isNumeral = () => flags[first] & UPPER_CASE && ends[first] - starts[first] <= 4 && startsHeading(first);
+      const endsMarker = at - 2 === first && (listMarkerEnd(tokens, first) >= 0 || isNumeral());
       begins = hashes[at] !== COMMA && !endsMarker && periodEndsSentence(tokens, at - 1);
     } else if (before === COMMA) {
       begins =

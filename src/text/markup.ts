@@ -9,9 +9,10 @@ export interface Markup {
 }
 
 /** The characters that markup starts with. */
-export const OPENS_MARKUP = "<&\\*_\ufe0f";
+export const OPENS_MARKUP = "<&\\*_~\ufe0f";
 
 const tag = (names: string) => String.raw`<\/?(?:${names})(?:\s+[\w:-]+=[^<>]{0,300})?\s*\/?>`;
+const element = (name: string) => String.raw`<${name}(?:\s[^<>]{0,300})?>[^]{0,2000}?<\/${name}>`;
 const control = (names: string) => String.raw`\\(?:${names})(?![a-z]) ?`;
 
 const PATTERNS: [Markup["kind"], ...string[]][] = [
@@ -23,6 +24,12 @@ const PATTERNS: [Markup["kind"], ...string[]][] = [
   ["space", "&(?:nbsp|ensp|emsp|#160|#x[Aa]0);|_x000D_"],
   ["nothing", tag("[bBiIuU]|strong|STRONG|em|span|SPAN|font|FONT|a|content"), "\ufe0f"],
   ["nothing", control(String.raw`pard|plain|ulnone|ul|[bi]0|[bi](?= )|(?:f|fs|cf|sa|sb|sl|li|fi|lang)-?\d+`)],
+  // Comments, styles and what is struck out are no part of the record.
+  [
+    "space",
+    String.raw`<!--[^]{0,2000}?-->|(?<!~)~~(?=\w)[^~\n]{1,300}~~`,
+    ...["s", "del", "strike", "style", "script"].map(element),
+  ],
   // Markdown's bold, but not "10**9" or "***".
   ["nothing", String.raw`(?<!\*)\*\*(?=[A-Za-z])|(?<=[A-Za-z:?.)])\*\*(?![*\d])`],
 ];

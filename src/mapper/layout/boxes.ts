@@ -1,7 +1,7 @@
 // Boxes beside their items: "☒ Gout ☐ Asthma", "Gout [x]", "☐ Yes ☒ No Gout" and "(+) gout (-) asthma, stroke".
 
 import { listMarkerEnd } from "../../text/find-sentence-starts.js";
-import { COLON, OPEN_BRACKET, PERIOD, SEMICOLON } from "../../text/marks.js";
+import { COLON, COMMA, OPEN_BRACKET, PERIOD, SEMICOLON, UNDERSCORE } from "../../text/marks.js";
 import { wordSet } from "../../text/phrase-table.js";
 import { NUMBER, WIDE_GAP, WORD } from "../../text/tokenize.js";
 import type { Mention } from "../mention.js";
@@ -23,14 +23,13 @@ export interface Boxes {
 
 /** A sentence's boxes, if it has any. A choice of yes or no counts as one. */
 export function findBoxes({ tokens, sentence }: Place): Boxes | undefined {
-  const { hashes, flags, text, starts } = tokens;
+  const { hashes, flags } = tokens;
   let boxes: Answer[] | undefined;
   let hasChoice = false;
   for (let at = sentence.bodyToken; at <= sentence.lastToken; at++) {
     if (flags[at] & (WORD | NUMBER)) continue;
     const box = readBox(tokens, at);
-    // In a transcription, a blank is a word that the typist missed.
-    if (!box || (box.value === "open" && text[starts[at]] === "_" && at > sentence.bodyToken && !boxes)) continue;
+    if (!box) continue;
     const earlier = at > sentence.bodyToken && at - 1 > (boxes?.at(-1)?.lastToken ?? -1);
     const choice = (earlier && readChoice(tokens, at - 1)) || readChoice(tokens, at);
     hasChoice ||= choice !== undefined;
@@ -40,6 +39,9 @@ export function findBoxes({ tokens, sentence }: Place): Boxes | undefined {
   }
   if (!boxes) return undefined;
   const [first, next] = [boxes[0].firstToken, boxes[boxes.length - 1].lastToken + 1];
+  // In a transcription, a blank is a word that the typist missed.
+  const areBlanks = boxes.every(({ value, firstToken }) => value === "open" && hashes[firstToken] === UNDERSCORE);
+  if (areBlanks && (hashes[sentence.lastToken] === PERIOD || hashes[sentence.lastToken] === COMMA)) return undefined;
   const opens = first <= Math.max(sentence.bodyToken, listMarkerEnd(tokens, sentence.firstToken) + 1);
   if (opens || (PARTS_ITEMS.has(hashes[first - 1]) && !startsCell(tokens, first))) return { boxes, lead: true };
   // A choice after its label is that field's answer.

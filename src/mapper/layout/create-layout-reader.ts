@@ -1,15 +1,18 @@
 // What a note's layout says of its mentions, once the cues of their sentences have had their say.
 
+import { type Group, isProblem } from "../../ontology/concept.js";
 import type { Ontology } from "../../ontology/ontology.js";
+import { COMMA } from "../../text/marks.js";
 import { covers } from "../../text/tokenize.js";
 import { groupOf } from "../context/load-cue-rules.js";
 import type { Mention, TaggedNote } from "../mention.js";
+import { applyAllergy } from "./allergies.js";
 import { applyBox, findBoxes } from "./boxes.js";
 import { readRow } from "./columns.js";
 import { applyAnswer, applyField } from "./fields.js";
 import { createHabitReader } from "./habits.js";
 import { findLists, type List } from "./lists.js";
-import { mark, type Place } from "./place.js";
+import { isInTerm, mark, type Place } from "./place.js";
 import { applyRow, keepCuesInPlace } from "./rows.js";
 
 export interface Layout {
@@ -19,13 +22,36 @@ export interface Layout {
   findSmoking(sentence: number, terms: readonly Mention[]): Mention | undefined;
 }
 
-function applyList({ tokens }: Place, mention: Mention, { says, cue }: List, isAnswered: boolean): void {
+const FITS: Record<string, (group: Group) => boolean> = {
+  stopped: (group) => group === "drug",
+  resolved: (group) => isProblem({ group }),
+  planned: (group) => group === "procedure" || group === "drug",
+  named: (group) => isProblem({ group }) || group === "organism",
+};
+
+/** "Chest pain and dyspnea, troponins all negative" denies neither symptom. */
+function meaningOf(place: Place, list: List): List["says"] | undefined {
+  const { says, closing, lastToken } = list;
+  if (!closing) return says;
+  const hasTest = place.terms.some(
+    (term) => covers(list, term.firstToken) && ["lab", "procedure"].includes(groupOf(term)),
+  );
+  const last = place.tokens.hashes[lastToken] === COMMA ? lastToken - 1 : lastToken;
+  if (!hasTest && (closing.isSetOff || isInTerm(place, last))) return says;
+  return closing.isAsked ? "uncertain" : undefined;
+}
+
+/** `answer` is what the item has of its own. It counts for more than its list, but a box only picks from the list. */
+function applyList(place: Place, mention: Mention, list: List, answer?: "box" | "field"): void {
+  const { tokens } = place;
+  const { cue } = list;
+  const says = meaningOf(place, list);
   const group = groupOf(mention);
-  if (typeof says !== "string" || group === "lab") return;
-  if (says === "stopped" ? group !== "drug" : says === "resolved" && group === "drug") return;
-  // An item's own answer counts for more than an instruction or a doubt.
-  if ((says === "hypothetical" || says === "uncertain") && (isAnswered || mention.negated)) return;
-  if (says !== "family" || mention.subject === "patient") mark(tokens, mention, says, cue);
+  if (typeof says !== "string" || group === "lab" || FITS[says]?.(group) === false) return;
+  const effect = says === "named" ? "hypothetical" : says;
+  if ((effect === "hypothetical" || effect === "uncertain") && (answer || mention.negated)) return;
+  if (effect === "negated" && answer === "field") return;
+  if (effect !== "family" || mention.subject === "patient") mark(tokens, mention, effect, cue);
 }
 
 export function createLayoutReader(ontology: Ontology): (tagged: TaggedNote) => Layout {
@@ -47,9 +73,12 @@ export function createLayoutReader(ontology: Ontology): (tagged: TaggedNote) => 
           if (answer.value !== "open" || !applyField(place, mention)) applyAnswer(place, mention, list, answer);
           continue;
         }
-        const isAnswered = (boxes && applyBox(place, mention, boxes)) || applyField(place, mention);
-        if (list && covers(list, mention.firstToken)) applyList(place, mention, list, isAnswered);
+        const isTicked = boxes !== undefined && applyBox(place, mention, boxes);
+        const isAnswered = isTicked || applyField(place, mention);
+        if (list && covers(list, mention.firstToken))
+          applyList(place, mention, list, isTicked ? "box" : isAnswered ? "field" : undefined);
         if (!isAnswered) applyRow(place, mention);
+        applyAllergy(place, mention);
         habits.apply(tagged, place, mention);
       }
     }

@@ -13,14 +13,30 @@ import {
   SLASH,
 } from "../../text/marks.js";
 import { wordSet } from "../../text/phrase-table.js";
-import { hashOf, LINE_START, NUMBER, SPACED, type Tokens, WIDE_GAP, WORD } from "../../text/tokenize.js";
+import {
+  CAPITALISED,
+  covers,
+  hashOf,
+  LINE_START,
+  NUMBER,
+  SPACED,
+  type Tokens,
+  WIDE_GAP,
+  WORD,
+} from "../../text/tokenize.js";
 import { type Effect, groupOf } from "../context/load-cue-rules.js";
 import type { Mention } from "../mention.js";
+import { endsLine } from "./find-heading.js";
 import { LAYOUT_WORDS } from "./layout-words.js";
 import { cueOf, findWord, isInTerm, leaveOpen, mark, type Place, type Run, unmark } from "./place.js";
-import { type Answer, closesField, readAnswer, readBox } from "./read-answer.js";
+import { type Answer, closesField, readAnswer, readBox, readChoice, YES_OR_NO } from "./read-answer.js";
 
 const SEPARATORS = wordSet(": = | ? … →");
+const PROMPTS = LAYOUT_WORDS.table("prompt");
+const EXAMPLES = LAYOUT_WORDS.set("example");
+const INSTRUMENTS = LAYOUT_WORDS.set("instrument");
+const POINTS = LAYOUT_WORDS.set("points");
+const [QUOTE, PLUS] = ['"', "+"].map(hashOf);
 const ALTERNATIVES = wordSet("or /");
 const FILLERS = LAYOUT_WORDS.set("label filler");
 const ASPECTS = LAYOUT_WORDS.set("aspect");
@@ -41,8 +57,10 @@ const LONGEST_LEADER = 120;
 function isSeparator({ hashes, flags }: Tokens, at: number): boolean {
   const hash = hashes[at];
   if (hash === PERIOD) return hashes[at + 1] === PERIOD || hashes[at - 1] === PERIOD;
-  if (hash === HYPHEN) return ((flags[at] | flags[at + 1]) & SPACED) !== 0 || hashes[at + 1] === HYPHEN;
-  return SEPARATORS.has(hash) || (hash === GREATER && hashes[at - 1] === HYPHEN);
+  if (hash === HYPHEN)
+    return ((flags[at] | flags[at + 1]) & SPACED) !== 0 || hashes[at + 1] === HYPHEN || hashes[at - 1] === HYPHEN;
+  if (hash === QUOTE) return hashes[at + 1] === COLON || SEPARATORS.has(hashes[at - 1]);
+  return SEPARATORS.has(hash) || (hash === GREATER && (hashes[at - 1] === HYPHEN || hashes[at - 1] === EQUALS));
 }
 
 /** The first token of the value, where a label ends before token `end`. A dash that starts a line is a bullet. */
@@ -53,7 +71,13 @@ export function valueStart(tokens: Tokens, end: number): number {
     if (flags[at] & LINE_START && hashes[at - 1] !== QUESTION_MARK) break;
     at++;
   }
-  return ANSWER_LABELS.has(hashes[at]) && hashes[at + 1] === COLON ? at + 2 : at;
+  if (ANSWER_LABELS.has(hashes[at]) && hashes[at + 1] === COLON) return at + 2;
+  // "(Y/N)" only asks, where an answer follows it.
+  const prompt = at < count ? PROMPTS.longestAt(tokens, at) : undefined;
+  const next = prompt ? prompt.lastToken + 1 : count;
+  const isAnswered =
+    next < count && !(flags[next] & LINE_START) && (isSeparator(tokens, next) || readAnswer(tokens, next));
+  return isAnswered ? valueStart(tokens, next) : at;
 }
 
 const isQuestionMark = ({ hashes, flags }: Tokens, at: number) =>
@@ -66,11 +90,13 @@ function findLabelEnd({ tokens, sentence }: Place, mention: Mention): number {
   let isLong = false;
   for (let at = from; at < from + LONGEST_QUESTION; at++) {
     if (at > sentence.lastToken) return isLong ? -1 : at;
+    if (!isLong && PROMPTS.longestAt(tokens, at)) return at;
     if (flags[at] & WORD && !(flags[at] & WIDE_GAP)) {
       if (at - from > LONGEST_LABEL) isLong = true;
       else if (!isLong && (at === from || FILLERS.has(hashes[at - 1])) && readAnswer(tokens, at)) return at;
     } else if (isQuestionMark(tokens, at)) return at;
-    else if (isSeparator(tokens, at) || flags[at] & WIDE_GAP || readAnswer(tokens, at)) return isLong ? -1 : at;
+    else if (isSeparator(tokens, at) || flags[at] & WIDE_GAP || readAnswer(tokens, at))
+      return isLong && !readChoice(tokens, valueStart(tokens, at)) ? -1 : at;
     else if (hashes[at] === PERIOD || hashes[at] === SEMICOLON) return -1;
     else if (hashes[at] === COMMA) isLong = true;
   }
@@ -100,40 +126,54 @@ function isPlain(place: Place, mention: Mention, label: Run): boolean {
   return true;
 }
 
+/** Whether a label runs on from a mention in one phrase, as in "surgery in the past month". A capital starts another. */
+const isOnePhrase = ({ flags }: Tokens, mention: Mention, label: Run): boolean =>
+  mention.firstToken - label.firstToken < LONGEST_LABEL / 2 &&
+  groupOf(mention) !== "drug" &&
+  !flags.subarray(mention.lastToken + 1, label.lastToken + 1).some((flag) => flag & CAPITALISED);
+
 /** The answer at a token, which may follow its points: "0 - No". */
 function findAnswer(tokens: Tokens, end: number, at: number): Answer | undefined {
-  const { hashes, flags, count } = tokens;
-  if (at >= count) return undefined;
+  const { hashes, flags } = tokens;
   const isScored = at > end && flags[at] & NUMBER && (hashes[at + 1] === HYPHEN || hashes[at + 1] === EQUALS);
   const answer = readAnswer(tokens, isScored ? at + 2 : at);
-  if (answer?.value === "family" && (flags[at] & LINE_START || hashes[answer.lastToken + 1] === HYPHEN))
-    return undefined;
+  const isSetOff = at > end || flags[at] & (WIDE_GAP | LINE_START);
+  if (answer?.value === "family") {
+    // "Father - stroke" starts a row of its own.
+    const opensRow = flags[at] & LINE_START || hashes[answer.lastToken + 1] === HYPHEN;
+    return opensRow || !(isSetOff || flags[at] & CAPITALISED) ? undefined : answer;
+  }
+  // "No gallop present" is prose.
+  if (answer?.value === "yes" && !isSetOff && answer.lastToken === at && !YES_OR_NO.has(hashes[at])) return undefined;
   if (answer) return answer;
   const box = at > end && !(flags[at] & LINE_START) ? readBox(tokens, at) : undefined;
   if (box && closesField(tokens, box.lastToken + 1)) return box;
-  const isBlank = hashes[at - 1] === PERIOD && at - end > 3 && flags[at] & LINE_START;
-  return isBlank ? { value: "open", firstToken: end, lastToken: at - 1 } : undefined;
+  const isBlank = hashes[at - 1] === PERIOD && at - end > 3 && endsLine(tokens, at);
+  const endsItem = hashes[at - 2] === COLON ? closesField(tokens, at) : hashes[at] === COMMA && flags[at + 1] & SPACED;
+  const isDash = at > end && hashes[at - 1] === HYPHEN && endsItem;
+  return isBlank || isDash ? { value: "open", firstToken: end, lastToken: at - 1 } : undefined;
 }
 
 /** Takes back what the wording of a question, or the answer beside this one, seemed to say of a mention. */
-function clearFormCues({ tokens }: Place, mention: Mention, label: Run): void {
+function clearFormCues({ tokens }: Place, mention: Mention, label: Run, answer: Answer): void {
   const doubt = cueOf(tokens, mention, "uncertain");
   if (doubt && tokens.hashes[doubt.firstToken] === QUESTION_MARK) unmark(mention, "uncertain");
   const denial = cueOf(tokens, mention, "negated");
   if (!denial) return;
-  const before = denial.firstToken - 1;
-  const isAnswer =
-    isSeparator(tokens, before) || readBox(tokens, denial.firstToken) || tokens.flags[before + 1] & WIDE_GAP;
-  const isOutside =
-    denial.firstToken < label.firstToken ||
-    (denial.firstToken === label.firstToken && tokens.hashes[before] === QUESTION_MARK);
-  if (denial.firstToken > mention.lastToken || (isAnswer && isOutside)) unmark(mention, "negated");
+  const { firstToken } = denial;
+  const isOwn = firstToken > mention.lastToken || covers(answer, firstToken) || readBox(tokens, firstToken);
+  const isAnswer = isSeparator(tokens, firstToken - 1) || tokens.flags[firstToken] & WIDE_GAP;
+  // "Gout? No Asthma? Yes" is split before the "No".
+  const isOutside = firstToken < label.firstToken || tokens.hashes[firstToken - 1] === QUESTION_MARK;
+  if (isOwn || (isAnswer && isOutside)) unmark(mention, "negated");
 }
 
 /** "Stroke or TIA? Yes" does not say which. */
 function hasAlternative({ tokens, terms }: Place, mention: Mention, label: Run): boolean {
   const { hashes } = tokens;
-  if (hashes[mention.lastToken + 1] === SLASH || hashes[mention.firstToken - 1] === SLASH) return true;
+  const isJoined = (at: number) => hashes[at] === SLASH && !(tokens.flags[at] & SPACED);
+  if (isJoined(mention.lastToken + 1) || isJoined(mention.firstToken - 1)) return true;
+  if (findWord(tokens, EXAMPLES, label.firstToken, mention.firstToken - 1) >= 0) return true;
   const at = findWord(tokens, ALTERNATIVES, label.firstToken, label.lastToken);
   return (
     at >= 0 &&
@@ -145,28 +185,45 @@ function hasAlternative({ tokens, terms }: Place, mention: Mention, label: Run):
 /** Gives a mention what a form's answer says of it. */
 export function applyAnswer(place: Place, mention: Mention, label: Run, answer: Answer): void {
   const { tokens } = place;
-  clearFormCues(place, mention, label);
+  clearFormCues(place, mention, label, answer);
   if (answer.value === "open") leaveOpen(tokens, mention, answer);
   else if (answer.value === "family") mark(tokens, mention, "family", answer);
   // "Denies pain: no" may mean either.
   else if (answer.value === "no") mark(tokens, mention, mention.negated ? "uncertain" : "negated", answer);
+  else if (mention.negated) return;
   else if (hasAlternative(place, mention, label)) mark(tokens, mention, "uncertain", answer);
   else if (findWord(tokens, EVER, label.firstToken, mention.firstToken - 1) >= 0)
     mark(tokens, mention, "historical", label);
-  else if (groupOf(mention) === "drug" && !mention.status && !mention.negated) mark(tokens, mention, "active", answer);
+  else if (groupOf(mention) === "drug" && !mention.status) mark(tokens, mention, "active", answer);
+}
+
+/** The word that makes a mention the name of an instrument: "Insomnia Severity Index". */
+function findInstrument({ hashes, flags }: Tokens, { lastToken }: Mention): number {
+  const isNamed = flags[lastToken + 1] & CAPITALISED && INSTRUMENTS.has(hashes[lastToken + 2]);
+  const at = isNamed ? lastToken + 2 : lastToken + 1;
+  return INSTRUMENTS.has(hashes[at]) && !((flags[at] | flags[lastToken + 1]) & (LINE_START | WIDE_GAP)) ? at : -1;
 }
 
 /** A score of 0 asserts nothing, and nor does any score on a scale that all patients fill in. */
-function applyScore({ tokens, sentence }: Place, mention: Mention): boolean {
+function findScore({ tokens, sentence }: Place, mention: Mention): number {
   const { hashes, flags } = tokens;
   let at = mention.lastToken + 1;
   if (hashes[at] === OPEN_BRACKET || hashes[at] === OPEN_SQUARE || isSeparator(tokens, at)) at++;
-  if (at > sentence.lastToken || !(flags[at] & NUMBER) || groupOf(mention) === "lab") return false;
-  const isZero = hashes[at] === ZERO && closesField(tokens, at + 1) && hashes[at + 1] !== HYPHEN && !mention.negated;
-  const isScored =
-    groupOf(mention) === "disorder" && findWord(tokens, SCALES, sentence.firstToken, mention.firstToken - 1) >= 0;
-  if (isZero || isScored) mark(tokens, mention, "hypothetical", { firstToken: at, lastToken: at });
-  return isZero || isScored;
+  if (hashes[at] === PLUS) at++;
+  if (at > sentence.lastToken || !(flags[at] & NUMBER)) return -1;
+  if (hashes[at] === ZERO) {
+    // "0/10" is a score, and "0-2 a week" a count.
+    const isWhole = POINTS.has(hashes[at + 1]) || (closesField(tokens, at + 1) && hashes[at + 1] !== HYPHEN);
+    return isWhole && !mention.negated ? at : -1;
+  }
+  const isOfScale = findWord(tokens, SCALES, sentence.firstToken, mention.firstToken - 1) >= 0;
+  return isOfScale && groupOf(mention) === "disorder" ? at : -1;
+}
+
+function applyScore(place: Place, mention: Mention): boolean {
+  const at = Math.max(findInstrument(place.tokens, mention), findScore(place, mention));
+  if (at >= 0) mark(place.tokens, mention, "hypothetical", { firstToken: at, lastToken: at });
+  return at >= 0;
 }
 
 /** Applies the answer to the field or question that a mention is in, and says whether it has one. */
@@ -197,10 +254,12 @@ export function applyField(place: Place, mention: Mention): boolean {
   } else if (answer.value === "yes" ? start > end || isPlain(place, mention, label) : isPlain(place, mention, label)) {
     // "Penicillin: unknown" is of the reaction, and "Colonoscopy  N/A" of the side.
     const isOtherColumn = sentence.section === "allergies" || (group === "procedure" && !SEPARATORS.has(hashes[end]));
-    const isWord = (tokens.flags[answer.firstToken] & WORD) !== 0 && !isQuestion;
-    if (answer.value === "open" && isWord && (isOtherColumn || mention.status === "declined")) return false;
+    const isWord = (tokens.flags[start] & WORD) !== 0 && !isQuestion;
+    const isProse = start === end && !(tokens.flags[start] & (WIDE_GAP | LINE_START)) && mention.negated;
+    if (answer.value === "open" && isWord && (isOtherColumn || isProse || mention.status === "declined")) return false;
     applyAnswer(place, mention, label, answer);
-  } else if (isQuestion && !mention.negated) leaveOpen(tokens, mention, answer);
+  } else if (!mention.negated && (isQuestion || (start > end && isOnePhrase(tokens, mention, label))))
+    leaveOpen(tokens, mention, answer);
   else return false;
   return true;
 }

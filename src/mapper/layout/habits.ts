@@ -62,8 +62,10 @@ function isNotYet(tokens: Tokens, quit: number): boolean {
   return at >= 0 && !(SUCCEEDED.longestAt(tokens, at - 1) && findWord(tokens, NOT_YET, at - 3, at - 2) < 0);
 }
 
-const isDetail = (tokens: Tokens, first: number) =>
-  DETAILS.has(tokens.hashes[first]) && findWord(tokens, COLONS, first, first + LONGEST_LABEL) >= 0;
+function isDetail(tokens: Tokens, line: number): boolean {
+  const first = Math.max(line, listMarkerEnd(tokens, line) + 1);
+  return DETAILS.has(tokens.hashes[first]) && findWord(tokens, COLONS, first, first + LONGEST_LABEL) >= 0;
+}
 
 export function createHabitReader(ontology: Ontology) {
   const habits = new Map(
@@ -94,6 +96,7 @@ export function createHabitReader(ontology: Ontology) {
       return false;
     const next = at > sentence.lastToken ? sentences[index + 1] : sentence;
     if (!next) return false;
+    if (next !== sentence) at = Math.max(at, listMarkerEnd(tokens, at) + 1);
     const first = at;
     while (BEFORE_STATUS.has(hashes[at])) at++;
     const status = STATUSES.longestAt(tokens, at, next.lastToken + 1);
@@ -133,7 +136,11 @@ export function createHabitReader(ontology: Ontology) {
         const quit = QUITS.longestAt(tokens, at, lastToken + 1);
         if (!quit) continue;
         const after = quit.lastToken + 1;
-        const hasObject = after <= lastToken && flags[after] & WORD && !AFTER_QUIT.has(hashes[after]);
+        const hasObject =
+          after <= lastToken &&
+          flags[after] & WORD &&
+          !AFTER_QUIT.has(hashes[after]) &&
+          !AFTER_QUIT.has(hashes[quit.lastToken]);
         const isBlank =
           hashes[after] === DATE
             ? !(flags[valueStart(tokens, after + 1)] & NUMBER)

@@ -1,7 +1,7 @@
 // Lists that take their meaning from a line above them ("Denies:"), or from a phrase after them ("all negative").
 
 import { listMarkerEnd } from "../../text/find-sentence-starts.js";
-import { COLON, COMMA, HYPHEN, PERIOD, QUESTION_MARK, SLASH } from "../../text/marks.js";
+import { COLON, COMMA, HYPHEN, PERIOD, QUESTION_MARK, SEMICOLON, SLASH } from "../../text/marks.js";
 import { wordSet } from "../../text/phrase-table.js";
 import type { Sentence } from "../../text/sentence.js";
 import { hashOf, LINE_START, PARAGRAPH_START, type Tokens, WIDE_GAP, WORD } from "../../text/tokenize.js";
@@ -14,8 +14,11 @@ import { readBox } from "./read-answer.js";
 
 /** What governs the tokens of a list, in one of its sentences. */
 export interface List extends Run {
-  says: Effect | Columns;
+  /** `named` makes problems hypothetical, and leaves all else. */
+  says: Effect | "named" | Columns;
   cue: Run;
+  /** Of a list that is denied afterwards. One that was not asked about may be of tests, after the problem they are for. */
+  closing?: { isAsked: boolean; isSetOff: boolean };
 }
 
 const LEAD_INS = LAYOUT_WORDS.table("lead-in");
@@ -57,13 +60,16 @@ function readLeadIn(tokens: Tokens, { firstToken, lastToken }: Sentence): Omit<L
     let next = (phrase?.lastToken ?? last) + 1;
     while (next <= last && FILLERS.has(hashes[next])) next++;
     if (phrase && next > last && hashes[at - 1] !== SLASH) {
-      const says = phrase.values[0] as Effect;
+      const says = phrase.values[0] as Effect | "named";
       const isLinked = findWord(tokens, LINKS, at, last) >= 0;
       const isWord = phrase.lastToken === at;
       // "Account no:" and "Seen with mother:" lead into nothing.
       const standsAlone = isBare || (says === "negated" ? isLinked : says !== "family" || !isWord);
-      const opensBullets = listMarkerEnd(tokens, end) >= 0 && isBare && hashes[firstToken - 1] !== QUESTION_MARK;
-      if (standsAlone && (hasColon || isLinked || opensBullets || (!isWord && says !== "negated")))
+      // With no colon it may be the answer to the line above, or the name of one thing.
+      const isApart = firstToken === 0 || flags[firstToken] & PARAGRAPH_START || hashes[firstToken - 1] === PERIOD;
+      const isTitle =
+        isBare && hashes[firstToken - 1] !== QUESTION_MARK && (isApart || listMarkerEnd(tokens, end) >= 0);
+      if (standsAlone && (hasColon || isLinked || isTitle || (!isWord && says !== "negated")))
         return { says, cue: { firstToken: first, lastToken: hasColon ? end : end - 1 } };
     }
     isBare &&= OPENERS.has(hashes[at]);
@@ -99,6 +105,8 @@ function findItems(tokens: Tokens, sentences: readonly Sentence[], lead: number,
     // The names of a table's columns may come first.
     if (bodyToken > lastToken && items.length === 0 && headingSentence !== index) continue;
     if (bodyToken > firstToken) break;
+    // So may a rule of dashes.
+    if (items.length === 0 && !flags.subarray(firstToken, lastToken + 1).some((flag) => flag & WORD)) continue;
     const kind = bulletOf(tokens, firstToken);
     bullet ??= kind;
     if (kind !== bullet || readLeadIn(tokens, sentence)) break;
@@ -135,7 +143,8 @@ function readClosing(tokens: Tokens, { bodyToken, lastToken }: Sentence) {
 function findPlainList(tokens: Tokens, { bodyToken }: Sentence, last: number) {
   const asking = findWord(tokens, ASKING, bodyToken, last);
   let firstToken = Math.max(bodyToken, asking + 1);
-  for (let at = firstToken; at < last; at++) if (tokens.hashes[at] === COLON) firstToken = at + 1;
+  for (let at = firstToken; at < last; at++)
+    if (tokens.hashes[at] === COLON || (asking < 0 && tokens.hashes[at] === SEMICOLON)) firstToken = at + 1;
   const isPlain =
     findWord(tokens, AFFIRMING, firstToken, last) < 0 && findWord(tokens, LIST_LINKS, firstToken, last) >= 0;
   return isPlain ? { firstToken, lastToken: last, isAsked: asking >= 0 } : undefined;
@@ -155,12 +164,19 @@ function findDenied(tokens: Tokens, sentences: readonly Sentence[], index: numbe
     const isSure = isAsked ? cue.isOfAll || cue.isLinked || cue.isSetOff : cue.isOfAll && sentence.section !== "labs";
     // "Gout, asthma, smoking: none" may deny only the last.
     const mayDeny = cue.isSetOff && list.firstToken === sentence.firstToken;
-    return isSure || mayDeny ? [[index, { ...list, says: isSure ? "negated" : "uncertain", cue }]] : [];
+    return isSure || mayDeny
+      ? [
+          [
+            index,
+            { ...list, says: isSure ? "negated" : "uncertain", cue, closing: { isAsked, isSetOff: cue.isSetOff } },
+          ],
+        ]
+      : [];
   }
   if (!cue.isOfAll || index === 0 || sentence.bodyToken > sentence.firstToken) return [];
   const above = sentences[index - 1];
   const list = findPlainList(tokens, above, above.lastToken);
-  if (list) return [[index - 1, { ...list, says: "negated", cue }]];
+  if (list) return [[index - 1, { ...list, says: "negated", cue, closing: { isAsked: list.isAsked, isSetOff: true } }]];
   const denied: [number, List][] = [];
   for (let item = index - 1; item >= 0 && item > index - LONGEST_LIST; item--) {
     const { firstToken, lastToken, bodyToken } = sentences[item];

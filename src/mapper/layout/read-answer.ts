@@ -58,7 +58,10 @@ export function readChoice(tokens: Tokens, firstToken: number): Answer | undefin
   let [at, boxes] = [firstToken, 0];
   while (at === firstToken || !(flags[at] & LINE_START)) {
     const start = hashes[at] === SLASH && at > firstToken ? at + 1 : at;
-    const isRinged = CLOSERS.get(hashes[start]) === hashes[start + 2] && YES_OR_NO.has(hashes[start + 1]);
+    const isRinged =
+      CLOSERS.has(hashes[start]) &&
+      CLOSERS.get(hashes[start]) === hashes[start + 2] &&
+      YES_OR_NO.has(hashes[start + 1]);
     const before = isRinged ? undefined : readBox(tokens, start);
     const word = isRinged ? start + 1 : (before?.lastToken ?? start - 1) + 1;
     const value = choiceAt(tokens, word);

@@ -62,7 +62,7 @@ function wasLineBreak(tokens: Tokens, line: number, at: number): boolean {
   if (!(flags[at] & WORD) || readAnswer(tokens, at)) return false;
   if (before === COLON) return isSure && (isTitle || gapBefore(tokens, at) === SURE_GAP);
   if (isSure || isTitle) return true;
-  if (before === PERIOD || !(flags[at] & CAPITALISED)) return false;
+  if (before === PERIOD || before === COMMA || !(flags[at] & CAPITALISED)) return false;
   return !(flags[at] & flags[at - 1] & UPPER_CASE) && !endsInConnective(tokens, line, at);
 }
 

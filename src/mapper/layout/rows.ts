@@ -1,24 +1,25 @@
 // The rows of tables and the entries of problem lists, each of which speaks for itself.
 
-import { isProblem } from "../../ontology/concept.js";
 import { endsInConnective } from "../../text/find-sentence-starts.js";
-import { COLON, COMMA, PIPE, QUESTION_MARK, SLASH } from "../../text/marks.js";
+import { COLON, COMMA, HYPHEN, PIPE, QUESTION_MARK, SLASH } from "../../text/marks.js";
 import { wordSet } from "../../text/phrase-table.js";
 import type { SectionKind } from "../../text/sentence.js";
-import { LINE_START, NUMBER, SPACED, WORD } from "../../text/tokenize.js";
+import { hashOf, LINE_START, NUMBER, SPACED, type Tokens, WORD } from "../../text/tokenize.js";
 import { type Effect, groupOf } from "../context/load-cue-rules.js";
 import type { Mention } from "../mention.js";
 import { LAYOUT_WORDS } from "./layout-words.js";
-import { cueOf, findWord, mark, type Place, type Run, startsCell, unmark } from "./place.js";
+import { cueOf, findWord, isInTerm, mark, type Place, type Run, startsCell, unmark } from "./place.js";
 import { readAnswer } from "./read-answer.js";
 
 const QUALIFIERS = LAYOUT_WORDS.set("qualifier");
 const ENVELOPES = LAYOUT_WORDS.set("envelope");
 const REMARKS = LAYOUT_WORDS.table("row remark");
 const AFFIRMING = LAYOUT_WORDS.set("affirming");
-const [COMMAS, COLONS, ALTERNATIVES, ENDS_LIST] = [",", ":", "or nor", "; ) ."].map(wordSet);
+const [COLONS, ALTERNATIVES, ENDS_LIST] = [":", "or nor", "; ) ."].map(wordSet);
 const LISTS_PROBLEMS = new Set<SectionKind>(["past history", "diagnoses", "surgical history"]);
-const NAMES_ALLERGY = new RegExp(LAYOUT_WORDS.anyOf("allergy stem"), "i");
+const OWN_ENTRY = LAYOUT_WORDS.set("own entry");
+const NO = hashOf("no");
+const FURTHEST_QUALIFIER = 3;
 const LONGEST_ROW = 4;
 
 /** "No fever | Asthma": a denial stays in its cell, unless it ends there and the row has named nothing before it. */
@@ -31,15 +32,43 @@ function leavesCell({ tokens, sentence, terms }: Place, mention: Mention, cue: R
   return false;
 }
 
-/** In "migraine without aura, gout" the denial is part of the first entry. An "or" makes one list of what follows it. */
-function leavesEntry({ tokens, sentence, terms }: Place, mention: Mention, cue: Run): boolean {
-  if (!QUALIFIERS.has(tokens.hashes[cue.firstToken])) return false;
+/** The comma, or the slash or dash between spaces, that parts two entries. */
+function findEntryBreak({ hashes, flags }: Tokens, first: number, last: number): number {
+  for (let at = first; at < last; at++) {
+    if (hashes[at] === COMMA || ((hashes[at] === SLASH || hashes[at] === HYPHEN) && flags[at] & SPACED)) return at;
+  }
+  return -1;
+}
+
+/**
+ * Whether a denial belongs to an earlier entry of a list of problems, as in "migraine without aura, gout". An "or" makes
+ * one list of what follows it.
+ */
+function leavesEntry(place: Place, mention: Mention, cue: Run): "surely" | "perhaps" | undefined {
+  const { tokens, sentence, terms } = place;
+  const { hashes } = tokens;
+  if (!QUALIFIERS.has(hashes[cue.firstToken])) return undefined;
   const entry = terms.findLast(({ lastToken }) => lastToken < cue.firstToken);
-  if (!entry || entry.negated || !(LISTS_PROBLEMS.has(sentence.section) || entry.historical)) return false;
-  const comma = findWord(tokens, COMMAS, cue.lastToken + 1, mention.firstToken);
-  if (comma < 0 || cue.firstToken - entry.lastToken > 3) return false;
+  const border = findEntryBreak(tokens, cue.lastToken + 1, mention.firstToken);
   const end = findWord(tokens, ENDS_LIST, mention.lastToken + 1, sentence.lastToken);
-  return findWord(tokens, ALTERNATIVES, comma, end < 0 ? sentence.lastToken : end) < 0;
+  if (findWord(tokens, ALTERNATIVES, cue.lastToken, end < 0 ? sentence.lastToken : end) >= 0) return undefined;
+  if (border >= 0 && OWN_ENTRY.has(hashes[mention.firstToken - 1])) return "surely";
+  if (!entry || entry.negated || cue.firstToken - entry.lastToken > FURTHEST_QUALIFIER) return undefined;
+  const denied = terms.find(({ firstToken }) => firstToken > cue.lastToken);
+  if (border < 0) {
+    // Entries that have lost their commas: "varices without bleeding cirrhosis ascites".
+    const isRun =
+      denied &&
+      groupOf(denied) !== "anatomy" &&
+      denied.lastToken < mention.firstToken &&
+      groupOf(mention) === "disorder";
+    let at = cue.lastToken + 1;
+    while (isRun && at < mention.firstToken && isInTerm(place, at)) at++;
+    return isRun && at === mention.firstToken ? "perhaps" : undefined;
+  }
+  if (!LISTS_PROBLEMS.has(sentence.section) && !entry.historical) return undefined;
+  // "Asthma, no diabetes, gout" may be read either way.
+  return hashes[cue.firstToken - 1] === COMMA && hashes[cue.firstToken] === NO ? "perhaps" : "surely";
 }
 
 /** Some exports write each bullet as a question mark. */
@@ -69,16 +98,9 @@ export function keepCuesInPlace(place: Place, mention: Mention): void {
     unmark(mention, "uncertain");
   const cue = mention.negated && cueOf(tokens, mention, "negated");
   if (!cue || cue.firstToken < sentence.firstToken || cue.lastToken >= mention.firstToken) return;
-  if (leavesCell(place, mention, cue)) unmark(mention, "negated");
-  else if (leavesEntry(place, mention, cue)) {
-    unmark(mention, "negated");
-    // "Asthma, no diabetes, gout" may be read either way.
-    if (
-      tokens.hashes[cue.firstToken - 1] === COMMA &&
-      cue.lastToken + 1 === place.terms.find(({ firstToken }) => firstToken > cue.lastToken)?.firstToken
-    )
-      mark(tokens, mention, "uncertain", cue);
-  }
+  const leaves = leavesCell(place, mention, cue) ? "surely" : leavesEntry(place, mention, cue);
+  if (leaves) unmark(mention, "negated");
+  if (leaves === "perhaps") mark(tokens, mention, "uncertain", cue);
 }
 
 /** A cell that denies the rest of its row: "Eyes | Negative | Glaucoma, cataract". */
@@ -110,35 +132,13 @@ function applyRemark({ tokens, sentences, index }: Place, mention: Mention): voi
   }
 }
 
-/** In a list of allergies, what follows a drug is the reaction that it once caused, and a dose is no order. */
-function applyAllergyRow({ tokens, sentences, sentence, terms }: Place, mention: Mention): void {
-  const heading = sentences[sentence.headingSentence];
-  const cue = { firstToken: heading.firstToken, lastToken: heading.bodyToken - 1 };
-  const isReaction = (term: Mention) =>
-    term.concept &&
-    isProblem(term.concept) &&
-    !term.negated &&
-    !term.hypothetical &&
-    !NAMES_ALLERGY.test(term.concept.name);
-  if (isReaction(mention)) {
-    if (terms[0].firstToken < mention.firstToken || terms[0].firstToken > sentence.bodyToken + 1)
-      mark(tokens, mention, "historical", cue);
-  } else if (groupOf(mention) === "drug" && !mention.status && !mention.negated && !mention.historical) {
-    const isDosed = tokens.flags[mention.lastToken + 1] & NUMBER;
-    const hasReaction = terms.some((term) => term.firstToken > mention.lastToken && isReaction(term));
-    const isDate = tokens.hashes[mention.lastToken + 2] === SLASH || startsCell(tokens, mention.lastToken + 1);
-    if (isDosed && (hasReaction || isDate)) mark(tokens, mention, "allergy", cue);
-  }
-}
-
 /** Gives a mention what the rest of its row says. */
 export function applyRow(place: Place, mention: Mention): void {
   const { tokens, sentence } = place;
   const { firstToken, section } = sentence;
   const denial = !mention.negated && findDenyingCell(place, mention);
   if (denial) mark(tokens, mention, "negated", denial);
-  if (section === "allergies" && mention.firstToken >= sentence.bodyToken) applyAllergyRow(place, mention);
-  else if (section === "medications" && mention.status === "active") applyRemark(place, mention);
+  if (section === "medications" && mention.status === "active") applyRemark(place, mention);
   const bar = tokens.flags[firstToken + 1] & NUMBER ? firstToken + 2 : firstToken + 1;
   if (tokens.hashes[bar] === PIPE && !(tokens.flags[bar] & SPACED) && ENVELOPES.has(tokens.hashes[firstToken]))
     mark(tokens, mention, "hypothetical", { firstToken, lastToken: bar });

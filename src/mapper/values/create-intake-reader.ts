@@ -1,7 +1,7 @@
 import { starterId } from "../../ontology/concept.js";
 import type { Ontology } from "../../ontology/ontology.js";
 import { loadPhraseTable } from "../../text/load-phrase-table.js";
-import { SLASH } from "../../text/marks.js";
+import { COLON, SLASH } from "../../text/marks.js";
 import { wordSet } from "../../text/phrase-table.js";
 import { readNumber } from "../../text/read-number.js";
 import { readQuantity, readRange } from "../../text/read-quantity.js";
@@ -30,6 +30,7 @@ interface FoundWord extends Word {
 
 const AND = valueWords("drink sum");
 const DAILY = 7;
+const OUNCES_IN_DRINK = 0.6;
 const FURTHEST_FREQUENCY = 8;
 const LONGEST_BOUND = 7;
 const SINGLE = valueWords("one drink");
@@ -101,7 +102,12 @@ const isFrequency = ({ role }: Word) => role === "times a week" || role === "occ
 /** Sums the amounts that "and" joins, each at the frequency that follows it: "2 beers on weeknights and 6 on Saturdays". */
 function addUp(tokens: Tokens, sentence: Sentence, found: readonly FoundWord[]): Drinking | undefined {
   const { hashes } = tokens;
-  const namesAlcohol = found.some(({ role }) => role === "drink" || role === "topic");
+  const isNamed = found.some(({ role }) => role === "drink" || role === "topic");
+  const hasOtherDrink = hashes
+    .subarray(sentence.firstToken, sentence.lastToken + 1)
+    .some((hash) => OTHER_DRINKS.has(hash));
+  // "Her water intake is good, and she drinks 48 ounces a day" is of the water.
+  const namesAlcohol = isNamed || (!hasOtherDrink && found.some(({ role }) => role === "verb"));
   let total: Drinking | undefined;
   let pending: Drinking | undefined;
   let size = 0;
@@ -143,7 +149,12 @@ function addUp(tokens: Tokens, sentence: Sentence, found: readonly FoundWord[]):
       const count =
         countBefore(tokens, word.firstToken, sentence.firstToken) ??
         (isSingle ? { low: 1, high: 1, firstToken: word.firstToken } : undefined);
-      const nearby = hashes.subarray(Math.max(word.firstToken - 2, 0), word.lastToken + 6);
+      const from =
+        Math.min(word.firstToken, (count?.firstToken ?? word.firstToken) - (word.role === "drink" ? 0 : 2)) - 2;
+      const nearby = hashes.subarray(
+        Math.max(from, sentence.firstToken),
+        Math.min(word.lastToken + 6, sentence.lastToken + 1),
+      );
       if (!count || nearby.some((hash) => OTHER_DRINKS.has(hash))) continue;
       const isAdded = AND.has(hashes[count.firstToken - 1]) || AND.has(hashes[count.firstToken - 2]);
       if (total && !isAdded) break;
@@ -160,6 +171,26 @@ function addUp(tokens: Tokens, sentence: Sentence, found: readonly FoundWord[]):
   return total;
 }
 
+/** A field that names the rate before the count: "Drinks per week: 14", "Alcohol/week: 1.2 oz". */
+function readField(tokens: Tokens, sentence: Sentence, [name, rate, unit]: readonly FoundWord[]): Drinking | undefined {
+  const isLabel = name.role !== "container" && rate?.role === "times a week" && rate.firstToken === name.lastToken + 1;
+  if (!isLabel || tokens.hashes[rate.lastToken + 1] !== COLON || OTHER_DRINKS.has(tokens.hashes[name.firstToken - 1]))
+    return undefined;
+  if (countBefore(tokens, name.firstToken, sentence.firstToken)) return undefined;
+  const count = readRange(tokens, rate.lastToken + 2, sentence.lastToken + 1);
+  if (!count) return undefined;
+  const hasUnit = unit?.firstToken === count.lastToken + 1;
+  // A record system's ounces are of pure alcohol.
+  const size =
+    hasUnit && unit.role === "container" && unit.value < 1
+      ? 1 / OUNCES_IN_DRINK
+      : hasUnit
+        ? unit.value
+        : name.value || 1;
+  const [low, high] = [count.low, count.high].map((drinks) => Number((drinks * size * rate.value).toFixed(1)));
+  return { low, high, firstToken: name.firstToken, lastToken: (hasUnit ? unit : count).lastToken };
+}
+
 /** How much alcohol a sentence says is drunk: "a six pack every night", "2-3 beers on weekends", "sober since May". */
 function readDrinking(tokens: Tokens, sentence: Sentence): Drinking | undefined {
   let found: FoundWord[] | undefined;
@@ -171,6 +202,8 @@ function readDrinking(tokens: Tokens, sentence: Sentence): Drinking | undefined 
     firstToken = match.lastToken;
   }
   if (!found) return undefined;
+  const field = readField(tokens, sentence, found);
+  if (field) return field;
   const abstinence = found.find(({ role }) => role === "none");
   if (abstinence) return { low: 0, high: 0, firstToken: abstinence.firstToken, lastToken: abstinence.lastToken };
   return addUp(tokens, sentence, found);
