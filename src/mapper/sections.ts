@@ -1,8 +1,17 @@
-import { findSentenceStarts, SENTENCE_WORDS } from "../text/find-sentence-starts.js";
-import { COMMA } from "../text/marks.js";
+import { findSentenceStarts, listMarkerEnd, SENTENCE_WORDS } from "../text/find-sentence-starts.js";
+import { COLON, COMMA } from "../text/marks.js";
 import { wordSet } from "../text/phrase-table.js";
 import type { SectionKind, Sentence } from "../text/sentence.js";
-import { CAPITALISED, LINE_START, PARAGRAPH_START, SPACED, type Tokens, UPPER_CASE } from "../text/tokenize.js";
+import {
+  CAPITALISED,
+  hashOf,
+  LINE_START,
+  NUMBER,
+  PARAGRAPH_START,
+  SPACED,
+  type Tokens,
+  UPPER_CASE,
+} from "../text/tokenize.js";
 import { endsLine, findHeading, type Heading } from "./layout/find-heading.js";
 import { LAYOUT_WORDS } from "./layout/layout-words.js";
 import type { Mention, TaggedNote } from "./mention.js";
@@ -37,6 +46,7 @@ const SHORT_SECTIONS = new Set<SectionKind>([
 const RELATIVE_LABELS = wordSet([...wordsForPeople("family"), ...SENTENCE_WORDS.phrases("relatives")].join(" "));
 const OPENS_NARRATIVE = SENTENCE_WORDS.set("narrative");
 const HEADING_NOUNS = LAYOUT_WORDS.set("heading noun");
+const BULLET = hashOf("•");
 const LONGEST_ALLERGY_ENTRY = 16;
 const LONGEST_UNKNOWN_HEADING = 5;
 /** These list problems, and "2. Allergies" in one of them is an entry. */
@@ -51,21 +61,38 @@ function forcesSentence(tokens: Tokens, first: number): boolean {
   return (flag & CAPITALISED) !== 0 && ((flag & LINE_START) !== 0 || !(flag & SPACED));
 }
 
-function endsShortSection(tokens: Tokens, opener: Sentence, first: number, last: number, label?: Heading): boolean {
+function endsShortSection(
+  tokens: Tokens,
+  opener: Sentence,
+  above: Sentence,
+  first: number,
+  last: number,
+  label?: Heading,
+): boolean {
   const flag = tokens.flags[first];
   if (RELATIVE_LABELS.has(tokens.hashes[first])) return false;
   // "DIABETES: mother" is an entry, and so is "### Mother".
   const namesRelative = () => tokens.hashes.subarray(first, last + 1).some((hash) => RELATIVE_LABELS.has(hash));
   if (label && opener.section === "family history" && namesRelative()) return false;
   if (label?.form === "decorated") return true;
+  // A numbered list after a bulleted one is about something else.
+  if (flag & NUMBER && listMarkerEnd(tokens, first) >= 0 && tokens.hashes[above.firstToken] === BULLET) return true;
   const isTitle = flag & PARAGRAPH_START && flag & CAPITALISED && last - first < LONGEST_UNKNOWN_HEADING;
   if (isTitle && HEADING_NOUNS.has(tokens.hashes[last]) && endsLine(tokens, last + 1)) return true;
   const labelLength = label ? tokens.starts[label.lastToken] - tokens.starts[first] : 0;
   if (flag & UPPER_CASE && labelLength > 4) return true;
   const hasInlineEntries = opener.bodyToken <= opener.lastToken;
   if (flag & PARAGRAPH_START && (hasInlineEntries || label || OPENS_NARRATIVE.has(tokens.hashes[first]))) return true;
+  if (opener.section === "stopped medications" && hasInlineEntries && label && flag & LINE_START) return true;
   if (opener.section !== "allergies" || !hasInlineEntries) return false;
   return last - first > LONGEST_ALLERGY_ENTRY || (label !== undefined && (flag & LINE_START) !== 0);
+}
+
+/** Whether a sentence is a comment on a table's row, with another row close below: "Other reaction(s): rash". */
+function isBetweenRows(tokens: Tokens, firsts: readonly number[], index: number): boolean {
+  const isRow = (offset: number) => tokens.hashes[firsts[index + offset]] === BULLET;
+  const isLabel = tokens.hashes[firsts[index + 1] - 1] === COLON;
+  return !isLabel && (isRow(-1) || isRow(-2)) && (isRow(1) || isRow(2)) && (tokens.flags[firsts[index]] & WORD) !== 0;
 }
 
 /** Whether a heading opens a section, where `opener` opened the one before. */
@@ -102,7 +129,8 @@ export function splitSentences(tokens: Tokens, known?: SectionKind): Sentence[] 
     } else if (
       !known &&
       SHORT_SECTIONS.has(section) &&
-      endsShortSection(tokens, sentences[headingSentence], firstToken, lastToken, heading)
+      !isBetweenRows(tokens, firsts, index) &&
+      endsShortSection(tokens, sentences[headingSentence], sentences[index - 1], firstToken, lastToken, heading)
     ) {
       section = "other";
       headingSentence = index;

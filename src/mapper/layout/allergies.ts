@@ -31,10 +31,10 @@ function headingOf({ sentence, sentences }: Place, mention: Mention): Run | unde
 function findReactionCue(place: Place, mention: Mention): Run | undefined {
   const { tokens, sentence, terms } = place;
   const heading = headingOf(place, mention);
-  // The first entry of a row is the allergy itself: "hay fever".
+
   const isRow =
     sentence.lastToken - sentence.firstToken <= LONGEST_ROW || terms.some(({ status }) => status === "allergy");
-  if (heading) return isRow && mention.firstToken > sentence.bodyToken + 1 ? heading : undefined;
+  if (heading) return isRow ? heading : undefined;
   const allergen = terms.findLast(({ status, lastToken }) => status === "allergy" && lastToken < mention.firstToken);
   let isLinked = false;
   for (let at = (allergen ?? mention).lastToken + 1; at < mention.firstToken; at++) {

@@ -45,6 +45,9 @@ const ASKS_ABOUT = LAYOUT_WORDS.map("asks about", (subject) => subject as Effect
 const EVER = LAYOUT_WORDS.set("ever");
 const SCALES = LAYOUT_WORDS.set("scale");
 const ANSWER_LABELS = LAYOUT_WORDS.set("answer label");
+const DENIALS = LAYOUT_WORDS.set("opens denial");
+const AFTER_DENIAL = LAYOUT_WORDS.map("after denial", (value) => value);
+const [OPEN_BRACE, STAR] = ["{", "*"].map(hashOf);
 const ZERO = hashOf("0");
 const EQUALS = hashOf("=");
 const OPEN_SQUARE = hashOf("[");
@@ -58,7 +61,12 @@ function isSeparator({ hashes, flags }: Tokens, at: number): boolean {
   const hash = hashes[at];
   if (hash === PERIOD) return hashes[at + 1] === PERIOD || hashes[at - 1] === PERIOD;
   if (hash === HYPHEN)
-    return ((flags[at] | flags[at + 1]) & SPACED) !== 0 || hashes[at + 1] === HYPHEN || hashes[at - 1] === HYPHEN;
+    return (
+      ((flags[at] | flags[at + 1]) & SPACED) !== 0 ||
+      hashes[at + 1] === HYPHEN ||
+      hashes[at + 1] === GREATER ||
+      hashes[at - 1] === HYPHEN
+    );
   if (hash === QUOTE) return hashes[at + 1] === COLON || SEPARATORS.has(hashes[at - 1]);
   return SEPARATORS.has(hash) || (hash === GREATER && (hashes[at - 1] === HYPHEN || hashes[at - 1] === EQUALS));
 }
@@ -132,9 +140,39 @@ const isOnePhrase = ({ flags }: Tokens, mention: Mention, label: Run): boolean =
   groupOf(mention) !== "drug" &&
   !flags.subarray(mention.lastToken + 1, label.lastToken + 1).some((flag) => flag & CAPITALISED);
 
+/** "No known history", or "no history of gout" after "Gout:". "No complications" denies something else. */
+function readWordyDenial(tokens: Tokens, mention: Mention, firstToken: number): Answer | undefined {
+  const { hashes } = tokens;
+  if (!DENIALS.has(hashes[firstToken])) return undefined;
+  const name = hashes.subarray(mention.firstToken, mention.lastToken + 1);
+  let value: Answer["value"] = "no";
+  for (let at = firstToken + 1; at < firstToken + LONGEST_LABEL; at++) {
+    const word = AFTER_DENIAL.get(hashes[at]);
+    if (!word && !name.includes(hashes[at])) break;
+    if (word === "open") value = "open";
+    if (closesField(tokens, at + 1)) return { value, firstToken, lastToken: at };
+  }
+  return undefined;
+}
+
+/** Whether a label has nothing after its colon, in a form whose line above or below is answered yes or no. */
+function isLeftEmpty(tokens: Tokens, mention: Mention, next: number): boolean {
+  const { hashes } = tokens;
+  if (!endsLine(tokens, next)) return false;
+  const isAnswer = (at: number) => hashes[at - 1] === COLON && YES_OR_NO.has(hashes[at]) && endsLine(tokens, at + 1);
+  let last = next;
+  while (last < next + LONGEST_LABEL && !endsLine(tokens, last + 1)) last++;
+  if (isAnswer(last)) return findWord(tokens, ASPECTS, next, last) < 0;
+  return isAnswer(mention.firstToken - 1) && (next >= tokens.count || hashes[last] === COLON);
+}
+
 /** The answer at a token, which may follow its points: "0 - No". */
-function findAnswer(tokens: Tokens, end: number, at: number): Answer | undefined {
+function findAnswer({ tokens, sentence }: Place, mention: Mention, end: number, at: number): Answer | undefined {
   const { hashes, flags } = tokens;
+  // Where each row opens with its answer, the next row's is not this one's.
+  const opener =
+    flags[at] & LINE_START && mention.firstToken > sentence.firstToken && YES_OR_NO.has(hashes[sentence.firstToken]);
+  if (opener && hashes[end] !== QUESTION_MARK && hashes[end] !== COLON) return undefined;
   const isScored = at > end && flags[at] & NUMBER && (hashes[at + 1] === HYPHEN || hashes[at + 1] === EQUALS);
   const answer = readAnswer(tokens, isScored ? at + 2 : at);
   const isSetOff = at > end || flags[at] & (WIDE_GAP | LINE_START);
@@ -146,6 +184,23 @@ function findAnswer(tokens: Tokens, end: number, at: number): Answer | undefined
   // "No gallop present" is prose.
   if (answer?.value === "yes" && !isSetOff && answer.lastToken === at && !YES_OR_NO.has(hashes[at])) return undefined;
   if (answer) return answer;
+  if (at > end && at <= sentence.lastToken) {
+    // A record system's template that nobody filled in: "{YES/NO:123}", "***".
+    const isWildcard =
+      hashes[at] === STAR && hashes[at + 2] === STAR && closesField(tokens, at + 3) && hashes[end] !== HYPHEN;
+    if (isWildcard || (hashes[at] === OPEN_BRACE && !readBox(tokens, at)))
+      return { value: "open", firstToken: at, lastToken: at };
+    const denial = readWordyDenial(tokens, mention, at);
+    if (denial) return denial;
+  }
+  if (
+    hashes[end] === COLON &&
+    at === end + 1 &&
+    sentence.section !== "assessment" &&
+    isLeftEmpty(tokens, mention, at)
+  ) {
+    return { value: "open", firstToken: end, lastToken: end };
+  }
   const box = at > end && !(flags[at] & LINE_START) ? readBox(tokens, at) : undefined;
   if (box && closesField(tokens, box.lastToken + 1)) return box;
   const isBlank = hashes[at - 1] === PERIOD && at - end > 3 && endsLine(tokens, at);
@@ -155,7 +210,8 @@ function findAnswer(tokens: Tokens, end: number, at: number): Answer | undefined
 }
 
 /** Takes back what the wording of a question, or the answer beside this one, seemed to say of a mention. */
-function clearFormCues({ tokens }: Place, mention: Mention, label: Run, answer: Answer): void {
+function clearFormCues(place: Place, mention: Mention, label: Run, answer: Answer): void {
+  const { tokens } = place;
   const doubt = cueOf(tokens, mention, "uncertain");
   if (doubt && tokens.hashes[doubt.firstToken] === QUESTION_MARK) unmark(mention, "uncertain");
   const denial = cueOf(tokens, mention, "negated");
@@ -165,7 +221,8 @@ function clearFormCues({ tokens }: Place, mention: Mention, label: Run, answer: 
   const isAnswer = isSeparator(tokens, firstToken - 1) || tokens.flags[firstToken] & WIDE_GAP;
   // "Gout? No Asthma? Yes" is split before the "No".
   const isOutside = firstToken < label.firstToken || tokens.hashes[firstToken - 1] === QUESTION_MARK;
-  if (isOwn || (isAnswer && isOutside)) unmark(mention, "negated");
+  const answersTerm = isInTerm(place, firstToken - 1) && closesField(tokens, denial.lastToken + 1);
+  if (isOwn || answersTerm || (isAnswer && isOutside)) unmark(mention, "negated");
 }
 
 /** "Stroke or TIA? Yes" does not say which. */
@@ -191,6 +248,7 @@ export function applyAnswer(place: Place, mention: Mention, label: Run, answer: 
   // "Denies pain: no" may mean either.
   else if (answer.value === "no") mark(tokens, mention, mention.negated ? "uncertain" : "negated", answer);
   else if (mention.negated) return;
+  else if (answer.value === "past") mark(tokens, mention, "historical", answer);
   else if (hasAlternative(place, mention, label)) mark(tokens, mention, "uncertain", answer);
   else if (findWord(tokens, EVER, label.firstToken, mention.firstToken - 1) >= 0)
     mark(tokens, mention, "historical", label);
@@ -236,7 +294,7 @@ export function applyField(place: Place, mention: Mention): boolean {
   const end = findLabelEnd(place, mention);
   if (end < 0) return applyScore(place, mention);
   const start = valueStart(tokens, end);
-  const answer = findAnswer(tokens, end, start);
+  const answer = findAnswer(place, mention, end, start);
   const isQuestion = hashes[end] === QUESTION_MARK;
   if (!answer && !isQuestion) return applyScore(place, mention);
   const label = { firstToken: findLabelStart(place, mention), lastToken: end - 1 };

@@ -23,6 +23,7 @@ export const endsLine: EndsLine = ({ flags, count }, next) => next >= count || (
 
 const LONGEST_LABEL = 8;
 const LONGEST_TITLE = 16;
+const SHORTEST_BARE_HEADING = 9;
 const LONGEST_RULE = 100;
 const LABEL_MARKS = wordSet("/ & - ( )");
 const DECORATIONS = wordSet("# = * - _ ~ + [ ] < > { } | : ─ ━ ═ 【 】");
@@ -163,6 +164,19 @@ export function findHeading(
       }
       const isShorthand = section === "past history" || section === "family history" || section === "surgical history";
       if (isShorthand && flags[first] & UPPER_CASE) return { section, lastToken: known.lastToken };
+      if (hashes[next] === OPEN_BRACKET && section === "review of systems")
+        return { section, lastToken: known.lastToken };
+    }
+    // Capitals stand out from the text that follows, even where no space is left of the line break.
+    const isBeforeText = (flags[next] & (WORD | UPPER_CASE)) === WORD && (startsLine || flags[next] & CAPITALISED);
+    const isAfterText = startsLine || !(flags[first - 1] & UPPER_CASE);
+    if (
+      flags[first] & flags[known.lastToken] & UPPER_CASE &&
+      length >= SHORTEST_BARE_HEADING &&
+      isBeforeText &&
+      isAfterText
+    ) {
+      return { section, lastToken: known.lastToken };
     }
   }
   const colon = findColon(tokens, first);

@@ -12,7 +12,7 @@ import { groupOf } from "../context/load-cue-rules.js";
 import { createMention, type Mention, type TaggedNote } from "../mention.js";
 import { valueStart } from "./fields.js";
 import { cueOf, findWord, leaveOpen, mark, type Place, type Run, unmark } from "./place.js";
-import { closesField } from "./read-answer.js";
+import { closesField, readChoice } from "./read-answer.js";
 
 const WORDS = loadWordLists("habits.tsv");
 const [STATUSES, QUITS, SUCCEEDED, PASSIVE_AFTER, AMOUNTS] = [
@@ -39,8 +39,9 @@ const [PRESENT, PAST, PERFECT, COUNTS, OTHER_PACKS] = [
   "count",
   "other packs",
 ].map(WORDS.set);
+const GOES_ON = WORDS.set("goes on");
 const COLONS = wordSet(":");
-const [DATE, ZERO] = ["date", "0"].map(hashOf);
+const [DATE, ZERO, ARTICLE, USED] = ["date", "0", "a", "used"].map(hashOf);
 
 const LONGEST_LABEL = 5;
 /** A status has this many lines of detail at most. */
@@ -102,6 +103,9 @@ export function createHabitReader(ontology: Ontology) {
     const status = STATUSES.longestAt(tokens, at, next.lastToken + 1);
     const named = habitsIn(tagged, first, next.lastToken)[0];
     const isOwn = named && habitOf(named) === habitOf(mention);
+    // A colon with nothing after it.
+    if (!status && next !== sentence && hashes[end] === COLON && named?.firstToken === first && !isOwn)
+      leaveOpen(tokens, mention, mention);
     if (!status || (named && !isOwn && named.firstToken <= status.lastToken + 1)) {
       // "Tobacco Use" heads the fields under it.
       const isField = findWord(tokens, COLONS, next.firstToken, next.firstToken + LONGEST_LABEL) >= 0;
@@ -136,8 +140,10 @@ export function createHabitReader(ontology: Ontology) {
         const quit = QUITS.longestAt(tokens, at, lastToken + 1);
         if (!quit) continue;
         const after = quit.lastToken + 1;
+        const between = habitsIn(tagged, mention.lastToken + 1, after);
         const hasObject =
           after <= lastToken &&
+          between.at(-1)?.firstToken !== after &&
           flags[after] & WORD &&
           !AFTER_QUIT.has(hashes[after]) &&
           !AFTER_QUIT.has(hashes[quit.lastToken]);
@@ -145,9 +151,7 @@ export function createHabitReader(ontology: Ontology) {
           hashes[after] === DATE
             ? !(flags[valueStart(tokens, after + 1)] & NUMBER)
             : hashes[after] === COLON && !(flags[after + 1] & NUMBER);
-        const isOfOther = habitsIn(tagged, mention.lastToken + 1, after).some(
-          (other) => habitOf(other) !== habitOf(mention),
-        );
+        const isOfOther = between.some((other) => habitOf(other) !== habitOf(mention));
         // In a later sentence, only the patient may come before it: not "Aspirin stopped in May".
         let opener = firstToken;
         while (BEFORE_STATUS.has(hashes[opener]) || !(flags[opener] & WORD)) opener++;
@@ -193,24 +197,27 @@ export function createHabitReader(ontology: Ontology) {
     }
     if (applyStatus(tagged, place, mention) || mention.hypothetical) return;
     if (isDetail(tokens, sentence.firstToken)) applyStatusAbove(tagged, place, mention);
-    const past = mention.historical && !mention.negated && cueOf(tokens, mention, "historical");
+    // In "remote smoking history" the cue is the last word.
+    const adjective = OVER.has(hashes[firstToken - 1]) &&
+      hashes[firstToken - 1] !== USED && { firstToken: firstToken - 1, lastToken: firstToken - 1 };
+    const past = mention.historical && !mention.negated && (adjective || cueOf(tokens, mention, "historical"));
+    const isNear = past && past.firstToken >= sentence.bodyToken && firstToken - past.lastToken <= 3;
     if (
-      past &&
-      past.firstToken >= sentence.bodyToken &&
-      OVER.has(hashes[past.firstToken]) &&
-      firstToken - past.lastToken <= 3
+      isNear &&
+      (OVER.has(hashes[past.firstToken]) || readChoice(tokens, past.firstToken)) &&
+      !GOES_ON.has(hashes[lastToken + 1])
     ) {
       markOver(tokens, mention, past);
       return;
     }
-    const goesOn =
-      !mention.negated && findWord(tokens, PRESENT, Math.max(sentence.firstToken, firstToken - 4), lastToken) >= 0;
+    const goesOn = !mention.negated && findWord(tokens, PRESENT, sentence.firstToken, lastToken) >= 0;
     const quitting = goesOn ? undefined : findQuitting(tagged, place, mention);
     if (quitting) markOver(tokens, mention, quitting);
     else if (
       PAST.has(hashes[firstToken]) &&
       !mention.negated &&
-      findWord(tokens, PERFECT, firstToken - 2, firstToken) < 0
+      findWord(tokens, PERFECT, firstToken - 2, firstToken) < 0 &&
+      findWord(tokens, GOES_ON, lastToken, sentence.lastToken) < 0
     )
       mark(tokens, mention, "historical", mention);
   }
@@ -233,8 +240,10 @@ export function createHabitReader(ontology: Ontology) {
           count >= firstToken && (flags[count] & NUMBER ? hashes[count] !== ZERO : COUNTS.has(hashes[count]));
         const isPast = amount.values[0] === "historical";
         const isOther = !isPast && findWord(tokens, OTHER_PACKS, count, Math.min(amount.lastToken + 2, lastToken)) >= 0;
-        // "5 PPD: negative" is a skin test.
-        if (!isCounted || isOther || hashes[amount.lastToken + 1] === COLON || hashes[count - 3] === SLASH) continue;
+        const isSkinTest =
+          amount.lastToken === at &&
+          (hashes[count] === ARTICLE || hashes[at + 1] === COLON || hashes[count - 3] === SLASH);
+        if (!isCounted || isOther || isSkinTest) continue;
         if (terms.some(({ concept }) => concept === smoking)) return undefined;
         const mention = createMention(tokens, count, amount.lastToken, index, smoking);
         mention.nested = terms.some((term) => term.firstToken <= amount.lastToken && term.lastToken >= at);

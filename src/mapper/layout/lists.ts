@@ -29,52 +29,99 @@ const [FILLERS, LINKS, OPENERS, INCLUDES] = ["filler", "link", "opener", "verb"]
 const [DENIALS, QUANTIFIERS, COPULAS, CLOSING_FILLERS] = ["denial", "quantifier", "link", "filler"].map((list) =>
   LAYOUT_WORDS.set(`closing ${list}`),
 );
+const POINTS_DOWN = LAYOUT_WORDS.set("points down");
+const EMPHASES = LAYOUT_WORDS.set("emphasis");
+const FINDINGS = LAYOUT_WORDS.set("emphasis marks");
+const TITLES = LAYOUT_WORDS.set("lead-in title");
 const ASKING = LAYOUT_WORDS.set("asking");
 const AFFIRMING = LAYOUT_WORDS.set("affirming");
 const OPENS_PROSE = LAYOUT_WORDS.set("opens prose");
 const LIST_LINKS = wordSet(", / and or");
 const SETS_OFF = wordSet(": - ;");
-const [COLONS, COMMAS] = [wordSet(":"), wordSet(",")];
+const [COLONS, COMMAS, SEMICOLONS] = [":", ",", ";"].map(wordSet);
 const NEGATIVES = hashOf("negatives");
 
 const LONGEST_LEAD_IN = 16;
 const LONGEST_ITEM = 12;
 const LONGEST_LIST = 60;
 
-/** The words that open a sentence and say what the list after them is. */
-function readLeadIn(tokens: Tokens, { firstToken, lastToken }: Sentence): Omit<List, keyof Run> | undefined {
-  const { hashes, flags } = tokens;
-  const first = Math.max(firstToken, listMarkerEnd(tokens, firstToken) + 1);
-  let end = first;
-  while (end <= lastToken && hashes[end] !== COLON && (end === first || !(flags[end] & LINE_START))) {
-    // "Pertinent negatives include gout".
-    if (hashes[end - 2] === NEGATIVES && INCLUDES.has(hashes[end - 1])) break;
-    if (++end > first + LONGEST_LEAD_IN) return undefined;
+/** The colon or the line break that ends a lead-in, or the first item of "Pertinent negatives include gout". */
+function findLeadInEnd({ hashes, flags }: Tokens, first: number, last: number): number {
+  for (let end = first + 1; end <= first + LONGEST_LEAD_IN; end++) {
+    if (end > last || hashes[end] === COLON || flags[end] & LINE_START) return end;
+    if (hashes[end - 2] === NEGATIVES && INCLUDES.has(hashes[end - 1])) return end;
   }
-  if (hashes[end - 1] === PERIOD) return undefined;
+  return -1;
+}
+
+/** With no colon, a denial must wait for its list, as "Negative for" does. "No symptoms" and "Negative" are whole. */
+function awaitsList(tokens: Tokens, line: Run, phrase: Run): boolean {
+  const { hashes, flags } = tokens;
+  if (LINKS.has(hashes[line.lastToken]) || findWord(tokens, POINTS_DOWN, line.firstToken, line.lastToken) >= 0)
+    return true;
+  const isApart =
+    line.firstToken === 0 || flags[line.firstToken] & PARAGRAPH_START || hashes[line.firstToken - 1] === PERIOD;
+  return !!isApart && phrase.lastToken === line.lastToken && TITLES.has(hashes[phrase.firstToken]);
+}
+
+/** The words that open a sentence and say what the list after them is. */
+function readLeadIn(tokens: Tokens, { firstToken, lastToken }: Run): Omit<List, keyof Run> | undefined {
+  const { hashes } = tokens;
+  const first = Math.max(firstToken, listMarkerEnd(tokens, firstToken) + 1);
+  const end = findLeadInEnd(tokens, first, lastToken);
+  if (end < 0 || (hashes[end - 1] === PERIOD && findWord(tokens, POINTS_DOWN, first, end - 1) < 0)) return undefined;
   const hasColon = end <= lastToken && hashes[end] === COLON;
-  const last = hashes[end - 1] === QUESTION_MARK ? end - 2 : end - 1;
+  const last = hashes[end - 1] === QUESTION_MARK || hashes[end - 1] === PERIOD ? end - 2 : end - 1;
   let isBare = true;
-  for (let at = first; at <= last; at++) {
+  for (let at = first; at <= last; isBare &&= OPENERS.has(hashes[at]), at++) {
     const phrase = LEAD_INS.longestAt(tokens, at, last + 1);
-    let next = (phrase?.lastToken ?? last) + 1;
+    if (!phrase || hashes[at - 1] === SLASH) continue;
+    let next = phrase.lastToken + 1;
     while (next <= last && FILLERS.has(hashes[next])) next++;
-    if (phrase && next > last && hashes[at - 1] !== SLASH) {
-      const says = phrase.values[0] as Effect | "named";
-      const isLinked = findWord(tokens, LINKS, at, last) >= 0;
-      const isWord = phrase.lastToken === at;
-      // "Account no:" and "Seen with mother:" lead into nothing.
-      const standsAlone = isBare || (says === "negated" ? isLinked : says !== "family" || !isWord);
-      // With no colon it may be the answer to the line above, or the name of one thing.
-      const isApart = firstToken === 0 || flags[firstToken] & PARAGRAPH_START || hashes[firstToken - 1] === PERIOD;
-      const isTitle =
-        isBare && hashes[firstToken - 1] !== QUESTION_MARK && (isApart || listMarkerEnd(tokens, end) >= 0);
-      if (standsAlone && (hasColon || isLinked || isTitle || (!isWord && says !== "negated")))
-        return { says, cue: { firstToken: first, lastToken: hasColon ? end : end - 1 } };
-    }
-    isBare &&= OPENERS.has(hashes[at]);
+    if (next <= last) continue;
+    const says = phrase.values[0] as Effect | "named";
+    const isWord = phrase.lastToken === at;
+    // "Account no:" and "Seen with mother:" lead into nothing.
+    const standsAlone =
+      isBare || (says === "negated" ? findWord(tokens, LINKS, at, last) >= 0 : says !== "family" || !isWord);
+    const line = { firstToken: first, lastToken: last };
+    const leads =
+      hasColon ||
+      (says === "negated"
+        ? awaitsList(tokens, line, { ...phrase, firstToken: at })
+        : !isWord || (isBare && last > at && says !== "family"));
+    if (standsAlone && leads) return { says, cue: { firstToken: first, lastToken: hasColon ? end : end - 1 } };
   }
   return undefined;
+}
+
+/** A lead-in opens its sentence, or follows a heading or a semicolon: "Positives: cough; negatives: fever". */
+function findLeadIn(tokens: Tokens, sentence: Sentence) {
+  const { firstToken, bodyToken, lastToken } = sentence;
+  const lead = readLeadIn(tokens, sentence);
+  if (lead) return lead;
+  const first = Math.max(
+    bodyToken,
+    findWord(tokens, SEMICOLONS, bodyToken, Math.min(lastToken, bodyToken + LONGEST_LEAD_IN)) + 1,
+  );
+  return first > firstToken && first < lastToken ? readLeadIn(tokens, { firstToken: first, lastToken }) : undefined;
+}
+
+/** "Negative unless in bold" heads a template whose bold type is lost, so nothing in the rest of its section is known. */
+function findTemplate(tokens: Tokens, sentences: readonly Sentence[], index: number): [number, List][] {
+  const cue = sentences[index];
+  const at = findWord(tokens, EMPHASES, cue.firstToken, cue.lastToken);
+  if (at < 0 || findWord(tokens, FINDINGS, cue.firstToken, cue.lastToken) < 0) return [];
+  const lists: [number, List][] = [];
+  for (
+    let item = index;
+    item < index + LONGEST_LIST && sentences[item]?.headingSentence === cue.headingSentence;
+    item++
+  ) {
+    const { firstToken, lastToken } = sentences[item];
+    lists.push([item, { firstToken, lastToken, says: "named", cue: { firstToken: at, lastToken: at } }]);
+  }
+  return lists;
 }
 
 /** The bullet that opens a line. All numbers are one kind, and so are all boxes. Zero is none. */
@@ -111,7 +158,13 @@ function findItems(tokens: Tokens, sentences: readonly Sentence[], lead: number,
     bullet ??= kind;
     if (kind !== bullet || readLeadIn(tokens, sentence)) break;
     if (bullet === 0) {
-      const isApart = items.length > 0 && (flags[firstToken] & PARAGRAPH_START || hashes[firstToken - 1] === PERIOD);
+      // Some exports leave as many spaces between all rows as others do for an empty line.
+      const isSpacedAlike =
+        flags[firstToken] & flags[sentences[items[0] ?? index].firstToken] & PARAGRAPH_START &&
+        flags[firstToken] & WIDE_GAP;
+      const isApart =
+        items.length > 0 &&
+        ((flags[firstToken] & PARAGRAPH_START && !isSpacedAlike) || hashes[firstToken - 1] === PERIOD);
       if (!(flags[firstToken] & LINE_START) && items.length > 0) break;
       if (isApart || !isBareItem(tokens, sentence)) break;
       if (says === "negated" && findWord(tokens, AFFIRMING, firstToken, lastToken) >= 0) break;
@@ -195,8 +248,10 @@ export function findLists(tokens: Tokens, sentences: readonly Sentence[]): Map<n
   for (let index = 0; index < sentences.length; index++) {
     const sentence = sentences[index];
     for (const [item, list] of findDenied(tokens, sentences, index)) lists.set(item, list);
+    if (sentence.section === "review of systems" || sentence.section === "past history")
+      for (const [item, list] of findTemplate(tokens, sentences, index)) lists.set(item, list);
     const columns = readYesNoColumns(tokens, sentence);
-    const lead = columns ? { says: columns, cue: sentence } : readLeadIn(tokens, sentence);
+    const lead = columns ? { says: columns, cue: sentence } : findLeadIn(tokens, sentence);
     if (!lead) continue;
     const firstToken = lead.cue.lastToken + 1;
     const { lastToken } = sentence;

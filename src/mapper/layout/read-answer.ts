@@ -6,7 +6,7 @@ import { LAYOUT_WORDS } from "./layout-words.js";
 
 /** What a form says of an item. `open` is nothing: an empty box, a blank, "N/A". */
 export interface Answer {
-  value: "yes" | "no" | "open" | "family";
+  value: "yes" | "no" | "past" | "open" | "family";
   firstToken: number;
   lastToken: number;
 }
@@ -20,6 +20,7 @@ const GLYPHS = wordMap<Answer["value"]>({ "☑ ☒ ⊠ ■ ◼ ▣ ● ◉ ⦿ �
 const TICKS = wordSet("x ✓ ✔ √ ✗ ✘ × * •");
 const CLOSERS = wordMap({ "[": hashOf("]"), "(": CLOSE_BRACKET, "{": hashOf("}") });
 export const YES_OR_NO = wordMap<Answer["value"]>({ "yes y": "yes", "no n": "no", "unknown unsure": "open" });
+const CHOICES = LAYOUT_WORDS.map("choice", (value) => value as Answer["value"]);
 const SIGNS = wordMap<Answer["value"]>({ "+ y": "yes", "- n": "no" });
 const OR = hashOf("or");
 const LONGEST_BLANK = 40;
@@ -47,7 +48,7 @@ export function readBox({ hashes, flags, count }: Tokens, firstToken: number): A
 function choiceAt(tokens: Tokens, at: number): Answer["value"] | undefined {
   const { hashes, flags } = tokens;
   const goesOn = (flags[at + 1] & (WORD | CAPITALISED | WIDE_GAP | LINE_START)) === WORD;
-  return goesOn && hashes[at + 1] !== OR ? undefined : YES_OR_NO.get(hashes[at]);
+  return goesOn && hashes[at + 1] !== OR ? undefined : (YES_OR_NO.get(hashes[at]) ?? CHOICES.get(hashes[at]));
 }
 
 /** The choice made among boxes: "☐ Yes ☒ No", "Yes [x] No [ ]" or "Y / [N]". */
@@ -55,7 +56,7 @@ export function readChoice(tokens: Tokens, firstToken: number): Answer | undefin
   const { hashes, flags } = tokens;
   const chosen: Answer["value"][] = [];
   const offered = new Set<Answer["value"]>();
-  let [at, boxes] = [firstToken, 0];
+  let [at, boxes, isYesOrNo] = [firstToken, 0, false];
   while (at === firstToken || !(flags[at] & LINE_START)) {
     const start = hashes[at] === SLASH && at > firstToken ? at + 1 : at;
     const isRinged =
@@ -70,11 +71,15 @@ export function readChoice(tokens: Tokens, firstToken: number): Answer | undefin
     const box =
       before ?? (isRinged || isRingedNext || flags[word + 1] & LINE_START ? undefined : readBox(tokens, word + 1));
     offered.add(value);
+    isYesOrNo ||= YES_OR_NO.has(hashes[word]);
     if (box || isRinged) boxes++;
     if (isRinged || box?.value === "yes") chosen.push(value);
     at = (isRinged ? word + 1 : Math.max(word, box?.lastToken ?? word)) + 1;
   }
-  return boxes > 0 ? { value: chosen.length === 1 ? chosen[0] : "open", firstToken, lastToken: at - 1 } : undefined;
+  // By itself, "☐ Past" may open an item such as "Past Surgery".
+  return boxes > (isYesOrNo ? 0 : 1)
+    ? { value: chosen.length === 1 ? chosen[0] : "open", firstToken, lastToken: at - 1 }
+    : undefined;
 }
 
 /** Whether the label of another field starts at a token, with only a space before it: "Gout? No Asthma? Yes". */
@@ -82,7 +87,10 @@ function startsLabel({ hashes, flags }: Tokens, first: number): boolean {
   if (!(flags[first] & CAPITALISED)) return false;
   let at = first + 1;
   while (at < first + LONGEST_NEXT_LABEL && (flags[at] & (WORD | LINE_START)) === WORD) at++;
-  return hashes[at] === COLON || hashes[at] === QUESTION_MARK;
+  if (hashes[at] === COLON || hashes[at] === QUESTION_MARK) return true;
+  // "Gout No Asthma Yes" has no marks, but ends in an answer.
+  while (at < first + LONGEST_BLANK && (flags[at] & (WORD | LINE_START)) === WORD) at++;
+  return YES_OR_NO.has(hashes[at - 1]) && flags[at - 1] & flags[first - 1] & CAPITALISED ? at > first + 1 : false;
 }
 
 /** Whether nothing goes on from the token before `next`. In "no fever" and "n/v" something does. */

@@ -1,10 +1,11 @@
 // The rows of tables and the entries of problem lists, each of which speaks for itself.
 
+import { isProblem } from "../../ontology/concept.js";
 import { endsInConnective } from "../../text/find-sentence-starts.js";
 import { COLON, COMMA, HYPHEN, PIPE, QUESTION_MARK, SLASH } from "../../text/marks.js";
 import { wordSet } from "../../text/phrase-table.js";
 import type { SectionKind } from "../../text/sentence.js";
-import { hashOf, LINE_START, NUMBER, SPACED, type Tokens, WORD } from "../../text/tokenize.js";
+import { hashOf, LINE_START, NUMBER, SPACED, type Tokens, tokenText, WORD } from "../../text/tokenize.js";
 import { type Effect, groupOf } from "../context/load-cue-rules.js";
 import type { Mention } from "../mention.js";
 import { LAYOUT_WORDS } from "./layout-words.js";
@@ -18,7 +19,7 @@ const AFFIRMING = LAYOUT_WORDS.set("affirming");
 const [COLONS, ALTERNATIVES, ENDS_LIST] = [":", "or nor", "; ) ."].map(wordSet);
 const LISTS_PROBLEMS = new Set<SectionKind>(["past history", "diagnoses", "surgical history"]);
 const OWN_ENTRY = LAYOUT_WORDS.set("own entry");
-const NO = hashOf("no");
+const [NO, PLUS] = ["no", "+"].map(hashOf);
 const FURTHEST_QUALIFIER = 3;
 const LONGEST_ROW = 4;
 
@@ -52,6 +53,7 @@ function leavesEntry(place: Place, mention: Mention, cue: Run): "surely" | "perh
   const border = findEntryBreak(tokens, cue.lastToken + 1, mention.firstToken);
   const end = findWord(tokens, ENDS_LIST, mention.lastToken + 1, sentence.lastToken);
   if (findWord(tokens, ALTERNATIVES, cue.lastToken, end < 0 ? sentence.lastToken : end) >= 0) return undefined;
+  if (border >= 0 && findWord(tokens, QUALIFIERS, border, mention.firstToken) >= 0) return undefined;
   if (border >= 0 && OWN_ENTRY.has(hashes[mention.firstToken - 1])) return "surely";
   if (!entry || entry.negated || cue.firstToken - entry.lastToken > FURTHEST_QUALIFIER) return undefined;
   const denied = terms.find(({ firstToken }) => firstToken > cue.lastToken);
@@ -98,6 +100,8 @@ export function keepCuesInPlace(place: Place, mention: Mention): void {
     unmark(mention, "uncertain");
   const cue = mention.negated && cueOf(tokens, mention, "negated");
   if (!cue || cue.firstToken < sentence.firstToken || cue.lastToken >= mention.firstToken) return;
+  // "Nonsmoker" holds its own denial.
+  if (/^non/i.test(tokenText(tokens, mention.firstToken))) return;
   const leaves = leavesCell(place, mention, cue) ? "surely" : leavesEntry(place, mention, cue);
   if (leaves) unmark(mention, "negated");
   if (leaves === "perhaps") mark(tokens, mention, "uncertain", cue);
@@ -107,14 +111,28 @@ export function keepCuesInPlace(place: Place, mention: Mention): void {
 function findDenyingCell({ tokens, sentence, terms }: Place, mention: Mention): Run | undefined {
   const { hashes } = tokens;
   const next = terms.find(({ concept }) => concept?.group !== "anatomy")?.firstToken ?? mention.firstToken;
-  if (next === sentence.firstToken || mention.firstToken < next || !startsCell(tokens, next)) return undefined;
-  const at = hashes[next - 1] === PIPE ? next - 2 : next - 1;
+  const hasDash = hashes[next - 1] === HYPHEN && tokens.flags[next] & SPACED && next - 2 === sentence.firstToken;
+  if (next === sentence.firstToken || mention.firstToken < next || !(hasDash || startsCell(tokens, next)))
+    return undefined;
+  const at = hasDash || hashes[next - 1] === PIPE ? next - 2 : next - 1;
   const isCell = at === sentence.firstToken || (at > sentence.firstToken && startsCell(tokens, at));
   if (!isCell || hashes[at - 1] === COLON || hashes[at - 1] === QUESTION_MARK) return undefined;
   const isList =
     findWord(tokens, COLONS, next, sentence.lastToken) < 0 && findWord(tokens, AFFIRMING, next, mention.firstToken) < 0;
   const answer = isList ? readAnswer(tokens, at) : undefined;
   return answer?.value === "no" ? answer : undefined;
+}
+
+/** The sign of "-fever, +cough". With no plus or comma beside it, it may be a bullet. */
+function findMinus({ tokens, terms }: Place, { firstToken, lastToken, concept }: Mention): Run | undefined {
+  const { hashes, flags } = tokens;
+  const sign = firstToken - 1;
+  if (hashes[sign] !== HYPHEN || flags[firstToken] & SPACED || (flags[sign] & (SPACED | LINE_START)) !== SPACED)
+    return undefined;
+  const isInList = hashes[sign - 1] === COMMA || (hashes[lastToken + 1] === COMMA && hashes[lastToken + 2] === HYPHEN);
+  const isSigned =
+    isInList || terms.some((term) => hashes[term.firstToken - 1] === PLUS && !(flags[term.firstToken] & SPACED));
+  return isSigned && concept && isProblem(concept) ? { firstToken: sign, lastToken: sign } : undefined;
 }
 
 /** The remark under a listed drug, before the next row: "(Patient not taking: Reported on 6/2/23)". */
@@ -136,7 +154,7 @@ function applyRemark({ tokens, sentences, index }: Place, mention: Mention): voi
 export function applyRow(place: Place, mention: Mention): void {
   const { tokens, sentence } = place;
   const { firstToken, section } = sentence;
-  const denial = !mention.negated && findDenyingCell(place, mention);
+  const denial = !mention.negated && (findDenyingCell(place, mention) ?? findMinus(place, mention));
   if (denial) mark(tokens, mention, "negated", denial);
   if (section === "medications" && mention.status === "active") applyRemark(place, mention);
   const bar = tokens.flags[firstToken + 1] & NUMBER ? firstToken + 2 : firstToken + 1;
