@@ -11,6 +11,7 @@ import {
   SPACED,
   type Tokens,
   UPPER_CASE,
+  WORD,
 } from "../text/tokenize.js";
 import { endsLine, findHeading, type Heading } from "./layout/find-heading.js";
 import { LAYOUT_WORDS } from "./layout/layout-words.js";

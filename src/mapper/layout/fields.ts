@@ -91,24 +91,32 @@ export function valueStart(tokens: Tokens, end: number): number {
 const isQuestionMark = ({ hashes, flags }: Tokens, at: number) =>
   hashes[at] === QUESTION_MARK && (!(flags[at] & SPACED) || (flags[at + 1] & SPACED) !== 0);
 
-/** Where the label that holds a mention ends, or -1 if it is in none. Only a question may hold a list with commas. */
-function findLabelEnd({ tokens, sentence }: Place, mention: Mention): number {
+/** The end of a label that lists several things. Only a question may, or a label with boxes after it. */
+function findListEnd({ tokens, sentence }: Place, from: number): number {
   const { hashes, flags } = tokens;
-  const from = mention.lastToken + 1;
-  let isLong = false;
-  for (let at = from; at < from + LONGEST_QUESTION; at++) {
-    if (at > sentence.lastToken) return isLong ? -1 : at;
-    if (!isLong && PROMPTS.longestAt(tokens, at)) return at;
-    if (flags[at] & WORD && !(flags[at] & WIDE_GAP)) {
-      if (at - from > LONGEST_LABEL) isLong = true;
-      else if (!isLong && (at === from || FILLERS.has(hashes[at - 1])) && readAnswer(tokens, at)) return at;
-    } else if (isQuestionMark(tokens, at)) return at;
-    else if (isSeparator(tokens, at) || flags[at] & WIDE_GAP || readAnswer(tokens, at))
-      return isLong && !readChoice(tokens, valueStart(tokens, at)) ? -1 : at;
-    else if (hashes[at] === PERIOD || hashes[at] === SEMICOLON) return -1;
-    else if (hashes[at] === COMMA) isLong = true;
+  for (let at = from; at <= sentence.lastToken && at < from + LONGEST_QUESTION; at++) {
+    if (hashes[at] === COMMA || (flags[at] & (WORD | NUMBER) && !(flags[at] & WIDE_GAP))) continue;
+    if (isQuestionMark(tokens, at) || readChoice(tokens, at)) return at;
+    if (hashes[at] === PERIOD || hashes[at] === SEMICOLON || hashes[at] === COLON || flags[at] & WIDE_GAP) break;
   }
   return -1;
+}
+
+/** Where the label that holds a mention ends, or -1 if it is in none. */
+function findLabelEnd(place: Place, mention: Mention): number {
+  const { tokens, sentence } = place;
+  const { hashes, flags } = tokens;
+  const from = mention.lastToken + 1;
+  let at = from;
+  for (; at <= from + LONGEST_LABEL && hashes[at] !== COMMA; at++) {
+    if (at > sentence.lastToken || flags[at] & WIDE_GAP) return at;
+    if (flags[at] & WORD) {
+      if ((at === from || FILLERS.has(hashes[at - 1])) && readAnswer(tokens, at)) return at;
+    } else if (isSeparator(tokens, at)) return at;
+    else if (hashes[at] === PERIOD || hashes[at] === SEMICOLON) return -1;
+    else if (PROMPTS.longestAt(tokens, at) || readAnswer(tokens, at)) return at;
+  }
+  return findListEnd(place, at);
 }
 
 function findLabelStart({ tokens, sentence }: Place, mention: Mention): number {

@@ -26,13 +26,15 @@ const OR = hashOf("or");
 const LONGEST_BLANK = 40;
 const LONGEST_NEXT_LABEL = 8;
 
+const opensBox = (hash: number) => GLYPHS.has(hash) || CLOSERS.has(hash) || hash === UNDERSCORE;
+
 /** The box that starts at a token: "[x]", "( )", "☐", "_x_" or "___". One with a sign, as "[-]", may say no. */
 export function readBox({ hashes, flags, count }: Tokens, firstToken: number): Answer | undefined {
-  if (firstToken >= count || flags[firstToken] & (WORD | NUMBER)) return undefined;
+  if (firstToken >= count || !opensBox(hashes[firstToken])) return undefined;
   const glyph = GLYPHS.get(hashes[firstToken]);
   if (glyph) return { value: glyph, firstToken, lastToken: firstToken };
   const closer = CLOSERS.get(hashes[firstToken]);
-  if (!closer && hashes[firstToken] !== UNDERSCORE) return undefined;
+
   let value: Answer["value"] = "open";
   let at = firstToken + 1;
   for (; at < firstToken + LONGEST_BLANK && at < count && (closer || !(flags[at] & SPACED)); at++) {
@@ -54,6 +56,14 @@ function choiceAt(tokens: Tokens, at: number): Answer["value"] | undefined {
 /** The choice made among boxes: "☐ Yes ☒ No", "Yes [x] No [ ]" or "Y / [N]". */
 export function readChoice(tokens: Tokens, firstToken: number): Answer | undefined {
   const { hashes, flags } = tokens;
+  // Its first box comes first, or after one word.
+
+  if (
+    flags[firstToken] & WORD
+      ? !opensBox(hashes[firstToken + 1]) && hashes[firstToken + 1] !== SLASH
+      : !opensBox(hashes[firstToken])
+  )
+    return undefined;
   const chosen: Answer["value"][] = [];
   const offered = new Set<Answer["value"]>();
   let [at, boxes, isYesOrNo] = [firstToken, 0, false];

@@ -1,7 +1,7 @@
 // Many exports turn each line break into a run of spaces. Runs also follow full stops and part a table's columns.
 
 import { endsInConnective, listMarkerEnd } from "../../text/find-sentence-starts.js";
-import { COLON, COMMA, PERIOD, PIPE, QUESTION_MARK } from "../../text/marks.js";
+import { COLON, COMMA, PERIOD, PIPE, QUESTION_MARK, SLASH } from "../../text/marks.js";
 import {
   CAPITALISED,
   LINE_START,
@@ -14,7 +14,7 @@ import {
   WIDE_GAP,
   WORD,
 } from "../../text/tokenize.js";
-import { type EndsLine, endsLine, findHeading } from "./find-heading.js";
+import { type EndsLine, endsLine, findHeading, type Heading } from "./find-heading.js";
 import { readAnswer, readBox, readChoice } from "./read-answer.js";
 
 /** A longer line has lost its breaks, or is a paragraph. */
@@ -22,6 +22,8 @@ const LONGEST_ROW = 160;
 /** Two spaces may be a slip, or a typist's habit. */
 const SURE_GAP = 3;
 const EMPTY_LINE_GAP = 4;
+/** A tab, or markup for one. */
+const PARTS_CELLS = /[\t<\\]/;
 
 const gapBefore = ({ starts, ends }: Tokens, at: number) => starts[at] - ends[at - 1];
 
@@ -39,41 +41,59 @@ function opensItem(tokens: Tokens, at: number): boolean {
   return marker >= 0 && !readAnswer(tokens, marker + 1) && (flags[marker + 1] & (NUMBER | SPACED)) !== NUMBER;
 }
 
+/** The heading or label that would start at a token, if a line did. "Plan." may be a sentence. */
+function headingAt(tokens: Tokens, at: number): Heading | undefined {
+  if ((tokens.flags[at] & (WORD | CAPITALISED)) === WORD) return undefined;
+  const heading = findHeading(tokens, at, true, mayEndLine);
+  return heading && (heading.form || tokens.hashes[heading.lastToken] !== PERIOD) ? heading : undefined;
+}
+
+/** Whether a word is a cell of the row before it: an answer, a flag such as "H", or a unit. */
+function continuesRow(tokens: Tokens, at: number): boolean {
+  const { hashes, flags, starts, ends } = tokens;
+  if (readAnswer(tokens, at) || (ends[at] - starts[at] === 1 && mayEndLine(tokens, at + 1))) return true;
+  const isBeforeNumber =
+    (flags[at + 1] & (NUMBER | WIDE_GAP)) === (NUMBER | WIDE_GAP) && listMarkerEnd(tokens, at + 1) < 0;
+  const isUnit = !(flags[at] & CAPITALISED) || (hashes[at + 1] === SLASH && ends[at] - starts[at] <= 2);
+  return (flags[at - 1] & NUMBER) !== 0 && (isUnit || isBeforeNumber);
+}
+
 /** Whether the run of spaces before token `at` was a line break. The line so far starts at token `line`. */
 function wasLineBreak(tokens: Tokens, line: number, at: number): boolean {
   const { hashes, flags } = tokens;
   const before = hashes[at - 1];
   const isSure = gapBefore(tokens, at) >= SURE_GAP;
-  const isMarker =
-    listMarkerEnd(tokens, line) === at - 1 || (readChoice(tokens, line) ?? readBox(tokens, line))?.lastToken === at - 1;
-  if (isMarker || hashes[at] === COMMA) return false;
+  if (hashes[at] === COMMA || listMarkerEnd(tokens, line) === at - 1) return false;
+  if (!isSure && flags[at] & WORD && (before === PERIOD || before === COMMA))
+    return headingAt(tokens, at) !== undefined;
+  const choice = readChoice(tokens, line);
+  if ((choice ?? readBox(tokens, line))?.lastToken === at - 1) return false;
   if (opensItem(tokens, at)) return true;
   if (before === PIPE || hashes[at] === PIPE) return before === hashes[at];
   const heading = findHeading(tokens, line, true, mayEndLine);
   // The names of a table's columns make one line, however they are spaced.
   if (heading?.form === "columns" && heading.lastToken >= at) return false;
-  const next =
-    flags[at] & (CAPITALISED | NUMBER) || !(flags[at] & WORD) ? findHeading(tokens, at, true, mayEndLine) : undefined;
-  const isTitle = next !== undefined && (next.form !== undefined || hashes[next.lastToken] !== PERIOD);
-  if (isTitle && (next.section || next.form)) return isSure || !endsInConnective(tokens, line, at) || !!next.keyword;
+  const next = headingAt(tokens, at);
+  if (next?.section || next?.form) return isSure || !endsInConnective(tokens, line, at) || !!next.keyword;
   if (heading?.section && heading.lastToken === at - 1) return isSure || before !== COLON;
-  // With a box at its start, each line of a form has its answer before its item.
-  if (readChoice(tokens, at)) return readChoice(tokens, line) !== undefined;
-  if (!(flags[at] & WORD) || readAnswer(tokens, at)) return false;
-  if (before === COLON) return isSure && (isTitle || gapBefore(tokens, at) === SURE_GAP);
-  if (isSure || isTitle) return true;
-  if (before === PERIOD || before === COMMA || !(flags[at] & CAPITALISED)) return false;
-  return !(flags[at] & flags[at - 1] & UPPER_CASE) && !endsInConnective(tokens, line, at);
+  // Where a line opens with its boxes, so does the next.
+  if (readChoice(tokens, at)) return choice !== undefined;
+  if (!(flags[at] & WORD) || continuesRow(tokens, at)) return false;
+  if (before === COLON) return isSure && (next !== undefined || gapBefore(tokens, at) === SURE_GAP);
+  if (isSure || next) return true;
+  return (
+    (flags[at] & CAPITALISED) !== 0 && !(flags[at] & flags[at - 1] & UPPER_CASE) && !endsInConnective(tokens, line, at)
+  );
 }
 
-/** Marks the lost line breaks between tokens `first` and `end`, which are one line of the text. */
-function restoreLine(tokens: Tokens, first: number, end: number): void {
+/** Marks the lost line breaks between tokens `first` and `end`, which are one line of the text with so many `gaps`. */
+function restoreLine(tokens: Tokens, first: number, end: number, gaps: number): void {
   const { text, flags, starts, ends } = tokens;
   let line = first;
   for (let at = first + 1; at < end; at++) {
-    if (!(flags[at] & WIDE_GAP)) continue;
-    // A tab or a tag parts cells.
-    if (/[\t<\\]/.test(text.slice(ends[at - 1], starts[at])) || !wasLineBreak(tokens, line, at)) continue;
+    // One run alone, before a lower-case word, is a slip.
+    if (!(flags[at] & WIDE_GAP) || (gaps === 1 && (flags[at] & (WORD | CAPITALISED)) === WORD)) continue;
+    if (PARTS_CELLS.test(text.slice(ends[at - 1], starts[at])) || !wasLineBreak(tokens, line, at)) continue;
     const opensParagraph = gapBefore(tokens, at) >= EMPTY_LINE_GAP && flags[at] & CAPITALISED;
     flags[at] |= opensParagraph ? LINE_START | PARAGRAPH_START : LINE_START;
     line = at;
@@ -86,11 +106,11 @@ export function tokenizeNote(text: string): Tokens {
   const { flags, starts, ends, count } = tokens;
   for (let first = 0, at = 1, gaps = 0; at <= count; at++) {
     if (at < count && !(flags[at] & LINE_START)) {
-      gaps |= flags[at];
+      if (flags[at] & WIDE_GAP) gaps++;
       continue;
     }
     const isFlat = at - first === count || ends[at - 1] - starts[first] > LONGEST_ROW;
-    if (isFlat && gaps & WIDE_GAP) restoreLine(tokens, first, at);
+    if (isFlat && gaps > 0) restoreLine(tokens, first, at, gaps);
     first = at;
     gaps = 0;
   }
