@@ -29,6 +29,7 @@ const LONGEST_NAME = 3;
 
 const ENCLOSING = wordSet('" ( ) [ ] « » „');
 const JOINING = new Set([APOSTROPHE, HYPHEN, SLASH]);
+const ACCENTED = /[\u00df-\u024f\u1e00-\u1eff]/;
 const NOT_ASCII = /[\u00c0-\u1fff\u3040-\ud7ff]/;
 // One or two Greek letters are a symbol, as in "μg", and one Cyrillic letter may be a slip for a Latin one.
 const OTHER_SCRIPT = /[^\P{L}\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{sc=Common}]|\p{sc=Greek}{3}|\p{sc=Cyrillic}{2}/u;
@@ -111,6 +112,15 @@ function weighWord(
   return !governsTerm && (isUpper || (flags[at - 1] | flags[next]) & NUMBER) ? WEIGHTS.weak : WEIGHTS.likely;
 }
 
+/** A word with an accent may be a name or an eponym. As a label it is seldom either, and "Tía:" is no TIA. */
+function weighAccented(tagged: TaggedNote, at: number, first: number): number {
+  const { flags, hashes, starts, ends } = tagged.tokens;
+  const isTerm = isInTerm(tagged, at);
+  const isLabel = at === first && hashes[at + 1] === COLON;
+  if (isLabel && (!isTerm || ends[at] - starts[at] <= LONGEST_SHORT_FORM)) return WEIGHTS.likely;
+  return flags[at] & CAPITALISED || isTerm ? 0 : WEIGHTS.weak;
+}
+
 /** What the words from `first` to `last` say of their language. `run` is the most weight that no English word divides. */
 function weigh(tagged: TaggedNote, first: number, last: number, hasAccents: boolean) {
   const { tokens } = tagged;
@@ -140,8 +150,7 @@ function weigh(tagged: TaggedNote, first: number, last: number, hasAccents: bool
     } else if (!kind && hasAccents) {
       const word = tokenText(tokens, at);
       if (OTHER_SCRIPT.test(word)) run += WEIGHTS.sure;
-      else if (!(flag & CAPITALISED) && /[\u00df-\u024f\u1e00-\u1eff]/.test(word) && !isInTerm(tagged, at))
-        run += WEIGHTS.weak;
+      else if (ACCENTED.test(word)) run += weighAccented(tagged, at, first);
     }
     if (run > score.run) score.run = run;
     if (phrase) at = phrase.lastToken;

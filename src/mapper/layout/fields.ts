@@ -8,6 +8,7 @@ import {
   HYPHEN,
   OPEN_BRACKET,
   PERIOD,
+  PIPE,
   QUESTION_MARK,
   SEMICOLON,
   SLASH,
@@ -47,7 +48,7 @@ const SCALES = LAYOUT_WORDS.set("scale");
 const ANSWER_LABELS = LAYOUT_WORDS.set("answer label");
 const DENIALS = LAYOUT_WORDS.set("opens denial");
 const AFTER_DENIAL = LAYOUT_WORDS.map("after denial", (value) => value);
-const [OPEN_BRACE, STAR] = ["{", "*"].map(hashOf);
+const [OPEN_BRACE, STAR, NONE, OF] = ["{", "*", "none", "of"].map(hashOf);
 const ZERO = hashOf("0");
 const EQUALS = hashOf("=");
 const OPEN_SQUARE = hashOf("[");
@@ -124,7 +125,12 @@ function findLabelStart({ tokens, sentence }: Place, mention: Mention): number {
   const limit = Math.max(listMarkerEnd(tokens, sentence.firstToken) + 1, sentence.firstToken);
   let at = mention.firstToken;
   while (at > limit && at > mention.firstToken - LONGEST_QUESTION && !(flags[at] & WIDE_GAP)) {
-    if (isSeparator(tokens, at - 1) || hashes[at - 1] === SEMICOLON) break;
+    if (
+      isSeparator(tokens, at - 1) ||
+      hashes[at - 1] === SEMICOLON ||
+      (flags[at] & LINE_START && flags[at] & CAPITALISED)
+    )
+      break;
     at--;
   }
   return at;
@@ -160,7 +166,9 @@ function readWordyDenial(tokens: Tokens, mention: Mention, firstToken: number): 
     if (word === "open") value = "open";
     if (closesField(tokens, at + 1)) return { value, firstToken, lastToken: at };
   }
-  return undefined;
+  // "None on the scan" says less than "none", and "none of her pills" is about the pills.
+  const isOfItem = hashes[firstToken] === NONE && hashes[firstToken + 1] !== OF;
+  return isOfItem ? { value: "open", firstToken, lastToken: firstToken } : undefined;
 }
 
 /** Whether a label has nothing after its colon, in a form whose line above or below is answered yes or no. */
@@ -213,7 +221,8 @@ function findAnswer({ tokens, sentence }: Place, mention: Mention, end: number, 
   if (box && closesField(tokens, box.lastToken + 1)) return box;
   const isBlank = hashes[at - 1] === PERIOD && at - end > 3 && endsLine(tokens, at);
   const endsItem = hashes[at - 2] === COLON ? closesField(tokens, at) : hashes[at] === COMMA && flags[at + 1] & SPACED;
-  const isDash = at > end && hashes[at - 1] === HYPHEN && endsItem;
+  const isDash =
+    at > end && (hashes[at - 1] === HYPHEN ? endsItem : hashes[end] === HYPHEN && hashes[end + 1] === PIPE);
   return isBlank || isDash ? { value: "open", firstToken: end, lastToken: at - 1 } : undefined;
 }
 

@@ -159,6 +159,10 @@ export function findHeading(
     const isBetweenCommas = hashes[first - 1] === COMMA && hashes[next] === COMMA && !(flags[first] & SPACED);
     if (isBetweenCommas && flags[first] & UPPER_CASE && length > 4) return { section, lastToken: known.lastToken };
     if (startsLine && flags[first] & CAPITALISED) {
+      // "FHx...... gout".
+      let dot = next;
+      while (hashes[dot] === PERIOD && dot < next + LONGEST_RULE) dot++;
+      if (dot > next + 3) return { section, lastToken: dot - 1 };
       if (length > 2 && (hashes[next] === HYPHEN || hashes[next] === PERIOD) && flags[next + 1] & SPACED) {
         return { section, lastToken: next };
       }

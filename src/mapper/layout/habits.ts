@@ -40,6 +40,11 @@ const [PRESENT, PAST, PERFECT, COUNTS, OTHER_PACKS] = [
   "other packs",
 ].map(WORDS.set);
 const GOES_ON = WORDS.set("goes on");
+const OPENS_AMOUNT = wordSet(
+  WORDS.phrases("amount")
+    .map((phrase) => phrase.split(" ")[0])
+    .join(" "),
+);
 const COLONS = wordSet(":");
 const [DATE, ZERO, ARTICLE, USED] = ["date", "0", "a", "used"].map(hashOf);
 
@@ -233,6 +238,7 @@ export function createHabitReader(ontology: Ontology) {
       const { hashes, flags } = tokens;
       const { firstToken, lastToken } = sentences[index];
       for (let at = firstToken + 1; smoking && at <= lastToken; at++) {
+        if (!OPENS_AMOUNT.has(hashes[at])) continue;
         const amount = AMOUNTS.longestAt(tokens, at, lastToken + 1);
         if (!amount) continue;
         const count = hashes[at - 1] === HYPHEN ? at - 2 : at - 1;

@@ -32,6 +32,7 @@ const [DENIALS, QUANTIFIERS, COPULAS, CLOSING_FILLERS] = ["denial", "quantifier"
 const POINTS_DOWN = LAYOUT_WORDS.set("points down");
 const EMPHASES = LAYOUT_WORDS.set("emphasis");
 const FINDINGS = LAYOUT_WORDS.set("emphasis marks");
+const [PLURALS, VERBS] = ["closing plural", "closing verb"].map(LAYOUT_WORDS.set);
 const TITLES = LAYOUT_WORDS.set("lead-in title");
 const ASKING = LAYOUT_WORDS.set("asking");
 const AFFIRMING = LAYOUT_WORDS.set("affirming");
@@ -78,8 +79,9 @@ function readLeadIn(tokens: Tokens, { firstToken, lastToken }: Run): Omit<List, 
     if (!phrase || hashes[at - 1] === SLASH) continue;
     let next = phrase.lastToken + 1;
     while (next <= last && FILLERS.has(hashes[next])) next++;
-    if (next <= last) continue;
     const says = phrase.values[0] as Effect | "named";
+    // An instruction goes on in any words: "Check any that you have now or have had:".
+    if (next <= last && !(says === "hypothetical" && hasColon)) continue;
     const isWord = phrase.lastToken === at;
     // "Account no:" and "Seen with mother:" lead into nothing.
     const standsAlone =
@@ -214,7 +216,12 @@ function findDenied(tokens: Tokens, sentences: readonly Sentence[], index: numbe
     const list = findPlainList(tokens, sentence, cue.firstToken - (cue.isSetOff ? 2 : 1));
     if (!list) return [];
     const isAsked = list.isAsked || findWord(tokens, ASKING, cue.firstToken, cue.lastToken) >= 0;
-    const isSure = isAsked ? cue.isOfAll || cue.isLinked || cue.isSetOff : cue.isOfAll && sentence.section !== "labs";
+    const isSubject =
+      list.firstToken === sentence.firstToken &&
+      [PLURALS, VERBS].every((words) => findWord(tokens, words, cue.firstToken, cue.lastToken) >= 0);
+    const isSure = isAsked
+      ? cue.isOfAll || cue.isLinked || cue.isSetOff
+      : isSubject || (cue.isOfAll && sentence.section !== "labs");
     // "Gout, asthma, smoking: none" may deny only the last.
     const mayDeny = cue.isSetOff && list.firstToken === sentence.firstToken;
     return isSure || mayDeny

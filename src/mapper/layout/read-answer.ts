@@ -2,6 +2,7 @@ import { CLOSE_BRACKET, COLON, HYPHEN, OPEN_BRACKET, QUESTION_MARK, SLASH, UNDER
 import { wordMap, wordSet } from "../../text/phrase-table.js";
 import { CAPITALISED, hashOf, LINE_START, NUMBER, SPACED, type Tokens, WIDE_GAP, WORD } from "../../text/tokenize.js";
 import { wordsForPeople } from "../words-for-people.js";
+import { endsLine } from "./find-heading.js";
 import { LAYOUT_WORDS } from "./layout-words.js";
 
 /** What a form says of an item. `open` is nothing: an empty box, a blank, "N/A". */
@@ -87,7 +88,7 @@ export function readChoice(tokens: Tokens, firstToken: number): Answer | undefin
     at = (isRinged ? word + 1 : Math.max(word, box?.lastToken ?? word)) + 1;
   }
   // By itself, "☐ Past" may open an item such as "Past Surgery".
-  return boxes > (isYesOrNo ? 0 : 1)
+  return boxes > (isYesOrNo || endsLine(tokens, at) ? 0 : 1)
     ? { value: chosen.length === 1 ? chosen[0] : "open", firstToken, lastToken: at - 1 }
     : undefined;
 }

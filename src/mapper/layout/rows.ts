@@ -5,7 +5,7 @@ import { endsInConnective } from "../../text/find-sentence-starts.js";
 import { COLON, COMMA, HYPHEN, PIPE, QUESTION_MARK, SLASH } from "../../text/marks.js";
 import { wordSet } from "../../text/phrase-table.js";
 import type { SectionKind } from "../../text/sentence.js";
-import { hashOf, LINE_START, NUMBER, SPACED, type Tokens, tokenText, WORD } from "../../text/tokenize.js";
+import { hashOf, LINE_START, NUMBER, SPACED, type Tokens, tokenText, WIDE_GAP, WORD } from "../../text/tokenize.js";
 import { type Effect, groupOf } from "../context/load-cue-rules.js";
 import type { Mention } from "../mention.js";
 import { LAYOUT_WORDS } from "./layout-words.js";
@@ -19,12 +19,14 @@ const AFFIRMING = LAYOUT_WORDS.set("affirming");
 const [COLONS, ALTERNATIVES, ENDS_LIST] = [":", "or nor", "; ) ."].map(wordSet);
 const LISTS_PROBLEMS = new Set<SectionKind>(["past history", "diagnoses", "surgical history"]);
 const OWN_ENTRY = LAYOUT_WORDS.set("own entry");
-const [NO, PLUS] = ["no", "+"].map(hashOf);
+const [NO, DEGREE, CLOSE_SQUARE] = ["no", "°", "]"].map(hashOf);
+const PLUSES = wordSet("+");
 const FURTHEST_QUALIFIER = 3;
 const LONGEST_ROW = 4;
 
 /** "No fever | Asthma": a denial stays in its cell, unless it ends there and the row has named nothing before it. */
 function leavesCell({ tokens, sentence, terms }: Place, mention: Mention, cue: Run): boolean {
+  if (tokens.hashes[cue.lastToken + 1] === CLOSE_SQUARE && tokens.flags[cue.lastToken] & WORD) return true;
   const opensRow = terms.length > 0 && terms[0].firstToken > cue.lastToken;
   for (let at = cue.lastToken + 1; at <= mention.firstToken; at++) {
     if (!startsCell(tokens, at) || (opensRow && at <= cue.lastToken + 2 && at <= terms[0].firstToken)) continue;
@@ -99,7 +101,13 @@ export function keepCuesInPlace(place: Place, mention: Mention): void {
   )
     unmark(mention, "uncertain");
   const cue = mention.negated && cueOf(tokens, mention, "negated");
-  if (!cue || cue.firstToken < sentence.firstToken || cue.lastToken >= mention.firstToken) return;
+  if (!cue || cue.firstToken < sentence.firstToken) return;
+  if (cue.lastToken >= mention.firstToken) {
+    // After a date, "No" is in a column such as "Resolved".
+    const followsDate = tokens.hashes[cue.firstToken - 2] === SLASH && tokens.hashes[cue.firstToken - 4] === SLASH;
+    if (followsDate && tokens.hashes[cue.firstToken] === NO) unmark(mention, "negated");
+    return;
+  }
   // "Nonsmoker" holds its own denial.
   if (/^non/i.test(tokenText(tokens, mention.firstToken))) return;
   const leaves = leavesCell(place, mention, cue) ? "surely" : leavesEntry(place, mention, cue);
@@ -112,7 +120,8 @@ function findDenyingCell({ tokens, sentence, terms }: Place, mention: Mention): 
   const { hashes } = tokens;
   const next = terms.find(({ concept }) => concept?.group !== "anatomy")?.firstToken ?? mention.firstToken;
   const hasDash = hashes[next - 1] === HYPHEN && tokens.flags[next] & SPACED && next - 2 === sentence.firstToken;
-  if (next === sentence.firstToken || mention.firstToken < next || !(hasDash || startsCell(tokens, next)))
+  const hasGap = tokens.flags[next] & WIDE_GAP && next - 1 === sentence.firstToken;
+  if (next === sentence.firstToken || mention.firstToken < next || !(hasDash || hasGap || startsCell(tokens, next)))
     return undefined;
   const at = hasDash || hashes[next - 1] === PIPE ? next - 2 : next - 1;
   const isCell = at === sentence.firstToken || (at > sentence.firstToken && startsCell(tokens, at));
@@ -123,16 +132,18 @@ function findDenyingCell({ tokens, sentence, terms }: Place, mention: Mention): 
   return answer?.value === "no" ? answer : undefined;
 }
 
-/** The sign of "-fever, +cough". With no plus or comma beside it, it may be a bullet. */
-function findMinus({ tokens, terms }: Place, { firstToken, lastToken, concept }: Mention): Run | undefined {
+/** The sign of "-fever, +cough", or of "°oedema". A dash with no comma or plus beside it may be a bullet. */
+function findMinus({ tokens, sentence }: Place, { firstToken, lastToken, concept }: Mention): Run | undefined {
   const { hashes, flags } = tokens;
-  const sign = firstToken - 1;
-  if (hashes[sign] !== HYPHEN || flags[firstToken] & SPACED || (flags[sign] & (SPACED | LINE_START)) !== SPACED)
-    return undefined;
-  const isInList = hashes[sign - 1] === COMMA || (hashes[lastToken + 1] === COMMA && hashes[lastToken + 2] === HYPHEN);
-  const isSigned =
-    isInList || terms.some((term) => hashes[term.firstToken - 1] === PLUS && !(flags[term.firstToken] & SPACED));
-  return isSigned && concept && isProblem(concept) ? { firstToken: sign, lastToken: sign } : undefined;
+  const at = firstToken - 1;
+  if (hashes[at] !== HYPHEN && hashes[at] !== DEGREE) return undefined;
+  if ((flags[at] & (SPACED | LINE_START)) !== SPACED || !concept || !isProblem(concept)) return undefined;
+  const isGlued = !(flags[firstToken] & SPACED);
+  const isInList = hashes[at - 1] === COMMA || (hashes[lastToken + 1] === COMMA && hashes[lastToken + 2] === HYPHEN);
+  const hasPlus = findWord(tokens, PLUSES, sentence.firstToken, sentence.lastToken) >= 0;
+  const isMinus = hashes[at] === DEGREE || tokenText(tokens, at) === "−";
+  const isSign = isGlued ? isMinus || isInList || hasPlus : hashes[at] === HYPHEN && (isMinus || (isInList && hasPlus));
+  return isSign ? { firstToken: at, lastToken: at } : undefined;
 }
 
 /** The remark under a listed drug, before the next row: "(Patient not taking: Reported on 6/2/23)". */
