@@ -15,7 +15,6 @@ import {
 } from "../text/tokenize.js";
 import { endsLine, findHeading, type Heading } from "./layout/find-heading.js";
 import { LAYOUT_WORDS } from "./layout/layout-words.js";
-import { readAnswer } from "./layout/read-answer.js";
 import type { Mention, TaggedNote } from "./mention.js";
 import { wordsForPeople } from "./words-for-people.js";
 
@@ -87,9 +86,7 @@ function endsShortSection(
   if (flag & PARAGRAPH_START && (hasInlineEntries || label || OPENS_NARRATIVE.has(tokens.hashes[first]))) return true;
   const isNextField = hasInlineEntries && label !== undefined && (flag & LINE_START) !== 0;
   if (opener.section === "stopped medications") return isNextField;
-  // "Sibs: gout" and "Stroke: yes" go on with a family history.
-  if (opener.section === "family history")
-    return isNextField && labelLength > 4 && !readAnswer(tokens, label.lastToken + 1);
+
   if (opener.section !== "allergies" || !hasInlineEntries) return false;
   return last - first > LONGEST_ALLERGY_ENTRY || isNextField;
 }

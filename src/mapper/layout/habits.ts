@@ -5,7 +5,7 @@ import type { Ontology } from "../../ontology/ontology.js";
 import { listMarkerEnd } from "../../text/find-sentence-starts.js";
 import { firstWhere } from "../../text/first-where.js";
 import { loadWordLists } from "../../text/load-phrase-table.js";
-import { COLON, HYPHEN, SLASH } from "../../text/marks.js";
+import { COLON, COMMA, HYPHEN, SLASH } from "../../text/marks.js";
 import { wordSet } from "../../text/phrase-table.js";
 import { hashOf, LINE_START, NUMBER, type Tokens, WIDE_GAP, WORD } from "../../text/tokenize.js";
 import { groupOf } from "../context/load-cue-rules.js";
@@ -200,6 +200,9 @@ export function createHabitReader(ontology: Ontology) {
       for (const attribute of ["status", "negated"] as const) unmark(mention, attribute);
       return;
     }
+    const quit = firstToken > sentence.firstToken && QUITS.longestAt(tokens, firstToken - 1, firstToken);
+    if (quit && mention.negated && hashes[firstToken - 2] === COMMA)
+      markOver(tokens, mention, { ...quit, firstToken: firstToken - 1 });
     if (applyStatus(tagged, place, mention) || mention.hypothetical) return;
     if (isDetail(tokens, sentence.firstToken)) applyStatusAbove(tagged, place, mention);
     // In "remote smoking history" the cue is the last word.
