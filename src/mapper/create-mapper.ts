@@ -174,7 +174,9 @@ function createQualifier({ ontology, rules }: { ontology: Ontology; rules?: stri
       const dates = applyContext(tagged, index, terms, phrases.length > 0 ? [terms, phrases] : [terms], anchor);
       if (terms.some(mayHaveResult)) {
         const columns = findHeaderDates(tokens, sentences, index, anchor);
-        added.push(...measure({ tokens, sentence: sentences[index], dates, columns }, terms));
+        added.push(
+          ...measure({ tokens, sentence: sentences[index], dates, columns, note: { sentences, index, anchor } }, terms),
+        );
       }
       if (stages) added.push(...stages.map(settleStage));
       const intake = intakeOf.settle(tagged, stated, terms);

@@ -29,6 +29,12 @@ export interface Measurement extends Span {
   exclusive?: boolean;
   /** The test's standard unit. Absent when the written value fits none of its units, or several. */
   unit?: string;
+  /** Where it fits several, what it would be in the standard unit by each. `low` and `high` are then as written. */
+  possible?: { low?: number; high?: number }[];
+  /** When the note's words say that it was taken. ontology/rules/value-words.tsv explains each. */
+  timing?: "past" | "baseline" | "initial" | "current";
+  /** Its place in a series says nothing of time: one of two eyes, or a table's cell. */
+  unordered?: boolean;
   /** What the note says of the value: "elevated", "(H)", "within normal limits". */
   flag?: "high" | "low" | "normal";
   /** The reference range printed beside the value, in `unit`. */

@@ -102,6 +102,16 @@ function spellingsOf(value: string, normalHigh = 0): string[] {
   return isOpen ? [plain.replace(/[.,]/, ""), plain.replace(",", ".")] : [plain];
 }
 
+/** Whether a row's result says anything. To choose between spellings, `mustBePlausible` leaves out the extremes. */
+function isRead({ concept, measurements = [] }: Mention, mustBePlausible: boolean): boolean {
+  const plausible = mustBePlausible && concept ? labOf(concept)?.plausible : undefined;
+  return measurements.some(({ low, high, unit, flag, result }) => {
+    const value = low ?? high;
+    if (value === undefined) return flag ?? result;
+    return !plausible || unit === undefined || (value >= plausible.low && value <= plausible.high);
+  });
+}
+
 export type FactFault = "code or name" | "value or unit";
 
 /** The concepts and values of a row. The mentions have no place or date yet. */
@@ -237,7 +247,7 @@ export function createFactReader(ontology: Ontology, mapper: Mapper, ownTerms?: 
     const spellings = named === undefined && /\d/.test(value) ? [] : spellingsOf(value, lab?.normal?.high);
     const readings = spellings
       .map((spelling) => measureFields(test, { value: spelling, unit: named || undefined, range }))
-      .filter(({ length }) => length > 0);
+      .filter((mentions) => mentions.some((mention) => isRead(mention, spellings.length > 1)));
     if (readings.length === 1) return { mentions: readings[0] };
     const mention = mentionOf(test);
     // It still stands as the latest result, so that an older one is not taken for that.

@@ -18,6 +18,8 @@ export interface LabUnit {
   offset: number;
   /** Whether a value with no unit may be in this one. */
   impliable: boolean;
+  /** It is the usual unit in other countries, so a result with no unit may be in it, though a trial's limit is not. */
+  isUsualElsewhere?: boolean;
 }
 
 export interface Lab {
@@ -37,7 +39,8 @@ function parseLimits(cell: string): Limits | undefined {
 function parseUnit(entry: string): LabUnit {
   const [name, conversion] = entry.split("=");
   const [factor, offset = 0] = conversion.split("+").map(Number);
-  return { name: name.replace(/^\*/, ""), factor, offset, impliable: !name.startsWith("*") };
+  const bare = name.replace(/^[*?]/, "");
+  return { name: bare, factor, offset, impliable: bare === name, isUsualElsewhere: name.startsWith("?") };
 }
 
 let labsById: Map<string, Lab> | undefined;
@@ -95,9 +98,13 @@ export function findUnit({ units }: Lab, name: string): LabUnit | undefined {
   return units.find((unit) => unitKey(unit.name) === key);
 }
 
+/** A test that spans a hundredfold, as cell counts do, has no firm floor or ceiling. Sodium and temperature have. */
+export const isOpenEnded = ({ plausible: { low, high } }: Lab): boolean => low > 0 && high >= 100 * low;
+
 /** The units that make all of `values` plausible: the one written, or with none written one of each size. */
 export function possibleUnits(lab: Lab, written: string | undefined, values: readonly number[]): LabUnit[] {
-  const { low, high } = lab.plausible;
+  const isBelieved = written !== undefined && isOpenEnded(lab);
+  const { low, high } = isBelieved ? { low: 0, high: 3 * lab.plausible.high } : lab.plausible;
   const named =
     written === undefined ? lab.units.filter(({ impliable }) => impliable) : [findUnit(lab, written) ?? []].flat();
   const plausible = named.filter((unit) =>

@@ -1,25 +1,22 @@
 import { type Concept, starterId } from "../../ontology/concept.js";
-import { allLabs, type Lab, labOf } from "../../ontology/labs.js";
+import { type Lab, labOf } from "../../ontology/labs.js";
 import type { Ontology } from "../../ontology/ontology.js";
 import { splitCell } from "../../platform/tables/read-data-table.js";
 import { readRules } from "../../text/load-phrase-table.js";
-import { COLON, COMMA, SEMICOLON, SLASH } from "../../text/marks.js";
-import { applyComparator } from "../../text/read-quantity.js";
 import { type Sentence, wholeLine } from "../../text/sentence.js";
 import { hashOf, NUMBER, type Tokens, tokenize } from "../../text/tokenize.js";
 import { byPosition, copyMention, createMention, type Measurement, type Mention, type TestResult } from "../mention.js";
-import { dateOfEvent } from "./find-dates.js";
+import { isAnothers } from "./is-anothers.js";
+import { JOINS } from "./read-group.js";
 import { readOutcomes } from "./read-outcomes.js";
-import { type ResultPlace, readReference, readResults } from "./read-results.js";
-import { readLength, readValue, type WrittenValue } from "./read-value.js";
+import { readReference } from "./read-remarks.js";
+import { readResults } from "./read-results.js";
+import { readRowsUnder } from "./read-table.js";
+import { readLength, readValue } from "./read-value.js";
+import { endOf, type Row } from "./result-place.js";
 import { toMeasurement } from "./to-measurement.js";
-import { anyOf, GOALS, LINKS, OTHER_SPECIMENS, valueWords } from "./value-words.js";
 
-const BLOOD_SPECIMENS = valueWords("blood specimen");
-const NAMES_SPECIMEN = new RegExp(anyOf("named specimen"), "i");
-const JOINS = valueWords("pair join");
 const TALL = hashOf("tall");
-const MOST_LINKS = 6;
 
 /** Tests whose one name heads two values. */
 const PAIRS = {
@@ -31,48 +28,6 @@ const PAIRS = {
 function areJoined({ hashes }: Tokens, lastOfOne: number, firstOfNext: number): boolean {
   const between = hashes.subarray(lastOfOne + 1, firstOfNext);
   return between.length > 0 && between.length <= 2 && between.every((hash) => JOINS.has(hash));
-}
-
-const isBloodPressure = (labs: readonly Lab[]) =>
-  PAIRS["blood pressure"].every((name, position) => allLabs().get(starterId(name)) === labs[position]);
-
-/** One value for each of the tests that are named from `firstToken` to `lastToken`: "BUN/Cr 32/1.9", "BP 132/74". */
-function readPairedResults(
-  { tokens, sentence, limit, dates }: ResultPlace,
-  names: { firstToken: number; lastToken: number },
-  labs: readonly Lab[],
-): Measurement[] | undefined {
-  const { hashes, flags, starts, ends } = tokens;
-  let goal = GOALS.has(hashes[names.firstToken - 1]);
-  let at = names.lastToken + 1;
-  for (; at < limit && at <= names.lastToken + MOST_LINKS && !readValue(tokens, at, limit); at++) {
-    goal ||= GOALS.has(hashes[at]);
-    if (!LINKS.has(hashes[at]) && !GOALS.has(hashes[at])) return undefined;
-  }
-  const values: WrittenValue[] = [];
-  while (values.length < labs.length) {
-    const value = readValue(tokens, at, hashes[at + 1] === SLASH || JOINS.has(hashes[at + 1]) ? at + 1 : limit);
-    if (!value) return undefined;
-    values.push(value);
-    at = value.lastToken + 1;
-    if (values.length < labs.length && !JOINS.has(hashes[at])) return undefined;
-    while (at < limit && JOINS.has(hashes[at]) && !(flags[at] & NUMBER)) at++;
-  }
-  // "Above 140/90" and "140/90 or higher" bound both numbers. In "140/>90" and "BUN/Cr >100/1.5" a bound is one test's.
-  const slash = values[0].lastToken + 1;
-  const isShared = isBloodPressure(labs) && hashes[slash] === SLASH && flags[slash + 1] & NUMBER;
-  const shared = isShared ? values.find(({ comparator }) => comparator)?.comparator : undefined;
-  const results: Measurement[] = [];
-  for (const [position, written] of values.entries()) {
-    const value = shared && !written.comparator ? applyComparator(written, shared) : written;
-    const span = { start: starts[names.firstToken], end: ends[value.lastToken] };
-    const result = toMeasurement(labs[position], value, span);
-    if (!result) return undefined;
-    result.goal = goal || undefined;
-    result.date = dateOfEvent(tokens, sentence, { firstToken: names.firstToken, lastToken: value.lastToken }, dates);
-    results.push(result);
-  }
-  return results;
 }
 
 /** A height that is given no name: "is 5 feet 8 inches and weighs 231 pounds". */
@@ -89,28 +44,22 @@ function findHeight(tokens: Tokens, { firstToken, lastToken }: Sentence, height:
   return undefined;
 }
 
-type Row = Omit<ResultPlace, "limit">;
-
-function placeOfField(text: string): ResultPlace {
-  const tokens = tokenize(text);
-  return { tokens, sentence: wholeLine(text, tokens), limit: tokens.count, dates: [], columns: [] };
+/** A temperature that is given no name, among other vital signs: "BP 118/66, RR 20, 36.8C". */
+function findTemperature(tokens: Tokens, { firstToken, lastToken }: Sentence, temperature: Concept) {
+  const lab = labOf(temperature);
+  for (let at = firstToken; lab && at < lastToken; at++) {
+    const value = tokens.flags[at] & NUMBER ? readValue(tokens, at, lastToken + 1) : undefined;
+    if (!value?.hasDecimals || !/^(?:[°º]|degrees )?[CF]$/.test(value.unit ?? "")) continue;
+    const span = { start: tokens.starts[at], end: tokens.ends[value.lastToken] };
+    const measurement = toMeasurement(lab, value, span);
+    if (measurement?.unit) return { ...span, firstToken: at, lastToken: value.lastToken, measurements: [measurement] };
+  }
+  return undefined;
 }
 
-const URINE_INITIAL = hashOf("u");
-
-/** Whether the sentence has turned to another specimen: "24 h urine: calcium 142, creatinine 1.7". */
-function isOfOtherSpecimen(tokens: Tokens, sentence: Sentence, mention: Mention, concept: Concept): boolean {
-  const { hashes } = tokens;
-  if (hashes.subarray(mention.firstToken, mention.lastToken + 1).some((hash) => BLOOD_SPECIMENS.has(hash)))
-    return false;
-  for (let at = mention.firstToken - 1; at >= sentence.firstToken; at--) {
-    if (BLOOD_SPECIMENS.has(hashes[at]) || hashes[at] === SEMICOLON) return false;
-    const isInitial = hashes[at] === URINE_INITIAL && at === sentence.firstToken;
-    if (!OTHER_SPECIMENS.has(hashes[at]) && !isInitial) continue;
-    const heads = at >= mention.firstToken - 2 ? hashes[at + 1] !== COMMA : hashes[at + 1] === COLON;
-    return heads && !NAMES_SPECIMEN.test(concept.name);
-  }
-  return false;
+function rowOfField(text: string): Row {
+  const tokens = tokenize(text);
+  return { tokens, sentence: wholeLine(text, tokens), dates: [], columns: [] };
 }
 
 /** A test inside a finding ("elevated creatinine") still has its result; one inside another test's name does not. */
@@ -129,7 +78,8 @@ export function createMeasurer(ontology: Ontology) {
   const labsOf = (concepts: readonly (Concept | null)[]): Lab[] =>
     concepts.flatMap((concept) => (concept && labOf(concept)) ?? []);
 
-  const [height, weight] = ["body height", "body weight"].map(conceptNamed);
+  const [height, weight, temperature] = ["body height", "body weight", "temperature"].map(conceptNamed);
+  const vitalSigns = new Set<Concept | null>(conceptsNamed(["blood pressure", "heart rate", "respiratory rate"]));
 
   /** The terms that also stand for tests: "triple-negative breast cancer", the "HIV" of "HIV negative". */
   const implications = new Map<Concept | null | undefined, { tests: Concept[]; result?: TestResult }>();
@@ -141,7 +91,7 @@ export function createMeasurer(ontology: Ontology) {
   /** The tests that a term names only where a result goes with it. */
   function testsOf(concept: Concept): Concept[] {
     const { tests = [], result } = implications.get(concept) ?? {};
-    return result ? [] : tests;
+    return result ? [] : tests.filter((test) => !labOf(test));
   }
 
   function impliedTests(term: Mention): Mention[] {
@@ -175,46 +125,80 @@ export function createMeasurer(ontology: Ontology) {
     return stated && copyMention(sized, { ...stated, concept: height, nested: true });
   }
 
+  function unnamedTemperature({ tokens, sentence }: Row, tests: readonly Mention[]): Mention | undefined {
+    const sign = tests.find(({ concept }) => vitalSigns.has(concept));
+    if (!temperature || !sign || tests.some(({ concept, measurements }) => concept === temperature && measurements))
+      return undefined;
+    const stated = findTemperature(tokens, sentence, temperature);
+    return stated && copyMention(sign, { ...stated, concept: temperature, nested: true });
+  }
+
   const mayHaveResult = ({ concept }: Mention) => concept?.group === "lab" || implications.has(concept);
 
   function measure(row: Row, mentions: readonly Mention[]): Mention[] {
-    const { tokens, sentence } = row;
+    const { tokens } = row;
     const implied = mentions.filter(({ concept }) => implications.has(concept)).flatMap(impliedTests);
     const named = mentions.filter(
       ({ concept, nested }, position) => concept?.group === "lab" && !(nested && isInsideTest(mentions, position)),
     );
-    const unread = implied.filter(({ measurements }) => !measurements);
+    // "Elevated temperature" names its test as well as implying it.
+    const isNamed = ({ firstToken, lastToken }: Mention) =>
+      named.some((test) => test.firstToken <= lastToken && test.lastToken >= firstToken);
+    const unread = implied.filter((test) => !test.measurements && !(labOf(test.concept as Concept) && isNamed(test)));
     const tests = unread.length > 0 ? named.concat(unread).sort(byPosition) : named;
-    const placeAfter = (index: number) => ({ ...row, limit: tests[index + 1]?.firstToken ?? sentence.lastToken + 1 });
     const added: Mention[] = [];
+    const partsIn = (test: Mention) => partsOf.get(test.concept ?? undefined);
+    const isAlone = named.every(({ concept }) => concept === named[0].concept);
+
+    /** Reads the results of `labs`, whose names run from `name` to the test at `last`. */
+    function readAll(name: Mention, last: number, labs: Lab[]) {
+      const limit = tests[last + 1]?.firstToken ?? endOf(row);
+      const isImplied = unread.includes(name);
+      const place = {
+        ...row,
+        limit,
+        group: labs.length > 1 ? labs : undefined,
+        isAlone: isAlone && !isImplied,
+        isImplied,
+      };
+      const whole = tests[last] === name ? name : copyMention(name, { lastToken: tests[last].lastToken });
+      return labs.map((lab) => readResults({ ...place, lab }, whole));
+    }
+
+    function give(test: Mention, results: Measurement[][]): void {
+      const parts = partsIn(test);
+      if (results.every(({ length }) => length === 0)) return;
+      if (!parts) test.measurements = results[0];
+      for (const [position, concept] of (parts ?? []).entries())
+        added.push(copyMention(test, { concept, nested: true, measurements: results[position] }));
+    }
+
+    const labsIn = (test: Mention) => labsOf(partsIn(test) ?? [test.concept]);
+    const table = readRowsUnder(row, named, labsIn);
+    for (const [test, results] of table) if (!isAnothers(row, test, test.concept as Concept)) give(test, results);
     for (let index = 0; index < tests.length; index++) {
       const test = tests[index];
-      const concept = test.concept as Concept;
-      if (isOfOtherSpecimen(tokens, sentence, test, concept)) continue;
-      const parts = partsOf.get(concept);
-      if (parts) {
-        for (const [position, result] of (readPairedResults(placeAfter(index), test, labsOf(parts)) ?? []).entries()) {
-          added.push(copyMention(test, { concept: parts[position], nested: true, measurements: [result] }));
-        }
-        continue;
-      }
+      if (table.has(test) || isAnothers(row, test, test.concept as Concept)) continue;
       let last = index;
-      while (last + 1 < tests.length && areJoined(tokens, tests[last].lastToken, tests[last + 1].firstToken)) last++;
-      if (last > index) {
+      while (
+        last + 1 < tests.length &&
+        !partsIn(tests[last + 1]) &&
+        areJoined(tokens, tests[last].lastToken, tests[last + 1].firstToken)
+      )
+        last++;
+      if (last > index && !partsIn(test)) {
         const joined = tests.slice(index, last + 1);
         const labs = labsOf(joined.map((mention) => mention.concept));
-        const names = { firstToken: test.firstToken, lastToken: tests[last].lastToken };
-        const results = labs.length === joined.length ? readPairedResults(placeAfter(last), names, labs) : undefined;
-        if (results) {
-          for (const [position, mention] of joined.entries()) mention.measurements = [results[position]];
+        const results = new Set(labs).size === joined.length ? readAll(test, last, labs) : [];
+        if (results.length > 0 && results.every(({ length }) => length > 0)) {
+          for (const [position, mention] of joined.entries()) mention.measurements = results[position];
           index = last;
           continue;
         }
       }
-      const lab = labOf(concept);
-      const results = lab ? readResults(placeAfter(index), test, lab) : [];
-      if (results.length === 0) continue;
-      test.measurements = results;
+      give(test, readAll(test, index, labsIn(test)));
+      const results = test.measurements;
+      if (!results || unread.includes(test)) continue;
       // The "12/30" of "MMSE 12/30" was no date.
       if (test.date && test.date.end === results[0].end && !results[0].date)
         [test.date, test.historical] = [undefined, false];
@@ -225,8 +209,7 @@ export function createMeasurer(ontology: Ontology) {
       }
     }
     if (tests.some(mayBePositive)) addOutcomes(row, tests);
-    const tall = unnamedHeight(row, tests);
-    if (tall) added.push(tall);
+    for (const unnamed of [unnamedHeight(row, tests), unnamedTemperature(row, tests)]) if (unnamed) added.push(unnamed);
     for (const test of implied) if (test.measurements) added.push(test);
     return added;
   }
@@ -237,8 +220,9 @@ export function createMeasurer(ontology: Ontology) {
     { value, unit, range }: { value: string; unit?: string; range?: string },
   ): Mention[] {
     const lab = labOf(test);
-    const reference = lab && range ? readReference(placeOfField(range), -1, lab, true) : undefined;
-    const place = placeOfField(value);
+    const rangeRow = range ? rowOfField(range) : undefined;
+    const reference = lab && rangeRow && readReference({ ...rangeRow, lab, limit: endOf(rangeRow) }, -1, true);
+    const place = rowOfField(value);
     // The name is in another field, so it covers none of these tokens.
     const mention = { ...createMention(place.tokens, 0, -1, 0, test), start: 0, end: 0 };
     const parts = measure({ ...place, unit, reference }, [mention]);

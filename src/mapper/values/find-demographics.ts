@@ -18,15 +18,30 @@ export interface StatedSex extends Span {
 const RELATIVE = new RegExp(`\\b(?:${wordsForPeople().join("|")}|${anyOf("relative")}|grand\\w+)s?\\b`, "i");
 const ENDS_AGE_PHRASE = new RegExp(`[.,\\n]|\\b${anyOf("ends age")}\\b`);
 const MAY_BE_PATIENT = new RegExp(`\\b${anyOf("young patient")}\\b`);
-const PAST_AGE = new RegExp(`\\b${anyOf("past age")}\\s+$`, "i");
-const OLD = /(?:year|month|week|day)s?[ -]old/i;
+const PAST_AGE = new RegExp(
+  String.raw`(?:\b${anyOf("past age")}(?: ${anyOf("hedge")})?\s+|\d ?(?:to|or|and) |[<>≤≥] ?)$`,
+  "i",
+);
+const ANOTHERS_AGE = new RegExp(String.raw`\b${anyOf("another's age")} (?:\w+ )?$`, "i");
+const OTHER_AGE = new RegExp(String.raw`\b${anyOf("other age")} $`, "i");
+const AGED_THING = new RegExp(String.raw`^ (?:\w+ ){0,2}?${anyOf("aged thing")}\b`, "i");
+const PERSON = anyOf("female", "male", "person");
+const NAMES_PERSON = new RegExp(String.raw`\b${PERSON}\b`, "i");
+const DASH = "[ \\-‐‑–]";
+const OLD = new RegExp(`(?:year|month|week|day)s?${DASH}old`, "i");
 const AGE_IN_WORDS = new RegExp(
-  String.raw`\b(?<!hundred (?:and )?)((?:[a-z]+ty[ -])?[a-z]{3,9})[ -](year|month|week|day)s?[ -]old(?=[^.\n]{0,30}\b(?:${anyOf("female", "male", "person")})\b)`,
+  String.raw`\b(?<!hundred (?:and )?)((?:[a-z]+ty[ -])?[a-z]{3,9})${DASH}(year|month|week|day)s?${DASH}old(?=[^.\n]{0,30}\b(?:${PERSON})\b|(?<=\bis an? \S+) )`,
   "gi",
 );
+/** In "5-year, 3-month-old" and "2-1/2-year-old", the first number is the age. */
+const AND_MORE = String.raw`(?:${DASH}+(?:1/2|½|and${DASH}a${DASH}half)|\.\d)?`;
+const AND_MONTHS = String.raw`(?:[ ,-]*(?:and )?\d\d?${DASH}*(?:month|mo)s?)?`;
 const AGES = [
-  /(?<![\d.])(\d{1,3})[ -]*(?:(year|yr|month|mo|week|wk|day)s?\.?[ -]*(?:old|of age)\b|(?:y\.?[ /]?o\b\.?|yo[mf]\b))/gi,
-  /\bage(?:\/sex)? ?: *(\d{1,3})\b *(year|yr|month|mo|week|wk|day)?/gi,
+  new RegExp(
+    String.raw`(?<![\d./])(\d{1,3})${AND_MORE}${DASH}*(?:(year|yr|month|mo|week|wk|day)s?\.?${AND_MONTHS}${DASH}*(?:old|of age)\b|(?:y\.?[ /]?o\b\.?|y/?o[mf]\b))`,
+    "gi",
+  ),
+  /\bage(?:\/(?:sex|gender))?(?: ?:,? *|(?<=\b(?:his|her|patient's|current) age) is )(\d{1,3})\b(?! ?(?:[-–+]|to) ?\d) *(year|yr|month|mo|week|wk|day)?/gi,
   /(\d{2})(?<=(?:^|\n| {2}|, )\d{2}) ?[MF](?=[ ,\r\n]|$)/g,
   // Elsewhere "98F" is a temperature, and "16F" a catheter.
   new RegExp(
@@ -34,29 +49,40 @@ const AGES = [
     "gi",
   ),
   AGE_IN_WORDS,
+  new RegExp(
+    String.raw`\b(?:(?:patient|recipient) is(?: now)?|${PERSON},? aged?) (\d{1,3})(?: (year|month|week|day)s?\b|(?=[,;]|\.(?!\d)| and | with ))`,
+    "gi",
+  ),
 ];
 const YEARS_IN: Record<string, number> = { m: 1 / 12, w: 1 / 52, d: 1 / 365, y: 1 };
 const SEX_AFTER_AGE = new RegExp(
-  String.raw`^[^.\n]{0,60}?\b(?:(${anyOf("female")}|w?f)|${anyOf("male")}|w?m)\b(?![./]\w)`,
+  String.raw`^(?:(?!\b${anyOf("ends sex")}\b)[^.\n]){0,60}?\b(?:(${anyOf("female")}|(?:w|aa|[rl]h)?f)|${anyOf("male")}|(?:w|aa|[rl]h)?m)\b(?![./]\w)`,
   "i",
 );
-const SEX_LABEL = /\b(?:sex|gender) ?: *(?:\d+ *\/? *)?(?:(f(?:emale)?)|m(?:ale)?)\b/i;
-const PRONOUN = /\b(?:(she|her)|he|his|him)\b/gi;
+const SEX_LABEL =
+  /\b(?<!(?:baby|infant|fetal|fetus|newborn|donor|partner)(?:'s)? )(?:sex|gender) ?: *(?:\d+ *\/? *)?(?:(f(?:emale)?)|m(?:ale)?)\b/i;
+const PRONOUN = /\b(?:(she|her|mrs)|he|his|him|mr(?=\. ))\b/gi;
 /** Pronouns show the sex only when nearly all agree, since some are the doctor's or a relative's. */
 const PRONOUN_SHARE = 0.85;
 const FEWEST_PRONOUNS = 3;
 
-function isOfRelative(text: string, start: number, end: number): boolean {
+/** Whether an age is another person's, a thing's, or the patient's at another time. */
+function isOtherAge(text: string, start: number, end: number): boolean {
+  // A colon ends what came before, unless it is a label's: "Father: 67 years old".
   const before =
     text
-      .slice(Math.max(0, start - 30), start)
-      .split(/[.\n:]/)
+      .slice(Math.max(0, start - 40), start)
+      .split(/[.\n]|:(?!\W*$)/)
       .at(-1) ?? "";
   const after = text.slice(end, end + 24).split(ENDS_AGE_PHRASE)[0];
+  const isPerson = NAMES_PERSON.test(after);
   return (
-    RELATIVE.test(before) ||
+    RELATIVE.test(before.slice(-30)) ||
     RELATIVE.test(after.replace(MAY_BE_PATIENT, "")) ||
-    PAST_AGE.test(before.replace(/patient was $/, ""))
+    PAST_AGE.test(before.replace(/patient was $/, "")) ||
+    OTHER_AGE.test(before) ||
+    (ANOTHERS_AGE.test(before) && !/\bpatient\b/.test(after) && !(isPerson && /with an? $/.test(before))) ||
+    (AGED_THING.test(after) && !isPerson)
   );
 }
 
@@ -69,7 +95,7 @@ export function findAge(text: string): StatedAge | undefined {
       const span = { start: match.index, end: match.index + match[0].length };
       const precision = YEARS_IN[match[2]?.[0].toLowerCase() ?? "y"];
       const years = (readNumber(tokenize(match[1]), 0)?.value ?? Number.NaN) * precision;
-      if (years <= 120 && !isOfRelative(text, span.start, span.end)) return { ...span, years, precision };
+      if (years <= 120 && !isOtherAge(text, span.start, span.end)) return { ...span, years, precision };
     }
   }
   return undefined;
@@ -82,7 +108,7 @@ export function findSex(text: string): StatedSex | undefined {
   if (label) return { start: label.index, end: label.index + label[0].length, sex: sexOf(label) };
   const age = findAge(text);
   if (age) {
-    const letter = /(?:yo|\d ?)([mf])$/i.exec(text.slice(age.start, age.end))?.[1].toLowerCase();
+    const letter = /(?:o|\d ?)([mf])$/i.exec(text.slice(age.start, age.end))?.[1].toLowerCase();
     if (letter) return { start: age.start, end: age.end, sex: letter === "f" ? "female" : "male" };
     const word = SEX_AFTER_AGE.exec(text.slice(age.end, age.end + 80));
     if (word) return { start: age.start, end: age.end + word[0].length, sex: sexOf(word) };

@@ -12,7 +12,7 @@ import {
   readQuantity,
   readRange,
 } from "../../text/read-quantity.js";
-import { hashOf, NUMBER, SPACED, type Tokens, tokenEnding, WORD } from "../../text/tokenize.js";
+import { hashOf, NUMBER, SPACED, type Tokens, tokenEnding, tokenText, WORD } from "../../text/tokenize.js";
 import { valueWords } from "./value-words.js";
 
 /** A quantity before its unit is converted. */
@@ -20,12 +20,19 @@ export interface WrittenValue extends Quantity {
   unit?: string;
   /** The unit goes on as that of no test does: "mL/hr". */
   hasDivisor?: boolean;
+  /** "14.0" is not written as a whole number is. */
+  hasDecimals?: boolean;
   levels?: string[];
 }
+
+/** Stands for what has the form of a unit, and is none that we know. */
+export const STRANGE_UNIT = "?";
 
 const DIVIDERS = wordSet("/ per");
 const PERCENT = wordSet("% percent");
 const IN = hashOf("in");
+const TIMES = wordSet("x × *");
+const TENS = wordSet("10 102 103 104 105 106 109 1012");
 
 const OUT = hashOf("out");
 
@@ -48,7 +55,8 @@ export function readUnit(tokens: Tokens, at: number, limit: number) {
   // Only a quotient that goes on past any listed spelling needs the slow reader: "mg per deciliter", "gms%".
   const next = unit ? unit.lastToken + 1 : at + Number(!DIVIDERS.has(hashes[at]));
   const goesOn = DIVIDERS.has(hashes[next]) ? flags[next + 1] & WORD : unit && PERCENT.has(hashes[next]);
-  const spelled = goesOn && readLabUnit(tokens, at, limit);
+  const isPower = TENS.has(hashes[at + Number(TIMES.has(hashes[at]))]) && (!unit || unit.lastToken === at);
+  const spelled = (goesOn || isPower) && readLabUnit(tokens, at, limit);
   if (spelled && spelled.lastToken >= next) return { values: [spelled.name], lastToken: spelled.lastToken };
   if (!unit || unit.lastToken > at || !(flags[at] & WORD)) return unit;
   // In "Na 138 K 3.7" the letter names the next test, and in "1.9 in March" the word is no inch.
@@ -61,6 +69,16 @@ export function readUnit(tokens: Tokens, at: number, limit: number) {
     : unit;
 }
 
+const UNIT_FORM =
+  /(?:[x×*] ?10(?:[\^e*(]?\d+\)?|[²³⁰-⁹]+)? ?(?:\/ ?\p{L}+\d?)?|(?:\p{L}{1,7} ?)?(?:\/ ?|per )(?:[dmµμuc]?l|[hl]pf)\b)(?!\.?\d)/iuy;
+
+/** The last token of a power of ten or a concentration that starts at token `at`: "x10^7/uL", "ukat/L". */
+function endOfUnitForm(tokens: Tokens, at: number, limit: number): number | undefined {
+  UNIT_FORM.lastIndex = tokens.starts[at];
+  const match = at < limit ? UNIT_FORM.exec(tokens.text) : null;
+  return match ? tokenEnding(tokens, at, match[0].length) : undefined;
+}
+
 /** Takes in the unit that follows a value, in brackets or not. */
 function addUnit(tokens: Tokens, value: WrittenValue, limit: number): WrittenValue {
   const { hashes } = tokens;
@@ -68,6 +86,9 @@ function addUnit(tokens: Tokens, value: WrittenValue, limit: number): WrittenVal
   const bracketed = hashes[next] === OPEN_BRACKET ? readUnit(tokens, next + 1, limit) : undefined;
   const isClosed = bracketed && hashes[bracketed.lastToken + 1] === CLOSE_BRACKET;
   const unit = isClosed ? bracketed : readUnit(tokens, next, limit);
+  const formEnd = endOfUnitForm(tokens, next, limit);
+  if (formEnd !== undefined && formEnd > (unit?.lastToken ?? -1))
+    return { ...value, unit: STRANGE_UNIT, lastToken: formEnd };
   if (!unit) return value;
   const lastToken = unit.lastToken + (isClosed ? 1 : 0);
   const hasDivisor = DIVIDERS.has(hashes[lastToken + 1]) && readUnit(tokens, lastToken + 2, limit) !== undefined;
@@ -97,7 +118,8 @@ export function readValue(
     // "Above 55-60" is no surer than "above 55".
     const readUnsigned = isBound ? readFigure : readRange;
     const range = (isSigned && tokens.hashes[first] === HYPHEN ? readNegative : readUnsigned)(tokens, first, limit);
-    return range && addUnit(tokens, range, limit);
+    const hasDecimals = range && /\.\d+$/.test(tokenText(tokens, range.lastToken)) ? true : undefined;
+    return range && addUnit(tokens, { ...range, hasDecimals }, limit);
   };
   const value = readQuantity(tokens, at, limit, readAmount, expected);
   // "20 or more pounds".
@@ -162,6 +184,18 @@ export function readScore(tokens: Tokens, at: number, lab: Lab): WrittenValue | 
   return hashes[lastToken + 1] === SLASH ? undefined : { low: points, high: points, lastToken };
 }
 
+const POUNDS_AND_MORE =
+  /(\d{1,3})(?:[ -]1\/2 ?(?:pounds|lbs?)\b| ?(?:pounds?|lbs?\.?|#),? ?(?:and )?(\d\d?(?:\.\d+)?) ?(?:ounces?|oz)\b)/iy;
+
+/** "186-1/2 pounds", "176 lb 5.9 oz". */
+function readPounds(tokens: Tokens, at: number): WrittenValue | undefined {
+  POUNDS_AND_MORE.lastIndex = tokens.starts[at];
+  const match = tokens.flags[at] & NUMBER ? POUNDS_AND_MORE.exec(tokens.text) : null;
+  if (!match) return undefined;
+  const pounds = Number(match[1]) + Number(match[2] ?? 8) / 16;
+  return { low: pounds, high: pounds, unit: "lb", lastToken: tokenEnding(tokens, at, match[0].length) };
+}
+
 const FEET_AND_INCHES =
   /([1-7]) ?(?:['’′]|-?(?:feet|foot|ft)\b\.?)(?:[ ,-]*(?:and )?((?:1[01]|\d)(?:\.\d+)?)(?![\d/])([ -]1\/2)?(?: ?(?:["”″]+|['’]{2}|-?(?:inches|inch|in)\b))?)?/iy;
 
@@ -177,6 +211,6 @@ export function readLength(tokens: Tokens, at: number): WrittenValue | undefined
 /** A value in a form that only this kind of test has: "IIIB", "27/30", 5'8". */
 export function readOwnValue(tokens: Tokens, at: number, limit: number, lab: Lab): WrittenValue | undefined {
   if (lab.scale) return readLevel(tokens, at, limit, lab.scale);
-  const read = lab.units[0].name === "cm" ? readLength : readScore;
+  const read = lab.units[0].name === "cm" ? readLength : lab.units[0].name === "kg" ? readPounds : readScore;
   return readQuantity(tokens, at, limit, (first) => read(tokens, first, lab));
 }

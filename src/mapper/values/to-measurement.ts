@@ -1,25 +1,21 @@
-import { starterId } from "../../ontology/concept.js";
-import { allLabs, findUnit, type Lab, type LabUnit, possibleUnits, toStandardUnit } from "../../ontology/labs.js";
+import { findUnit, isOpenEnded, type Lab, type LabUnit, possibleUnits, toStandardUnit } from "../../ontology/labs.js";
 import { isHalfOf, isMassOrConcentration, unitKey } from "../../ontology/units.js";
 import { applyComparator } from "../../text/read-quantity.js";
 import type { Span } from "../../text/span.js";
 import type { Measurement } from "../mention.js";
-import type { WrittenValue } from "./read-value.js";
-import { valuePhrases } from "./value-words.js";
+import { STRANGE_UNIT, type WrittenValue } from "./read-value.js";
+import { testsListed, valuePhrases } from "./value-words.js";
 
 const finite = (value: number, unit: LabUnit) => (Number.isFinite(value) ? toStandardUnit(value, unit) : undefined);
-
-function testsListed(list: string): (lab: Lab) => boolean {
-  const ids = valuePhrases(list).map(starterId);
-  return (lab) => ids.some((id) => allLabs().get(id) === lab);
-}
 
 const isHigherBetter = testsListed("higher is better");
 const isLowerBetter = testsListed("lower is better");
 const isAlsoAmount = testsListed("also an amount");
 const isWeighedInKilograms = testsListed("not in grams");
+const isCountedInHundreds = testsListed("in hundreds");
 
 const DOSE_UNITS = valuePhrases("dose unit");
+const PER_VOLUME = /\/(?:[dmun]?l|mm3)$/;
 
 /** A result with no value still stands as the latest, so that an older one does not decide. */
 const UNREAD = { low: -Infinity, high: Infinity };
@@ -43,10 +39,43 @@ function isNormal({ normal }: Lab, value: number): boolean {
   return normal !== undefined && value >= normal.low && value <= normal.high;
 }
 
+/** How many times too high or too low a value is. */
+function timesAbnormal({ normal }: Lab, value: number): number {
+  return normal ? Math.max(1, value / normal.high, normal.low / value) : 1;
+}
+
+/** Units this much smaller than the standard one are written in whole numbers: cells per microliter, umol/L. */
+const SMALL_UNIT = 0.1;
+
+/** The units that a bare number may be in, by its size and its form. */
+function impliedUnits(lab: Lab, written: number, hasDecimals = !Number.isInteger(written)): LabUnit[] {
+  const usual = possibleUnits(lab, undefined, [written]);
+  const abnormality = (unit: LabUnit) => timesAbnormal(lab, toStandardUnit(written, unit));
+  const elsewhere = lab.units.filter((unit) => unit.isUsualElsewhere).map((unit) => ({ ...unit, impliable: true }));
+  const others = possibleUnits({ ...lab, units: elsewhere }, undefined, [written]).filter((other) =>
+    usual.every((unit) => abnormality(other) < abnormality(unit)),
+  );
+  const units = [...usual, ...others];
+  // "ANC 0.0" and "WBC 0.05" are too low for any unit, and least so for the standard one.
+  if (units.length === 0)
+    return isOpenEnded(lab) && written >= 0 && written < Math.min(1, lab.plausible.low) ? [lab.units[0]] : [];
+  const isOdd = hasDecimals || (isCountedInHundreds(lab) && written % 100 !== 0);
+  const likely = units.filter(({ factor }) => !isOdd || factor >= SMALL_UNIT);
+  return likely.length > 0 ? likely : units;
+}
+
 /** The units that a number may be in. "unread" says that it may be a result, but its unit does not tell which. */
-function unitsOf(lab: Lab, written: number, { unit: name, hasDivisor }: WrittenValue): LabUnit[] | "unread" {
-  if (name !== undefined && isWeighedInKilograms(lab) && unitKey(name) === "g") return "unread";
-  if (name === undefined || findUnit(lab, name)) return possibleUnits(lab, name, [written]);
+function unitsOf(
+  lab: Lab,
+  written: number,
+  { unit: name, hasDivisor, hasDecimals }: WrittenValue,
+): LabUnit[] | "unread" {
+  if (name === undefined) return impliedUnits(lab, written, hasDecimals);
+  if (name === STRANGE_UNIT || (isWeighedInKilograms(lab) && unitKey(name) === "g")) return "unread";
+  if (findUnit(lab, name)) {
+    const units = possibleUnits(lab, name, [written]);
+    return units.length > 0 ? units : "unread";
+  }
   // "For his LDL, 40 mg of atorvastatin" and "a hemoglobin drop of 3 g" are no results.
   if (hasDivisor || (!isAlsoAmount(lab) && DOSE_UNITS.includes(name.toLowerCase()))) return [];
   const units = completeUnit(lab, name, written);
@@ -55,7 +84,15 @@ function unitsOf(lab: Lab, written: number, { unit: name, hasDivisor }: WrittenV
   if (units.length > 0) return mayBeDose && !(isNormal(lab, written) && units[0].factor === 1) ? "unread" : units;
   // "Hemoglobin 9.5 mg/dL".
   const isMisnamed = !mayBeDose && isMassOrConcentration(name) && isMassOrConcentration(lab.units[0].name);
-  return isMisnamed && possibleUnits(lab, undefined, [written]).length > 0 ? "unread" : [];
+  const isLevel = PER_VOLUME.test(unitKey(name)) && PER_VOLUME.test(unitKey(lab.units[0].name));
+  return isLevel || (isMisnamed && possibleUnits(lab, undefined, [written]).length > 0) ? "unread" : [];
+}
+
+/** "Bilirubin 12 (3-21)" is in the unit in which that range is about the normal one. */
+function fittingReference(lab: Lab, units: LabUnit[], { high }: WrittenValue): LabUnit[] {
+  const ratio = (unit: LabUnit) => toStandardUnit(high, unit) / (lab.normal?.high ?? Number.NaN);
+  const fitting = units.filter((unit) => ratio(unit) > 0.5 && ratio(unit) < 2);
+  return fitting.length > 0 ? fitting : units;
 }
 
 /** A written value in the test's standard unit, or undefined where it cannot be a result of this test. */
@@ -66,7 +103,8 @@ export function toMeasurement(
   reference?: WrittenValue,
 ): Measurement | undefined {
   const written = Number.isFinite(value.low) ? value.low : value.high;
-  const units = unitsOf(lab, written, value.unit === undefined && reference ? reference : value);
+  const implied = unitsOf(lab, written, value.unit === undefined && reference?.unit ? reference : value);
+  const units = implied !== "unread" && reference ? fittingReference(lab, implied, reference) : implied;
   if (units === "unread") return { start: span.start, end: span.end };
   if (units.length === 0) return undefined;
   const known = units.length === 1;
@@ -79,6 +117,9 @@ export function toMeasurement(
     high: finite(high, unit),
     exclusive: value.exclusive || undefined,
     unit: known ? lab.units[0].name : undefined,
+    possible: known ? undefined : units.map((each) => ({ low: finite(low, each), high: finite(high, each) })),
+    timing: undefined,
+    unordered: undefined,
     flag: undefined,
     reference: reference && { low: finite(reference.low, unit), high: finite(reference.high, unit) },
     goal: undefined,

@@ -69,18 +69,19 @@ const ADULT_AGE = 18;
 /** For a child, or anyone of unknown age, who may be growing. */
 const MOST_DAYS_IN_GROWTH = 90;
 
-/** The ends of a reading's value. */
-const endsOf = ({ measurement: { low, high } }: Reading) => [low ?? 0, high ?? 0];
+/** The ends of a reading's value, in each unit that it could be in. */
+const endsOf = ({ measurement }: Reading) =>
+  (measurement.possible ?? [measurement]).flatMap(({ low, high }) => [low ?? 0, high ?? 0]);
 
 const shown = ({ measurement, event }: Reading) =>
-  `${event.mention.concept?.name} ${describeInterval(intervalOf(measurement))} ${measurement.unit}`;
+  `${event.mention.concept?.name} ${describeInterval(intervalOf(measurement))} ${measurement.unit ?? "with no unit"}`;
 
 function inputsOf(chart: Chart, test: string): Reading[] {
   const id = starterId(test);
   return chart
     .find(({ codes }) => codes.includes(id))
     .flatMap(readingsOf)
-    .filter(({ measurement: { low, high, unit } }) => low !== undefined && high !== undefined && unit !== undefined)
+    .filter(({ measurement: { low, high } }) => low !== undefined && high !== undefined)
     .filter(({ event: { mention } }) => mention.concept && !mention.uncertain && !mention.inexact);
 }
 
@@ -104,6 +105,7 @@ function applyFormula(chart: Chart, formula: Formula, after: number) {
 
   return firsts.flatMap((first) => {
     const { time } = first;
+    const { start, end, date, timing, unordered } = first.measurement;
     const ages = age.at?.(time).map(Math.floor) ?? [];
     const isAdult = ages[0] >= ADULT_AGE && Number.isFinite(ages[1]);
     if (formula.needsPerson && !(isAdult && sex?.value)) return [];
@@ -123,7 +125,7 @@ function applyFormula(chart: Chart, formula: Formula, after: number) {
     const person = sex ? [`age ${[...new Set(ages)].join(" to ")}`, `sex ${sex.value}`] : [];
     return {
       ...first,
-      measurement: { start: first.measurement.start, end: first.measurement.end, low, high, unit: units?.[0].name },
+      measurement: { start, end, date, timing, unordered, low, high, unit: units?.[0].name },
       method: `${formula.method} from ${[...new Set([first, ...partners].map(shown)), ...person].join(", ")}`,
       evidence: [
         ...(sex ? [...age.evidence, ...sex.evidence] : []),

@@ -5,9 +5,9 @@ import type { MeasurementRule } from "../protocol/protocol.js";
 import type { Answer } from "../verdict.js";
 import { computeValues } from "./compute-values.js";
 import { doubtAbout } from "./events-of.js";
-import { hasValue, intervalOf, judgeValue } from "./judge-value.js";
-import { type Outcome, quote, silence } from "./outcome.js";
-import { fromResults, inWindow, latestOf, type Result } from "./results.js";
+import { hasValue, intervalOf, intervalOfFlag, judgeValue } from "./judge-value.js";
+import { OPPOSITE, type Outcome, quote, silence } from "./outcome.js";
+import { fromResults, inWindow, latestOf, mayBeLatest, type Result, timeOf } from "./results.js";
 
 const isAffirmed = ({ mention }: ClinicalEvent) =>
   mention.subject === "patient" && !mention.negated && !mention.hypothetical;
@@ -50,31 +50,41 @@ function placeStages(chart: Chart, all: Result[], { of, raisedBy, range }: Measu
 function judge(reading: Reading, rule: MeasurementRule): Result {
   const doubt = doubtAbout(reading.event.mention, rule.set);
   const [answer, reason] = doubt ? (["unknown", `${rule.set.name}: ${doubt}`] as const) : judgeValue(reading, rule);
-  return { ...reading, answer, reason };
+  return { ...reading, time: timeOf(reading), answer, reason };
 }
 
-function decideLatest(results: readonly Result[], name: string): Outcome {
+function decideLatest(results: readonly Result[], { set: { name }, range, relativeTo }: MeasurementRule): Outcome {
   // Each cancer has a latest stage of its own.
   const cancers = new Set(results.flatMap(({ measurement }) => measurement.of ?? []));
-  const candidates = [...(cancers.size > 1 ? cancers : [undefined])].flatMap((cancer) =>
-    latestOf(results.filter(({ measurement }) => !cancer || (measurement.of ?? cancer) === cancer)),
+  const last = [...(cancers.size > 1 ? cancers : [undefined])].flatMap((cancer) =>
+    mayBeLatest(results.filter(({ measurement }) => !cancer || (measurement.of ?? cancer) === cancer)),
   );
-  // Of one series ("1.2, now 1.8"), only the last can be the latest.
-  const last = candidates.filter((result, position) => candidates[position + 1]?.event !== result.event);
-  const valued = last.some(({ answer }) => answer !== "unknown")
-    ? last.filter(({ answer, measurement }) => answer !== "unknown" || hasValue(measurement))
-    : last;
+  const decided = last.findLast(({ answer }) => answer !== "unknown");
+  // Beside a value, words count only where they come after it and say otherwise: "creatinine has normalized".
+  const speaksAgainst = (result: Result) =>
+    decided !== undefined &&
+    last.indexOf(result) > last.indexOf(decided) &&
+    (result.measurement.flag
+      ? !relativeTo && liesIn(intervalOfFlag(result), range) === OPPOSITE[decided.answer]
+      : !result.measurement.result);
+  const valued = last.filter(
+    (result) => !decided || result.answer !== "unknown" || hasValue(result.measurement) || speaksAgainst(result),
+  );
   const isAgreed = valued.every(({ answer }) => answer === valued[0].answer);
   if (!isAgreed) return fromResults("unknown", valued, `the values of ${name} that could be the latest disagree`);
-  const isPast = valued.every(({ time, event }) => event.mention.historical && time.earliest === -Infinity);
+  const isPast = valued.every(
+    ({ time, event, measurement }) =>
+      measurement.timing === "past" || (event.mention.historical && time.earliest === -Infinity),
+  );
   return isPast
     ? fromResults("unknown", valued, `${name} has only an undated past value`)
     : fromResults(valued[0].answer, valued);
 }
 
-function decideBy(chart: Chart, all: Result[], { set, within, which }: MeasurementRule): Outcome {
+function decideBy(chart: Chart, all: Result[], rule: MeasurementRule): Outcome {
+  const { set, within, which } = rule;
   const results = inWindow(chart, all, set.name, within);
-  if (which === "latest") return decideLatest(results, set.name);
+  if (which === "latest") return decideLatest(results, rule);
   const order: Answer[] = which === "any" ? ["met", "unknown", "not met"] : ["not met", "unknown", "met"];
   const answer = order.find((candidate) => results.some((result) => result.answer === candidate)) ?? "unknown";
   const deciding = results.filter((result) => result.answer === answer);
@@ -91,7 +101,7 @@ export function decideMeasurement(chart: Chart, rule: MeasurementRule): Outcome 
   const lastStated = values.reduce((latest, { time }) => Math.max(latest, time.latest), -Infinity);
   const computed = computeValues(chart, set, lastStated).map(({ method, ...reading }): Result => {
     const [answer, reason] = judgeValue(reading, rule);
-    return { ...reading, answer, reason: `${reason} (computed ${method})` };
+    return { ...reading, time: timeOf(reading), answer, reason: `${reason} (computed ${method})` };
   });
   if (stated.length + computed.length === 0) return silence(`no value of ${set.name} found`);
   if (values.length === 0) return decideBy(chart, [...stated, ...computed], rule);

@@ -15,6 +15,22 @@ export function intervalOf(value: Pick<Measurement, "low" | "high" | "exclusive"
 
 export const hasValue = ({ low, high }: Measurement) => low !== undefined || high !== undefined;
 
+/** A value with no unit, as it would be by each that it could be in. */
+function inEachUnit(reading: Reading): Reading[] {
+  const { concept } = reading.event.mention;
+  const unit = concept ? labOf(concept)?.units[0].name : undefined;
+  const { possible = [], ...rest } = reading.measurement;
+  if (unit === undefined) return [];
+  return possible.map((value) => ({ ...reading, measurement: { ...rest, ...value, unit, reference: undefined } }));
+}
+
+/** The values that "normal", "high" or "low" leaves open, by the vocabulary's range. */
+export function intervalOfFlag({ measurement: { flag }, event: { mention } }: Reading): Interval {
+  const normal = mention.concept ? labOf(mention.concept)?.normal : undefined;
+  const worded = { normal, high: { low: normal?.high, exclusive: true }, low: { high: normal?.low, exclusive: true } };
+  return intervalOf((flag && worded[flag]) ?? {});
+}
+
 function compare(shown: string, value: Interval, range: Interval, limits = describeInterval(range)): [Answer, string] {
   const answer = liesIn(value, range);
   return [answer, `${shown} ${VERBS[answer]} ${/^[a-z]/.test(limits) ? "" : "within "}${limits}`];
@@ -27,7 +43,8 @@ function rangeFor({ reference }: Measurement, { abnormal, range }: MeasurementRu
 }
 
 /** Against a multiple of the limit of normal, "normal" and "elevated" say something even with no value. */
-function judgeMultiple({ measurement, event }: Reading, rule: MeasurementRule, side: "high" | "low", shown: string) {
+function judgeMultiple(reading: Reading, rule: MeasurementRule, side: "high" | "low", shown: string) {
+  const { measurement, event } = reading;
   const { concept } = event.mention;
   const { flag, reference } = measurement;
   const normal = (concept && labOf(concept)?.normal) ?? undefined;
@@ -39,8 +56,7 @@ function judgeMultiple({ measurement, event }: Reading, rule: MeasurementRule, s
   const source = reference?.[side] ? "the record's own range" : "the vocabulary's range";
   const limits = `${describeInterval(rule.range)} x ${name} (${name} ${limit}, from ${source})`;
   if (hasValue(measurement)) return compare(shown, intervalOf(measurement), range, limits);
-  const worded = { normal, high: { low: normal?.high, exclusive: true }, low: { high: normal?.low, exclusive: true } };
-  return flag && compare(`${concept?.name} reported as ${flag}`, intervalOf(worded[flag] ?? {}), range, limits);
+  return flag && compare(`${concept?.name} reported as ${flag}`, intervalOfFlag(reading), range, limits);
 }
 
 /** Whether one reading lies within a rule's limits, and why. */
@@ -55,8 +71,14 @@ export function judgeValue(reading: Reading, rule: MeasurementRule): [Answer, st
   }
   if (rule.abnormal && flag && !measurement.reference)
     return [flag === rule.abnormal ? "met" : "not met", `${name} is reported as ${flag}`];
-  if (hasValue(measurement) && unit === undefined)
-    return ["unknown", `${describeInterval(value)} has no unit, and could be in more than one`];
+  if (hasValue(measurement) && unit === undefined) {
+    const answers = inEachUnit(reading).map((each) => judgeValue(each, rule));
+    const isAgreed = answers.length > 0 && answers.every(([answer]) => answer === answers[0][0]);
+    const unitless = `${describeInterval(value)} has no unit`;
+    return isAgreed
+      ? [answers[0][0], `${unitless}, but in any that it could be in, ${answers.map(([, why]) => why).join(" and ")}`]
+      : ["unknown", `${unitless}, and could be in more than one`];
+  }
   const shown = `${describeInterval(value)} ${unit}`.trim();
   const multiple = rule.relativeTo && judgeMultiple(reading, rule, rule.relativeTo, shown);
   if (multiple) return multiple;
@@ -66,5 +88,9 @@ export function judgeValue(reading: Reading, rule: MeasurementRule): [Answer, st
   // A negative stain is one under its threshold, 1% for PD-L1.
   if (result === "negative" && lab?.normal && lab.units[0].name === "%")
     return compare(`${name} reported as negative`, intervalOf(lab.normal), rule.range);
-  return ["unknown", `${name} is reported as ${flag ?? result ?? "measured"}, with no value`];
+  const said = flag ?? result;
+  return [
+    "unknown",
+    said ? `${name} is reported as ${said}, with no value` : `${name} has a result that cannot be read`,
+  ];
 }

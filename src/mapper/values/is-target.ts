@@ -1,0 +1,52 @@
+// A number beside a test may be a limit that someone has set, and no result.
+
+import { CLOSE_BRACKET, COMMA, SEMICOLON } from "../../text/marks.js";
+import { hashOf, NUMBER, type Tokens } from "../../text/tokenize.js";
+import type { Mention } from "../mention.js";
+import type { WrittenValue } from "./read-value.js";
+import type { ResultPlace } from "./result-place.js";
+import { GOALS, valueWords } from "./value-words.js";
+
+const BEFORE_GOAL_REACHED = valueWords("before goal reached");
+const ORDERS = valueWords("order");
+const REPORTS = valueWords("reports");
+const FOR = hashOf("for");
+const TO = hashOf("to");
+const NOUNS = valueWords("goal noun");
+const LONGEST_ORDER = 40;
+
+export const isGoalAt = ({ hashes }: Tokens, at: number): boolean =>
+  GOALS.has(hashes[at]) &&
+  (!BEFORE_GOAL_REACHED.has(hashes[at - 1]) || (hashes[at - 1] === TO && !NOUNS.has(hashes[at])));
+
+/** "Goal A1c", "hold if creatinine". */
+export function isGoalBefore({ tokens, sentence }: ResultPlace, mention: Mention): boolean {
+  if (mention.hypothetical) return true;
+  for (let at = mention.firstToken - 1; at >= Math.max(sentence.firstToken, mention.firstToken - 4); at--) {
+    if (tokens.hashes[at] === COMMA || tokens.hashes[at] === CLOSE_BRACKET || tokens.flags[at] & NUMBER) break;
+    if (isGoalAt(tokens, at)) return true;
+  }
+  return false;
+}
+
+/** A bound or range in an order or a rule: "give hydralazine for SBP > 180", "platelets < 50 require transfusion". */
+export function isThreshold({ tokens, sentence, limit }: ResultPlace, mention: Mention, value: WrittenValue): boolean {
+  if (value.low === value.high) return false;
+  const { hashes } = tokens;
+  const isOrder = (hash: number) => ORDERS.has(hash) || GOALS.has(hash);
+  if (!value.comparator)
+    return hashes.subarray(Math.max(sentence.firstToken, mention.firstToken - 4), mention.firstToken).some(isOrder);
+  if (sentence.section === "instructions" || sentence.section.endsWith("medications")) return true;
+  for (let at = value.lastToken + 1; at < Math.min(limit, value.lastToken + 4) && hashes[at] !== SEMICOLON; at++) {
+    if (hashes[at] === COMMA || tokens.flags[at] & NUMBER) break;
+    if (ORDERS.has(hashes[at])) return true;
+  }
+  let isReason = false;
+  for (let at = mention.firstToken - 1; at >= Math.max(sentence.firstToken, mention.firstToken - LONGEST_ORDER); at--) {
+    if (hashes[at] === SEMICOLON) break;
+    if (ORDERS.has(hashes[at]) || isGoalAt(tokens, at)) return true;
+    if (REPORTS.has(hashes[at])) return false;
+    isReason ||= hashes[at] === FOR && at >= mention.firstToken - 3;
+  }
+  return isReason;
+}

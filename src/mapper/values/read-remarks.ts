@@ -1,0 +1,128 @@
+// What a note says about a result, beside its number.
+
+import { findUnit } from "../../ontology/labs.js";
+import { CLOSE_BRACKET, COMMA, OPEN_BRACKET, SLASH } from "../../text/marks.js";
+import { NUMBER, SPACED, WIDE_GAP, WORD } from "../../text/tokenize.js";
+import type { Measurement, Mention } from "../mention.js";
+import { readScore, readValue, type WrittenValue } from "./read-value.js";
+import type { ResultPlace } from "./result-place.js";
+import { toMeasurement } from "./to-measurement.js";
+import { FLAGS, LINKS, valueTable, valueWords } from "./value-words.js";
+
+const RANGE_LABELS = valueWords("range label");
+const NORMAL_LABELS = valueWords("normal label");
+const COPULAS = valueWords("copula");
+const ON = valueWords("score link");
+
+/** The reference range after token `after` and any labels. In a field of its own, it needs no label. */
+export function readReference({ tokens, limit, dates, lab }: ResultPlace, after: number, isOwnField = false) {
+  const { hashes, flags } = tokens;
+  let at = after + 1;
+  while (at < limit && at < after + 6 && RANGE_LABELS.has(hashes[at])) at++;
+  const isLabelled = isOwnField || at > after + 1;
+  if (hashes[at - 1] === COMMA || !(isLabelled || flags[at] & (WIDE_GAP | SPACED))) return undefined;
+  const isOfNormal = isOwnField || hashes.subarray(after + 1, at).some((hash) => NORMAL_LABELS.has(hash));
+  const range = readValue(tokens, at, limit, { expected: isOfNormal ? "limit" : "result" });
+  if (!range || range.low === range.high) return undefined;
+  const isWorded = flags[at] & WORD;
+  if (!range.comparator) return isWorded ? undefined : range;
+  // "Normal over 2 years", "over 3 visits" and "up to 2019" say for how long.
+  if (range.unit !== undefined && !findUnit(lab, range.unit)) return undefined;
+  if (!isWorded) return isLabelled || flags[at] & WIDE_GAP ? range : undefined;
+  const next = range.lastToken + 1;
+  const isCount = range.unit === undefined && next < limit && flags[next] & WORD;
+  const isDate = dates.some(({ firstToken }) => firstToken > at && firstToken < next);
+  return isOfNormal && !isCount && !isDate ? range : undefined;
+}
+
+/** A value takes its row's unit unless it has its own. The "L" of "85 L" is then a flag, and no litre. */
+export function inRowUnit({ tokens, unit, lab }: ResultPlace, value: WrittenValue): WrittenValue {
+  if (value.unit === undefined) return unit ? { ...value, unit } : value;
+  const isFlag =
+    FLAGS.has(tokens.hashes[value.lastToken]) && tokens.flags[value.lastToken] & SPACED && !findUnit(lab, value.unit);
+  return isFlag ? { ...value, unit, lastToken: value.lastToken - 1 } : value;
+}
+
+/** What follows a value: its flag ("H", "(low)") and the reference range. */
+export function readRemarks(place: ResultPlace, value: WrittenValue) {
+  const { tokens, limit } = place;
+  const { hashes, flags } = tokens;
+  let lastToken = value.lastToken;
+  const bracketed = hashes[lastToken + 1] === OPEN_BRACKET && hashes[lastToken + 3] === CLOSE_BRACKET;
+  const flagToken = lastToken + (bracketed ? 2 : 1);
+  const flag =
+    flagToken < limit && !(flags[flagToken + 1] & WORD && hashes[flagToken + 2] !== SLASH)
+      ? FLAGS.get(hashes[flagToken])
+      : undefined;
+  if (flag && flag !== "normal") lastToken = flagToken + (bracketed ? 1 : 0);
+  const reference = place.group ? undefined : readReference(place, lastToken);
+  const isRowUnit = !place.unit || value.unit === place.unit;
+  return {
+    flag,
+    reference: reference ?? (isRowUnit ? place.reference : undefined),
+    lastToken: reference?.lastToken ?? lastToken,
+  };
+}
+
+/** What the note says of a result in words: "elevated creatinine", "creatinine was normal". */
+export function readWording(
+  { tokens, sentence }: ResultPlace,
+  mention: Mention,
+  flagAfter: number,
+): Measurement | undefined {
+  const { hashes, starts, ends } = tokens;
+  let before = mention.firstToken - 1;
+  const earliest = Math.max(sentence.firstToken, mention.firstToken - 3);
+  while (before > earliest && LINKS.has(hashes[before]) && !FLAGS.has(hashes[before])) before--;
+  // In "BUN 40 high creatinine 1.0" the word is the last test's.
+  const isTaken = tokens.flags[before - 1] & NUMBER || COPULAS.has(hashes[before - 1]);
+  const isWord = (at: number) => at >= sentence.firstToken && ends[at] - starts[at] > 1 && FLAGS.has(hashes[at]);
+  if (isWord(flagAfter)) return { start: mention.start, end: ends[flagAfter], flag: FLAGS.get(hashes[flagAfter]) };
+  return isWord(before) && !isTaken
+    ? { start: starts[before], end: mention.end, flag: FLAGS.get(hashes[before]) }
+    : undefined;
+}
+
+/** "29/30 on the MMSE". */
+export function readScoreBefore({ tokens, sentence, lab }: ResultPlace, test: Mention): Measurement | undefined {
+  let last = test.firstToken - 1;
+  while (last > sentence.firstToken && ON.has(tokens.hashes[last])) last--;
+  const at = last - (tokens.hashes[last - 1] === SLASH ? 2 : 3);
+  const score = at >= sentence.firstToken && last < test.firstToken - 1 && readScore(tokens, at, lab);
+  return score ? toMeasurement(lab, score, { start: tokens.starts[at], end: test.end }) : undefined;
+}
+
+const SPOILED = valueTable("spoiled");
+const NO_RESULT = valueTable("no result");
+const OVERTAKEN = valueTable("overtaken");
+const SAMPLES = valueWords("sample");
+const NOT = valueWords("not");
+const FURTHEST_REMARK = 8;
+
+/** The last token of "(specimen hemolyzed)" after token `after`. Where no value is given, "TNP" will do as well. */
+export function findSpoiled(
+  { tokens, limit, dates }: ResultPlace,
+  after: number,
+  hasValue: boolean,
+): number | undefined {
+  for (let at = after + 1; at < Math.min(limit, after + FURTHEST_REMARK); at++) {
+    const found = SPOILED.longestAt(tokens, at) ?? (hasValue ? undefined : NO_RESULT.longestAt(tokens, at));
+    if (found) return found.lastToken;
+    const hash = tokens.hashes[at];
+    const date = dates.find(({ firstToken }) => firstToken === at);
+    if (date) at = date.lastToken;
+    else if (tokens.flags[at] & (WORD | NUMBER) && !LINKS.has(hash) && !SAMPLES.has(hash) && !FLAGS.has(hash)) break;
+  }
+  return undefined;
+}
+
+/** The last token of "since fully recovered", where that follows a test's last value. */
+export function findOvertaken({ tokens, limit }: ResultPlace, after: number): number | undefined {
+  for (let at = after + 1; at < Math.min(limit, after + 2 * FURTHEST_REMARK); at++) {
+    if (NOT.has(tokens.hashes[at])) break;
+    const found = OVERTAKEN.longestAt(tokens, at, limit);
+    // In "EF 55%, recovered from 30%" and "Cr 1.0, back to baseline", the value is the new one.
+    if (found) return tokens.flags[at - 1] & WORD ? found.lastToken : undefined;
+  }
+  return undefined;
+}
