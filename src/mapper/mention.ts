@@ -32,7 +32,7 @@ export interface Measurement extends Span {
   /** Where it fits several, what it would be in the standard unit by each. `low` and `high` are then as written. */
   possible?: { low?: number; high?: number }[];
   /** When the note's words say that it was taken. ontology/rules/value-words.tsv explains each. */
-  timing?: "past" | "baseline" | "initial" | "current";
+  timing?: "past" | "baseline" | "initial" | "current" | "peak";
   /** Its place in a series says nothing of time: one of two eyes, or a table's cell. */
   unordered?: boolean;
   /** What the note says of the value: "elevated", "(H)", "within normal limits". */

@@ -87,7 +87,8 @@ describe("the lab tables", () => {
   it("keep each normal range within the plausible limits", () => {
     const isNested = ({ normal, plausible }) => {
       const [[low, high], [least, most]] = [rangeOf(normal), rangeOf(plausible)];
-      return !normal || (least <= low && low <= high && high <= most);
+      // A normal range may start at nothing, though a result with no unit is not taken to be so low.
+      return !normal || ((least <= low || low === 0) && low <= high && high <= most);
     };
     expect(failing(labs, isNested)).toEqual([]);
   });

@@ -3,20 +3,17 @@ import { type Lab, labOf } from "../../ontology/labs.js";
 import type { Ontology } from "../../ontology/ontology.js";
 import { splitCell } from "../../platform/tables/read-data-table.js";
 import { readRules } from "../../text/load-phrase-table.js";
-import { type Sentence, wholeLine } from "../../text/sentence.js";
-import { hashOf, NUMBER, type Tokens, tokenize } from "../../text/tokenize.js";
+import { wholeLine } from "../../text/sentence.js";
+import { type Tokens, tokenize } from "../../text/tokenize.js";
 import { byPosition, copyMention, createMention, type Measurement, type Mention, type TestResult } from "../mention.js";
+import { findUnnamed, UNNAMED } from "./find-unnamed.js";
 import { isAnothers } from "./is-anothers.js";
 import { JOINS } from "./read-group.js";
 import { readOutcomes } from "./read-outcomes.js";
 import { readReference } from "./read-remarks.js";
 import { readResults } from "./read-results.js";
 import { readRowsUnder } from "./read-table.js";
-import { readLength, readValue } from "./read-value.js";
 import { endOf, type Row } from "./result-place.js";
-import { toMeasurement } from "./to-measurement.js";
-
-const TALL = hashOf("tall");
 
 /** Tests whose one name heads two values. */
 const PAIRS = {
@@ -28,33 +25,6 @@ const PAIRS = {
 function areJoined({ hashes }: Tokens, lastOfOne: number, firstOfNext: number): boolean {
   const between = hashes.subarray(lastOfOne + 1, firstOfNext);
   return between.length > 0 && between.length <= 2 && between.every((hash) => JOINS.has(hash));
-}
-
-/** A height that is given no name: "is 5 feet 8 inches and weighs 231 pounds". */
-function findHeight(tokens: Tokens, { firstToken, lastToken }: Sentence, height: Concept) {
-  const lab = labOf(height);
-  for (let at = firstToken; lab && at < lastToken; at++) {
-    const value = readLength(tokens, at);
-    // Feet alone may be a distance walked.
-    if (!value || (value.lastToken < at + 2 && tokens.hashes[at + 2] !== TALL)) continue;
-    const span = { start: tokens.starts[at], end: tokens.ends[value.lastToken] };
-    const measurement = toMeasurement(lab, value, span);
-    return measurement && { ...span, firstToken: at, lastToken: value.lastToken, measurements: [measurement] };
-  }
-  return undefined;
-}
-
-/** A temperature that is given no name, among other vital signs: "BP 118/66, RR 20, 36.8C". */
-function findTemperature(tokens: Tokens, { firstToken, lastToken }: Sentence, temperature: Concept) {
-  const lab = labOf(temperature);
-  for (let at = firstToken; lab && at < lastToken; at++) {
-    const value = tokens.flags[at] & NUMBER ? readValue(tokens, at, lastToken + 1) : undefined;
-    if (!value?.hasDecimals || !/^(?:[°º]|degrees )?[CF]$/.test(value.unit ?? "")) continue;
-    const span = { start: tokens.starts[at], end: tokens.ends[value.lastToken] };
-    const measurement = toMeasurement(lab, value, span);
-    if (measurement?.unit) return { ...span, firstToken: at, lastToken: value.lastToken, measurements: [measurement] };
-  }
-  return undefined;
 }
 
 function rowOfField(text: string): Row {
@@ -78,8 +48,11 @@ export function createMeasurer(ontology: Ontology) {
   const labsOf = (concepts: readonly (Concept | null)[]): Lab[] =>
     concepts.flatMap((concept) => (concept && labOf(concept)) ?? []);
 
-  const [height, weight, temperature] = ["body height", "body weight", "temperature"].map(conceptNamed);
-  const vitalSigns = new Set<Concept | null>(conceptsNamed(["blood pressure", "heart rate", "respiratory rate"]));
+  const unnamed = UNNAMED.map(({ test, beside, read }) => ({
+    concept: conceptNamed(test),
+    beside: conceptsNamed(beside),
+    read,
+  }));
 
   /** The terms that also stand for tests: "triple-negative breast cancer", the "HIV" of "HIV negative". */
   const implications = new Map<Concept | null | undefined, { tests: Concept[]; result?: TestResult }>();
@@ -117,20 +90,14 @@ export function createMeasurer(ontology: Ontology) {
     }
   }
 
-  function unnamedHeight({ tokens, sentence }: Row, tests: readonly Mention[]): Mention | undefined {
-    const sized = tests.find(({ concept }) => concept === height || concept === weight);
-    if (!height || !sized || tests.some(({ concept, measurements }) => concept === height && measurements))
-      return undefined;
-    const stated = findHeight(tokens, sentence, height);
-    return stated && copyMention(sized, { ...stated, concept: height, nested: true });
-  }
-
-  function unnamedTemperature({ tokens, sentence }: Row, tests: readonly Mention[]): Mention | undefined {
-    const sign = tests.find(({ concept }) => vitalSigns.has(concept));
-    if (!temperature || !sign || tests.some(({ concept, measurements }) => concept === temperature && measurements))
-      return undefined;
-    const stated = findTemperature(tokens, sentence, temperature);
-    return stated && copyMention(sign, { ...stated, concept: temperature, nested: true });
+  /** The tests that a sentence gives by their form alone, beside others of their kind. */
+  function unnamedTests(row: Row, tests: readonly Mention[]): Mention[] {
+    return unnamed.flatMap(({ concept, beside, read }) => {
+      const other = tests.find((test) => beside.includes(test.concept as Concept));
+      if (!concept || !other || tests.some((test) => test.concept === concept && test.measurements)) return [];
+      const stated = findUnnamed(row, concept, read);
+      return stated ? copyMention(other, { ...stated, concept, nested: true }) : [];
+    });
   }
 
   const mayHaveResult = ({ concept }: Mention) => concept?.group === "lab" || implications.has(concept);
@@ -209,7 +176,7 @@ export function createMeasurer(ontology: Ontology) {
       }
     }
     if (tests.some(mayBePositive)) addOutcomes(row, tests);
-    for (const unnamed of [unnamedHeight(row, tests), unnamedTemperature(row, tests)]) if (unnamed) added.push(unnamed);
+    added.push(...unnamedTests(row, tests));
     for (const test of implied) if (test.measurements) added.push(test);
     return added;
   }

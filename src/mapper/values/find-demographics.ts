@@ -16,6 +16,8 @@ export interface StatedSex extends Span {
 }
 
 const RELATIVE = new RegExp(`\\b(?:${wordsForPeople().join("|")}|${anyOf("relative")}|grand\\w+)s?\\b`, "i");
+/** "A 34-year-old mother of two" is the patient. */
+const PARENT_OF = /^ (?:\w+ )?\w+ther of (?:\d|two|three|four|five|six|one)/;
 const ENDS_AGE_PHRASE = new RegExp(`[.,\\n]|\\b${anyOf("ends age")}\\b`);
 const MAY_BE_PATIENT = new RegExp(`\\b${anyOf("young patient")}\\b`);
 const PAST_AGE = new RegExp(
@@ -50,7 +52,7 @@ const AGES = [
   ),
   AGE_IN_WORDS,
   new RegExp(
-    String.raw`\b(?:(?:patient|recipient) is(?: now)?|${PERSON},? aged?) (\d{1,3})(?: (year|month|week|day)s?\b|(?=[,;]|\.(?!\d)| and | with ))`,
+    String.raw`\b(?:(?:patient|recipient) is(?: now)?|${PERSON},? aged?) (\d{1,3})(?: (year)s?\b(?! (?:out|post|s/p|status))|(?=[,;]|\.(?!\d)| and | with ))`,
     "gi",
   ),
 ];
@@ -78,10 +80,13 @@ function isOtherAge(text: string, start: number, end: number): boolean {
   const isPerson = NAMES_PERSON.test(after);
   return (
     RELATIVE.test(before.slice(-30)) ||
-    RELATIVE.test(after.replace(MAY_BE_PATIENT, "")) ||
+    (RELATIVE.test(after.replace(MAY_BE_PATIENT, "")) && !PARENT_OF.test(text.slice(end, end + 30))) ||
     PAST_AGE.test(before.replace(/patient was $/, "")) ||
     OTHER_AGE.test(before) ||
-    (ANOTHERS_AGE.test(before) && !/\bpatient\b/.test(after) && !(isPerson && /with an? $/.test(before))) ||
+    (ANOTHERS_AGE.test(before) &&
+      !/^age/i.test(text.slice(start, end)) &&
+      !/\bpatient\b/.test(after) &&
+      !(isPerson && /with an? $/.test(before))) ||
     (AGED_THING.test(after) && !isPerson)
   );
 }

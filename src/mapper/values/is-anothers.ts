@@ -27,6 +27,7 @@ const BLOOD_WORD = hashOf("blood");
 /** How far a fluid's report may run, in tokens. */
 const LONGEST_REPORT = 100;
 const LONGEST_OWNER = 4;
+const LONGEST_LEAD = 7;
 
 export const namesSpecimen = ({ tokens }: Row, at: number): boolean =>
   (OTHER_SPECIMENS.longestAt(tokens, at)?.values[0] ?? "no") !== "no" &&
@@ -35,7 +36,7 @@ export const namesSpecimen = ({ tokens }: Row, at: number): boolean =>
 /** The first number after a test's name, if it is near. */
 function firstValue({ tokens, sentence }: Row, { lastToken }: Mention) {
   let at = lastToken + 1;
-  while (at < lastToken + 5 && LINKS.has(tokens.hashes[at])) at++;
+  while (at < Math.min(sentence.lastToken, lastToken + LONGEST_LEAD) && !(tokens.flags[at] & NUMBER)) at++;
   return readValue(tokens, at, sentence.lastToken + 1);
 }
 
@@ -70,10 +71,11 @@ function isOfOtherSpecimen(row: Row, test: Mention, lab: Lab | undefined): boole
     if (hashes[at] === SEMICOLON && !isRoutine) return false;
     const isInitial = hashes[at] === URINE_INITIAL && at === sentence.firstToken;
     if (!isInitial && !namesSpecimen(row, at)) continue;
-    const end = OTHER_SPECIMENS.longestAt(tokens, at)?.lastToken ?? at;
+    const { lastToken: end = at, values = [] } = OTHER_SPECIMENS.longestAt(tokens, at) ?? {};
+    if (at < sentence.firstToken && values[0] !== "report") continue;
     if (isDone(row, end)) return false;
     if (end >= test.firstToken - 2 && hashes[end + 1] !== COMMA) return true;
-    const isHeading = hashes[end + 1] === COLON || hashes[end + 2] === COLON;
+    const isHeading = hashes.subarray(end + 1, Math.min(test.firstToken, end + LONGEST_LEAD)).includes(COLON);
     if (isHeading && at >= sentence.firstToken) return true;
     return isRoutine && !looksLikeBlood && !isBesideBloodTest(row, value?.lastToken ?? test.lastToken);
   }

@@ -35,7 +35,10 @@ export function isThreshold({ tokens, sentence, limit }: ResultPlace, mention: M
   const { hashes } = tokens;
   const isOrder = (hash: number) => ORDERS.has(hash) || GOALS.has(hash);
   if (!value.comparator)
-    return hashes.subarray(Math.max(sentence.firstToken, mention.firstToken - 4), mention.firstToken).some(isOrder);
+    return (
+      hashes.subarray(Math.max(sentence.firstToken, mention.firstToken - 4), mention.firstToken).some(isOrder) ||
+      (hashes[mention.firstToken - 1] === FOR && !REPORTS.has(hashes[mention.firstToken - 2]))
+    );
   if (sentence.section === "instructions" || sentence.section.endsWith("medications")) return true;
   for (let at = value.lastToken + 1; at < Math.min(limit, value.lastToken + 4) && hashes[at] !== SEMICOLON; at++) {
     if (hashes[at] === COMMA || tokens.flags[at] & NUMBER) break;
@@ -45,7 +48,8 @@ export function isThreshold({ tokens, sentence, limit }: ResultPlace, mention: M
   for (let at = mention.firstToken - 1; at >= Math.max(sentence.firstToken, mention.firstToken - LONGEST_ORDER); at--) {
     if (hashes[at] === SEMICOLON) break;
     if (ORDERS.has(hashes[at]) || isGoalAt(tokens, at)) return true;
-    if (REPORTS.has(hashes[at])) return false;
+    // "Held for" reports, but "will be held for" does not.
+    if (REPORTS.has(hashes[at])) return ORDERS.has(hashes[at - 2]) || GOALS.has(hashes[at - 2]);
     isReason ||= hashes[at] === FOR && at >= mention.firstToken - 3;
   }
   return isReason;

@@ -3,14 +3,13 @@ import { HYPHEN, SLASH } from "../../text/marks.js";
 import { applyComparator } from "../../text/read-quantity.js";
 import { NUMBER, type Tokens } from "../../text/tokenize.js";
 import { readValue, type WrittenValue } from "./read-value.js";
-import { toMeasurement } from "./to-measurement.js";
+import { mayBeResult } from "./to-measurement.js";
 import { isOneOf, valueWords } from "./value-words.js";
 
 export const JOINS = valueWords("pair join");
 const isSystolic = isOneOf(["systolic blood pressure"]);
 const isHemoglobin = isOneOf(["hemoglobin"]);
 const isHematocrit = isOneOf(["hematocrit"]);
-const NOWHERE = { start: 0, end: 0 };
 
 /** A hematocrit is three times its hemoglobin, so "H&H 32.3/11.3" was dictated backwards. */
 function isSwapped(labs: readonly Lab[], [first, second]: WrittenValue[]): boolean {
@@ -58,5 +57,5 @@ export function readGroup(
     ...(shared && !value.comparator ? applyComparator(value, shared) : value),
     lastToken,
   }));
-  return group.every((value, position) => toMeasurement(labs[position], value, NOWHERE)) ? group : undefined;
+  return group.every((value, position) => mayBeResult(labs[position], value)) ? group : undefined;
 }

@@ -1,8 +1,8 @@
 // What a note says about a result, beside its number.
 
 import { findUnit } from "../../ontology/labs.js";
-import { CLOSE_BRACKET, COMMA, OPEN_BRACKET, SLASH } from "../../text/marks.js";
-import { NUMBER, SPACED, WIDE_GAP, WORD } from "../../text/tokenize.js";
+import { CLOSE_BRACKET, COMMA, OPEN_BRACKET, SEMICOLON, SLASH } from "../../text/marks.js";
+import { hashOf, NUMBER, SPACED, WIDE_GAP, WORD } from "../../text/tokenize.js";
 import type { Measurement, Mention } from "../mention.js";
 import { readScore, readValue, type WrittenValue } from "./read-value.js";
 import type { ResultPlace } from "./result-place.js";
@@ -13,6 +13,9 @@ const RANGE_LABELS = valueWords("range label");
 const NORMAL_LABELS = valueWords("normal label");
 const COPULAS = valueWords("copula");
 const ON = valueWords("score link");
+const UPPER_LIMITS = valueTable("upper limit");
+/** "On 2 L" is a flow of oxygen. */
+const ON_FLOW = hashOf("on");
 
 /** The reference range after token `after` and any labels. In a field of its own, it needs no label. */
 export function readReference({ tokens, limit, dates, lab }: ResultPlace, after: number, isOwnField = false) {
@@ -20,8 +23,9 @@ export function readReference({ tokens, limit, dates, lab }: ResultPlace, after:
   let at = after + 1;
   while (at < limit && at < after + 6 && RANGE_LABELS.has(hashes[at])) at++;
   const isLabelled = isOwnField || at > after + 1;
-  if (hashes[at - 1] === COMMA || !(isLabelled || flags[at] & (WIDE_GAP | SPACED))) return undefined;
   const isOfNormal = isOwnField || hashes.subarray(after + 1, at).some((hash) => NORMAL_LABELS.has(hash));
+  const isParted = hashes[at - 1] === COMMA || hashes[at - 1] === SEMICOLON;
+  if ((isParted && !isOfNormal) || !(isLabelled || flags[at] & (WIDE_GAP | SPACED))) return undefined;
   const range = readValue(tokens, at, limit, { expected: isOfNormal ? "limit" : "result" });
   if (!range || range.low === range.high) return undefined;
   const isWorded = flags[at] & WORD;
@@ -35,12 +39,27 @@ export function readReference({ tokens, limit, dates, lab }: ResultPlace, after:
   return isOfNormal && !isCount && !isDate ? range : undefined;
 }
 
-/** A value takes its row's unit unless it has its own. The "L" of "85 L" is then a flag, and no litre. */
+/** A value takes its row's unit unless it has its own. The "L" of "85 L" or "85 (L)" is a flag, and no litre. */
 export function inRowUnit({ tokens, unit, lab }: ResultPlace, value: WrittenValue): WrittenValue {
   if (value.unit === undefined) return unit ? { ...value, unit } : value;
-  const isFlag =
-    FLAGS.has(tokens.hashes[value.lastToken]) && tokens.flags[value.lastToken] & SPACED && !findUnit(lab, value.unit);
-  return isFlag ? { ...value, unit, lastToken: value.lastToken - 1 } : value;
+  const isBracketed = tokens.hashes[value.lastToken] === CLOSE_BRACKET;
+  const at = value.lastToken - Number(isBracketed);
+  const isFlag = value.unit.length === 1 && FLAGS.has(tokens.hashes[at]) && !findUnit(lab, value.unit);
+  return isFlag && tokens.hashes[at - 2] !== ON_FLOW
+    ? { ...value, unit, lastToken: at - 1 - Number(isBracketed) }
+    : value;
+}
+
+/** "(ULN 40)", "; the upper limit of normal is 390". */
+function readUpperLimit({ tokens, limit }: ResultPlace, after: number): WrittenValue | undefined {
+  for (let at = after + 1; at < Math.min(limit, after + 6) && !(tokens.flags[at] & NUMBER); at++) {
+    let next = UPPER_LIMITS.longestAt(tokens, at, limit)?.lastToken;
+    if (next === undefined) continue;
+    while (LINKS.has(tokens.hashes[next + 1])) next++;
+    const top = readValue(tokens, next + 1, limit);
+    return top && { ...top, low: top.low === top.high ? -Infinity : top.low };
+  }
+  return undefined;
 }
 
 /** What follows a value: its flag ("H", "(low)") and the reference range. */
@@ -55,7 +74,7 @@ export function readRemarks(place: ResultPlace, value: WrittenValue) {
       ? FLAGS.get(hashes[flagToken])
       : undefined;
   if (flag && flag !== "normal") lastToken = flagToken + (bracketed ? 1 : 0);
-  const reference = place.group ? undefined : readReference(place, lastToken);
+  const reference = place.group ? undefined : (readReference(place, lastToken) ?? readUpperLimit(place, lastToken));
   const isRowUnit = !place.unit || value.unit === place.unit;
   return {
     flag,

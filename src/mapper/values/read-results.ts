@@ -1,11 +1,13 @@
 import { covering, type DayRange } from "../../text/day.js";
 import { COLON, COMMA } from "../../text/marks.js";
-import { hashOf, NUMBER, type Tokens, WORD } from "../../text/tokenize.js";
+import { NUMBER, type Tokens, WORD } from "../../text/tokenize.js";
 import type { Measurement, Mention } from "../mention.js";
-import { dateOfEvent } from "./find-dates.js";
-import { findFirst, findNext, type Lead } from "./find-value.js";
+import { dateOfEvent, type FoundDate } from "./find-dates.js";
+import { findFirstValue } from "./find-first-value.js";
+import { findNextValue } from "./find-next-value.js";
 import { isGoalBefore, isThreshold } from "./is-target.js";
-import { findOvertaken, findSpoiled, inRowUnit, readRemarks, readScoreBefore, readWording } from "./read-remarks.js";
+import { CHANGE_NOUNS, COPULAS, FROM, type Lead, OF } from "./read-at.js";
+import { findOvertaken, findSpoiled, readRemarks, readScoreBefore, readWording } from "./read-remarks.js";
 import { findColumns } from "./read-table.js";
 import { timingAfter, timingBefore } from "./read-timing.js";
 import { endOf, placeBelow, type ResultPlace } from "./result-place.js";
@@ -17,7 +19,6 @@ const MOST_LINES_OF_LABELS = 3;
 const MOST_RESULTS = 40;
 const REFERS_BACK = valueWords("refers back");
 const FURTHEST_REFERENCE = 10;
-const FROM = hashOf("from");
 
 /** A value with the sentence that it is in. */
 type Placed = Lead & { place: ResultPlace };
@@ -37,14 +38,17 @@ function findFirstResult(start: ResultPlace, mention: Mention): { lead?: Placed;
     tokens.flags[mention.firstToken - 1] & NUMBER;
   if (isCounted) return { flagToken: -1 };
   let place: ResultPlace | undefined = start;
-  let first = findFirst(place, mention.lastToken + 1, start.isImplied);
+  let first = findFirstValue(place, mention.lastToken + 1, start.isImplied);
   const { flagToken } = first;
+  // "A rise in creatinine of 0.5".
+  if (first.lead && CHANGE_NOUNS.has(tokens.hashes[mention.firstToken - 2]) && tokens.hashes[first.lead.at - 1] === OF)
+    return { flagToken };
   const isHeading =
     !start.isImplied && (mention.firstToken <= sentence.bodyToken + 1 || tokens.hashes[sentence.lastToken] === COLON);
   for (let lines = 0; isHeading && start.isAlone && first.ranOut && lines < MOST_LINES_OF_LABELS; lines++) {
     place = placeBelow(place);
     if (!place) return { flagToken };
-    first = findFirst(place, place.sentence.firstToken, true);
+    first = findFirstValue(place, place.sentence.firstToken, true);
     const next = (first.lead?.value.lastToken ?? 0) + 1;
     if (
       first.lead &&
@@ -61,7 +65,7 @@ function findFirstResult(start: ResultPlace, mention: Mention): { lead?: Placed;
 /** The next value in the sentence, on the next dated line, or in a sentence that refers back: "Repeat was 4.1." */
 function findNextResult(previous: Placed, after: number): Placed | undefined {
   const { place } = previous;
-  const next = findNext(place, after, previous);
+  const next = findNextValue(place, after, previous);
   if (next) return { ...next, place };
   const { tokens, limit } = place;
   if (!place.isAlone || limit !== endOf(place)) return undefined;
@@ -69,14 +73,14 @@ function findNextResult(previous: Placed, after: number): Placed | undefined {
   const refersBack = tokens.hashes.subarray(limit, limit + FURTHEST_REFERENCE).some((hash) => REFERS_BACK.has(hash));
   const below = isDatedLine || refersBack ? placeBelow(place) : undefined;
   if (!below) return undefined;
-  const lead = isDatedLine ? findFirst(below, limit, true).lead : findNext(below, limit - 1, previous, true);
+  const lead = isDatedLine ? findFirstValue(below, limit, true).lead : findNextValue(below, limit - 1, previous);
   return lead && (lead.date || !isDatedLine) ? { ...lead, place: below } : undefined;
 }
 
 /** Whether two values took the same conversion, as a creatinine of 1.2 and a dose of 40 would not. */
 function isInSameUnit({ result, value }: Read, other: Read): boolean {
   const ratio = (result.low ?? 0) / value.low / ((other.result.low ?? 0) / other.value.low);
-  return value.unit !== undefined || Number.isNaN(ratio) || (ratio > 0.5 && ratio < 2);
+  return value.unit !== undefined || !Number.isFinite(ratio) || (ratio > 0.5 && ratio < 2);
 }
 
 /** A number straight after the name, which no unit makes plausible: "Sodium 14". */
@@ -139,61 +143,78 @@ function arrange(series: Read[]): Measurement[] {
   return results;
 }
 
-/** The results written after a test's name, oldest first. */
-export function readResults(start: ResultPlace, mention: Mention): Measurement[] {
-  const { tokens, lab } = start;
+/** The date that a sentence gives to one value. One that lies beyond another number is that number's. */
+function dateOfValue({ place, at, value }: Placed, firstToken: number, remarksEnd: number): FoundDate | undefined {
+  const nearest = dateOfEvent(place.tokens, place.sentence, { firstToken, lastToken: value.lastToken }, place.dates);
+  if (!nearest) return undefined;
+  const isAnothers =
+    nearest.firstToken > at ? hasNumberBetween(place.tokens, remarksEnd, nearest.firstToken) : firstToken === at;
+  return isAnothers ? undefined : nearest;
+}
+
+/** Every value from `first` on, as written, and the last token that speaks of them. */
+function readSeries(first: Placed, mention: Mention): { series: Read[]; end: number } {
+  const { tokens, lab, isImplied, sentence } = first.place;
   const upTo = (lastToken: number) => ({ start: mention.start, end: tokens.ends[lastToken] });
-  const first = findFirstResult(start, mention);
-  const wording = readWording(start, mention, first.flagToken);
-  const isGoal = isGoalBefore(start, mention);
   const series: Read[] = [];
   let end = mention.lastToken;
-  for (let lead = first.lead; lead && series.length < MOST_RESULTS; lead = findNextResult(lead, end)) {
-    const { at, place } = lead;
-    const isFirst = series.length === 0;
-    const value = inRowUnit(place, lead.value);
+  for (let lead: Placed | undefined = first; lead && series.length < MOST_RESULTS; ) {
+    const { at, place, value } = lead;
+    const before = series.at(-1)?.result;
     const remarks = readRemarks(place, value);
     const spoiled = findSpoiled(place, remarks.lastToken, true);
     const read = toMeasurement(lab, value, upTo(value.lastToken), remarks.reference ?? lead.reference);
-    if (!read && (start.isImplied || !isGarbled(lead) || !(isFirst || lead.timing === "current"))) break;
-    const result: Measurement = read && spoiled === undefined ? read : upTo(spoiled ?? value.lastToken);
-    if (lead.isFar && !isFirst && !isInSameUnit({ ...lead, result }, series[0])) break;
+    if (!read && (isImplied || !isGarbled(lead) || (before && lead.timing !== "current"))) break;
+    const result: Measurement =
+      read && spoiled === undefined ? Object.assign(read, { flag: remarks.flag }) : upTo(spoiled ?? value.lastToken);
+    if (before && (lead.isFar || lead.isBeside) && !isInSameUnit({ ...lead, result }, series[0])) break;
     const timed = timingAfter(place, remarks.lastToken);
-    end = spoiled ?? timed?.lastToken ?? remarks.lastToken;
-    if (result === read) result.flag = remarks.flag ?? (isFirst ? wording?.flag : undefined);
-    result.goal =
-      lead.goal ||
-      (isFirst && (isGoal || isThreshold(place, mention, value))) ||
-      (series.at(-1)?.result.goal && lead.isBeside) ||
-      undefined;
-    result.timing = timed?.timing ?? lead.timing ?? (isFirst ? timingBefore(start, mention) : undefined);
-    lead.timing = result.timing;
-    const firstToken = isFirst && place === start ? mention.firstToken : at;
-    const nearest = dateOfEvent(tokens, place.sentence, { firstToken, lastToken: value.lastToken }, place.dates);
-    const isAnothers =
-      nearest && (nearest.firstToken > at ? hasNumberBetween(tokens, remarks.lastToken, nearest.firstToken) : !isFirst);
     // In a list of lines that each end in a date, the one before a value is the last line's.
-    const isTaken = lead.date !== undefined && lead.date === series.at(-1)?.result.date;
-    result.date = (isTaken ? undefined : lead.date) ?? (isAnothers ? undefined : nearest);
-    if (isTaken) lead.date = undefined;
+    const leadDate: FoundDate | undefined = lead.date === before?.date ? undefined : lead.date;
+    const isBesideName = !before && mention.firstToken >= sentence.firstToken;
+    result.date = leadDate ?? dateOfValue(lead, isBesideName ? mention.firstToken : at, remarks.lastToken);
+    result.timing = timed?.timing ?? lead.timing;
+    result.goal = lead.goal || (before?.goal && lead.isBeside) || undefined;
+    end = spoiled ?? timed?.lastToken ?? remarks.lastToken;
     series.push({ ...lead, result });
+    lead = findNextResult({ ...lead, date: result.date as FoundDate | undefined, timing: result.timing }, end);
   }
-  if (series.length > 0) {
-    const results = arrange(series);
-    const last = series[series.length - 1];
-    // "Up 0.4 from 1.1" gives only the old value.
-    if (series.length === 1 && tokens.hashes[last.at - 1] === FROM && last.value.low === last.value.high)
-      last.result.timing ??= "past";
-    const overtaken = last.result.goal || last.isEarlier ? undefined : findOvertaken(last.place, end);
-    if (overtaken !== undefined && last.result.timing !== "current")
-      Object.assign(last.result, { timing: "past", end: tokens.ends[overtaken] });
-    return results;
-  }
-  if (start.isImplied) return [];
-  const score = readScoreBefore(start, mention);
+  return { series, end };
+}
+
+/** What stands for a result where no value follows the name: "29/30 on the MMSE", "platelets clumped", "elevated ALT". */
+function readWithoutValue(place: ResultPlace, mention: Mention, wording: Measurement | undefined): Measurement[] {
+  const score = readScoreBefore(place, mention);
   if (score) return [score];
-  if (isGoal || start.group) return [];
-  const spoiled = findSpoiled(start, mention.lastToken, false);
-  if (spoiled !== undefined) return [{ ...upTo(spoiled), date: mention.date }];
-  return wording ? [{ ...wording, date: mention.date }] : [];
+  if (place.isImplied || place.group || isGoalBefore(place, mention)) return [];
+  const spoiled = findSpoiled(place, mention.lastToken, false);
+  if (spoiled === undefined) return wording ? [{ ...wording, date: mention.date }] : [];
+  const timing = timingAfter(place, spoiled)?.timing ?? timingBefore(place, mention);
+  return [{ start: mention.start, end: place.tokens.ends[spoiled], date: mention.date, timing }];
+}
+
+/** The results written after a test's name, oldest first. */
+export function readResults(place: ResultPlace, mention: Mention): Measurement[] {
+  const { tokens } = place;
+  const { lead, flagToken } = findFirstResult(place, mention);
+  const wording = readWording(place, mention, flagToken);
+  if (lead) lead.timing ??= timingBefore(place, mention);
+  const { series, end } = lead ? readSeries(lead, mention) : { series: [], end: 0 };
+  if (series.length === 0) return readWithoutValue(place, mention, wording);
+
+  const [first, last] = [series[0], series[series.length - 1]];
+  const isRange = first.value.low < first.value.high && !first.value.comparator;
+  // "Normal hemoglobin is 12 to 16."
+  const isNorm =
+    isRange && wording?.flag === "normal" && wording.start < mention.start && COPULAS.has(tokens.hashes[first.at - 1]);
+  if (isNorm || isGoalBefore(place, mention) || isThreshold(first.place, mention, first.value))
+    for (const { result, isBeside } of series) if (result === first.result || isBeside) result.goal = true;
+  if (first.result.unit !== undefined || first.result.possible) first.result.flag ??= wording?.flag;
+  // "Up 0.4 from 1.1" gives only the old value.
+  if (first === last && tokens.hashes[last.at - 1] === FROM && !isRange) last.result.timing ??= "past";
+  const results = arrange(series);
+  const mayBeOver = !last.result.goal && !last.isEarlier && last.result.timing !== "current";
+  const overtaken = mayBeOver ? findOvertaken(last.place, end) : undefined;
+  if (overtaken !== undefined) Object.assign(last.result, { timing: "past", end: tokens.ends[overtaken] });
+  return results;
 }

@@ -5,7 +5,7 @@ import { wordSet } from "../../text/phrase-table.js";
 import { readCalendarDate, readRelativeDate } from "../../text/read-date.js";
 import { LINE_START, NUMBER, tokenSpan, WORD } from "../../text/tokenize.js";
 import type { EventDate, Measurement, Mention } from "../mention.js";
-import { clockEnd } from "./find-value.js";
+import { clockEnd } from "./read-at.js";
 import { readGroup } from "./read-group.js";
 import { type Timing, timingAt } from "./read-timing.js";
 import { readValue, type WrittenValue } from "./read-value.js";

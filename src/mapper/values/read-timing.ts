@@ -12,6 +12,7 @@ const PHRASES = valueTable("timing");
 const LABELS = valueTable("timing label");
 const FROM = hashOf("from");
 const isJudgedByPeak = testsListed("judged by peak");
+const RESULT_SECTIONS = ["labs", "vitals", "examination"];
 /** In tokens. */
 const FURTHEST_PHRASE = 60;
 const FURTHEST_LABEL = 3;
@@ -22,7 +23,7 @@ export function timingAt({ tokens, limit, lab }: ResultPlace, at: number) {
   const found = phrase && !(label && label.lastToken > phrase.lastToken) ? phrase : label;
   if (!found) return undefined;
   const [kind] = found.values;
-  const timing = (kind !== "extreme" ? kind : isJudgedByPeak(lab) ? "current" : "past") as Timing;
+  const timing = (kind !== "extreme" ? kind : isJudgedByPeak(lab) ? "peak" : "past") as Timing;
   return { timing, lastToken: found.lastToken, isLabel: found === label };
 }
 
@@ -43,6 +44,16 @@ export function timingBefore(place: ResultPlace, { firstToken }: Mention): Timin
     const isOfResult =
       isNear || found.timing === "initial" || found.timing === "current" || !(tokens.flags[found.lastToken + 1] & WORD);
     return isOfResult && !(tokens.flags[at - 1] & NUMBER && at > sentence.firstToken) ? found.timing : undefined;
+  }
+  return timingOfSection(place);
+}
+
+/** "ADMISSION LABS:" holds for each line under it. */
+function timingOfSection({ tokens, sentence, note }: ResultPlace): Timing {
+  const heading = RESULT_SECTIONS.includes(sentence.section) ? note?.sentences[sentence.headingSentence] : undefined;
+  for (let at = heading?.firstToken ?? 0; heading && at < heading.bodyToken; at++) {
+    const found = PHRASES.longestAt(tokens, at);
+    if (found) return found.values[0] as Timing;
   }
   return undefined;
 }

@@ -13,7 +13,7 @@ import {
   readRange,
 } from "../../text/read-quantity.js";
 import { hashOf, NUMBER, SPACED, type Tokens, tokenEnding, tokenText, WORD } from "../../text/tokenize.js";
-import { valueWords } from "./value-words.js";
+import { anyOf, valueWords } from "./value-words.js";
 
 /** A quantity before its unit is converted. */
 export interface WrittenValue extends Quantity {
@@ -69,10 +69,16 @@ export function readUnit(tokens: Tokens, at: number, limit: number) {
     : unit;
 }
 
-const UNIT_FORM =
-  /(?:[x×*] ?10(?:[\^e*(]?\d+\)?|[²³⁰-⁹]+)? ?(?:\/ ?\p{L}+\d?)?|(?:\p{L}{1,7} ?)?(?:\/ ?|per )(?:[dmµμuc]?l|[hl]pf)\b)(?!\.?\d)/iuy;
+const UNIT_FORM = new RegExp(
+  [
+    String.raw`[x×*]\s?10(?:[\^e*(]?\d+\)?|[²³⁰-⁹]+)?(?:\s?/\s?\p{L}+\d?)?(?!\.?\d)`,
+    String.raw`(?:\p{L}{1,7}\s?)?(?:/\s?|per )[dmµμuc]?l\b`,
+    String.raw`(?:[x×]|times|-?fold) ?(?:(?:the|above|of) )*${anyOf("limit of normal")}\b`,
+  ].join("|"),
+  "iuy",
+);
 
-/** The last token of a power of ten or a concentration that starts at token `at`: "x10^7/uL", "ukat/L". */
+/** The last token of what looks like a unit at token `at`: "x10^7/uL", "ukat/L", "times normal". */
 function endOfUnitForm(tokens: Tokens, at: number, limit: number): number | undefined {
   UNIT_FORM.lastIndex = tokens.starts[at];
   const match = at < limit ? UNIT_FORM.exec(tokens.text) : null;
@@ -187,12 +193,16 @@ export function readScore(tokens: Tokens, at: number, lab: Lab): WrittenValue | 
 const POUNDS_AND_MORE =
   /(\d{1,3})(?:[ -]1\/2 ?(?:pounds|lbs?)\b| ?(?:pounds?|lbs?\.?|#),? ?(?:and )?(\d\d?(?:\.\d+)?) ?(?:ounces?|oz)\b)/iy;
 
-/** "186-1/2 pounds", "176 lb 5.9 oz". */
+const STONES = /(\d\d?) ?(?:st|stones?)\b(?: ?(\d\d?)\b(?: ?(?:pounds|lbs?)\b)?)?/iy;
+
+/** "186-1/2 pounds", "176 lb 5.9 oz", "16 st 4". */
 function readPounds(tokens: Tokens, at: number): WrittenValue | undefined {
-  POUNDS_AND_MORE.lastIndex = tokens.starts[at];
-  const match = tokens.flags[at] & NUMBER ? POUNDS_AND_MORE.exec(tokens.text) : null;
+  if (!(tokens.flags[at] & NUMBER)) return undefined;
+  POUNDS_AND_MORE.lastIndex = STONES.lastIndex = tokens.starts[at];
+  const stones = STONES.exec(tokens.text);
+  const match = stones ?? POUNDS_AND_MORE.exec(tokens.text);
   if (!match) return undefined;
-  const pounds = Number(match[1]) + Number(match[2] ?? 8) / 16;
+  const pounds = stones ? 14 * Number(match[1]) + Number(match[2] ?? 0) : Number(match[1]) + Number(match[2] ?? 8) / 16;
   return { low: pounds, high: pounds, unit: "lb", lastToken: tokenEnding(tokens, at, match[0].length) };
 }
 

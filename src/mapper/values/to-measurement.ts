@@ -44,8 +44,9 @@ function timesAbnormal({ normal }: Lab, value: number): number {
   return normal ? Math.max(1, value / normal.high, normal.low / value) : 1;
 }
 
-/** Units this much smaller than the standard one are written in whole numbers: cells per microliter, umol/L. */
-const SMALL_UNIT = 0.1;
+/** Whether results in a unit are whole numbers, as they are in cells per microliter, umol/L, or mg/dL of glucose. */
+const isWhole = ({ normal }: Lab, { factor, offset }: LabUnit) =>
+  factor < 0.1 || (offset === 0 && normal !== undefined && normal.high / factor >= 100 && normal.high / normal.low < 3);
 
 /** The units that a bare number may be in, by its size and its form. */
 function impliedUnits(lab: Lab, written: number, hasDecimals = !Number.isInteger(written)): LabUnit[] {
@@ -59,8 +60,8 @@ function impliedUnits(lab: Lab, written: number, hasDecimals = !Number.isInteger
   // "ANC 0.0" and "WBC 0.05" are too low for any unit, and least so for the standard one.
   if (units.length === 0)
     return isOpenEnded(lab) && written >= 0 && written < Math.min(1, lab.plausible.low) ? [lab.units[0]] : [];
-  const isOdd = hasDecimals || (isCountedInHundreds(lab) && written % 100 !== 0);
-  const likely = units.filter(({ factor }) => !isOdd || factor >= SMALL_UNIT);
+  const isOdd = (unit: LabUnit) => hasDecimals || (isCountedInHundreds(lab) && unit.factor < 1 && written % 100 !== 0);
+  const likely = units.filter((unit) => !isOdd(unit) || !isWhole(lab, unit));
   return likely.length > 0 ? likely : units;
 }
 
@@ -94,6 +95,9 @@ function fittingReference(lab: Lab, units: LabUnit[], { high }: WrittenValue): L
   const fitting = units.filter((unit) => ratio(unit) > 0.5 && ratio(unit) < 2);
   return fitting.length > 0 ? fitting : units;
 }
+
+export const mayBeResult = (lab: Lab, value: WrittenValue): boolean =>
+  toMeasurement(lab, value, { start: 0, end: 0 }) !== undefined;
 
 /** A written value in the test's standard unit, or undefined where it cannot be a result of this test. */
 export function toMeasurement(

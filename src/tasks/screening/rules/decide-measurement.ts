@@ -63,10 +63,10 @@ function decideLatest(results: readonly Result[], { set: { name }, range, relati
   // Beside a value, words count only where they come after it and say otherwise: "creatinine has normalized".
   const speaksAgainst = (result: Result) =>
     decided !== undefined &&
+    result.measurement.flag === "normal" &&
     last.indexOf(result) > last.indexOf(decided) &&
-    (result.measurement.flag
-      ? !relativeTo && liesIn(intervalOfFlag(result), range) === OPPOSITE[decided.answer]
-      : !result.measurement.result);
+    !relativeTo &&
+    liesIn(intervalOfFlag(result), range) === OPPOSITE[decided.answer];
   const valued = last.filter(
     (result) => !decided || result.answer !== "unknown" || hasValue(result.measurement) || speaksAgainst(result),
   );
