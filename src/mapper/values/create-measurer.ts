@@ -137,7 +137,8 @@ export function createMeasurer(ontology: Ontology) {
       if (results.every(({ length }) => length === 0)) return;
       if (!parts) test.measurements = results[0];
       for (const [position, concept] of (parts ?? []).entries())
-        added.push(copyMention(test, { concept, nested: true, measurements: results[position] }));
+        if (results[position].length > 0)
+          added.push(copyMention(test, { concept, nested: true, measurements: results[position] }));
     }
 
     const labsIn = (test: Mention) => labsOf(partsIn(test) ?? [test.concept]);

@@ -2,10 +2,26 @@ import { findUnit } from "../../ontology/labs.js";
 import { listMarkerEnd } from "../../text/find-sentence-starts.js";
 import { CLOSE_BRACKET, COLON, COMMA, OPEN_BRACKET, PERIOD } from "../../text/marks.js";
 import { wordSet } from "../../text/phrase-table.js";
-import { NUMBER, type Tokens, tokenEnding, WIDE_GAP, WORD } from "../../text/tokenize.js";
+import { NUMBER, SPACED, type Tokens, tokenEnding, UPPER_CASE, WIDE_GAP, WORD } from "../../text/tokenize.js";
 import { namesSpecimen } from "./is-anothers.js";
 import { isGoalAt } from "./is-target.js";
-import { BAR, COPULAS, clockEnd, dateAt, isChange, type Lead, MOVED, momentEnd, SIDES, valueAt } from "./read-at.js";
+import {
+  BAR,
+  BY,
+  CHANGE_NOUNS,
+  COPULAS,
+  clockEnd,
+  dateAt,
+  FROM,
+  isChange,
+  type Lead,
+  MOVED,
+  momentEnd,
+  OF,
+  SIDES,
+  TO,
+  valueAt,
+} from "./read-at.js";
 import { readReference } from "./read-remarks.js";
 import { timingAt } from "./read-timing.js";
 import { readUnit, type WrittenValue } from "./read-value.js";
@@ -126,6 +142,8 @@ export function findFirstValue(place: ResultPlace, from: number, isStrict = fals
     else if (value?.unit && !isStrict && PREPOSITIONS.has(hashes[at - 1]) && !mayBeResult(lab, value))
       [strangers, at] = [strangers + 1, value.lastToken];
     else if (value) {
+      // The "2" of "hemoglobin A2" is part of a name.
+      if (at > from && !(flags[at] & SPACED) && flags[at - 1] & UPPER_CASE && !lab.scale) return { flagToken };
       if (strangers > 0 && !isIntroduced(place, at, value, strangers)) return { flagToken };
       return { flagToken, lead: { ...said, at, value: { ...value, unit: value.unit ?? unit }, isFar: strangers > 0 } };
     } else if (hash === OPEN_BRACKET && hashes[at + 2] === CLOSE_BRACKET && isQualifier(place, at + 1)) at += 2;
@@ -134,6 +152,8 @@ export function findFirstValue(place: ResultPlace, from: number, isStrict = fals
     else if (FLAGS.has(hash) && hashes[at + 1] !== COLON && !afterComma && strangers === 0) flagToken = at;
     else if (!LINKS.has(hash) && !GOALS.has(hash) && !SIDES.has(hash) && !MOVED.has(hash) && hash !== BAR) {
       if (isStrict || !(flags[at] & WORD) || afterComma || ENDS_RESULT.has(hash)) return { flagToken };
+      // "Weight loss over the year, up to 20 kg", but not "an increase to 20".
+      if (CHANGE_NOUNS.has(hash) && ![TO, OF, FROM, BY].includes(hashes[at + 1])) return { flagToken };
       strangers++;
     }
   }

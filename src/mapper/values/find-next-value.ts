@@ -47,11 +47,11 @@ interface Clause extends Pick<Lead, "goal" | "timing" | "date" | "isEarlier" | "
   hasStranger?: boolean;
 }
 
-/** Whether a number stands alone, and counts nothing: not the "10" of "10 squamous cells". */
+/** Whether a number stands alone, and counts nothing: not as in "10 squamous cells" or "40% stenosis". */
 function standsAlone(place: ResultPlace, { lastToken, unit }: WrittenValue): boolean {
   const { tokens, limit, sentence } = place;
   const next = lastToken + 1;
-  if (unit !== undefined || next > sentence.lastToken) return true;
+  if ((unit !== undefined && unit !== "%") || next > sentence.lastToken) return true;
   const hash = tokens.hashes[next];
   if (!(tokens.flags[next] & WORD)) return hash !== APOSTROPHE;
   const isKnown = [SERIES_LINKS, SIDES, FLAGS, FOLLOWS_VALUE].some((words) => words.has(hash));
@@ -150,9 +150,10 @@ export function findNextValue(place: ResultPlace, after: number, previous: Lead)
     const isSpaced =
       flags[at] & WIDE_GAP || hashes[at - 1] === BAR || (at === after + 1 && flags[at] & SPACED && isAlone);
     const isCell = !isFar && !isSigned && at <= after + 3 && Boolean(isSpaced || columns.length > 0);
-    if (!(isAlone || isCell || said.goal) || (isNextSentence && !isNew)) return undefined;
+
     // "35% to 45%" is a range, unless something says that it moved.
     const isRange = at === after + 2 && hashes[at - 1] === TO && !previous.isEarlier;
+    if (!(isAlone || isCell || said.goal || (isRange && value.unit)) || (isNextSentence && !isNew)) return undefined;
     // "0.9 (1.9 on 2 June)".
     said.isEarlier ||= hashes[at - 1] === OPEN_BRACKET && isDated(place, value);
     const isOrdered =

@@ -17,6 +17,7 @@ const DONE = valueWords("specimen done");
 const NAMES_SPECIMEN = new RegExp(anyOf("named specimen"), "i");
 const OWNERS = valueTable("not the patient's");
 const ALSO_WEIGHED = valueWords("also weighed");
+const BIRTHS = valueWords("birth");
 const isAlsoOfFluids = testsListed("also of fluids");
 const isWeight = isOneOf(["body weight"]);
 const LEADS_TO_SPECIMEN = wordSet("in on ( the");
@@ -28,6 +29,7 @@ const BLOOD_WORD = hashOf("blood");
 const LONGEST_REPORT = 100;
 const LONGEST_OWNER = 4;
 const LONGEST_LEAD = 7;
+const LONGEST_BIRTH = 20;
 
 export const namesSpecimen = ({ tokens }: Row, at: number): boolean =>
   (OTHER_SPECIMENS.longestAt(tokens, at)?.values[0] ?? "no") !== "no" &&
@@ -91,19 +93,17 @@ function isBesideBloodTest({ tokens, sentence }: Row, after: number): boolean {
 }
 
 /** "The baby's heart rate", "pulmonary artery systolic pressure", "delivered a boy weighing 7 pounds". */
-function hasOtherOwner({ tokens, sentence }: Row, test: Mention, concept: Concept, lab: Lab | undefined): boolean {
+function hasOtherOwner({ tokens, sentence }: Row, test: Mention, concept: Concept, lab: Lab): boolean {
   const { hashes, flags } = tokens;
-  if (
-    lab &&
-    isWeight(lab) &&
-    hashes.subarray(sentence.firstToken, test.firstToken).some((hash) => ALSO_WEIGHED.has(hash))
-  )
-    return true;
+  if (isWeight(lab)) {
+    const since = (first: number) => hashes.subarray(Math.max(0, first), test.firstToken);
+    if (since(sentence.firstToken).some((hash) => ALSO_WEIGHED.has(hash))) return true;
+    if (since(test.firstToken - LONGEST_BIRTH).some((hash) => BIRTHS.has(hash))) return true;
+  }
   for (let at = test.firstToken - 1; at >= Math.max(sentence.firstToken, test.firstToken - LONGEST_OWNER); at--) {
     if (hashes[at] === COMMA || hashes[at] === SEMICOLON || flags[at] & NUMBER) return false;
     const lists = OWNERS.longestAt(tokens, at)?.values ?? [];
-    if (lists.some((tests) => !tests || (lab && isOneOf(splitCell(tests))(lab))))
-      return !concept.name.startsWith("fetal");
+    if (lists.some((tests) => !tests || isOneOf(splitCell(tests))(lab))) return !concept.name.startsWith("fetal");
   }
   return false;
 }

@@ -9,6 +9,8 @@ import { GOALS, valueWords } from "./value-words.js";
 
 const BEFORE_GOAL_REACHED = valueWords("before goal reached");
 const ORDERS = valueWords("order");
+const CONDITIONS = valueWords("condition");
+const CONDITION_VERBS = valueWords("condition verb");
 const REPORTS = valueWords("reports");
 const FOR = hashOf("for");
 const TO = hashOf("to");
@@ -25,6 +27,7 @@ export function isGoalBefore({ tokens, sentence }: ResultPlace, mention: Mention
   for (let at = mention.firstToken - 1; at >= Math.max(sentence.firstToken, mention.firstToken - 4); at--) {
     if (tokens.hashes[at] === COMMA || tokens.hashes[at] === CLOSE_BRACKET || tokens.flags[at] & NUMBER) break;
     if (isGoalAt(tokens, at)) return true;
+    if (CONDITIONS.has(tokens.hashes[at]) && CONDITION_VERBS.has(tokens.hashes[mention.lastToken + 1])) return true;
   }
   return false;
 }

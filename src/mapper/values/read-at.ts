@@ -1,6 +1,6 @@
 // What starts at one token among a test's results: a value, a date, a time of day, or the size of a change.
 
-import { COLON, SLASH } from "../../text/marks.js";
+import { COLON, OPEN_BRACKET, SLASH } from "../../text/marks.js";
 import { wordSet } from "../../text/phrase-table.js";
 import { readNumber } from "../../text/read-number.js";
 import { hashOf, NUMBER, type Tokens, tokenEnding, tokenText } from "../../text/tokenize.js";
@@ -21,6 +21,8 @@ export const RANGES = valueWords("ranges");
 export const SIDES = valueWords("side");
 export const ARROWS = wordSet("- > → ⇒");
 export const [BAR, BY, FROM, OF, TO] = ["|", "by", "from", "of", "to"].map(hashOf);
+const SIGNS = wordSet("+ -");
+const SYSTOLIC = hashOf("systolic");
 const CHANGES = valueWords("change");
 const COUNTED = valueWords("counted");
 
@@ -51,7 +53,12 @@ const isFarBelow = (tokens: Tokens, at: number, other: number) =>
 export function valueAt(place: ResultPlace, at: number): WrittenValue | undefined {
   const { tokens, limit, lab, group } = place;
   const { hashes, flags } = tokens;
-  if (group) return readGroup(tokens, at, limit, group)?.[group.indexOf(lab)];
+  if (group) {
+    const values = readGroup(tokens, at, limit, group);
+    // "BP 180 systolic".
+    const lone = !values && lab === group[0] ? readValue(tokens, at, limit) : undefined;
+    return lone && hashes[lone.lastToken + 1] === SYSTOLIC ? lone : values?.[group.indexOf(lab)];
+  }
   // "From 1.2 to 1.8" is two results, not a range, and "by 0.6 to 2.1" a change and a result.
   const isStart =
     hashes[at - 1] === FROM ? !RANGES.has(hashes[at - 2]) : hashes[at - 1] === BY && isFarBelow(tokens, at, at + 2);
@@ -100,12 +107,13 @@ export function momentEnd(
   return clockEnd(tokens, at, isDue && Boolean(leadsOn || (isAfterValue && BEFORE_CLOCK.has(hashes[at - 1]))));
 }
 
-/** "Dropped 2 g/dL", "a rise of 0.5". "Rose 1.2 -> 1.8" gives no change, but two results. */
+/** "Dropped 2 g/dL", "a rise of 0.5", "(-3 kg)". "Rose 1.2 -> 1.8" gives no change, but two results. */
 export function isChange({ hashes }: Tokens, at: number, { lastToken, unit }: WrittenValue): boolean {
   const isHedged = HEDGES.has(hashes[at - 1]);
   const before = isHedged ? at - 2 : at - 1;
   const next = hashes[lastToken + 1];
   if (ARROWS.has(next)) return false;
+  if (SIGNS.has(hashes[at - 1]) && hashes[at - 2] === OPEN_BRACKET && unit !== undefined) return true;
   if (CHANGES_OR_GRADES.has(hashes[before])) return isHedged || unit !== undefined || next === FROM;
   return (
     CHANGES.has(hashes[before]) ||

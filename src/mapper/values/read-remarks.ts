@@ -1,10 +1,10 @@
 // What a note says about a result, beside its number.
 
-import { findUnit } from "../../ontology/labs.js";
+import { findUnit, type Lab } from "../../ontology/labs.js";
 import { CLOSE_BRACKET, COMMA, OPEN_BRACKET, SEMICOLON, SLASH } from "../../text/marks.js";
-import { hashOf, NUMBER, SPACED, WIDE_GAP, WORD } from "../../text/tokenize.js";
+import { hashOf, NUMBER, SPACED, type Tokens, WIDE_GAP, WORD } from "../../text/tokenize.js";
 import type { Measurement, Mention } from "../mention.js";
-import { readScore, readValue, type WrittenValue } from "./read-value.js";
+import { readOwnValue, readScore, readValue, type WrittenValue } from "./read-value.js";
 import type { ResultPlace } from "./result-place.js";
 import { toMeasurement } from "./to-measurement.js";
 import { FLAGS, LINKS, valueTable, valueWords } from "./value-words.js";
@@ -13,9 +13,16 @@ const RANGE_LABELS = valueWords("range label");
 const NORMAL_LABELS = valueWords("normal label");
 const COPULAS = valueWords("copula");
 const ON = valueWords("score link");
+const GREATER = hashOf(">");
 const UPPER_LIMITS = valueTable("upper limit");
 /** "On 2 L" is a flow of oxygen. */
 const ON_FLOW = hashOf("on");
+
+/** Whether a sign leads to the next value, as in "7.2 > 9.0" . In "eGFR 30 >60" it starts the normal range. */
+function isArrow({ hashes, flags }: Tokens, at: number, { low }: WrittenValue, { normal }: Lab): boolean {
+  if (hashes[at] !== GREATER || !(flags[at + 1] & NUMBER)) return false;
+  return (flags[at + 1] & SPACED) !== 0 && !(normal && Math.abs(low - normal.low) <= normal.low / 50);
+}
 
 /** The reference range after token `after` and any labels. In a field of its own, it needs no label. */
 export function readReference({ tokens, limit, dates, lab }: ResultPlace, after: number, isOwnField = false) {
@@ -32,7 +39,7 @@ export function readReference({ tokens, limit, dates, lab }: ResultPlace, after:
   if (!range.comparator) return isWorded ? undefined : range;
   // "Normal over 2 years", "over 3 visits" and "up to 2019" say for how long.
   if (range.unit !== undefined && !findUnit(lab, range.unit)) return undefined;
-  if (!isWorded) return isLabelled || flags[at] & WIDE_GAP ? range : undefined;
+  if (!isWorded) return isLabelled || flags[at] & WIDE_GAP || !isArrow(tokens, at, range, lab) ? range : undefined;
   const next = range.lastToken + 1;
   const isCount = range.unit === undefined && next < limit && flags[next] & WORD;
   const isDate = dates.some(({ firstToken }) => firstToken > at && firstToken < next);
@@ -62,11 +69,19 @@ function readUpperLimit({ tokens, limit }: ResultPlace, after: number): WrittenV
   return undefined;
 }
 
+/** A value's last token, or that of the same in another unit: "80 kg (176 lb)". */
+function restatedEnd({ tokens, limit, lab }: ResultPlace, { unit, lastToken }: WrittenValue): number {
+  if (unit === undefined || tokens.hashes[lastToken + 1] !== OPEN_BRACKET) return lastToken;
+  const other = readOwnValue(tokens, lastToken + 2, limit, lab) ?? readValue(tokens, lastToken + 2, limit);
+  const isRestated = other?.unit && other.unit !== unit && findUnit(lab, other.unit) && other.low === other.high;
+  return isRestated && tokens.hashes[other.lastToken + 1] === CLOSE_BRACKET ? other.lastToken + 1 : lastToken;
+}
+
 /** What follows a value: its flag ("H", "(low)") and the reference range. */
 export function readRemarks(place: ResultPlace, value: WrittenValue) {
   const { tokens, limit } = place;
   const { hashes, flags } = tokens;
-  let lastToken = value.lastToken;
+  let lastToken = restatedEnd(place, value);
   const bracketed = hashes[lastToken + 1] === OPEN_BRACKET && hashes[lastToken + 3] === CLOSE_BRACKET;
   const flagToken = lastToken + (bracketed ? 2 : 1);
   const flag =
