@@ -1,5 +1,6 @@
 import type { Ontology, Term } from "../../ontology/ontology.js";
 import { NumberList } from "../../ontology/store/multimap.js";
+import { groupBy } from "../../platform/collections.js";
 import { foldedText, scanTokens } from "../../text/tokenize.js";
 import {
   allocateLexicon,
@@ -99,6 +100,16 @@ export function derivedForms(text: string): string[] {
   return adjective === text ? [] : [adjective];
 }
 
+const NO_ORGAN = new RegExp(`^${anyOf("no organ")}`, "i");
+const OTHER_HEADS = groupBy(TERM_FORMS.entries("head"), ([, head]) => head);
+
+/** A curated term with another last word: "ovarian malignant neoplasm" for ovarian cancer. */
+function withOtherHeads(text: string): string[] {
+  const end = text.lastIndexOf(" ") + 1;
+  const heads = end > 0 ? OTHER_HEADS.get(text.slice(end)) : undefined;
+  return heads && !NO_ORGAN.test(text) ? heads.map(([head]) => text.slice(0, end) + head) : [];
+}
+
 // Releases seldom mark their abbreviations, so they are known by their shape: "ALL", "HbA1c", "Ca".
 const SHORT_FORM = /^(?:\S{1,2}|(?=\S{3,6}$)[^A-Z]*[A-Z][^A-Z]*[A-Z]\S*)$/;
 
@@ -168,6 +179,7 @@ export function compileLexicon(ontology: Pick<Ontology, "terms">): Lexicon {
     const text = naturalOrder(term);
     add(text, term.row, form);
     for (const derived of derivedForms(text)) add(derived, term.row, form | FORM.derived);
+    if (term.curated) for (const derived of withOtherHeads(text)) add(derived, term.row, form | FORM.derived);
   }
   return packLexicon(entries, marks, Buffer.from([...new Set([...spellings].map(normaliseWord))].join("\n")));
 }

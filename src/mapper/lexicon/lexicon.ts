@@ -41,7 +41,7 @@ export const MAX_TERM_WORDS = 24;
 export const MIN_RESPELLED_LENGTH = 7;
 
 /** Raise this when the layout changes, or the code that makes keys and entries. */
-const LAYOUT_VERSION = 6;
+const LAYOUT_VERSION = 7;
 const MAGIC = 0x584c5343;
 const HEADER_SIZE = 6;
 

@@ -21,6 +21,8 @@ export const ROLE = {
   accompanying: 1 << 16,
   correct: 1 << 17,
   acting: 1 << 18,
+  part: 1 << 19,
+  inner: 1 << 20,
 } as const;
 
 /** Every table that compiling a lexicon reads. A lexicon compiled under other contents is stale. */
@@ -31,6 +33,7 @@ export const TERM_FORMS = loadWordLists("term-forms.tsv");
 export const NUMERALS = new Map(TERM_FORMS.entries("numeral"));
 
 export const WORD_ROLES = new Map<string, number>([...NUMERALS.keys()].map((word) => [word, ROLE.numeral]));
+for (const word of TERM_FORMS.phrases("organ adjective")) WORD_ROLES.set(word, ROLE.generic);
 for (const [word, { role }] of ["words.tsv", "ordinary-words.tsv"].flatMap((name) => readPhrases(name))) {
   WORD_ROLES.set(word, (WORD_ROLES.get(word) ?? 0) | ROLE[role as keyof typeof ROLE]);
 }
@@ -63,6 +66,12 @@ export function normaliseWord(word: string): string {
   const regular = singular(word).replace(/(?<=log)ical$/, "ic");
   const american = regular.length < 5 ? regular : regular.replace(BRITISH, (part) => AMERICAN[part]);
   return WORD_FORMS.get(american) ?? american;
+}
+
+/** What follows a prefix, in the form that it has where it is written apart: "intraaortic" as "intra-aortic". */
+export function stemOf(word: string, prefix: string): string {
+  const stem = word.slice(prefix.length);
+  return WORD_FORMS.get(stem) ?? stem;
 }
 
 /** The start of a word that is also written apart or with a hyphen, as in "non-insulin", or "" where it has none. */

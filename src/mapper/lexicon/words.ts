@@ -11,25 +11,25 @@ import {
   mayHave,
   TERM_START,
 } from "./lexicon.js";
-import { NUMERALS, normaliseWord, prefixOf, ROLE, WORD_ROLES } from "./word-rules.js";
+import { NUMERALS, normaliseWord, prefixOf, ROLE, stemOf, WORD_ROLES } from "./word-rules.js";
 
 /** Bits of `Words.traits`, above those of `ROLE`. */
-export const STARTS_WORD = 1 << 20;
-export const ENDS_WORD = 1 << 21;
+export const STARTS_WORD = 1 << 21;
+export const ENDS_WORD = 1 << 22;
 /** A number follows with no space, as in "Cr1.9". */
-export const BEFORE_DIGITS = 1 << 22;
+export const BEFORE_DIGITS = 1 << 23;
 /** In another column than the word before. */
-export const APART = 1 << 23;
-export const RESPELLED = 1 << 24;
+export const APART = 1 << 24;
+export const RESPELLED = 1 << 25;
 /** A punctuation mark or symbol. */
-export const MARK = 1 << 25;
+export const MARK = 1 << 26;
 /** The rest of a word such as "nonsmoker". */
-export const AFTER_NON = 1 << 26;
+export const AFTER_NON = 1 << 27;
 /** The word alone is a term. */
-export const IS_TERM = 1 << 27;
+export const IS_TERM = 1 << 28;
 /** The word may be the first of a longer term. */
-export const MAY_LEAD = 1 << 28;
-export const DIGITS = 1 << 29;
+export const MAY_LEAD = 1 << 29;
+export const DIGITS = 1 << 30;
 
 /**
  * What terms are made of: normalised tokens, without hyphens, slashes, possessives and "the". A token with a prefix
@@ -118,7 +118,7 @@ export function createWordReader({ lexicon, isTagged, respell }: WordReaderOptio
     const meant = isWord && roles === 0 ? respell?.(normal) : undefined;
     const word = meant ?? normal;
     const prefix = isWord ? prefixOf(word) : "";
-    const key = keyOfText(word.slice(prefix.length));
+    const key = keyOfText(stemOf(word, prefix));
     const prefixKey = keyOfText(prefix);
     const [high, low] = [extendHigh(EMPTY_HIGH, key.high), extendLow(EMPTY_LOW, key.low)];
     const entry = lexicon ? findEntry(lexicon, high, low) : -1;

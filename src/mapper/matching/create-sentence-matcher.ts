@@ -67,11 +67,13 @@ function findCoordinated(lexicon: Lexicon, passage: Passage, matches: Match[], i
     const last = joint + 1;
     const isLetter = last < count && tokens.ends[words.tokens[last]] - tokens.starts[words.tokens[last]] === 1;
     if (!(traits[joint] & ROLE.conjunction || (isLetter && isComma(passage, joint)))) break;
-    if (last >= count || traits[last] & MARK || !endsPhrase(words, last) || standsAlone(last)) break;
-    const entry = findJoined(lexicon, words, match.first, match.last - 1, last, last);
+    if (last >= count || traits[last] & MARK || standsAlone(last)) break;
+    // A letter may have the term's last word after it: "hepatitis B or C infection".
+    const end = isLetter && !endsPhrase(words, last) ? last + 1 : last;
+    const entry = endsPhrase(words, end) ? findJoined(lexicon, words, match.first, match.last - 1, last, end) : -1;
     if (entry < 0) break;
-    found.push({ first: match.first, last, entry, loose: true });
-    joint = last + 1;
+    found.push({ first: match.first, last: end, entry, loose: true });
+    joint = end + 1;
   }
   return found;
 }
@@ -105,6 +107,10 @@ function createNestingTest(ontology: Ontology) {
     if (!curated) return isHead || isKnownKind(whole, concept);
     // "Repair of an inguinal hernia" still tells of the hernia.
     if (outer.loose && concept.group === "disorder") return isHead && !isKnownKind(whole, concept);
+    // "Ovarian squamous cell carcinoma" is read as ovarian cancer, which does not tell of the kind of cell.
+    if (outer.meaning.derived && inner.last === outer.last && whole && concept.group === "disorder") {
+      return !isKnownKind(whole, concept) && lineageOf(concept).some((kind) => isKnownKind(whole, kind));
+    }
     // A curated term's hierarchy already gives what it is a kind of. This adds the lab of "elevated creatinine", the
     // drug of "aspirin allergy", and the complication of "diabetes with neuropathy".
     if (!isHead || (inner.first > outer.first && !isHarmless(inner.first - 1))) return false;

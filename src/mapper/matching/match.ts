@@ -40,6 +40,8 @@ export interface Meaning {
   /** A second concept that is just as true: "chemotherapy" is both drugs and their giving. */
   also?: Concept;
   curated: boolean;
+  /** The term is in no table, but is another way to say one that is. */
+  derived: boolean;
 }
 
 export interface Match extends TermSpan {

@@ -2,9 +2,9 @@ import type { Group } from "../../ontology/concept.js";
 import type { Ontology } from "../../ontology/ontology.js";
 import { CAPITALISED, NUMBER, SPACED, scanTokens, tokenText, UPPER_CASE, WORD } from "../../text/tokenize.js";
 import { extendHigh, FORM, type Lexicon } from "../lexicon/lexicon.js";
-import { ROLE } from "../lexicon/word-rules.js";
+import { ROLE, TERM_FORMS } from "../lexicon/word-rules.js";
 import { BEFORE_DIGITS, createWordReader, spellingOf } from "../lexicon/words.js";
-import { findJoined } from "../matching/find-terms.js";
+import { endsPhrase, findJoined } from "../matching/find-terms.js";
 import type { Disambiguate, Meaning, Passage, TermSpan } from "../matching/match.js";
 import { readTerm } from "../matching/read-term.js";
 import { createSenseChoosers } from "./create-sense-choosers.js";
@@ -59,6 +59,14 @@ function hasOtherSubject({ words: { traits } }: Passage, { first, last }: TermSp
   return before >= 0 && (traits[before] & ROLE.locating) !== 0;
 }
 
+const ORGAN_ADJECTIVES = TERM_FORMS.set("organ adjective");
+
+/** "Resected colonic polyp" is no resected colon. */
+function endsInAdjective({ tokens, words }: Passage, { last }: TermSpan): boolean {
+  if (!(words.traits[last] & ROLE.generic)) return false;
+  return ORGAN_ADJECTIVES.has(tokens.hashes[words.tokens[last]]) && !endsPhrase(words, last);
+}
+
 /** Makes the function that says what a found term means. The work on each spelling of a term is done once. */
 export function createDisambiguator({ ontology, lexicon, groups, respell }: DisambiguatorOptions): Disambiguate {
   // The mapper's own reader would fetch the concept of every form, which is a tenth of the start-up time.
@@ -104,6 +112,7 @@ export function createDisambiguator({ ontology, lexicon, groups, respell }: Disa
     const choose = recent[slot];
     if (choose === NO_MENTION) return undefined;
     if (last > first && (endsInAmount(passage, found) || hasOtherSubject(passage, found))) return undefined;
+    if (last > first && endsInAdjective(passage, found)) return undefined;
     const meaning = choose(passage, found, previous);
     const isGlued = meaning && words.traits[last] & BEFORE_DIGITS;
     return isGlued && !takesGluedValue(passage, found, meaning) ? undefined : meaning;

@@ -72,6 +72,7 @@ export function createSenseChoosers(ontology: Ontology, entryOf: (form: string) 
         candidates: isSure ? undefined : senses,
         also: isSure ? senses[1] : undefined,
         curated,
+        derived: (form & FORM.derived) !== 0,
       };
     };
     const plain = meaningOf(concepts);

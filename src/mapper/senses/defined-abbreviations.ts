@@ -3,8 +3,11 @@ import { hashOf, SPACED, type Tokens, tokenText } from "../../text/tokenize.js";
 import { ROLE } from "../lexicon/word-rules.js";
 import { ENDS_WORD, MARK, STARTS_WORD } from "../lexicon/words.js";
 import type { Match, Meaning, Passage, TermSpan } from "../matching/match.js";
+import { SENSE_WORDS } from "./sense-rules.js";
 
 const LONGEST_SHORT_FORM = 10;
+/** In "Hypertrophic cardiomyopathy (HCC)" the letters fit by chance. */
+const TAGS = SENSE_WORDS.set("tag");
 const NONE: readonly TermSpan[] = [];
 
 /** The word at which a short form's letters begin, read backwards from `last` (Schwartz and Hearst, 2003), or -1. */
@@ -54,6 +57,7 @@ export class DefinedAbbreviations {
       const end = shortFormEnd(tokens, open);
       const short = end < 0 ? "" : tokenText(tokens, open + 1, end).replace(/(?<=[A-Z])s$/, "");
       if (short.length < 2 || !/[A-Z]/.test(short) || this.meanings.has(short)) continue;
+      if (TAGS.has(hashOf(short))) continue;
       const start = longFormStart(passage, word - 1, short);
       if (start < 0 || words.traits[start] & ROLE.boundary) continue;
       while (next < matches.length && matches[next].first < word) next++;

@@ -15,7 +15,7 @@ export interface SenseRule extends Record<Place | "sections" | "default", string
   sense: string;
 }
 
-const SENSE_WORDS = loadWordLists("sense-cues.tsv");
+export const SENSE_WORDS = loadWordLists("sense-cues.tsv");
 
 const withLists = (cues: string[]): string[] =>
   cues.flatMap((cue) => (/^@./.test(cue) ? withLists(SENSE_WORDS.phrases(cue)) : cue));

@@ -14,7 +14,7 @@ const { $schema, ...SCHEMA } = z.toJSONSchema(PROPOSAL);
 const MAX_REPLY_TOKENS = 200;
 const LONGEST_ASKED = 400;
 const KEPT_ROLES =
-  /^(?:or|and|not|no|family|anyone|allergy|former|history|current|female|male|except|positive|negative)$/;
+  /^(?:or|and|not|no|family|anyone|allergy|former|history|current|female|male|except|positive|negative|proven|admitted)$/;
 
 /** What no rewording may lose or add: limits, windows, "and" and "or", denials, tenses and subjects. */
 function fixedParts(pieces: readonly Piece[]): string {
@@ -47,7 +47,10 @@ export async function proposeRule(
   if (!model || rule || atVisit || isFragment || text.length > LONGEST_ASKED) return criterion;
   const original = grammar.read(text);
   // No rewording of these could pass, so no tokens are spent on them.
-  if (holds(original, "limiter|visit|timed|period|count") || (kind === "exclusion" && holds(original, "no|must")))
+  if (
+    holds(original, "limiter|requiring|visit|timed|period|count") ||
+    (kind === "exclusion" && holds(original, "no|must"))
+  )
     return criterion;
   const request = {
     system: readPrompt("drafting-instructions"),

@@ -62,14 +62,18 @@ function ruleFor(
 }
 
 /** The rule for a concept, or undefined where the modifiers do not fit it, as in "taking hypertension". */
-function conceptRule({ concepts = [], except: stated = [] }: Piece, modifiers: Modifiers, vocabulary: Vocabulary) {
-  const { nameOf } = vocabulary;
+function conceptRule(piece: Piece, modifiers: Modifiers, vocabulary: Vocabulary) {
+  const { concepts = [], except: stated = [], near } = piece;
+  const { nameOf, meaningsOf, dormantKinds, seldomMeant } = vocabulary;
+  const { roles } = modifiers;
   return joinRules(
     "any",
-    concepts.map((concept) => {
-      const except = [...stated, ...(modifiers.roles.has("current") ? vocabulary.dormantKinds(concept) : [])];
+    concepts.flatMap(meaningsOf).map((concept) => {
+      const unmeant = roles.has("allergy") ? [] : seldomMeant(concept);
+      const except = [...new Set([...stated, ...unmeant, ...(roles.has("current") ? dormantKinds(concept) : [])])];
       const set = except.length > 0 ? { include: nameOf(concept), except: except.map(nameOf) } : nameOf(concept);
-      return ruleFor(concept, set, modifiers, vocabulary);
+      const rule = ruleFor(concept, set, modifiers, vocabulary);
+      return rule && near ? { ...rule, near: { terms: near } } : rule;
     }),
   );
 }

@@ -2,6 +2,7 @@ import type { Mapper } from "../../../../mapper/create-mapper.js";
 import type { Ontology } from "../../../../ontology/ontology.js";
 import { parseYamlSource } from "../../../../platform/yaml/yaml-source.js";
 import { DAYS_IN } from "../../../../text/day.js";
+import { loadWordLists } from "../../../../text/load-phrase-table.js";
 import { having, holds, rewrite } from "../../../../text/patterns.js";
 import { compileRule } from "../../protocol/compile-rule.js";
 import { ConceptSets } from "../../protocol/concept-sets.js";
@@ -89,7 +90,7 @@ const listAfter = (lead: string) =>
   `concept (taking? open ${lead} (comma|means)? ${LIST} close | comma? ${lead} (comma|means)? ${LIST} (?=$|stop|window))`;
 
 /** Folds into each concept its short form, its examples and its exceptions. */
-function readConcepts(quantities: readonly Piece[], { isA }: Vocabulary): Piece[] {
+function readConcepts(quantities: readonly Piece[], { isA, seldomMeant }: Vocabulary): Piece[] {
   const isWithin = (pieces: Piece[], head: Piece) =>
     conceptsOf(pieces).every((concept) => conceptsOf([head]).some((broader) => isA(concept, broader)));
 
@@ -99,9 +100,12 @@ function readConcepts(quantities: readonly Piece[], { isA }: Vocabulary): Piece[
   // "Tuberculosis infection".
   pieces = rewrite(pieces, "concept concept", ([first, second]) => (isWithin([first], second) ? first : undefined));
   pieces = rewrite(pieces, "test test+", (match) => (conceptsOf(match).length === 1 ? match[0] : undefined));
+  // The aspirin of "NSAIDs, including aspirin" would be left out of the class, so it stays beside it.
+  const isImplied = (example: Piece, head: Piece) =>
+    isWithin([example], head) && !isWithin([example], { ...head, concepts: conceptsOf([head]).flatMap(seldomMeant) });
   pieces = rewrite(pieces, listAfter("like"), ([head, ...examples]) => ({
     ...head,
-    concepts: conceptsOf([head, ...examples.filter((example) => !isWithin([example], head))]),
+    concepts: conceptsOf([head, ...examples.filter((example) => !isImplied(example, head))]),
   }));
   pieces = rewrite(pieces, listAfter("except"), ([head, ...rest]) =>
     isWithin(rest, head) ? { ...head, except: conceptsOf(rest) } : undefined,
@@ -109,6 +113,35 @@ function readConcepts(quantities: readonly Piece[], { isA }: Vocabulary): Piece[
   // "Aspirin or another NSAID" is any NSAID, but "another cancer" is one other than the trial's own.
   return rewrite(pieces, "concept (comma|or)+ other concept", (match) =>
     isWithin([match[0]], match[match.length - 1]) ? match.filter(({ role }) => role !== "other") : undefined,
+  );
+}
+
+const ADMISSION = loadWordLists("criteria-wording.tsv").phrases("admission");
+
+/** Reads the words that narrow a concept, each only where its rule cannot rule out more patients than the words do. */
+function readNarrowed(concepts: readonly Piece[], kind: Kind, { mayBeRequired, isCancer }: Vocabulary): Piece[] {
+  // What was once required may have been for something else.
+  if (holds(concepts, "history|former|window|not|no|never|excluded|family")) return [...concepts];
+  let pieces = rewrite(concepts, "(^|concept) current? requiring concept", (match) => {
+    const [by] = match[0].role === "concept" ? conceptsOf([match[0]]) : [];
+    const isRead = conceptsOf(match.slice(-1)).every((treatment) => mayBeRequired(treatment, by));
+    const isAlone = !holds(concepts, "or|comma");
+    return isRead && isAlone
+      ? match.map((piece) => (piece.role === "requiring" ? { ...piece, role: "taking" } : piece))
+      : undefined;
+  });
+  if (kind === "exclusion") return pieces;
+  // A cancer is all but always diagnosed from tissue.
+  pieces = rewrite(pieces, "proven diagnosed? concept", (match) =>
+    conceptsOf(match).every(isCancer) ? match.slice(1) : undefined,
+  );
+  return rewrite(pieces, "admitted diagnosed? concept (?=$|stop)", (match) =>
+    conceptsOf(match).every(({ group }) => group === "disorder")
+      ? [
+          { ...match[0], role: "current" },
+          { ...match[match.length - 1], near: ADMISSION },
+        ]
+      : undefined,
   );
 }
 
@@ -137,7 +170,11 @@ export function createGrammar({ mapper, ontology }: { mapper: Mapper; ontology: 
     /** A rule that a protocol accepts, only if every piece is accounted for. */
     compile(pieces: readonly Piece[], kind: Kind): WrittenRule | undefined {
       if (pieces.length > MOST_PIECES || holds(pieces, "unknown|limiter|visit")) return undefined;
-      const reduced = readTests(readPerson(readConcepts(pieces, vocabulary)), kind, vocabulary);
+      const reduced = readTests(
+        readPerson(readNarrowed(readConcepts(pieces, vocabulary), kind, vocabulary)),
+        kind,
+        vocabulary,
+      );
       const rule = compileStatement(reduced, kind, vocabulary);
       return rule && isValid(rule) ? rule : undefined;
     },

@@ -1,4 +1,5 @@
 import type { Mapper } from "../../../../mapper/create-mapper.js";
+import { ROLE, WORD_ROLES } from "../../../../mapper/lexicon/word-rules.js";
 import type { Measurement, Mention } from "../../../../mapper/mention.js";
 import type { Concept } from "../../../../ontology/concept.js";
 import { labOf, readLabUnit } from "../../../../ontology/labs.js";
@@ -9,7 +10,7 @@ import { loadPhraseTable } from "../../../../text/load-phrase-table.js";
 import { readNumber } from "../../../../text/read-number.js";
 import { COMPARATOR_PHRASES } from "../../../../text/read-quantity.js";
 import type { Span } from "../../../../text/span.js";
-import { type Tokens, tokenText } from "../../../../text/tokenize.js";
+import { foldedText, type Tokens, tokenText } from "../../../../text/tokenize.js";
 import { anyOf } from "../../protocol/wording.js";
 import { joinRules, type Piece, type Vocabulary, type WrittenRule } from "./piece.js";
 
@@ -47,7 +48,11 @@ interface Reading extends Omit<Piece, keyof Span> {
 
 const ROLE_OF_GROUP: Record<string, string> = { lab: "test", anatomy: "unknown", organism: "unknown" };
 const ROLE_AFTER_NUMBER: Record<string, string> = { min: "ormore", max: "orless" };
+const NARROWING = ["limiter", "requiring", "proven", "admitted"];
 const SHORT_FORM = /^\p{Lu}[\p{L}\d-]*\p{Lu}[\p{L}\d-]*(?=[)\]])/u;
+
+/** "L4-5" or "T12 vertebra" in a spinal term, or the weeks that stand for a pregnancy. */
+const LEVEL_OR_WEEKS = /\b[CTL]\d+-[CTLS]?\d|\s[CTL]\d+\s|^\d.*w(?:ee)?ks?$/;
 
 const LEVEL_WORD = new RegExp(String.raw`^(?:${anyOf("level")}|[ivx]*[a-e]?|\P{L}+)$`, "iu");
 
@@ -76,7 +81,7 @@ export function createLexer(mapper: Mapper, vocabulary: Vocabulary): (text: stri
     const lastToken = tokens.ends.indexOf(measurement.end);
     for (let token = mention.lastToken + 1; token <= lastToken; token++) {
       const phrase = phrases.longestAt(tokens, token);
-      if (phrase ? phrase.values[0] === "limiter" : !LEVEL_WORD.test(tokenText(tokens, token))) return undefined;
+      if (phrase ? NARROWING.includes(phrase.values[0]) : !LEVEL_WORD.test(tokenText(tokens, token))) return undefined;
       token = phrase?.lastToken ?? token;
     }
     const rule = levelRule(
@@ -87,8 +92,22 @@ export function createLexer(mapper: Mapper, vocabulary: Vocabulary): (text: stri
     return rule && { lastToken, role: "level", rule, concepts: [mention.concept] };
   }
 
-  function readMentions(tokens: Tokens, mentions: readonly Mention[], at: number): Reading | undefined {
-    const first = mentions.find(({ firstToken }) => firstToken === at);
+  /** The mapper also reads "cancer of the tail of the pancreas" and "anal squamous cell carcinoma" as broader terms. */
+  function isNarrowed(tokens: Tokens, mentions: readonly Mention[], mention: Mention): boolean {
+    const { concept, firstToken, lastToken, start, end } = mention;
+    if (!concept || concept.group === "lab") return false;
+    const words = Array.from({ length: lastToken - firstToken + 1 }, (_, at) => foldedText(tokens, firstToken + at));
+    const name = concept.name.toLowerCase();
+    const narrows = (word: string) => (WORD_ROLES.get(word) ?? 0) & (ROLE.inner | ROLE.part) && !name.includes(word);
+    const isKindWithin = (inner: Mention) =>
+      inner.nested && inner.concept?.group === concept.group && inner.start >= start && inner.end <= end;
+    const text = tokens.text.slice(start, end);
+    if (LEVEL_OR_WEEKS.test(text)) return true;
+    return (words.some(narrows) || mentions.some(isKindWithin)) && !vocabulary.isTermOf(text, concept);
+  }
+
+  function readMentions(tokens: Tokens, all: readonly Mention[], at: number): Reading | undefined {
+    const first = all.find(({ firstToken, nested }) => firstToken === at && !nested);
     if (!first) return undefined;
     // An undecided "potassium" is the test if a limit follows.
     const measurable = first.candidates?.filter(labOf);
@@ -97,10 +116,14 @@ export function createLexer(mapper: Mapper, vocabulary: Vocabulary): (text: stri
     // Terms that share words, as in "breast or ovarian cancer", overlap.
     const shared = [first];
     let { lastToken } = first;
-    for (const other of mentions) {
-      if (other === first || other.firstToken < at || other.firstToken > lastToken) continue;
+    for (const other of all) {
+      if (other === first || other.nested || other.firstToken < at || other.firstToken > lastToken) continue;
       // "Alcohol" alone is no part of "alcohol or drug abuse".
       if (other.lastToken < lastToken && other.concept?.group !== first.concept?.group) continue;
+      // Nor is "infection" a third thing in "hepatitis B or C infection".
+      const { concept } = other;
+      const isLastWord = other.firstToken === lastToken && other.firstToken > at;
+      if (isLastWord && concept && first.concept && vocabulary.isA(first.concept, concept)) continue;
       shared.push(other);
       lastToken = Math.max(lastToken, other.lastToken);
     }
@@ -120,6 +143,7 @@ export function createLexer(mapper: Mapper, vocabulary: Vocabulary): (text: stri
       )
         isSure = false;
     }
+    if (isSure && shared.length === 1 && isNarrowed(tokens, all, first)) isSure = false;
     const isOneSpan = shared.every((other) => other.start === first.start && other.end === first.end);
     if (!isSure || !(isOneSpan || joint)) return { lastToken, role: "unknown", concepts };
     const pieces = (isOneSpan ? [concepts] : concepts.map((concept) => [concept])).flatMap((concepts, position) => [
@@ -142,7 +166,6 @@ export function createLexer(mapper: Mapper, vocabulary: Vocabulary): (text: stri
     // Full-width marks become plain ones, which keeps every offset.
     const plain = text.replace(/[\uff01-\uff5e]/g, (mark) => mark.normalize("NFKC"));
     const { tokens, mentions } = mapper.tag({ id: "criterion", patient: "", text: plain });
-    const outermost = mentions.filter(({ nested }) => !nested);
     const readings = lex<Reading>(tokens, { firstToken: 0, lastToken: tokens.count - 1 }, (at, earlier) => {
       const phrase = phrases.longestAt(tokens, at);
       const number = readNumber(tokens, at);
@@ -153,7 +176,7 @@ export function createLexer(mapper: Mapper, vocabulary: Vocabulary): (text: stri
         phrase && { role: phrase.values[0], lastToken: phrase.lastToken },
         number && { role: "number", amount: { value: number.value }, lastToken: number.lastToken },
         readLevels(tokens, mentions, at),
-        readMentions(tokens, outermost, at),
+        readMentions(tokens, mentions, at),
         readShortForm(tokens, at, earlier.slice(-2)),
         { role: "unknown", lastToken: at },
       ];
