@@ -51,6 +51,6 @@ export function createRespeller(lexicon: Lexicon): (word: string) => string | un
     const close = similar.filter(
       (meant, at) => (plains[at] === plain || isTypo(word, meant)) && prefixOf(meant) === prefixOf(word),
     );
-    return close.length === 1 ? close[0] : undefined;
+    return close.length === 1 && close[0] !== word ? close[0] : undefined;
   };
 }

@@ -51,7 +51,7 @@ function singular(word: string): string {
   if (word.endsWith("ae")) return word.slice(0, -1);
   if (!word.endsWith("s") || /(?:ss|us|..[st]is)$/.test(word)) return word;
   if (/..ies$/.test(word)) return `${word.slice(0, -3)}y`;
-  if (/(?:[^d]..o|sta|ly|ia|esi?|ep)ses$/.test(word) && !/(?:gluc|rd|p|ct|cr)oses$/.test(word)) {
+  if (/(?:[^d]..o|sta|ly|ia|the|nte|are|ep)ses$/.test(word) && !/(?:gluc|rd|p|ct|cr)oses$/.test(word)) {
     return `${word.slice(0, -2)}is`;
   }
   if (/(?:ss|sh|x|[^a]ch|[^aobf]us)es$/.test(word)) return word.slice(0, -2);

@@ -1,4 +1,4 @@
-import { APOSTROPHE, COMMA, HYPHEN } from "../../text/marks.js";
+import { APOSTROPHE, COMMA, HYPHEN, OPEN_BRACKET } from "../../text/marks.js";
 import { foldedText, NUMBER, SPACED, type Tokens, WIDE_GAP, WORD } from "../../text/tokenize.js";
 import {
   EMPTY_HIGH,
@@ -72,6 +72,9 @@ interface WordReaderOptions {
   /** Sees each normalised word that is not cached, and may answer with the word that was meant. */
   respell?: (word: string) => string | undefined;
 }
+
+/** "Diabetes, type 2", "diabetes (type 2)" and "diabetes - type 2" are one term. */
+const BEFORE_CLASSIFIER = [COMMA, OPEN_BRACKET, HYPHEN];
 
 const ALPHANUMERIC = WORD | NUMBER;
 const MOST_CACHED = 2 ** 16 - 1;
@@ -171,7 +174,7 @@ export function createWordReader({ lexicon, isTagged, respell }: WordReaderOptio
       // A dash that stands alone parts two phrases.
       if (trait & ROLE.silent && !(hash === HYPHEN && flag & SPACED)) continue;
       if (token > first && hashes[token - 1] === APOSTROPHE && isPossessive(tokens, token)) continue;
-      if (trait & ROLE.classifier && count > 1 && hashes[sources[count - 1]] === COMMA) count--;
+      if (trait & ROLE.classifier && count > 1 && BEFORE_CLASSIFIER.includes(hashes[sources[count - 1]])) count--;
 
       const isGlued = token > first && !(flag & SPACED) && flags[token - 1] & ALPHANUMERIC;
       let opening = isGlued || trait & MARK ? 0 : STARTS_WORD;

@@ -10,7 +10,7 @@ import {
   type Lexicon,
 } from "../lexicon/lexicon.js";
 import { TERM_FORMS } from "../lexicon/word-rules.js";
-import { BEFORE_DIGITS, DIGITS, STARTS_WORD } from "../lexicon/words.js";
+import { BEFORE_DIGITS, DIGITS, ENDS_WORD, STARTS_WORD } from "../lexicon/words.js";
 import type { Passage, TermSpan } from "./match.js";
 
 const WEEKS = TERM_FORMS.set("weeks");
@@ -32,16 +32,24 @@ const LONGEST_NUMBER = 4;
  * The weeks of a pregnancy that no word names, as in "G2P1 at 32 weeks". `number` is the word before "weeks". The same
  * words date a birth, so the sentence must show a woman who is expecting, and no child.
  */
-export function findGestation(lexicon: Lexicon, { tokens, words }: Passage, number: number): TermSpan | undefined {
+export function findGestation(
+  lexicon: Lexicon,
+  { tokens, sentence, words }: Passage,
+  number: number,
+): TermSpan | undefined {
   const { traits, count } = words;
-  const last = number + 1;
+  let last = number + 1;
   if (!WEEKS.has(tokens.hashes[words.tokens[last]])) return undefined;
-  const isIn = (list: WordSet, word: number) => list.has(tokens.hashes[words.tokens[word]]);
+  // A heading such as "History:" says nothing of the pregnancy.
+  const isIn = (list: WordSet, word: number) =>
+    words.tokens[word] >= sentence.bodyToken && list.has(tokens.hashes[words.tokens[word]]);
   const anyWord = (from: number, to: number, test: (word: number) => boolean) => {
     for (let word = Math.max(0, from); word <= Math.min(to, count - 1); word++) if (test(word)) return true;
     return false;
   };
 
+  // "24w3d".
+  while (last + 1 < count && !(traits[last] & ENDS_WORD)) last++;
   let first = number;
   for (let word = number - 1; word >= 0 && word > number - LONGEST_NUMBER; word--) {
     if (traits[word] & DIGITS && traits[word] & STARTS_WORD) first = word;

@@ -1,5 +1,5 @@
 import { CLOSE_BRACKET, COMMA, HYPHEN, OPEN_BRACKET } from "../../text/marks.js";
-import { CAPITALISED, WIDE_GAP } from "../../text/tokenize.js";
+import { CAPITALISED, LINE_START, WIDE_GAP } from "../../text/tokenize.js";
 import {
   EMPTY_HIGH,
   EMPTY_LOW,
@@ -72,7 +72,9 @@ function lengthOfLevel({ tokens, words }: Passage, word: number): number {
 function mayEndItem({ tokens: { flags }, words }: Passage, word: number): boolean {
   const [token, next] = [words.tokens[word], words.tokens[word + 1]];
   if (token === next) return false;
-  return Boolean(words.traits[word + 1] & ROLE.classifier || flags[next] & (WIDE_GAP | (CAPITALISED & ~flags[token])));
+  return Boolean(
+    words.traits[word + 1] & ROLE.classifier || flags[next] & (WIDE_GAP | LINE_START | (CAPITALISED & ~flags[token])),
+  );
 }
 
 /** The words on each side of the joint of a term written head first. */
@@ -101,6 +103,7 @@ function findInverted(lexicon: Lexicon, words: Words, inversion: Inversion, last
   return undefined;
 }
 
+const SIDES = TERM_FORMS.set("side");
 const MOST_PARTS = 2;
 
 /** The term that a head makes with the phrase after `joint`. `parts` counts the phrases that have been passed over. */
@@ -113,12 +116,13 @@ function findWithPhrase(
 ): TermSpan | undefined {
   const { tokens, words } = passage;
   const { traits, count } = words;
-  const from = joint + 1;
+  const isSide = (traits[joint] & ROLE.filler) !== 0;
+  const from = isSide ? joint : joint + 1;
   let first = from;
   while (first < count && first <= joint + LONGEST_MODIFIER && traits[first] & ROLE.filler) first++;
   if (first < count && traits[first] & BEFORE_DIGITS) first += lengthOfLevel(passage, first);
   if (first >= count || traits[first] & OUTSIDE_PHRASE) return undefined;
-  const isLinked = (traits[joint] & ROLE.link) !== 0;
+  const isLinked = isSide || (traits[joint] & ROLE.link) !== 0;
   const inversion = { head, from, first, passesOver: isLinked && (traits[head] & (ROLE.action | IS_TERM)) !== 0 };
   // What is true of a part is true of its organ, but to remove a lobe is not to remove the lung.
   const takesParts = isLinked && (traits[head] & IS_TERM) !== 0;
@@ -148,8 +152,8 @@ function findWithPhrase(
 }
 
 /**
- * The term written head first around the word `joint`: "cancer of the left breast", "anemia, aplastic" or, where the
- * word is itself the head, "removed her appendix".
+ * The term written head first around the word `joint`: "cancer of the left breast", "anemia, aplastic", "pain left knee" or,
+ * where the word is itself the head, "removed her appendix".
  */
 function findRearranged(lexicon: Lexicon, passage: Passage, joint: number): TermSpan | undefined {
   const { tokens, words } = passage;
@@ -158,12 +162,14 @@ function findRearranged(lexicon: Lexicon, passage: Passage, joint: number): Term
   if (traits[joint] & MARK && mark !== COMMA && mark !== HYPHEN) return undefined;
   const head = traits[joint] & ROLE.action ? joint : joint - 1;
   if (head < 0 || traits[head] & OUTSIDE_PHRASE || !(traits[head] & ENDS_WORD)) return undefined;
+  if (traits[joint] & ROLE.filler && !(traits[head] & IS_TERM && SIDES.has(mark) && !mayEndItem(passage, head)))
+    return undefined;
   return findWithPhrase(lexicon, passage, head, joint);
 }
 
 const MAX_SKIPPED = 3;
 const MAY_END = ENDS_WORD | BEFORE_DIGITS;
-const MAY_REARRANGE = ROLE.link | ROLE.action | MARK;
+const MAY_REARRANGE = ROLE.link | ROLE.action | ROLE.filler | MARK;
 const SKIPPABLE = ROLE.filler | ROLE.auxiliary | ROLE.inner | BEFORE_DIGITS | MARK;
 
 /** How many words at `word` may stand inside a term and be no part of it. */
@@ -178,7 +184,7 @@ function lengthToSkip(passage: Passage, word: number): number {
   // "Systolic (congestive) heart failure".
   const token = words.tokens[word];
   const isAside = tokens.hashes[token] === OPEN_BRACKET && tokens.hashes[token + 2] === CLOSE_BRACKET;
-  return isAside && traits[word + 1] & ROLE.inner ? 3 : 0;
+  return isAside && traits[word + 1] & (ROLE.inner | ROLE.qualifier) ? 3 : 0;
 }
 
 /** Adds the terms that start at `first`, where the words before `from` have the given key. */

@@ -50,7 +50,8 @@ function fits(form: number, isExact: boolean, { text, spelling, roles }: Written
   if (isExact) return !(form & FORM.capitals && /^(?:[a-z][A-Z][a-z]|[A-Z][a-z][A-Z]|[A-Z]{2}[a-z])$/.test(text));
   if (!isOneWord) return true;
   // "UTIs" and "pvcs" are plurals, but "ACS" is not that of "AC", and "aid" is not the singular of "AIDS".
-  if (form & FORM.abbreviation) return /(?:...|[A-Z])s$/.test(text);
+  // Only a long short form has a plural in capitals: "NSAIDS".
+  if (form & FORM.abbreviation) return /(?:...|[A-Z])s$|....S$/.test(text);
   if (roles & ROLE.ordinary && /^.{1,2}[^sS]$/.test(text)) return false;
   return !(form & FORM.brand && text.length < 7);
 }

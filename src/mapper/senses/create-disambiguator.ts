@@ -1,13 +1,14 @@
 import type { Group } from "../../ontology/concept.js";
 import type { Ontology } from "../../ontology/ontology.js";
-import { CAPITALISED, NUMBER, SPACED, scanTokens, tokenText, UPPER_CASE, WORD } from "../../text/tokenize.js";
-import { extendHigh, FORM, type Lexicon } from "../lexicon/lexicon.js";
+import { NUMBER, SPACED, scanTokens, tokenText, WORD } from "../../text/tokenize.js";
+import { extendHigh, type Lexicon } from "../lexicon/lexicon.js";
 import { ROLE, TERM_FORMS } from "../lexicon/word-rules.js";
 import { BEFORE_DIGITS, createWordReader, spellingOf } from "../lexicon/words.js";
 import { endsPhrase, findJoined } from "../matching/find-terms.js";
 import type { Disambiguate, Meaning, Passage, TermSpan } from "../matching/match.js";
 import { readTerm } from "../matching/read-term.js";
 import { createSenseChoosers } from "./create-sense-choosers.js";
+import { nameTestFor } from "./proper-names.js";
 
 interface DisambiguatorOptions {
   ontology: Ontology;
@@ -42,13 +43,6 @@ function endsInAmount(
   const isNumber = (tokens.flags[tokenOf[last]] & (NUMBER | SPACED)) === (NUMBER | SPACED);
   if (!isNumber || traits[last - 1] & ROLE.classifier) return false;
   return Boolean(traits[first] & ROLE.boundary || (last + 1 < count && traits[last + 1] & ROLE.counted));
-}
-
-/** "Boston Sci" and "Des Moines" hold no abbreviations. */
-function isInProperName({ tokens: { flags, starts, ends }, words }: Passage, { first }: TermSpan): boolean {
-  const token = words.tokens[first];
-  const isName = (at: number) => (flags[at] & (CAPITALISED | UPPER_CASE)) === CAPITALISED && ends[at] - starts[at] > 2;
-  return isName(token) && ((isName(token - 1) && first > 1) || isName(token + 1));
 }
 
 /** "A polyp in the colon was removed" is no removal of the colon. */
@@ -90,9 +84,9 @@ export function createDisambiguator({ ontology, lexicon, groups, respell }: Disa
     const key = `${entry} ${reading.form} ${reading.ordinary} ${reading.concepts.map(({ id }) => id)}`;
     const choose = known.get(key) ?? chooserFor(reading);
     known.set(key, choose);
-    if (!(reading.form & FORM.capitals) || !/^[A-Z][a-z]/.test(text)) return choose;
-    return (passage, found, previous) =>
-      isInProperName(passage, found) ? undefined : choose(passage, found, previous);
+    const isName = nameTestFor(text, reading);
+    if (!isName) return choose;
+    return (passage, found, previous) => (isName(passage, found) ? undefined : choose(passage, found, previous));
   }
 
   return (passage, found, previous) => {
