@@ -4,6 +4,7 @@ import { describe, expect, it } from "vitest";
 import { starterTables } from "../../src/indexing/open-ontology.js";
 import { starterId } from "../../src/ontology/concept.js";
 import { readDataTable, splitCell } from "../../src/platform/tables/read-data-table.js";
+import { readRules } from "../../src/text/load-phrase-table.js";
 
 const COMMON = ["name", "parents", "synonyms", "abbreviations"];
 const HEADERS = {
@@ -69,9 +70,65 @@ describe("the drug tables", () => {
     expect(failing(combinations, (row) => parentsOf(row).some(({ type }) => type !== "class"))).toEqual([]);
   });
 
+  it("give each class a drug", () => {
+    const filled = new Set(drugs.filter(({ type }) => type !== "class").flatMap(ancestorsOf));
+    expect(failing(drugs, ({ name, type }) => type !== "class" || filled.has(name))).toEqual([]);
+  });
+
+  it("keep what acts only locally out of the systemic classes", () => {
+    const systemic = ["systemic corticosteroid", "immunosuppressant", "nonsteroidal anti-inflammatory drug"];
+    const local = drugs.filter((row) => ancestorsOf(row).includes("locally acting drug"));
+    expect(local.length).toBeGreaterThan(50);
+    expect(failing(local, (row) => !ancestorsOf(row).some((name) => systemic.includes(name)))).toEqual([]);
+  });
+
   it("give a name, synonym or brand to one drug only", () => {
     const terms = drugs.flatMap(({ name, synonyms, brands }) => splitCell([name, synonyms, brands].join("|")));
     expect(repeated(terms.map((term) => term.toLowerCase()))).toEqual([]);
+  });
+});
+
+describe("the groups that criteria name", () => {
+  const isIn = (group) => (name) => ancestorsOf(byName.get(name)).includes(group);
+
+  it.each([
+    ["systemic corticosteroid", "prednisone|methylprednisolone|dexamethasone", "fluticasone|ophthalmic prednisolone"],
+    ["inhaled corticosteroid", "fluticasone/salmeterol|inhaled budesonide", "nasal fluticasone"],
+    ["immunosuppressant", "tacrolimus|methotrexate|adalimumab|ocrelizumab", "ophthalmic cyclosporine|pimecrolimus"],
+    ["oral anticoagulant", "warfarin|apixaban", "enoxaparin|aspirin"],
+    ["glaucoma drug", "latanoprost|timolol|dorzolamide/timolol", "artificial tears"],
+    ["immunotherapy", "pembrolizumab|CAR T-cell therapy", "cisplatin"],
+    [
+      "major surgery",
+      "coronary artery bypass grafting|colectomy|knee replacement|craniotomy",
+      "cataract surgery|biopsy",
+    ],
+    ["cardiac surgery", "mechanical aortic valve|heart transplant", "coronary stent"],
+    ["transplantation", "kidney transplant|bone marrow transplant", "corneal transplant"],
+    [
+      "intraocular surgery",
+      "intraocular lens implantation|vitrectomy|trabeculectomy",
+      "blepharoplasty|refractive surgery",
+    ],
+    ["glaucoma", "normal-tension glaucoma|neovascular glaucoma", "glaucoma suspect|ocular hypertension"],
+    ["autoimmune disease", "Crohn disease|psoriasis|lupus nephritis|type 1 diabetes mellitus", "osteoarthritis|gout"],
+    ["cardiovascular disease", "stroke|heart failure|atrial fibrillation", "hypotension|sinus tachycardia"],
+    ["atherosclerotic cardiovascular disease", "myocardial infarction|peripheral arterial disease", "hypertension"],
+    ["arrhythmia", "supraventricular tachycardia|ventricular tachycardia", "tachycardia|bradycardia"],
+    ["solid tumor", "breast cancer|colon cancer|melanoma", "leukemia|lipoma"],
+    ["chronic liver disease", "liver cirrhosis|chronic hepatitis C", "hepatitis A|liver cyst"],
+    ["opportunistic infection", "Pneumocystis pneumonia", "influenza"],
+    ["seizure", "epilepsy|status epilepticus", "psychogenic nonepileptic seizure"],
+    ["illicit drug use", "heroin|cocaine abuse|intravenous drug use", "prescription drug abuse"],
+    ["postmenopause", "postmenopausal bleeding", "perimenopause"],
+  ])("%s holds %s, and not %s", (group, members, others) => {
+    expect(splitCell(members).filter(isIn(group))).toEqual(splitCell(members));
+    expect(splitCell(others).filter(isIn(group))).toEqual([]);
+  });
+
+  it("are all that the table of criteria's concepts names", () => {
+    const named = readRules("criteria-concepts.tsv").flatMap((row) => Object.values(row).flatMap(splitCell));
+    expect(named.filter((name) => !byName.has(name))).toEqual([]);
   });
 });
 

@@ -14,6 +14,7 @@ import {
   hasSameKey,
   KNOWN_WORD,
   keyOfText,
+  LAST_WORD,
   type Lexicon,
   MAX_TERM_WORDS,
   MIN_RESPELLED_LENGTH,
@@ -164,6 +165,7 @@ export function compileLexicon(ontology: Pick<Ontology, "terms">): Lexicon {
     const spelled = form | (spellingOf(tokens, words, 0, words.count - 1) << SPELLING_SHIFT);
     if (isRepeat(high ^ Math.imul(row + 1, 0x9e3779b1), low ^ spelled)) return;
     mark(high, low, TERM);
+    if (words.count > 1) mark(words.highs[words.count - 1], words.lows[words.count - 1], LAST_WORD);
     entries.push(high);
     entries.push(low);
     entries.push(row);

@@ -29,10 +29,11 @@ export const ENTRY_SIZE = 4;
 export const FORM = { curated: 1, name: 2, abbreviation: 4, brand: 8, derived: 16, capitals: 32 } as const;
 export const SPELLING_SHIFT = 8;
 
-/** What the filter may know of a key: it is a term, the start of a longer one, or a word used in one. */
+/** What the filter may know of a key: it is a term, the start of a longer one, a word used in one, or its last word. */
 export const TERM = 0;
 export const TERM_START = 6;
 export const KNOWN_WORD = 12;
+export const LAST_WORD = 17;
 
 /** Longer terms are left out, which bounds the work at each word of a note. */
 export const MAX_TERM_WORDS = 24;

@@ -28,6 +28,9 @@ const [WORDS_BEFORE, WORDS_AFTER] = [25, 6];
 /** As in "32 and 3/7". */
 const LONGEST_NUMBER = 4;
 
+export const isWeeks = ({ tokens, words }: Passage, word: number): boolean =>
+  WEEKS.has(tokens.hashes[words.tokens[word]]);
+
 /**
  * The weeks of a pregnancy that no word names, as in "G2P1 at 32 weeks". `number` is the word before "weeks". The same
  * words date a birth, so the sentence must show a woman who is expecting, and no child.
@@ -39,7 +42,6 @@ export function findGestation(
 ): TermSpan | undefined {
   const { traits, count } = words;
   let last = number + 1;
-  if (!WEEKS.has(tokens.hashes[words.tokens[last]])) return undefined;
   // A heading such as "History:" says nothing of the pregnancy.
   const isIn = (list: WordSet, word: number) =>
     words.tokens[word] >= sentence.bodyToken && list.has(tokens.hashes[words.tokens[word]]);

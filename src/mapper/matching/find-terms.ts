@@ -6,6 +6,7 @@ import {
   extendHigh,
   extendLow,
   findEntry,
+  LAST_WORD,
   type Lexicon,
   MAX_TERM_WORDS,
   mayHave,
@@ -24,7 +25,7 @@ import {
   STARTS_WORD,
   type Words,
 } from "../lexicon/words.js";
-import { findGestation } from "./find-gestation.js";
+import { findGestation, isWeeks } from "./find-gestation.js";
 import { addInOrder, type Passage, type TermSpan } from "./match.js";
 
 /** The first entry of the term made of one run of words, followed by another if given, or -1. */
@@ -58,13 +59,15 @@ export function endsPhrase({ count, traits }: Words, word: number): boolean {
 
 const SPINAL_REGIONS = TERM_FORMS.set("spine");
 
+function isVertebra({ tokens, words }: Passage, word: number): boolean {
+  return (words.traits[word] & BEFORE_DIGITS) !== 0 && SPINAL_REGIONS.has(tokens.hashes[words.tokens[word]]);
+}
+
 /** How many words make the spinal level at `word`, as in "T12", "C5-6" and "L5-S1". */
-function lengthOfLevel({ tokens, words }: Passage, word: number): number {
-  const { traits, count } = words;
-  const isVertebra = (at: number) =>
-    at < count && traits[at] & BEFORE_DIGITS && SPINAL_REGIONS.has(tokens.hashes[words.tokens[at]]);
-  if (!isVertebra(word)) return 0;
-  if (isVertebra(word + 2)) return 4;
+function lengthOfLevel(passage: Passage, word: number): number {
+  const { traits, count } = passage.words;
+  if (!isVertebra(passage, word)) return 0;
+  if (word + 2 < count && isVertebra(passage, word + 2)) return 4;
   return word + 2 < count && traits[word + 2] & DIGITS ? 3 : 2;
 }
 
@@ -128,10 +131,11 @@ function findWithPhrase(
   const takesParts = isLinked && (traits[head] & IS_TERM) !== 0;
 
   // The modifier must be the whole phrase: "removal of kidney stone" is no kidney removal.
+  const mayBeItem = takesParts && !(traits[head] & ROLE.action);
   let ofItem: TermSpan | undefined;
   let last = first;
   while (!endsPhrase(words, last)) {
-    if (takesParts && mayEndItem(passage, last)) ofItem = findInverted(lexicon, words, inversion, last) ?? ofItem;
+    if (mayBeItem && mayEndItem(passage, last)) ofItem = findInverted(lexicon, words, inversion, last) ?? ofItem;
     if (++last - first === LONGEST_MODIFIER) return ofItem;
   }
   if (traits[joint] & MARK) {
@@ -152,8 +156,8 @@ function findWithPhrase(
 }
 
 /**
- * The term written head first around the word `joint`: "cancer of the left breast", "anemia, aplastic", "pain left knee" or,
- * where the word is itself the head, "removed her appendix".
+ * The term written head first around the word `joint`: "cancer of the left breast", "anemia, aplastic",
+ * "pain left knee" or, where the word is itself the head, "removed her appendix".
  */
 function findRearranged(lexicon: Lexicon, passage: Passage, joint: number): TermSpan | undefined {
   const { tokens, words } = passage;
@@ -162,9 +166,15 @@ function findRearranged(lexicon: Lexicon, passage: Passage, joint: number): Term
   if (traits[joint] & MARK && mark !== COMMA && mark !== HYPHEN) return undefined;
   const head = traits[joint] & ROLE.action ? joint : joint - 1;
   if (head < 0 || traits[head] & OUTSIDE_PHRASE || !(traits[head] & ENDS_WORD)) return undefined;
-  if (traits[joint] & ROLE.filler && !(traits[head] & IS_TERM && SIDES.has(mark) && !mayEndItem(passage, head)))
-    return undefined;
-  return findWithPhrase(lexicon, passage, head, joint);
+  if (traits[joint] & ROLE.filler && (!SIDES.has(mark) || mayEndItem(passage, head))) return undefined;
+  const mayEndTerm = mayHave(lexicon, words.highs[head], words.lows[head], LAST_WORD);
+  return mayEndTerm ? findWithPhrase(lexicon, passage, head, joint) : undefined;
+}
+
+/** A quick test that most marks and fillers fail. */
+function mayBeJoint(traits: Int32Array, word: number): boolean {
+  if (traits[word] & MARK) return (traits[word + 1] & (MAY_LEAD | ROLE.filler | BEFORE_DIGITS)) !== 0;
+  return !(traits[word] & ROLE.filler) || (word > 0 && (traits[word - 1] & IS_TERM) !== 0);
 }
 
 const MAX_SKIPPED = 3;
@@ -228,10 +238,12 @@ export function findTerms(lexicon: Lexicon, passage: Passage): TermSpan[] {
     if (trait & IS_TERM && trait & (STARTS_WORD | AFTER_NON) && trait & MAY_END) {
       addInOrder(found, { first, last: first, entry: entries[first], loose: false });
     }
-    const rearranged = trait & MAY_REARRANGE && first + 1 < count && findRearranged(lexicon, passage, first);
-    if (rearranged) addInOrder(found, rearranged);
-    const gestation = trait & DIGITS && first + 1 < count && findGestation(lexicon, passage, first);
-    if (gestation) addInOrder(found, gestation);
+    if (!(trait & (MAY_REARRANGE | DIGITS)) || first + 1 === count) continue;
+    const loose =
+      trait & DIGITS
+        ? isWeeks(passage, first + 1) && findGestation(lexicon, passage, first)
+        : mayBeJoint(traits, first) && findRearranged(lexicon, passage, first);
+    if (loose) addInOrder(found, loose);
   }
   return found;
 }

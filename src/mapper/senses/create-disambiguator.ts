@@ -8,7 +8,7 @@ import { endsPhrase, findJoined } from "../matching/find-terms.js";
 import type { Disambiguate, Meaning, Passage, TermSpan } from "../matching/match.js";
 import { readTerm } from "../matching/read-term.js";
 import { createSenseChoosers } from "./create-sense-choosers.js";
-import { nameTestFor } from "./proper-names.js";
+import { isInName, namesThatMayHold } from "./proper-names.js";
 
 interface DisambiguatorOptions {
   ontology: Ontology;
@@ -74,19 +74,19 @@ export function createDisambiguator({ ontology, lexicon, groups, respell }: Disa
   // Most terms in a note have been seen before, so choosers are also cached by a hash of the term as written.
   const recentKeys = new Int32Array(RECENT * 2).fill(-1);
   const recent = new Array<Disambiguate>(RECENT).fill(NO_MENTION);
+  const recentNames = new Uint8Array(RECENT);
 
-  function chooserForSpelling({ tokens, words }: Passage, { first, last, entry, loose }: TermSpan): Disambiguate {
+  function readSpelling({ tokens, words }: Passage, { first, last, entry, loose }: TermSpan, slot: number): void {
     const text = loose ? "" : tokenText(tokens, words.tokens[first], words.tokens[last]);
     const spelling = loose ? -1 : spellingOf(tokens, words, first, last);
     const roles = words.tokens[first] === words.tokens[last] ? words.traits[last] : 0;
     const reading = readTerm(ontology, lexicon, groups, { entry, text, spelling, roles });
-    if (!reading) return NO_MENTION;
+    recent[slot] = NO_MENTION;
+    if (!reading) return;
     const key = `${entry} ${reading.form} ${reading.ordinary} ${reading.concepts.map(({ id }) => id)}`;
-    const choose = known.get(key) ?? chooserFor(reading);
-    known.set(key, choose);
-    const isName = nameTestFor(text, reading);
-    if (!isName) return choose;
-    return (passage, found, previous) => (isName(passage, found) ? undefined : choose(passage, found, previous));
+    recent[slot] = known.get(key) ?? chooserFor(reading);
+    known.set(key, recent[slot]);
+    recentNames[slot] = namesThatMayHold(text, reading);
   }
 
   return (passage, found, previous) => {
@@ -99,12 +99,12 @@ export function createDisambiguator({ ontology, lexicon, groups, respell }: Disa
     }
     const slot = extendHigh(written, entry) & (RECENT - 1);
     if (recentKeys[slot * 2] !== entry || recentKeys[slot * 2 + 1] !== written) {
-      recent[slot] = chooserForSpelling(passage, found);
+      readSpelling(passage, found, slot);
       recentKeys[slot * 2] = entry;
       recentKeys[slot * 2 + 1] = written;
     }
     const choose = recent[slot];
-    if (choose === NO_MENTION) return undefined;
+    if (choose === NO_MENTION || isInName(passage, found, recentNames[slot])) return undefined;
     if (last > first && (endsInAmount(passage, found) || hasOtherSubject(passage, found))) return undefined;
     if (last > first && endsInAdjective(passage, found)) return undefined;
     const meaning = choose(passage, found, previous);

@@ -5,7 +5,8 @@ import type { Passage, TermSpan } from "../matching/match.js";
 import type { Reading } from "../matching/read-term.js";
 import { SENSE_WORDS } from "./sense-rules.js";
 
-type NameTest = (passage: Passage, found: TermSpan) => boolean;
+/** Bits for the kinds of proper name. */
+const NAME = { state: 1, words: 2, person: 4, thing: 8 } as const;
 
 const TITLES = SENSE_WORDS.set("title");
 const NAMED_THINGS = SENSE_WORDS.set("named thing");
@@ -44,14 +45,20 @@ function namesThing({ tokens, sentence, words }: Passage, { last }: TermSpan): b
   return false;
 }
 
-/** The test of whether a term, spelled as `text`, is part of a proper name. Undefined where it cannot be. */
-export function nameTestFor(text: string, { form, concepts }: Reading): NameTest | undefined {
-  if (/^[A-Z]{2}$/.test(text)) return isInAddress;
-  const tests: NameTest[] = [];
-  if (/^[A-Z][a-z]/.test(text)) {
-    if (form & FORM.capitals) tests.push(isBesideName);
-    if (!text.includes(" ")) tests.push(isSurname);
-  }
-  if (/^[A-Z]/.test(text) && concepts.every(({ group }) => group === "disorder")) tests.push(namesThing);
-  return tests.length > 1 ? (passage, found) => tests.some((test) => test(passage, found)) : tests[0];
+/** The kinds of name that a term could be part of, where it is spelled as `text`. */
+export function namesThatMayHold(text: string, { form, concepts }: Reading): number {
+  if (/^[A-Z]{2}$/.test(text)) return NAME.state;
+  const thing = /^[A-Z]/.test(text) && concepts.every(({ group }) => group === "disorder") ? NAME.thing : 0;
+  if (!/^[A-Z][a-z]/.test(text)) return thing;
+  return thing | (form & FORM.capitals ? NAME.words : 0) | (text.includes(" ") ? 0 : NAME.person);
+}
+
+export function isInName(passage: Passage, found: TermSpan, kinds: number): boolean {
+  if (kinds === 0) return false;
+  return Boolean(
+    (kinds & NAME.state && isInAddress(passage, found)) ||
+      (kinds & NAME.words && isBesideName(passage, found)) ||
+      (kinds & NAME.person && isSurname(passage, found)) ||
+      (kinds & NAME.thing && namesThing(passage, found)),
+  );
 }

@@ -46,6 +46,24 @@ test.each([
     "{mention:{include:malignant neoplasm,except:[basal cell carcinoma]}}",
   ],
   ["- Use of statins (e.g. atorvastatin) in the past 2 weeks", "{medication:statin,within:2 weeks}"],
+  ["- Requires home oxygen", "{mention:home oxygen therapy,current:true}"],
+  ["- Diabetes requiring insulin", "{all:[{mention:diabetes mellitus,status:active},{medication:insulin}]}"],
+  ["Histologically confirmed breast cancer", "{mention:breast cancer,status:active}"],
+  [
+    "Hospitalized with pneumonia",
+    "{mention:pneumonia,current:true,near:{terms:[admitted,readmitted,admission,admitting,hospitalized,hospitalised,hospitalization]}}",
+  ],
+  ["Undergoing colonoscopy", "{mention:colonoscopy,current:true}"],
+  ["- History of hepatitis B or C infection", "{any:[{mention:hepatitis C},{mention:hepatitis B}]}"],
+  ["- History of kidney stones", "{mention:nephrolithiasis}"],
+  ["- Taking NSAIDs", "{medication:{include:nonsteroidal anti-inflammatory drug,except:[aspirin]}}"],
+  [
+    "- Taking NSAIDs, including aspirin",
+    "{any:[{medication:{include:nonsteroidal anti-inflammatory drug,except:[aspirin]}},{medication:aspirin}]}",
+  ],
+  ["- Allergy to NSAIDs", "{allergy:nonsteroidal anti-inflammatory drug}"],
+  ["Primary open-angle glaucoma", "{mention:open-angle glaucoma,status:active}"],
+  ["- Fbg < 1.5 g/L", "{measurement:fibrinogen,below:1.5,unit:g/L}"],
 ])("%s", (text, rule) => {
   expect(compile(text)).toBe(rule);
 });
@@ -70,6 +88,16 @@ test.each([
   "Creatinine < 1,5 mg/dL",
   "Bilirubin < 1.5 x ULN unless Gilbert syndrome",
   "- Amputation of the left leg",
+  "- Requires surgery",
+  "- History of pneumonia requiring mechanical ventilation",
+  "- Hospitalized with pneumonia",
+  "- Histologically confirmed breast cancer",
+  "Biopsy-proven cirrhosis",
+  "- Cancer of the tail of the pancreas",
+  "- Anal squamous cell carcinoma",
+  "- Herniated L5-S1 disc",
+  "- Torn medial meniscus",
+  "Woman at 30 weeks of gestation",
 ])("stays a question: %s", (text) => {
   expect(compile(text)).toBeUndefined();
 });
