@@ -5,7 +5,7 @@ import { describeMention } from "../../../dist/mapper/assertion/features.js";
 
 const CLASSES = ASSERTIONS.length;
 
-export const RECIPE = { epochs: 10, rate: 0.07, dropout: 0.25, fewestExamples: 3, leastWeight: 0.12 };
+export const RECIPE = { epochs: 10, rate: 0.06, dropout: 0.25, fewestExamples: 3, leastWeight: 0.12 };
 
 function keysOf({ mention, tagged }) {
   const keys = new Set();
@@ -17,7 +17,7 @@ function keysOf({ mention, tagged }) {
 export function learn(examples, { epochs, rate, dropout, fewestExamples, leastWeight } = RECIPE) {
   const described = examples.map(keysOf);
   const counts = new Map();
-  for (const key of described.flat()) counts.set(key, (counts.get(key) ?? 0) + 1);
+  for (const key of [...new Set(examples)].flatMap(keysOf)) counts.set(key, (counts.get(key) ?? 0) + 1);
   const keys = [...counts.keys()].filter((key) => counts.get(key) >= fewestExamples).sort((a, b) => a - b);
   const rowOf = new Map(keys.map((key, row) => [key, row]));
   const lessons = examples.map(({ label }, at) => ({

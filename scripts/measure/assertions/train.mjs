@@ -7,7 +7,9 @@ import { readExamples } from "./examples.mjs";
 import { learn } from "./learn.mjs";
 
 const examples = (await readExamples(process.argv[2])).filter(({ document }) => !document.isHeldOut);
-const { keys, values, step } = learn(examples);
+// The public notes have few forms and few traps, so the written passages count twice.
+const written = examples.filter(({ document }) => document.set === "written");
+const { keys, values, step } = learn([...examples, ...written]);
 const weights = { step, keys, values: Buffer.from(values.buffer).toString("base64") };
 writeFileSync(rulesPath(WEIGHTS_FILE), `${JSON.stringify(weights)}\n`);
 console.log(`${keys.length} features, from ${examples.length} mentions`);

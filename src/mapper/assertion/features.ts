@@ -2,7 +2,7 @@
 import { GROUPS } from "../../ontology/concept.js";
 import { cached } from "../../platform/collections.js";
 import { firstWhere } from "../../text/first-where.js";
-import { loadPhraseTable } from "../../text/load-phrase-table.js";
+import { loadPhraseTable, loadWordLists } from "../../text/load-phrase-table.js";
 import { COLON, COMMA, SEMICOLON } from "../../text/marks.js";
 import { type PhraseTable, wordSet } from "../../text/phrase-table.js";
 import { SECTION_KINDS } from "../../text/sentence.js";
@@ -35,6 +35,9 @@ const REACH = 40;
 const LEAD_IN_SENTENCES = 12;
 const LONGEST_LEAD_IN = 8;
 const JOINS_LIST = wordSet(", / & and or");
+const CLAUSE_WORDS = loadWordLists("clause-words.tsv");
+const [JOINS, SUBORDINATES, OPENS] = ["joins", "subordinates", "opens"].map(CLAUSE_WORDS.set);
+const RISK = keyOf("risk");
 const QUESTION_MARK = hashOf("?");
 const NOTHING: Unit = {
   word: EDGE,
@@ -119,6 +122,14 @@ function leadInOf(tagged: TaggedNote, sentence: number): readonly Unit[] {
   return [];
 }
 
+/** "The risks were discussed, and she had a stroke last year": words of another clause say less of a term. */
+function opensClause(units: readonly Unit[], at: number): boolean {
+  const { word } = units[at] ?? NOTHING;
+  // "Include but not limited to" goes on with the same list.
+  if (SUBORDINATES.has(word)) return !units.slice(at + 1, at + 3).some(({ kind }) => kind === RISK);
+  return OPENS.has(word) && JOINS.has(units[at - 1]?.word);
+}
+
 const shapeOf = ({ kind, word }: Unit): number => kind || word;
 
 /** The features of the words on one side of a term, nearest first. */
@@ -191,8 +202,11 @@ export function describeMention(mention: Mention, tagged: TaggedNote, emit: Emit
   const units = unitsOf(tagged, sentence);
   const start = firstWhere(units.length, (at) => units[at].lastToken >= firstToken);
   const end = firstWhere(units.length, (at) => units[at].firstToken > lastToken);
-  const before = units.slice(Math.max(0, start - REACH), start).reverse();
-  const after = units.slice(end, end + REACH);
+  let [first, last] = [start, end];
+  while (first > Math.max(0, start - REACH) && !opensClause(units, first)) first--;
+  while (last < Math.min(units.length, end + REACH) && !opensClause(units, last)) last++;
+  const before = units.slice(first, start).reverse();
+  const after = units.slice(end, last);
   const frameBefore = describeSide(before, 1, group, emit);
   const frameAfter = describeSide(after, 2, group, emit);
   fact(11, mix(shapeOf(before[0] ?? NOTHING), shapeOf(after[0] ?? NOTHING)));
@@ -209,6 +223,8 @@ export function describeMention(mention: Mention, tagged: TaggedNote, emit: Emit
       if (withStems && !unit.isInList) emit(mix(mix(4, template), unit.stem), unit.firstToken, unit.lastToken);
     }
   }
+  describeOthers(5, units.slice(Math.max(0, start - REACH), first), true);
+  describeOthers(6, units.slice(last, end + REACH), true);
   describeOthers(1, unitsOf(tagged, sentence - 1).slice(-REACH / 2), false);
   describeOthers(2, leadInOf(tagged, sentence), true);
   const heading = tagged.sentences[headingSentence];
@@ -223,10 +239,10 @@ export function describeMention(mention: Mention, tagged: TaggedNote, emit: Emit
   const following = unitsOf(tagged, sentence + 1);
   describeOthers(4, following.slice(0, LONGEST_LEAD_IN), false);
   const answer = following[0] ?? NOTHING;
-  const last = units[units.length - 1];
+  const { word: closing } = units[units.length - 1];
   emit(
     mix(
-      mix(5, last.word === QUESTION_MARK || last.word === COLON ? last.word : COMMA),
+      mix(5, closing === QUESTION_MARK || closing === COLON ? closing : COMMA),
       mix(shapeOf(answer), Math.min(following.length, 3)),
     ),
     answer.firstToken,
