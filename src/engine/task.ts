@@ -71,7 +71,7 @@ export interface Target extends Span {
 }
 
 /** One finding in a note. */
-export interface Row {
+export interface Finding {
   /** What was found: a drug, a sense, an arm. Null where the answer is unknown. */
   value: string | null;
   /** The words that it rests on. */
@@ -101,7 +101,7 @@ export interface RowReader {
   /** The concepts that its prompts are told of. With none, knowledge does not apply. */
   groups?: readonly Group[];
   encoding: Encoding;
-  read(tagged: TaggedNote, context: RowContext): Row[] | Promise<Row[]>;
+  read(tagged: TaggedNote, context: RowContext): Finding[] | Promise<Finding[]>;
 }
 
 export interface TaskSettings {
@@ -120,7 +120,7 @@ export type OpenTask = (index: Index, settings: TaskSettings) => RowReader | Pro
 
 export interface ReadNote {
   note: Note;
-  rows: Row[];
+  rows: Finding[];
   dropped?: Dropped;
   /** Why the rows may be incomplete. */
   failure?: string;
@@ -129,9 +129,9 @@ export interface ReadNote {
 /** A note with its right answers, to train on. */
 export interface TrainingNote {
   tagged: TaggedNote;
-  rows: readonly Row[];
+  rows: readonly Finding[];
   /** Answers that may be wrong. They are taught neither as right nor as wrong. */
-  doubtful?: readonly Row[];
+  doubtful?: readonly Finding[];
   targets?: readonly Target[];
 }
 
@@ -142,11 +142,11 @@ export type InputShape = Pick<Encoder, "pieces" | "window">;
 export interface Encoding {
   /** `labelOf` numbers the labels as they are met. */
   examples(sample: TrainingNote, shape: InputShape, labelOf: (name: string) => number): Example[] | Promise<Example[]>;
-  read(tagged: TaggedNote, encoder: Encoder, targets?: readonly Target[]): Promise<Row[]>;
+  read(tagged: TaggedNote, encoder: Encoder, targets?: readonly Target[]): Promise<Finding[]>;
   /** Equal for rows that give the same answer, whichever reader gave them. */
-  keysOf(row: Row): string[];
+  keysOf(row: Finding): string[];
   /** What a row says, for the cut statistic. Only rows of one `group` are compared. */
-  claimOf(row: Row, text: string): { group: string; label: string | null };
+  claimOf(row: Finding, text: string): { group: string; label: string | null };
   /** What an encoder with these labels can answer, where they tell. */
   answers?(labels: readonly string[]): string[];
   hasLinks?: boolean;

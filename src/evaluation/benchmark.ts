@@ -1,4 +1,4 @@
-import type { Row, Target, TaskSettings } from "../engine/task.js";
+import type { Finding, Target, TaskSettings } from "../engine/task.js";
 import type { Note } from "../input/note.js";
 import { append } from "../platform/collections.js";
 import { asUnreadable, RefusedError } from "../platform/errors.js";
@@ -15,7 +15,7 @@ export interface GoldCase {
 /** A case with the rows of its note, or those of its target if it has one. */
 export interface Answered<Case> {
   gold: Case;
-  rows: Row[];
+  rows: Finding[];
 }
 
 export interface GoldOptions extends TaskSettings {
@@ -35,7 +35,7 @@ export interface Benchmark<Case extends GoldCase = GoldCase> {
   /** Finishes the cases once all paths are read, where one depends on the others. */
   settle?(all: Case[], context: GoldOptions): Case[];
   /** The gold answer as the task's own rows, to train on. */
-  rowsOf(gold: Case): Row[];
+  rowsOf(gold: Case): Finding[];
   /** What is counted and how, in a sentence. */
   description: string;
   /** A case's counts by group, which give precision, recall and F1, and which `compare` resamples. */
@@ -50,7 +50,7 @@ export interface TestSet {
   notes: readonly Note[];
   targets?: ReadonlyMap<string, readonly Target[]>;
   /** Takes rows by note. The first score ranks the seeds. */
-  score(rows: ReadonlyMap<string, Row[]>): Record<string, number>;
+  score(rows: ReadonlyMap<string, Finding[]>): Record<string, number>;
 }
 
 const idOf = ({ note, target }: GoldCase): string => (target ? `${note.id} ${target.start}` : note.id);
@@ -99,7 +99,7 @@ export function poolTallies(tallies: readonly Tally[]): Map<string, Counts> {
   return pooled;
 }
 
-export function answerCases(cases: readonly GoldCase[], byNote: ReadonlyMap<string, Row[]>): Answered<GoldCase>[] {
+export function answerCases(cases: readonly GoldCase[], byNote: ReadonlyMap<string, Finding[]>): Answered<GoldCase>[] {
   return cases.map((gold) => {
     const { note, target } = gold;
     const rows = byNote.get(note.id) ?? [];
@@ -110,7 +110,7 @@ export function answerCases(cases: readonly GoldCase[], byNote: ReadonlyMap<stri
 /** Scores rows, given by note. The last group is "all". */
 export function scoreCases(
   benchmark: Benchmark,
-  rows: ReadonlyMap<string, Row[]>,
+  rows: ReadonlyMap<string, Finding[]>,
   { all, cases }: { all: GoldCase[]; cases: readonly GoldCase[] },
 ) {
   const answered = answerCases(cases, rows);

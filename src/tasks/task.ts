@@ -1,6 +1,6 @@
 import type { ResultFiles } from "../engine/folder/purge-run.js";
 import type { NoteInput, openNotes } from "../engine/open-notes.js";
-import type { Encoding, Item, Job, Row, TaskOptions, TaskSettings, TrainingNote } from "../engine/task.js";
+import type { Encoding, Item, Job, Finding, TaskOptions, TaskSettings, TrainingNote } from "../engine/task.js";
 import type { GoldOptions, TestSet } from "../evaluation/benchmark.js";
 import type { ScoredRun, Scoring } from "../evaluation/compare/comparison.js";
 import type { Arm, Experiment } from "../evaluation/compare/experiment.js";
@@ -23,7 +23,7 @@ export interface Task<Options = object, Summary = unknown, Extra = object, About
   /** Absent where no encoder can learn the task. */
   loadTraining?(index: Index, options: GoldOptions): Promise<Training>;
   /** A finished run's results as rows, by note, where its files are not the engine's. */
-  readRows?(folder: string, notes: readonly Note[]): Promise<Map<string, Row[]>>;
+  readRows?(folder: string, notes: readonly Note[]): Promise<Map<string, Finding[]>>;
 }
 
 /** A labelled set, and the run that is scored on it. */

@@ -4,7 +4,7 @@ import { z } from "zod";
 import { hashFile } from "../engine/manifest.js";
 import type { NoteInput } from "../engine/open-notes.js";
 import { readRows } from "../engine/rows/row-files.js";
-import type { Encoding, Row, TrainingNote } from "../engine/task.js";
+import type { Encoding, Finding, TrainingNote } from "../engine/task.js";
 import type { TestSet } from "../evaluation/benchmark.js";
 import { precisionRecall } from "../evaluation/precision-recall.js";
 import { seededOrder } from "../evaluation/split.js";
@@ -59,7 +59,7 @@ const CHARACTERS_BESIDE = 100;
 const BLOCK = 2000;
 
 /** The words around what a row is about, or else the start of its note. */
-function contextOf({ spans: [first], target = first }: Row, text: string): string {
+function contextOf({ spans: [first], target = first }: Finding, text: string): string {
   const { start = 0, end = 10 * CHARACTERS_BESIDE } = target ?? {};
   const [from, to] = [Math.min(start, first?.start ?? start), Math.max(end, first?.end ?? end)];
   return text.slice(Math.max(0, from - CHARACTERS_BESIDE), to + CHARACTERS_BESIDE);
@@ -77,7 +77,7 @@ export async function selectLabels(
       return row.value === null || label === null ? [] : { row, text: note.text, group, label };
     }),
   );
-  const scored: { row: Row; score: number }[] = [];
+  const scored: { row: Finding; score: number }[] = [];
   for (const group of keep < 1 ? groupBy(claims, (claim) => claim.group).values() : []) {
     if (group.every(({ label }) => label === group[0].label)) continue;
     const blocks = Math.ceil(group.length / BLOCK);
@@ -114,7 +114,7 @@ export function agreementTest(trainSet: readonly TrainingNote[], { keysOf }: Enc
     notes: trainSet.map(({ tagged }) => tagged.note),
     targets: new Map(trainSet.flatMap(({ tagged, targets }) => (targets ? [[tagged.note.id, targets]] : []))),
     score(rows) {
-      const keysIn = (rowsOf: (sample: TrainingNote) => readonly Row[]) =>
+      const keysIn = (rowsOf: (sample: TrainingNote) => readonly Finding[]) =>
         new Set(
           trainSet.flatMap((sample) => {
             const { id } = sample.tagged.note;
@@ -162,7 +162,7 @@ export function readRun(folder: string): FinishedRun {
 }
 
 /** The rows of those notes that the run is known to have read in full. */
-export async function readLabels(run: FinishedRun, notes: readonly Note[]): Promise<Map<string, Row[]>> {
+export async function readLabels(run: FinishedRun, notes: readonly Note[]): Promise<Map<string, Finding[]>> {
   const { folder, task, counts, failedNotes } = run;
   const rows = await (builtInTask(task)?.readRows?.(folder, notes) ?? readRows(folder, task, notes));
   const failed = new Set(failedNotes.map(({ note }) => note));

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { withChosenIndex } from "../engine/choose-index.js";
-import type { Encoding, InputShape, Row, TrainingNote } from "../engine/task.js";
+import type { Encoding, InputShape, Finding, TrainingNote } from "../engine/task.js";
 import type { GoldOptions, TestSet } from "../evaluation/benchmark.js";
 import type { Index } from "../indexing/open-index.js";
 import { ENCODER_FILE, ENCODER_FORMAT_VERSION, LINK_OUTPUTS, type WEIGHTS } from "../models/encoder/encoder-file.js";
@@ -99,7 +99,7 @@ async function scoreHeldOut(
   { signal, onStep }: TrainingOptions,
 ) {
   const encoder = await openEncoder(folder, { task, signal });
-  const rows = new Map<string, Row[]>();
+  const rows = new Map<string, Finding[]>();
   try {
     for (const note of testSet.notes) {
       rows.set(note.id, await encoding.read(mapper.tag(note), encoder, testSet.targets?.get(note.id)));

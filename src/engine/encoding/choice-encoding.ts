@@ -2,12 +2,12 @@ import type { TaggedNote } from "../../mapper/mention.js";
 import type { Example } from "../../models/encoder/encoder-file.js";
 import { mean } from "../../platform/collections.js";
 import type { Span } from "../../text/span.js";
-import type { Encoding, InputShape, Row, Target } from "../task.js";
+import type { Encoding, InputShape, Finding, Target } from "../task.js";
 import { joinParts } from "./windows.js";
 
 export interface Choice {
   target: Span;
-  options: Pick<Row, "value" | "fields">[];
+  options: Pick<Finding, "value" | "fields">[];
 }
 
 const PIECES_BESIDE = 24;
@@ -58,7 +58,7 @@ export function choiceEncoding(choicesIn: (tagged: TaggedNote, targets?: readonl
     },
 
     async read(tagged, encoder, targets) {
-      const rows: Row[] = [];
+      const rows: Finding[] = [];
       for (const choice of choicesIn(tagged, targets)) {
         const { inputs, options } = pose(tagged.note.text, choice, encoder);
         const logits: number[] = [];

@@ -7,7 +7,7 @@ import type { Group } from "../../ontology/concept.js";
 import { mean, sum } from "../../platform/collections.js";
 import { firstWhere } from "../../text/first-where.js";
 import type { Span } from "../../text/span.js";
-import type { Encoding, Row, Target } from "../task.js";
+import type { Encoding, Finding, Target } from "../task.js";
 import { joinParts, windowsOver } from "./windows.js";
 
 /** A run of words, both ends included. */
@@ -134,9 +134,9 @@ interface SpanOptions {
   /** The type of the rows' targets. With it, each other span is read with the anchors that it belongs to. */
   anchor?: string;
   /** Turns a row of the task's own into such rows. */
-  prepare?(row: Row): Row[];
+  prepare?(row: Finding): Finding[];
   /** Turns a row for each span, or for each link and anchor, into the task's own. */
-  finish?(rows: Row[], text: string, targets?: readonly Target[]): Row[];
+  finish?(rows: Finding[], text: string, targets?: readonly Target[]): Finding[];
 }
 
 const UNTYPED = "found";
@@ -165,7 +165,7 @@ export function spanEncoding({
   prepare = (row) => [row],
   finish = (rows) => rows,
 }: SpanOptions): Encoding {
-  const typeOf = ({ fields }: Row): string => (field && fields?.[field]) || UNTYPED;
+  const typeOf = ({ fields }: Finding): string => (field && fields?.[field]) || UNTYPED;
   return {
     swapsMentions: field !== undefined,
     hasLinks: anchor !== undefined,
@@ -182,8 +182,8 @@ export function spanEncoding({
       const { ids, words } = pieces;
       const chunkAt = (span: Span, type: string): Chunk[] =>
         [{ type, ...wordsAt(pieces, span) }].filter(({ first, last }) => first <= last);
-      const valuesOf = (row: Row) => row.spans.flatMap((span) => chunkAt(span, typeOf(row)));
-      const anchorOf = ({ target }: Row) => (anchor && target ? chunkAt(target, anchor) : []);
+      const valuesOf = (row: Finding) => row.spans.flatMap((span) => chunkAt(span, typeOf(row)));
+      const anchorOf = ({ target }: Finding) => (anchor && target ? chunkAt(target, anchor) : []);
       const chunks = rows.flatMap((row) => [...valuesOf(row), ...anchorOf(row)]);
       const names = tagWords(words.length, chunks);
       const wordTags = names.map(labelOf);
@@ -196,7 +196,7 @@ export function spanEncoding({
       const piecesOf = (isAnchor: boolean) => [
         ...new Set(chunks.filter(({ type }) => (type === anchor) === isAnchor).map(pieceOf)),
       ];
-      const pairsOf = (row: Row) => valuesOf(row).map((value) => `${pieceOf(value)} ${anchorOf(row).map(pieceOf)}`);
+      const pairsOf = (row: Finding) => valuesOf(row).map((value) => `${pieceOf(value)} ${anchorOf(row).map(pieceOf)}`);
       const [linked, unsure] = [rows, doubtful].map((among) => new Set(among.flatMap(pairsOf)));
       const [anchors, values] = [piecesOf(true).sort((a, b) => a - b), piecesOf(false)];
       return windowsOver(ids.length, window - 2).map(({ start, end }): Example => {
@@ -220,7 +220,7 @@ export function spanEncoding({
       const found = findChunks(logits, encoder.labels).map(({ type, first, last, chance }) => {
         const span = { start: words[first].start, end: words[last].end };
         const fields = field ? { [field]: type } : undefined;
-        const row: Row = { value: text.slice(span.start, span.end), spans: [span], fields, source: "encoder" };
+        const row: Finding = { value: text.slice(span.start, span.end), spans: [span], fields, source: "encoder" };
         return { ...words[first], type, row, chance };
       });
       const anchors = found.filter(({ type }) => type === anchor);

@@ -78,7 +78,7 @@ export interface Purged {
   deleted: string[];
 }
 
-interface Row {
+interface PatientEntry {
   patient?: string;
   note?: string;
   subject?: { reference?: string; identifier?: { value: string } };
@@ -99,8 +99,8 @@ export function isOfRun(name: string, tasks: readonly ResultFiles[]): boolean {
   return signs.includes(name) || name.startsWith(TASK_MARKER) || isLeftOver(name, tasks);
 }
 
-function eraseFromManifest(path: string, isTheirs: (row: Row) => boolean, othersNotes: ReadonlySet<string>): void {
-  const manifest = parseObject(readFileSync(path, "utf8")) as Record<string, Row[] | undefined> | undefined;
+function eraseFromManifest(path: string, isTheirs: (row: PatientEntry) => boolean, othersNotes: ReadonlySet<string>): void {
+  const manifest = parseObject(readFileSync(path, "utf8")) as Record<string, PatientEntry[] | undefined> | undefined;
   if (!manifest) throw new RefusedError(`${path} is damaged, and may name a patient. Delete it, and purge again.`);
   for (const list of ["deceased", "failures"]) manifest[list] &&= manifest[list].filter((row) => !isTheirs(row));
   manifest.failedNotes &&= manifest.failedNotes.filter((row) =>
@@ -131,7 +131,7 @@ export async function purgeRun(
   const found = new Set(isThere(RUN_STORE) ? eraseRows(pathOf(RUN_STORE), { calls: "item" }, patients, !!named) : []);
   const isErased = (id = ""): boolean => patients.has(id) && Boolean(found.add(id));
   const othersNotes = new Set<string>();
-  function isTheirs({ patient, note, subject }: Row): boolean {
+  function isTheirs({ patient, note, subject }: PatientEntry): boolean {
     if (isErased(patient ?? subject?.identifier?.value ?? subject?.reference?.replace("Patient/", "") ?? note))
       return true;
     if (note !== undefined) othersNotes.add(note);

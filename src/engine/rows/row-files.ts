@@ -11,7 +11,7 @@ import type { OpenFiles, Written } from "../folder/result-folder.js";
 import { cautionsOf, type Shortfalls } from "../pages/cautions-of.js";
 import { createSections, extractionPage, markedText, type ReportOptions } from "../pages/extraction-page.js";
 import { type Html, html } from "../pages/html.js";
-import type { ReadNote, Row } from "../task.js";
+import type { ReadNote, Finding } from "../task.js";
 
 const rowsFile = (task: string): string => `${task}.jsonl`;
 
@@ -58,10 +58,10 @@ const LINE = z.object({
 });
 
 /** The rows that a run holds for these notes, by note. */
-export async function readRows(folder: string, task: string, notes: readonly Note[]): Promise<Map<string, Row[]>> {
+export async function readRows(folder: string, task: string, notes: readonly Note[]): Promise<Map<string, Finding[]>> {
   const file = join(folder, rowsFile(task));
   const known = new Map(
-    notes.map((note) => [note.id, { hash: noteHash(note), ...codePointOffsets(note.text), rows: [] as Row[] }]),
+    notes.map((note) => [note.id, { hash: noteHash(note), ...codePointOffsets(note.text), rows: [] as Finding[] }]),
   );
   let [own, strangers] = [0, 0];
   for await (const { line, value } of readJsonLines(file)) {
@@ -93,7 +93,7 @@ ${failure && html`<p class="notice">Not read in full: ${failure}</p>`}`;
   if (withoutText) return html`<section class="card">${heading}<p>${rows.length} found</p></section>`;
   const names = [...new Set(rows.flatMap(({ fields = {} }) => Object.keys(fields)))];
   const hasTargets = rows.some(({ target }) => target);
-  const cells = ({ target, value, fields, source }: Row) => [
+  const cells = ({ target, value, fields, source }: Finding) => [
     ...(hasTargets ? [target && note.text.slice(target.start, target.end)] : []),
     value ?? "unknown",
     ...names.map((name) => fields?.[name] ?? ""),

@@ -58,7 +58,7 @@ export function readRows<Column extends string>(
 }
 
 /** For a first look at a file: it ends quietly at a fault, which the file's own reader will report. */
-export async function* untilUnreadable<Row>(rows: AsyncIterable<Row>): AsyncGenerator<Row> {
+export async function* untilUnreadable<Item>(rows: AsyncIterable<Item>): AsyncGenerator<Item> {
   try {
     yield* rows;
   } catch (error) {

@@ -10,7 +10,7 @@ import { cutShort, type ReleaseFile, readHead } from "./release-file.js";
 const MAX_FIELDS = 256;
 
 /** The row being scanned, as offsets into its bytes. Most fields of a release are never made into strings. */
-export class Row {
+export class ReleaseRow {
   bytes: Buffer = Buffer.alloc(0);
   /** Where each field starts. The entry after the last field's is one past its end. */
   readonly starts = new Int32Array(MAX_FIELDS);
@@ -53,9 +53,9 @@ interface RowShape {
 }
 
 /** Calls `onRow` for each row of a table that has no quoting. Empty lines and `#` lines are passed over. Counts rows. */
-export async function scanRows(file: ReleaseFile, shape: RowShape, onRow: (row: Row) => void): Promise<number> {
+export async function scanRows(file: ReleaseFile, shape: RowShape, onRow: (row: ReleaseRow) => void): Promise<number> {
   const delimiter = shape.delimiter.charCodeAt(0);
-  const row = new Row();
+  const row = new ReleaseRow();
   let { fields } = shape;
   let rows = 0;
   let endsWithReturn = false;
@@ -98,7 +98,7 @@ export async function scanRows(file: ReleaseFile, shape: RowShape, onRow: (row: 
 }
 
 /** Returns the offset of the row's line feed. */
-function splitRow(row: Row, start: number, delimiter: number): number {
+function splitRow(row: ReleaseRow, start: number, delimiter: number): number {
   const { bytes, starts } = row;
   let count = 0;
   let at = start;
@@ -115,7 +115,7 @@ function splitRow(row: Row, start: number, delimiter: number): number {
  */
 export async function scanNamedRows(
   file: ReleaseFile,
-  readerFor: (column: (name: string) => number, has: (name: string) => boolean) => (row: Row) => void,
+  readerFor: (column: (name: string) => number, has: (name: string) => boolean) => (row: ReleaseRow) => void,
 ): Promise<void> {
   const [header] = (await readHead(file)).split(/\r?\n/);
   const delimiter = /[\t,;|]/.exec(header)?.[0] ?? ",";
@@ -150,18 +150,18 @@ export class FieldTable {
   private low = 0;
 
   /** -1 if it was never added. */
-  indexOf(row: Row, field: number): number {
+  indexOf(row: ReleaseRow, field: number): number {
     return this.size === 0 ? -1 : this.slots[this.find(row, field) + 2] - 1;
   }
 
-  add(row: Row, field: number): number {
+  add(row: ReleaseRow, field: number): number {
     if (this.size * 2 * SLOT >= this.slots.length) this.grow();
     const slot = this.find(row, field);
     if (this.slots[slot + 2] === 0) this.fill(slot, this.high, this.low, ++this.size);
     return this.slots[slot + 2] - 1;
   }
 
-  private find({ bytes, starts }: Row, field: number): number {
+  private find({ bytes, starts }: ReleaseRow, field: number): number {
     let high = 0x811c9dc5 | 0;
     let low = 0;
     for (let at = starts[field], end = starts[field + 1] - 1; at < end; at++) {
@@ -199,7 +199,7 @@ export class FieldTable {
 }
 
 /** For a field with few distinct values: works out each one's meaning once. */
-export function memoizeField<Value>(field: number, meaningOf: (text: string) => Value): (row: Row) => Value {
+export function memoizeField<Value>(field: number, meaningOf: (text: string) => Value): (row: ReleaseRow) => Value {
   const table = new FieldTable();
   const values: Value[] = [];
   return (row) => {

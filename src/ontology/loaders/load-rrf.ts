@@ -2,7 +2,7 @@ import { append } from "../../platform/collections.js";
 import { UnreadableError } from "../../platform/errors.js";
 import type { Group } from "../concept.js";
 import { cutShort, type ReleaseFile } from "../files/release-file.js";
-import { memoizeField, type Row, scanRows } from "../files/rows.js";
+import { memoizeField, type ReleaseRow, scanRows } from "../files/rows.js";
 import type { Hierarchy } from "../ontology.js";
 import { idFor, prefixFor } from "../parse-code.js";
 import type { EntryTerm, EntryTermKind } from "../store/entry.js";
@@ -35,9 +35,9 @@ interface Atom extends EntryTerm {
 }
 
 interface AtomReader {
-  onAtom(atom: Atom, row: Row): void;
+  onAtom(atom: Atom, row: ReleaseRow): void;
   /** For a code that its source has withdrawn. */
-  onObsolete(code: string, row: Row): void;
+  onObsolete(code: string, row: ReleaseRow): void;
 }
 
 /** Every row ends with the delimiter, which makes one more field than the table has columns. */
@@ -114,7 +114,7 @@ function scanRelations(
   file: ReleaseFile,
   writer: SourceWriter,
   loadedSources: ReadonlySet<string>,
-  rowOf: (row: Row, field: number) => number,
+  rowOf: (row: ReleaseRow, field: number) => number,
 ): Promise<number> {
   const labelOf = memoizeField(RELA, (label) => label);
   const sourceOf = memoizeField(REL_SAB, (name) => {
@@ -138,7 +138,7 @@ function scanRelations(
 /** A CUI is a letter and seven digits, so an array can be indexed by it. */
 const CUI_COUNT = 10_000_000;
 
-const cuiAt = (row: Row, field: number) => row.number(field, 1, 7);
+const cuiAt = (row: ReleaseRow, field: number) => row.number(field, 1, 7);
 
 /** Returns a check that a table had as many rows as MRFILES lists for it. */
 async function readRowCounts(mrfiles?: ReleaseFile): Promise<(file: KnownFile, rows: number) => void> {

@@ -1,6 +1,6 @@
 import { basename, dirname } from "node:path";
 import { RefusedError } from "../../platform/errors.js";
-import { FieldTable, memoizeField, type Row, scanRows } from "../files/rows.js";
+import { FieldTable, memoizeField, type ReleaseRow, scanRows } from "../files/rows.js";
 import type { EntryTerm } from "../store/entry.js";
 import { ABSENT, type SourceWriter } from "../store/source-writer.js";
 import { groupFor, type KnownFile, keepsLanguage, type Loader, type LoadFilters, splitSemanticTag } from "./loader.js";
@@ -29,9 +29,9 @@ const [ID, EFFECTIVE_TIME] = [0, 1];
 const SHAPE = { delimiter: "\t" };
 const UNPUBLISHED = 99_999_999;
 
-const isActive = (row: Row) => row.is(2, "1");
+const isActive = (row: ReleaseRow) => row.is(2, "1");
 
-function timeOf(row: Row): number {
+function timeOf(row: ReleaseRow): number {
   const time = row.number(EFFECTIVE_TIME, 0, 8);
   return time < 0 ? UNPUBLISHED : time;
 }
@@ -40,7 +40,7 @@ function timeOf(row: Row): number {
  * Gives the newest row of each id across the files, active or not: filtering first would revive what a later row
  * retired. A Snapshot has each id once, so the largest is read just once, and only the others' ids are remembered.
  */
-async function scanCurrentRows(files: readonly KnownFile[], onRow: (row: Row) => void): Promise<void> {
+async function scanCurrentRows(files: readonly KnownFile[], onRow: (row: ReleaseRow) => void): Promise<void> {
   const [main] = files.filter((file) => releaseTypeOf(file) === "Snapshot").sort((a, b) => b.size - a.size);
   const others = files.filter((file) => file !== main);
   const ids = new FieldTable();
@@ -92,7 +92,7 @@ interface SnomedConcept {
 /** Fills in the names of active concepts. */
 async function readDescriptions(
   files: readonly KnownFile[],
-  conceptAt: (row: Row, field: number) => SnomedConcept | undefined,
+  conceptAt: (row: ReleaseRow, field: number) => SnomedConcept | undefined,
   writer: SourceWriter,
   filters: LoadFilters,
 ): Promise<void> {
@@ -181,7 +181,7 @@ export const loadSnomed: Loader = async (files, writer, filters) => {
   const missing = (["RF2 concept file", "RF2 description file"] as const).find((kind) => filesOf(kind).length === 0);
   if (missing) throw new RefusedError(`Found ${files.map(({ path }) => path).join(", ")}, but no ${missing}.`);
   const hasRoot = concepts.some(({ id }) => id === `SNOMED:${ROOT}`);
-  const conceptAt = (row: Row, field: number) => concepts[ids.indexOf(row, field)] as SnomedConcept | undefined;
+  const conceptAt = (row: ReleaseRow, field: number) => concepts[ids.indexOf(row, field)] as SnomedConcept | undefined;
   await readDescriptions(files, conceptAt, writer, filters);
   const rows = Int32Array.from(concepts, (concept) => (concept.isActive ? writeConcept(concept, writer) : ABSENT));
   await link(filesOf("RF2 relationship file"), writer, rows.length, (row, field) => {
@@ -214,7 +214,7 @@ async function link(
   files: readonly KnownFile[],
   writer: SourceWriter,
   count: number,
-  rowAt: (row: Row, field: number) => number,
+  rowAt: (row: ReleaseRow, field: number) => number,
 ): Promise<void> {
   if (files.length === 0) writer.warn("There is no relationship file, so SNOMED CT concepts have no descendants.");
   const [isA, drug] = [writer.hierarchy("SNOMED", "is-a"), writer.hierarchy("SNOMED", "drug")];

@@ -5,7 +5,7 @@ import { readDataTable, splitCell } from "../../platform/tables/read-data-table.
 import { type Group, starterId, type TermKind } from "../concept.js";
 import { ABSENT, SourceWriter } from "../store/source-writer.js";
 
-type Row = Partial<Record<"name" | "type" | "parents" | "synonyms" | "abbreviations" | "brands", string>>;
+type StarterEntry = Partial<Record<"name" | "type" | "parents" | "synonyms" | "abbreviations" | "brands", string>>;
 
 /** A slip in one row must not stop all screening, so it is counted in the summary's `skipped` and left out. */
 export function loadStarter(tables: readonly string[], database: Database): void {
@@ -13,7 +13,7 @@ export function loadStarter(tables: readonly string[], database: Database): void
   const loaded = new Map<string, { row: number; parents: string[] }>();
   for (const path of tables) {
     const group = basename(dirname(path)) as Group;
-    for (const { name, type, parents = "", synonyms, abbreviations, brands } of readDataTable(path) as Row[]) {
+    for (const { name, type, parents = "", synonyms, abbreviations, brands } of readDataTable(path) as StarterEntry[]) {
       if (!name) continue;
       const id = starterId(name);
       if (loaded.has(id)) {

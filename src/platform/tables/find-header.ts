@@ -85,15 +85,15 @@ export function findHeader<Column extends string>(path: string, head: Buffer, op
 }
 
 /** Finds a table's header below any title rows, given the ways in which each of its first lines can be read. */
-export function chooseHeader<Column extends string, Row extends HeaderRow>(
+export function chooseHeader<Column extends string, Candidate extends HeaderRow>(
   path: string,
-  lines: Iterable<Row[]>,
+  lines: Iterable<Candidate[]>,
   { columns, required, hint }: HeaderOptions<Column>,
-): Row & Header<Column> {
+): Candidate & Header<Column> {
   const missingFrom = (header?: Header<Column>) => required.filter((column) => header?.positions[column] === undefined);
   const known = (header?: Header<Column>) => new Set(Object.values(header?.positions ?? {})).size;
   const score = (header?: Header<Column>) => known(header) - 1000 * missingFrom(header).length;
-  let best: (Row & Header<Column>) | undefined;
+  let best: (Candidate & Header<Column>) | undefined;
   let count = 0;
   for (const rows of lines) {
     for (const row of rows) {

@@ -1,6 +1,6 @@
 import type { Asker } from "../../engine/create-asker.js";
 import { choiceEncoding } from "../../engine/encoding/choice-encoding.js";
-import type { OpenTask, Row, Target } from "../../engine/task.js";
+import type { OpenTask, Finding, Target } from "../../engine/task.js";
 import type { Index } from "../../indexing/open-index.js";
 import { ROLE, WORD_ROLES } from "../../mapper/lexicon/word-rules.js";
 import type { TaggedNote } from "../../mapper/mention.js";
@@ -205,7 +205,7 @@ export const openTask: OpenTask = async (index, settings) => {
     async read(tagged, { ask, isCascade, targets = findShortForms(tagged, forms) }) {
       const uses = groupBy(targets, (target) => judgeOf(tagged, target));
       const rows = [...uses].flatMap(([{ senses, rank }, spans]) =>
-        rank(tagged, spans).map(async (scores, use): Promise<Row> => {
+        rank(tagged, spans).map(async (scores, use): Promise<Finding> => {
           const target = { start: spans[use].start, end: spans[use].end };
           const [best, second = Number.NEGATIVE_INFINITY] = scores.toSorted((a, b) => b - a);
           const ruled = best > second ? senses[scores.indexOf(best)] : undefined;

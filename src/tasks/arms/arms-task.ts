@@ -1,6 +1,6 @@
 import type { Question } from "../../engine/create-asker.js";
 import { spanEncoding } from "../../engine/encoding/span-encoding.js";
-import type { OpenTask, Row } from "../../engine/task.js";
+import type { OpenTask, Finding } from "../../engine/task.js";
 import { findJson, objectSchema, soleAnswer } from "../../models/asking/find-json.js";
 import { splitLines, splitList, stripBoilerplate } from "../../models/asking/split-list.js";
 import { readPrompt } from "../../models/read-prompt.js";
@@ -76,7 +76,7 @@ function listedArms(reply: string): string[] | undefined {
   return splitList(stripBoilerplate(reply, /^(?:the )?(?:trial |study )?arms(?: are| were)?:/i));
 }
 
-function joinRepeats(rows: Row[]): Row[] {
+function joinRepeats(rows: Finding[]): Finding[] {
   const byName = groupBy(rows, ({ value }) => value?.toLowerCase());
   return Array.from(byName.values(), (same) => ({ ...same[0], spans: same.flatMap(({ spans }) => spans) }));
 }
@@ -84,7 +84,7 @@ function joinRepeats(rows: Row[]): Row[] {
 /** Lists a trial abstract's arms, each with its words wherever they stand in the text. */
 export const openTask: OpenTask = () => {
   const system = readPrompt("arms-instructions");
-  const question: Question<Row[]> = {
+  const question: Question<Finding[]> = {
     system,
     examples: system,
     schema: SCHEMA,

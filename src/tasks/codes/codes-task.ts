@@ -1,5 +1,5 @@
 import { documentEncoding } from "../../engine/encoding/document-encoding.js";
-import type { OpenTask, Row } from "../../engine/task.js";
+import type { OpenTask, Finding } from "../../engine/task.js";
 import type { Concept } from "../../ontology/concept.js";
 import { createLineage } from "../../ontology/hierarchy.js";
 import type { Span } from "../../text/span.js";
@@ -20,7 +20,7 @@ export const openTask: OpenTask = ({ ontology }) => {
     encoding: documentEncoding({ isExclusive: false }),
     hasPrompt: false,
     read(tagged) {
-      const rows = new Map<string, Row>();
+      const rows = new Map<string, Finding>();
       function add(value: string, kind: string, concept: string, { start, end }: Span): void {
         const row = rows.get(value) ?? { value, spans: [], fields: { kind, concept }, source: "rules" };
         if (row.spans.at(-1)?.start !== start) row.spans.push({ start, end });

@@ -1,6 +1,6 @@
 import type { Question } from "../../engine/create-asker.js";
 import { spanEncoding } from "../../engine/encoding/span-encoding.js";
-import type { OpenTask, Row } from "../../engine/task.js";
+import type { OpenTask, Finding } from "../../engine/task.js";
 import type { Grounder } from "../../models/asking/create-grounder.js";
 import { splitLines, stripBoilerplate } from "../../models/asking/split-list.js";
 import { defuseText, readPrompt } from "../../models/read-prompt.js";
@@ -82,7 +82,7 @@ export const openTask: OpenTask = (_index, { fallback = true }) => {
         const at = sentenceAt(sentences, start);
         const clause = clauseAround(text, target, sentences[at]);
         const questions = prompts.map(
-          (prompt): Question<Row> => ({
+          (prompt): Question<Finding> => ({
             system,
             examples: system,
             user: (passage) => readPrompt(`coreference-${prompt}`, { text: passage, ...clause }),

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Question } from "../../engine/create-asker.js";
 import { documentEncoding } from "../../engine/encoding/document-encoding.js";
 import { spanEncoding } from "../../engine/encoding/span-encoding.js";
-import type { Encoding, Row, RowReader } from "../../engine/task.js";
+import type { Encoding, Finding, RowReader } from "../../engine/task.js";
 import type { Benchmark, GoldCase } from "../../evaluation/benchmark.js";
 import { countShared } from "../../evaluation/precision-recall.js";
 import { findJson, soleAnswer } from "../../models/asking/find-json.js";
@@ -28,7 +28,7 @@ function recordEncoding(names: readonly string[]): Encoding {
           source,
         })),
     finish: (rows) =>
-      rows.flatMap((key): Row | [] => {
+      rows.flatMap((key): Finding | [] => {
         if (key.target) return [];
         const own = [key, ...rows.filter(({ target }) => target === key.spans[0])];
         const found = names.map((name) => own.find(({ fields }) => fields?.name === name));
@@ -51,7 +51,7 @@ export function customTask({ prompt, output, examples, groups }: Definition): Ro
   const { $schema, ...schema } = z.toJSONSchema(output.schema, {
     override: ({ jsonSchema }) => delete jsonSchema.default,
   });
-  const question: Question<Row[]> = {
+  const question: Question<Finding[]> = {
     system: [
       prompt,
       readPrompt(`task-${output.kind}`, { names: output.names.map((name) => JSON.stringify(name)).join(", ") }),
@@ -71,7 +71,7 @@ export function customTask({ prompt, output, examples, groups }: Definition): Ro
     async read(_, { ask }) {
       const rows = (await ask?.inChunks(question))?.flat() ?? [];
       // Chunks overlap, and several may make the same choice.
-      const merged = new Map<string, Row>();
+      const merged = new Map<string, Finding>();
       for (const row of rows) {
         const key = JSON.stringify(output.kind === "choice" ? row.value : [row.fields, row.spans[0].start, row.value]);
         const earlier = merged.get(key);
@@ -93,8 +93,8 @@ const COUNTED = {
 };
 
 /** Scores a YAML task on JSON Lines whose answers are written as its examples' are. */
-export function customBenchmark({ output }: Definition): Benchmark<GoldCase & { expected: Row[] }> {
-  function itemsOf(name: string, rows: readonly Row[], text: string): Set<unknown> {
+export function customBenchmark({ output }: Definition): Benchmark<GoldCase & { expected: Finding[] }> {
+  function itemsOf(name: string, rows: readonly Finding[], text: string): Set<unknown> {
     const items = rows.flatMap(({ value, spans, fields = {} }): unknown[] => {
       if (output.kind === "choice") return value === name ? [name] : [];
       if (output.kind === "records") return fields[name] ? [JSON.stringify([value, fields[name]]).toLowerCase()] : [];
@@ -105,7 +105,7 @@ export function customBenchmark({ output }: Definition): Benchmark<GoldCase & { 
   return {
     description: COUNTED[output.kind],
     async read(path) {
-      const cases = new Map<string, GoldCase & { expected: Row[] }>();
+      const cases = new Map<string, GoldCase & { expected: Finding[] }>();
       for await (const { line, value } of readJsonLines(path)) {
         const { data } = LINE.safeParse(value);
         if (!data) throw new UnreadableError(path, "a case needs an id, a text and an answer", line);

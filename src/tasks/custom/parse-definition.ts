@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Row } from "../../engine/task.js";
+import type { Finding } from "../../engine/task.js";
 import { createGrounder, type Grounder } from "../../models/asking/create-grounder.js";
 import { GROUPS } from "../../ontology/concept.js";
 import { choice, listOf, parseYamlSource, text } from "../../platform/yaml/yaml-source.js";
@@ -11,14 +11,14 @@ export interface OutputShape {
   names: readonly string[];
   schema: z.ZodType;
   /** Undefined for what is no such answer. */
-  rowsOf(answer: unknown, grounder: Grounder): Row[] | undefined;
+  rowsOf(answer: unknown, grounder: Grounder): Finding[] | undefined;
 }
 
 function shape<Answer>(
   kind: OutputShape["kind"],
   names: readonly string[],
   schema: z.ZodType<Answer>,
-  rowsOf: (answer: Answer, grounder: Grounder) => Omit<Row, "source">[],
+  rowsOf: (answer: Answer, grounder: Grounder) => Omit<Finding, "source">[],
 ): OutputShape {
   return {
     kind,
@@ -74,7 +74,7 @@ const OUTPUT_SHAPES = {
 };
 
 /** The rows of an answer that a user wrote, or undefined if it has the wrong shape or a quote that is not in `text`. */
-export function readAnswer(output: OutputShape, answer: unknown, text: string): Row[] | undefined {
+export function readAnswer(output: OutputShape, answer: unknown, text: string): Finding[] | undefined {
   const grounder = createGrounder(text);
   const rows = output.rowsOf(answer, grounder);
   return grounder.dropped.absent === 0 ? rows : undefined;

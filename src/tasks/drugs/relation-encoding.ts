@@ -1,6 +1,6 @@
 import { spanEncoding } from "../../engine/encoding/span-encoding.js";
 import { openNotes } from "../../engine/open-notes.js";
-import type { Row } from "../../engine/task.js";
+import type { Finding } from "../../engine/task.js";
 import type { GoldOptions, TestSet } from "../../evaluation/benchmark.js";
 import type { Index } from "../../indexing/open-index.js";
 import type { Note } from "../../input/note.js";
@@ -18,15 +18,15 @@ const DRUG = "Drug";
 /** Its rows are the drugs, and the values with their drugs as targets. */
 export const relationEncoding = spanEncoding({ field: "type", anchor: DRUG });
 
-export function drugRow(drug: Span): Row {
+export function drugRow(drug: Span): Finding {
   return { value: DRUG, spans: [drug], fields: { type: DRUG }, source: "rules" };
 }
 
-export function relationRow({ type, drug, value }: { type: string; drug: Span; value: Span }): Row {
+export function relationRow({ type, drug, value }: { type: string; drug: Span; value: Span }): Finding {
   return { value: type, spans: [value], target: drug, fields: { type }, source: "rules" };
 }
 
-export function readingOf(rows: readonly Row[]): Reading {
+export function readingOf(rows: readonly Finding[]): Reading {
   return {
     drugs: rows.flatMap(({ target, spans }) => (target ? [] : spans)),
     relations: rows.flatMap(({ target: drug, spans: [value], fields }) =>
@@ -36,7 +36,7 @@ export function readingOf(rows: readonly Row[]): Reading {
 }
 
 /** A corpus's or a run's drugs and relations as rows, with Chartsift's names for their types. */
-function rowsOfAnnotations({ entities, links }: Annotations, typeNames?: Corpus["typeNames"]): Row[] {
+function rowsOfAnnotations({ entities, links }: Annotations, typeNames?: Corpus["typeNames"]): Finding[] {
   const ownName = (type: string) =>
     !typeNames || typeNames[type] === type ? type : Object.keys(typeNames).find((own) => typeNames[own] === type);
   return [
@@ -49,7 +49,7 @@ function rowsOfAnnotations({ entities, links }: Annotations, typeNames?: Corpus[
 }
 
 function relationTest(corpus: Corpus): TestSet {
-  const annotate = (rows: Row[]): Annotations => ({
+  const annotate = (rows: Finding[]): Annotations => ({
     entities: [],
     links: readingOf(rows).relations.map(({ type, value, drug }) => linkOf(type, value, drug)),
   });
@@ -83,6 +83,6 @@ export async function loadTraining({ mapper }: Index, { negatives }: GoldOptions
 }
 
 /** A finished run's drugs and relations as rows, by note. */
-export async function readRunRows(folder: string, notes: readonly Note[]): Promise<Map<string, Row[]>> {
+export async function readRunRows(folder: string, notes: readonly Note[]): Promise<Map<string, Finding[]>> {
   return new Map(Array.from(await readAnswers(folder, notes), ([id, found]) => [id, rowsOfAnnotations(found)]));
 }

@@ -1,5 +1,5 @@
 import { spanEncoding } from "../../engine/encoding/span-encoding.js";
-import type { OpenTask, Row } from "../../engine/task.js";
+import type { OpenTask, Finding } from "../../engine/task.js";
 
 /** The mapper's outermost mentions, typed by their concepts' groups. An undecided sense has a type if all agree on it. */
 export const openTask: OpenTask = () => ({
@@ -7,7 +7,7 @@ export const openTask: OpenTask = () => ({
   encoding: spanEncoding({ field: "type" }),
   hasPrompt: false,
   read: ({ note, mentions }) =>
-    mentions.flatMap(({ start, end, nested, concept, candidates = [] }): Row | [] => {
+    mentions.flatMap(({ start, end, nested, concept, candidates = [] }): Finding | [] => {
       if (nested) return [];
       const [type, other] = new Set((concept ? [concept] : candidates).map(({ group }) => group));
       const fields = { type: other ? null : (type ?? null), concept: concept?.id ?? null };

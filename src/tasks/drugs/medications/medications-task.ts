@@ -1,6 +1,6 @@
 import type { Question } from "../../../engine/create-asker.js";
 import { spanEncoding } from "../../../engine/encoding/span-encoding.js";
-import type { OpenTask, Row } from "../../../engine/task.js";
+import type { OpenTask, Finding } from "../../../engine/task.js";
 import { splitLines, splitList } from "../../../models/asking/split-list.js";
 import { readPrompt } from "../../../models/read-prompt.js";
 import { loadWordLists } from "../../../text/load-phrase-table.js";
@@ -54,13 +54,13 @@ export function resolveStatuses(reply: string): { drug: string; status: Medicati
   });
 }
 
-const question = (text: string): Question<Row[]> => ({
+const question = (text: string): Question<Finding[]> => ({
   system: readPrompt("medications-instructions", { example: readPrompt("medications-example") }),
   examples: readPrompt("medications-example"),
   user: (passage) => readPrompt("medications-question", { passage }),
   maxReplyTokens: (characters) => 60 + characters / 3,
   resolve: (reply, grounder) =>
-    resolveStatuses(reply)?.flatMap(({ drug, status }): Row | [] => {
+    resolveStatuses(reply)?.flatMap(({ drug, status }): Finding | [] => {
       const first = grounder.ground(drug);
       if (!first) return [];
       const spans = grounder.places(drug).map(({ start, end }) => ({ start, end }));
@@ -69,8 +69,8 @@ const question = (text: string): Question<Row[]> => ({
 });
 
 /** A drug that several chunks name takes its last status, though `neither` undoes no other. */
-function mergeRows(rows: Row[]): Row[] {
-  const merged = new Map<string | undefined, Row>();
+function mergeRows(rows: Finding[]): Finding[] {
+  const merged = new Map<string | undefined, Finding>();
   for (const row of rows) {
     const key = row.value?.toLowerCase();
     const { spans, fields } = merged.get(key) ?? row;
@@ -93,8 +93,8 @@ export const openTask: OpenTask = ({ ontology }) => {
     async read(tagged, { ask, isCascade }) {
       const { text } = tagged.note;
       if (ask && !isCascade) return mergeRows((await ask.inChunks(question(text))).flat());
-      const rows = new Map<string, Row>();
-      const guessed = new Set<Row>();
+      const rows = new Map<string, Finding>();
+      const guessed = new Set<Finding>();
       for (const drug of describeReading(readRelations(tagged), tagged, ontology).drugs) {
         const { start, end, atEnd } = drug;
         if (!atEnd) continue;
@@ -116,7 +116,7 @@ export const openTask: OpenTask = ({ ontology }) => {
       const asked = [...new Set(sentences)].sort((a, b) => a - b);
       const answers = mergeRows((await ask.inChunks(question(text), asked)).flat());
       return [...rows.values()].map((row) => {
-        const isSame = ({ spans }: Row) => spans.some((span) => row.spans.some((own) => overlaps(own, span)));
+        const isSame = ({ spans }: Finding) => spans.some((span) => row.spans.some((own) => overlaps(own, span)));
         const answer = guessed.has(row) && answers.findLast(isSame);
         return answer ? { ...row, fields: answer.fields, source: "model" } : row;
       });

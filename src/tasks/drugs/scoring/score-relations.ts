@@ -166,11 +166,11 @@ function missOf(kind: Miss["kind"], { type, drug, value }: Link, { note }: Label
   };
 }
 
-type Row = [name: string, strict: PrecisionRecall, lenient: PrecisionRecall & Partial<CountedScore>];
+type TypeScores = [name: string, strict: PrecisionRecall, lenient: PrecisionRecall & Partial<CountedScore>];
 
-function table(title: string, { strict, lenient }: Record<Mode, Scores>, more: Row[] = []): string {
-  const rows: Row[] = [
-    ...Object.keys(strict.byType).map((type): Row => [type, strict.byType[type], lenient.byType[type]]),
+function table(title: string, { strict, lenient }: Record<Mode, Scores>, more: TypeScores[] = []): string {
+  const rows: TypeScores[] = [
+    ...Object.keys(strict.byType).map((type): TypeScores => [type, strict.byType[type], lenient.byType[type]]),
     ...more,
     ["micro", strict.micro, lenient.micro],
     ["macro (by note)", strict.macro, lenient.macro],

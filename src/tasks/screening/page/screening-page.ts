@@ -14,7 +14,7 @@ import type { Deceased } from "../vital-status.js";
 import { SCREENING_STYLE } from "./screening-style.js";
 import { funnelView, gridView, overviewView } from "./views/cohort-view.js";
 import { legend } from "./views/labels.js";
-import { OUTCOMES, type Overview, PAGE_SIZE, type PageData, REVIEW_STATES, type Row } from "./views/page-data.js";
+import { OUTCOMES, type Overview, PAGE_SIZE, type PageData, REVIEW_STATES, type CohortRow } from "./views/page-data.js";
 
 function decisionFormView(): Html {
   const options = ANSWERS.map(
@@ -114,7 +114,7 @@ export function overviewOf(summary: ScreeningSummary): Overview {
 
 /** report.html: totals for everyone, and the evidence of as many of the best as fit. */
 export function screeningReport(summary: ScreeningSummary, { run, record: recordOf }: Cohort): string {
-  const rows: Row[] = [];
+  const rows: CohortRow[] = [];
   const records: CitedRecord[] = [];
   let size = 0;
   for (const standing of summary.cohort.slice(0, PATIENTS_SHOWN)) {

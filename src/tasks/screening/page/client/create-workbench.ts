@@ -3,7 +3,7 @@ import { formatCount } from "../../../../platform/format.js";
 import type { AppliedDecision } from "../../ranking/decision.js";
 import type { CitedRecord } from "../../ranking/pack-patient.js";
 import { funnelView, gridCells, gridView, overviewView } from "../views/cohort-view.js";
-import { type Filter, type Listing, PAGE_SIZE, type PageData, type Row, type Update } from "../views/page-data.js";
+import { type Filter, type Listing, PAGE_SIZE, type PageData, type CohortRow, type Update } from "../views/page-data.js";
 import { evidenceView, patientView } from "../views/patient-view.js";
 import type { Source } from "./source.js";
 
@@ -31,7 +31,7 @@ export interface Cell {
 }
 
 /** The criterion that most needs a person: one whose evidence has changed, then one that rules out, then an open one. */
-function firstConcern({ effects, decisions }: Row, ids: string[]): number {
+function firstConcern({ effects, decisions }: CohortRow, ids: string[]): number {
   const stale = ids.findIndex((id) => decisions.some(({ criterion, isStale }) => isStale && criterion === id));
   return (
     [stale, effects.indexOf("rules out"), effects.indexOf("flags"), effects.indexOf("open")].find((at) => at >= 0) ?? 0
@@ -44,7 +44,7 @@ export function createWorkbench({ protocol }: PageData, source: Source, onShow: 
   const ids = criteria.map(({ id }) => id);
   let listing: Listing = { total: 0, offset: 0, rows: [] };
   let filter: Filter = { search: "", status: "", criterion: "", review: "" };
-  let chosen: { place: number; row: Row; record: CitedRecord; at: number; quote: number } | undefined;
+  let chosen: { place: number; row: CohortRow; record: CitedRecord; at: number; quote: number } | undefined;
 
   const square = () => chosen && find(`[data-row="${chosen.place}"] [data-criterion="${chosen.at}"]`);
 

@@ -3,7 +3,7 @@ import { counted, formatCount } from "../../../../platform/format.js";
 import type { Audit } from "../../decisions/audit.js";
 import { type ReportedCriterion, STATUSES } from "../../ranking/standing.js";
 import { effectMark, STATUS_EFFECTS, statusLabel, traits, wording } from "./labels.js";
-import type { Overview, Row } from "./page-data.js";
+import type { Overview, CohortRow } from "./page-data.js";
 
 function auditView({ rejected, drawn, seed, checked, missed, next, result }: Audit): Html {
   const finding = result
@@ -38,7 +38,7 @@ export function funnelView({ counts, funnel }: Overview, criteria: readonly Repo
 <tbody><tr><th scope="row">Screened</th><td colspan="2"></td>${left(counts.patients)}<td colspan="2"></td></tr>${rows}</tbody></table>`;
 }
 
-export function gridCells(row: Row, criteria: readonly ReportedCriterion[]): Html {
+export function gridCells(row: CohortRow, criteria: readonly ReportedCriterion[]): Html {
   const cells = criteria.map(({ id }, at) => {
     const decision = row.decisions.find(({ criterion }) => criterion === id);
     const remark = decision
@@ -52,7 +52,7 @@ export function gridCells(row: Row, criteria: readonly ReportedCriterion[]): Htm
 <td class="quiet">${row.lastContact ?? "undated"}</td>${cells}`;
 }
 
-export function gridView(rows: readonly Row[], criteria: readonly ReportedCriterion[]): Html {
+export function gridView(rows: readonly CohortRow[], criteria: readonly ReportedCriterion[]): Html {
   if (rows.length === 0) return html`<p class="empty">No patient matches.</p>`;
   const heads = criteria.map((criterion) => {
     const unusual = traits(criterion).filter((trait) => trait !== "inclusion");

@@ -11,7 +11,7 @@ export interface Overview extends Totals {
   audit?: Audit;
 }
 
-export interface Row extends Standing {
+export interface CohortRow extends Standing {
   rank: number;
 }
 
@@ -19,7 +19,7 @@ export interface Row extends Standing {
 export interface Listing {
   total: number;
   offset: number;
-  rows: Row[];
+  rows: CohortRow[];
 }
 
 /** What a decision on one patient changes. */
@@ -33,7 +33,7 @@ export interface PageData {
   protocol: ReportedProtocol;
   overview: Overview;
   /** A report holds its patients. A served page asks for them. */
-  report?: { rows: Row[]; records: CitedRecord[] };
+  report?: { rows: CohortRow[]; records: CitedRecord[] };
   /** Who decides on a served page, and which run it shows. */
   review?: { reviewer: string; run: string };
 }

@@ -4,7 +4,7 @@ import type { AppliedDecision } from "../../ranking/decision.js";
 import type { CitedNote, CitedPart, CitedQuote, CitedRecord } from "../../ranking/pack-patient.js";
 import type { ReportedProtocol } from "../../ranking/summary.js";
 import { effectMark, statusLabel, traits, wording } from "./labels.js";
-import type { Row } from "./page-data.js";
+import type { CohortRow } from "./page-data.js";
 
 const DECIDERS = { rules: "The rules say", model: "The model says", default: "The default for a silent record is" };
 
@@ -36,7 +36,7 @@ function partsView(parts: readonly CitedPart[]): Html {
 }
 
 /** A patient's verdict on the criterion at `at`, with its reason, parts and decision. The evidence goes under it. */
-export function patientView(row: Row, record: CitedRecord, protocol: ReportedProtocol, at: number): Html {
+export function patientView(row: CohortRow, record: CitedRecord, protocol: ReportedProtocol, at: number): Html {
   const criterion = protocol.criteria[at];
   const { verdict, decidedBy, reason, parts } = record.verdicts[at];
   const decision = row.decisions.find((each) => each.criterion === criterion.id);
