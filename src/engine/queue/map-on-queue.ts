@@ -6,7 +6,7 @@ import { makePrivateFolder } from "../../platform/files/private-file.js";
 import { removeAtExit } from "../../platform/files/replace-file.js";
 import { hashFiles } from "../manifest.js";
 import type { WorkerSetup } from "../open-worker.js";
-import { errorOf, inBatches, type Outcome } from "../threads/map-in-threads.js";
+import { inBatches, type Outcome, resultOf } from "../threads/map-in-threads.js";
 import {
   type BatchReference,
   connectQueue,
@@ -67,8 +67,7 @@ export async function* mapOnQueue<Item, Result>(
     const { input, output } = files(batch);
     const outcome = await readValue<Outcome<Result>>(output);
     await Promise.all([rm(input), rm(output), queue.remove(idOf(batch))]);
-    if ("result" in outcome) return outcome.result;
-    throw errorOf(outcome);
+    return resultOf(outcome);
   }
 
   signal?.addEventListener("abort", hangUp);

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { RefusedError } from "../../platform/errors.js";
 import { hashFiles } from "../manifest.js";
 import { WORKER_PROGRAM } from "../open-worker.js";
-import { type Outcome, startThread, type Thread, type ThreadProgram, threadCount } from "../threads/map-in-threads.js";
+import { openPool, type Pool, threadCount } from "../threads/map-in-threads.js";
 import {
   type BatchReference,
   connectQueue,
@@ -15,30 +15,6 @@ import {
 } from "./protocol.js";
 
 const IDLE_MILLISECONDS = 30_000;
-
-/** Keeps a thread ready for the next batch of its run, and lets it go when none comes. */
-function createThreadPool() {
-  const idle = new Set<{ run: string; thread: Thread<unknown, unknown>; timer: NodeJS.Timeout }>();
-  return {
-    async run(run: string, program: ThreadProgram, batch: unknown): Promise<unknown> {
-      const ready = [...idle].find((entry) => entry.run === run);
-      if (ready && idle.delete(ready)) clearTimeout(ready.timer);
-      const thread = ready?.thread ?? startThread(program);
-      const result = await thread.run(batch).catch(async (error) => {
-        await thread.stop();
-        throw error;
-      });
-      const entry = { run, thread, timer: setTimeout(() => idle.delete(entry) && thread.stop(), IDLE_MILLISECONDS) };
-      idle.add(entry);
-      return result;
-    },
-
-    async stop(): Promise<void> {
-      for (const { timer } of idle) clearTimeout(timer);
-      await Promise.all(Array.from(idle, ({ thread }) => thread.stop()));
-    },
-  };
-}
 
 export interface ServeQueueOptions {
   /** The address of Redis. */
@@ -61,18 +37,26 @@ export async function serveQueue(options: ServeQueueOptions): Promise<void> {
   const concurrency = threadCount(threads);
   if (!existsSync(shared)) throw new RefusedError(`There is no folder ${shared}.`);
   const release = hashFiles("dist");
-  const pool = createThreadPool();
+  const pools = new Map<string, Pool<unknown, unknown>>();
+
+  /** A run's threads stay ready for its next batch, and go when none comes. */
+  function poolOf(run: string, setup: unknown): Pool<unknown, unknown> {
+    for (const [other, pool] of pools) if (pool.threads.length === 0) pools.delete(other);
+    const size = { minThreads: 0, maxThreads: concurrency, idleTimeout: IDLE_MILLISECONDS };
+    const pool = pools.get(run) ?? openPool({ module: WORKER_PROGRAM, setup }, size);
+    pools.set(run, pool);
+    return pool;
+  }
 
   async function doBatch({ data: reference }: { data: BatchReference }): Promise<void> {
     const files = filesOf(shared, reference);
     if (!existsSync(files.input)) throw new RefusedError("its `shared` folder does not show the run's files.");
     const run = await readValue<RunSetup>(files.setup);
     if (run.release !== release) throw new RefusedError("it is another release of Chartsift.");
-    const program = { module: WORKER_PROGRAM, setup: run.setup };
-    const outcome: Outcome<unknown> = await pool.run(reference.run, program, await readValue(files.input)).then(
-      (result) => ({ result }),
-      (error) => ({ error, refused: error instanceof RefusedError }),
-    );
+    const batch = await readValue(files.input);
+    const outcome = await poolOf(reference.run, run.setup)
+      .run(batch)
+      .catch((error) => ({ error, refused: false }));
     await writeValue(files.output, outcome);
   }
 
@@ -85,7 +69,7 @@ export async function serveQueue(options: ServeQueueOptions): Promise<void> {
     if (!signal.aborted) await once(signal, "abort");
   } finally {
     await worker.close(connection.status !== "ready");
-    await pool.stop();
+    await Promise.all(Array.from(pools.values(), (pool) => pool.destroy()));
     connection.disconnect();
   }
 }

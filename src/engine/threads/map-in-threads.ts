@@ -1,6 +1,7 @@
+import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
-import { Worker } from "node:worker_threads";
+import type { Piscina } from "piscina";
 import { RefusedError } from "../../platform/errors.js";
 
 /** What a worker thread runs. Shared buffers in `setup`, such as the lexicon's, are not copied. */
@@ -13,45 +14,23 @@ export interface ThreadProgram {
 /** An error loses its class on the way to another thread or machine, so `refused` says which it was. */
 export type Outcome<Result> = { result: Result } | { error: unknown; refused: boolean };
 
-export const errorOf = ({ error, refused }: { error: unknown; refused: boolean }): unknown =>
-  refused ? new RefusedError((error as Error).message) : error;
+export function resultOf<Result>(outcome: Outcome<Result>): Result {
+  if ("result" in outcome) return outcome.result;
+  throw outcome.refused ? new RefusedError((outcome.error as Error).message) : outcome.error;
+}
 
-export type Thread<Batch, Result> = ReturnType<typeof startThread<Batch, Result>>;
+export type Pool<Batch, Result> = Piscina<Batch, Outcome<Result>>;
 
-/** A thread that fails rejects the batches that it holds, and every later one. */
-export function startThread<Batch, Result>({ module, setup }: ThreadProgram) {
-  const worker = new Worker(new URL("./thread-main.js", import.meta.url), {
-    workerData: { module: module.href, setup },
-  });
-  const waiting: { resolve(result: Result): void; reject(error: unknown): void }[] = [];
-  let isReady = false;
-  let failure: unknown;
-
-  function fail(error: unknown): void {
-    failure ??= error;
-    isReady = true;
-    for (const { reject } of waiting.splice(0)) reject(failure);
-  }
-
-  worker.on("error", fail);
-  worker.on("exit", (code) => fail(new Error(`A worker thread ended with code ${code}.`)));
-  worker.on("message", (reply: Outcome<Result> | "ready") => {
-    if (reply === "ready") isReady = true;
-    else if ("result" in reply) waiting.shift()?.resolve(reply.result);
-    else fail(errorOf(reply));
-  });
-
-  return {
-    /** The batches sent and not yet answered, or infinity until the thread is ready. */
-    load: () => (isReady ? waiting.length : Number.POSITIVE_INFINITY),
-    run: (batch: Batch) =>
-      new Promise<Result>((resolve, reject) => {
-        if (failure) return reject(failure);
-        waiting.push({ resolve, reject });
-        worker.postMessage(batch);
-      }),
-    stop: () => worker.terminate(),
-  };
+/** The library is loaded only here, as small input starts no thread. */
+export function openPool<Batch, Result>(
+  { module, setup }: ThreadProgram,
+  options: ConstructorParameters<typeof Piscina>[0],
+): Pool<Batch, Result> {
+  const library: typeof Piscina = createRequire(import.meta.url)("piscina");
+  const filename = new URL("./thread-main.js", import.meta.url).href;
+  const pool = new library({ filename, workerData: { module: module.href, setup }, atomics: "disabled", ...options });
+  // A thread that dies rejects the batches that it holds. This event is for one that held none.
+  return pool.on("error", () => {});
 }
 
 /** The size that an item with no text counts as. */
@@ -105,18 +84,20 @@ export async function* mapInThreads<Item, Result>(
   work: ThreadedWork<Item, Result>,
 ): AsyncGenerator<Result> {
   const threads = threadCount(work.threads);
-  const workers: Thread<Item[], Result>[] = [];
+  let pool: Pool<Item[], Result> | undefined;
   const queue: { result: Result | Promise<Result>; isDone: boolean }[] = [];
   const batchesAlone = work.threads === undefined ? BATCHES_TO_WARM_UP : BATCHES_TO_START;
-  let batches = 0;
+  let [batches, ready] = [0, 0];
   try {
     for await (const batch of inBatches(items, work.sizeOf, BATCH_SIZE)) {
-      if (++batches === batchesAlone) while (workers.length < threads - 1) workers.push(startThread(work));
+      if (++batches === batchesAlone && threads > 1) {
+        const size = { minThreads: threads - 1, maxThreads: threads - 1, concurrentTasksPerWorker: BATCHES_PER_THREAD };
+        pool = openPool<Item[], Result>(work, size).on("message", () => ready++);
+      }
       // Lets the workers' replies in.
-      if (workers.length > 0) await setImmediate();
-      const free = workers.toSorted((a, b) => a.load() - b.load()).find((worker) => worker.load() < BATCHES_PER_THREAD);
-      if (free) {
-        const sent = { result: free.run(batch), isDone: false };
+      if (pool) await setImmediate();
+      if (pool && queue.filter(({ isDone }) => !isDone).length < ready * BATCHES_PER_THREAD) {
+        const sent = { result: pool.run(batch).then(resultOf), isDone: false };
         const markDone = () => Object.assign(sent, { isDone: true });
         sent.result.then(markDone, markDone);
         queue.push(sent);
@@ -125,6 +106,6 @@ export async function* mapInThreads<Item, Result>(
     }
     for (const { result } of queue) yield result;
   } finally {
-    await Promise.all(workers.map((worker) => worker.stop()));
+    await pool?.destroy();
   }
 }

@@ -46,7 +46,7 @@ test.each([
 test.each([
   ["start", { message: "cannot start" }],
   ["refuse", { name: "RefusedError", message: "not this one" }],
-  ["exit", { message: "A worker thread ended with code 3." }],
+  ["exit", { message: "worker exited with code: 3" }],
 ])("a thread's failure to %s ends the run", async (fault, error) => {
   await expect(
     collect(
