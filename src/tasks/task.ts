@@ -1,6 +1,6 @@
 import type { ResultFiles } from "../engine/folder/purge-run.js";
 import type { NoteInput, openNotes } from "../engine/open-notes.js";
-import type { Encoding, Item, Job, Finding, TaskOptions, TaskSettings, TrainingNote } from "../engine/task.js";
+import type { Encoding, Finding, Item, Job, TaskOptions, TaskSettings, TrainingNote } from "../engine/task.js";
 import type { GoldOptions, TestSet } from "../evaluation/benchmark.js";
 import type { ScoredRun, Scoring } from "../evaluation/compare/comparison.js";
 import type { Arm, Experiment } from "../evaluation/compare/experiment.js";

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { withChosenIndex } from "../engine/choose-index.js";
-import type { Encoding, InputShape, Finding, TrainingNote } from "../engine/task.js";
+import type { Encoding, Finding, InputShape, TrainingNote } from "../engine/task.js";
 import type { GoldOptions, TestSet } from "../evaluation/benchmark.js";
 import type { Index } from "../indexing/open-index.js";
 import { ENCODER_FILE, ENCODER_FORMAT_VERSION, LINK_OUTPUTS, type WEIGHTS } from "../models/encoder/encoder-file.js";

@@ -2,7 +2,7 @@ import type { TaggedNote } from "../../mapper/mention.js";
 import type { Example } from "../../models/encoder/encoder-file.js";
 import { mean } from "../../platform/collections.js";
 import type { Span } from "../../text/span.js";
-import type { Encoding, InputShape, Finding, Target } from "../task.js";
+import type { Encoding, Finding, InputShape, Target } from "../task.js";
 import { joinParts } from "./windows.js";
 
 export interface Choice {

@@ -2,7 +2,7 @@ import type { Note } from "../../input/note.js";
 import { firstWhere } from "../../text/first-where.js";
 import { sentenceAt } from "../../text/sentence.js";
 import type { Span } from "../../text/span.js";
-import type { Encoding, InputShape, Finding } from "../task.js";
+import type { Encoding, Finding, InputShape } from "../task.js";
 import { joinParts, windowsOver } from "./windows.js";
 
 interface DocumentOptions {
@@ -33,7 +33,8 @@ export function documentEncoding({ isExclusive, split }: DocumentOptions): Encod
 
     examples({ tagged, rows, doubtful = [] }, shape, labelOf) {
       const inputs = pose(tagged.note, shape).inputs.slice(0, MOST_WINDOWS_TAUGHT);
-      const labelsOf = (among: readonly Finding[]) => [...new Set(among.flatMap(({ value }) => value ?? []))].map(labelOf);
+      const labelsOf = (among: readonly Finding[]) =>
+        [...new Set(among.flatMap(({ value }) => value ?? []))].map(labelOf);
       const present = labelsOf(rows);
       if (inputs.length === 0) return [];
       if (isExclusive) return present.length === 1 ? [{ inputs, answer: present[0] }] : [];

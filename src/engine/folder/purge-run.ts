@@ -99,7 +99,11 @@ export function isOfRun(name: string, tasks: readonly ResultFiles[]): boolean {
   return signs.includes(name) || name.startsWith(TASK_MARKER) || isLeftOver(name, tasks);
 }
 
-function eraseFromManifest(path: string, isTheirs: (row: PatientEntry) => boolean, othersNotes: ReadonlySet<string>): void {
+function eraseFromManifest(
+  path: string,
+  isTheirs: (row: PatientEntry) => boolean,
+  othersNotes: ReadonlySet<string>,
+): void {
   const manifest = parseObject(readFileSync(path, "utf8")) as Record<string, PatientEntry[] | undefined> | undefined;
   if (!manifest) throw new RefusedError(`${path} is damaged, and may name a patient. Delete it, and purge again.`);
   for (const list of ["deceased", "failures"]) manifest[list] &&= manifest[list].filter((row) => !isTheirs(row));

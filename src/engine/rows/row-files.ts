@@ -11,7 +11,7 @@ import type { OpenFiles, Written } from "../folder/result-folder.js";
 import { cautionsOf, type Shortfalls } from "../pages/cautions-of.js";
 import { createSections, extractionPage, markedText, type ReportOptions } from "../pages/extraction-page.js";
 import { type Html, html } from "../pages/html.js";
-import type { ReadNote, Finding } from "../task.js";
+import type { Finding, ReadNote } from "../task.js";
 
 const rowsFile = (task: string): string => `${task}.jsonl`;
 

@@ -1,6 +1,6 @@
 import type { Asker } from "../../engine/create-asker.js";
 import { choiceEncoding } from "../../engine/encoding/choice-encoding.js";
-import type { OpenTask, Finding, Target } from "../../engine/task.js";
+import type { Finding, OpenTask, Target } from "../../engine/task.js";
 import type { Index } from "../../indexing/open-index.js";
 import { ROLE, WORD_ROLES } from "../../mapper/lexicon/word-rules.js";
 import type { TaggedNote } from "../../mapper/mention.js";

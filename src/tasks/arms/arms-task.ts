@@ -1,6 +1,6 @@
 import type { Question } from "../../engine/create-asker.js";
 import { spanEncoding } from "../../engine/encoding/span-encoding.js";
-import type { OpenTask, Finding } from "../../engine/task.js";
+import type { Finding, OpenTask } from "../../engine/task.js";
 import { findJson, objectSchema, soleAnswer } from "../../models/asking/find-json.js";
 import { splitLines, splitList, stripBoilerplate } from "../../models/asking/split-list.js";
 import { readPrompt } from "../../models/read-prompt.js";

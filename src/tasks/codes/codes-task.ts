@@ -1,5 +1,5 @@
 import { documentEncoding } from "../../engine/encoding/document-encoding.js";
-import type { OpenTask, Finding } from "../../engine/task.js";
+import type { Finding, OpenTask } from "../../engine/task.js";
 import type { Concept } from "../../ontology/concept.js";
 import { createLineage } from "../../ontology/hierarchy.js";
 import type { Span } from "../../text/span.js";

@@ -1,6 +1,6 @@
 import type { Question } from "../../engine/create-asker.js";
 import { spanEncoding } from "../../engine/encoding/span-encoding.js";
-import type { OpenTask, Finding } from "../../engine/task.js";
+import type { Finding, OpenTask } from "../../engine/task.js";
 import type { Grounder } from "../../models/asking/create-grounder.js";
 import { splitLines, stripBoilerplate } from "../../models/asking/split-list.js";
 import { defuseText, readPrompt } from "../../models/read-prompt.js";

@@ -1,5 +1,5 @@
 import { spanEncoding } from "../../engine/encoding/span-encoding.js";
-import type { OpenTask, Finding } from "../../engine/task.js";
+import type { Finding, OpenTask } from "../../engine/task.js";
 
 /** The mapper's outermost mentions, typed by their concepts' groups. An undecided sense has a type if all agree on it. */
 export const openTask: OpenTask = () => ({

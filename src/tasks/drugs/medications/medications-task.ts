@@ -1,6 +1,6 @@
 import type { Question } from "../../../engine/create-asker.js";
 import { spanEncoding } from "../../../engine/encoding/span-encoding.js";
-import type { OpenTask, Finding } from "../../../engine/task.js";
+import type { Finding, OpenTask } from "../../../engine/task.js";
 import { splitLines, splitList } from "../../../models/asking/split-list.js";
 import { readPrompt } from "../../../models/read-prompt.js";
 import { loadWordLists } from "../../../text/load-phrase-table.js";

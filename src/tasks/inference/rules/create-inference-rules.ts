@@ -17,15 +17,15 @@ import {
 import { judgeAge, judgeDuration, judgeOrder } from "./judge-times.js";
 import {
   createPieceReader,
-  type Finding,
   INFERENCE_CUES,
   isOwn,
+  type Judgement,
   labelOf,
   type Piece,
   type Premise,
 } from "./premise.js";
 
-const opposite = ({ label, spans }: Finding): Finding => ({
+const opposite = ({ label, spans }: Judgement): Judgement => ({
   label: label && label !== "neutral" ? labelOf(label === "contradiction") : label,
   spans,
 });
@@ -35,7 +35,7 @@ const SHORTHAND = new RegExp(`\\b${INFERENCE_CUES.anyOf("means")}\\b`, "gi");
 const spellOut = (text: string): string =>
   text.replace(SHORTHAND, (found) => MEANINGS.get(found.toLowerCase()) ?? found);
 
-function judgeClaim(claim: Piece[], hypothesis: Note, premise: Premise, conditions: AbnormalValue[]): Finding[] {
+function judgeClaim(claim: Piece[], hypothesis: Note, premise: Premise, conditions: AbnormalValue[]): Judgement[] {
   const is = (pattern: string) => holds(claim, `^ (${pattern}) $`);
   const codes = claim.find(({ concept }) => concept)?.concept?.codes ?? [];
   const series = () => findSeries(premise.tagged(), codes);

@@ -7,7 +7,7 @@ import { splitCell } from "../../../platform/tables/read-data-table.js";
 import { readRules } from "../../../text/load-phrase-table.js";
 import { liesIn } from "../../screening/interval.js";
 import { hasValue, intervalOf } from "../../screening/rules/judge-value.js";
-import { compareIntervals, type Finding, isOwn, labelOf, type Premise } from "./premise.js";
+import { compareIntervals, isOwn, type Judgement, labelOf, type Premise } from "./premise.js";
 
 /** A row of ontology/rules/abnormal-values.tsv, which explains it. The condition and tests are ids. */
 export interface AbnormalValue {
@@ -41,7 +41,7 @@ export function findSeries({ mentions }: TaggedNote, tests: readonly string[]): 
   });
 }
 
-const eachResult = (series: Series[], judge: (result: Measurement, lab: Lab) => Finding["label"]): Finding[] =>
+const eachResult = (series: Series[], judge: (result: Measurement, lab: Lab) => Judgement["label"]): Judgement[] =>
   series.flatMap(({ lab, results }) => results.map((result) => ({ label: judge(result, lab), spans: [result] })));
 
 /** Whether a result is abnormal on one side: by a condition's own limits, a printed range, its flag, or the usual range. */
@@ -57,7 +57,7 @@ function isBeyond(result: Measurement, lab: Lab, { side, limits }: Pick<Abnormal
   return against(limits?.absent ?? normal) === "not met" ? false : undefined;
 }
 
-export function judgeAbnormal(series: Series[], sides: Pick<AbnormalValue, "side" | "limits">[]): Finding[] {
+export function judgeAbnormal(series: Series[], sides: Pick<AbnormalValue, "side" | "limits">[]): Judgement[] {
   return eachResult(series, (result, lab) => {
     const answers = sides.map((side) => isBeyond(result, lab, side));
     return answers.includes(true) || !answers.includes(undefined) ? labelOf(answers.includes(true)) : undefined;
@@ -65,7 +65,7 @@ export function judgeAbnormal(series: Series[], sides: Pick<AbnormalValue, "side
 }
 
 /** `codes` are those of a condition such as hypokalemia. */
-export function judgeCondition(premise: Premise, codes: readonly string[], conditions: AbnormalValue[]): Finding[] {
+export function judgeCondition(premise: Premise, codes: readonly string[], conditions: AbnormalValue[]): Judgement[] {
   const rows = conditions.filter(({ condition }) => codes.includes(condition));
   if (rows.length === 0) return [];
   const tagged = premise.tagged();
@@ -78,7 +78,7 @@ export function judgeCondition(premise: Premise, codes: readonly string[], condi
   return measured.length > 0 ? [...measured, ...stated] : [];
 }
 
-export function judgeThreshold(series: Series[], value: WrittenValue): Finding[] {
+export function judgeThreshold(series: Series[], value: WrittenValue): Judgement[] {
   return eachResult(series, (result, lab) => {
     const claimed = toMeasurement(lab, value, result);
     // Two numbers whose unit is unsure are both as written, and so can be compared.
@@ -88,7 +88,7 @@ export function judgeThreshold(series: Series[], value: WrittenValue): Finding[]
 }
 
 /** `direction` is 1 for a rise and -1 for a fall. A series that goes both ways settles neither. */
-export function judgeTrend(series: Series[], direction: number): Finding[] {
+export function judgeTrend(series: Series[], direction: number): Judgement[] {
   return series.flatMap(({ results: all }) => {
     const results = all.filter(hasValue);
     if (results.length < 2) return [];

@@ -8,9 +8,9 @@ import type { Interval } from "../../screening/interval.js";
 import { intervalOf } from "../../screening/rules/judge-value.js";
 import {
   compareIntervals,
-  type Finding,
   INFERENCE_CUES,
   type IsEvent,
+  type Judgement,
   labelOf,
   type Piece,
   type Premise,
@@ -32,7 +32,7 @@ function originOf({ text, date }: Note, { start, end }: Span): Dated["origin"] {
 }
 
 /** Whether each time of the first event lies before each of the second. */
-function judgeDates(firsts: Dated[], seconds: Dated[]): Finding[] {
+function judgeDates(firsts: Dated[], seconds: Dated[]): Judgement[] {
   return firsts.flatMap((first) =>
     seconds.map((second) => {
       const isBefore = first.latest < second.earliest;
@@ -43,7 +43,7 @@ function judgeDates(firsts: Dated[], seconds: Dated[]): Finding[] {
 }
 
 /** The same, where the premise puts the two in order in so many words. */
-function judgeStatedOrder(pieces: Piece[], isFirst: IsEvent, isSecond: IsEvent): Finding[] {
+function judgeStatedOrder(pieces: Piece[], isFirst: IsEvent, isSecond: IsEvent): Judgement[] {
   return pieces.flatMap(({ role }, at) => {
     const [left, right] = [pieces[at - 1], pieces[at + 1]];
     if ((role !== "before" && role !== "after") || left?.mention?.sentence !== right?.mention?.sentence) return [];
@@ -66,7 +66,7 @@ function datesOf(note: Note, events: Piece[]): Dated[] {
 }
 
 /** Whether the first of two claimed events or dates came before the second. */
-export function judgeOrder(premise: Premise, hypothesis: Note, claimed: Piece[]): Finding[] {
+export function judgeOrder(premise: Premise, hypothesis: Note, claimed: Piece[]): Judgement[] {
   const pieces = premise.pieces();
   const [isFirst, isSecond] = claimed.map(premise.isEvent);
   const stated = judgeStatedOrder(pieces, isFirst, isSecond);
@@ -88,7 +88,7 @@ function inYears({ low, high, exclusive, unit = "" }: WrittenValue): Interval | 
   return intervalOf({ low: from, high: to, exclusive });
 }
 
-export function judgeDuration(premise: Premise, named: Piece, value: WrittenValue): Finding[] {
+export function judgeDuration(premise: Premise, named: Piece, value: WrittenValue): Judgement[] {
   const [pieces, isEvent, claimed] = [premise.pieces(), premise.isEvent(named), inYears(value)];
   return pieces.flatMap((event, at) => {
     const [link, length] = pieces.slice(at + 1, at + 3);
@@ -98,7 +98,7 @@ export function judgeDuration(premise: Premise, named: Piece, value: WrittenValu
   });
 }
 
-export function judgeAge(text: string, value: WrittenValue): Finding[] {
+export function judgeAge(text: string, value: WrittenValue): Judgement[] {
   const [age, claimed] = [findAge(text), inYears({ ...value, unit: value.unit ?? "years" })];
   if (!age || !claimed) return [];
   const years = Number(age.years.toPrecision(9));

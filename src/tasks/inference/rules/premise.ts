@@ -66,7 +66,7 @@ export interface Premise {
 }
 
 /** What one part of a premise says of a claim. Without a label, it bears on the claim but does not settle it. */
-export interface Finding {
+export interface Judgement {
   label?: InferenceLabel;
   spans: Span[];
 }

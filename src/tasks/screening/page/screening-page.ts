@@ -14,7 +14,7 @@ import type { Deceased } from "../vital-status.js";
 import { SCREENING_STYLE } from "./screening-style.js";
 import { funnelView, gridView, overviewView } from "./views/cohort-view.js";
 import { legend } from "./views/labels.js";
-import { OUTCOMES, type Overview, PAGE_SIZE, type PageData, REVIEW_STATES, type CohortRow } from "./views/page-data.js";
+import { type CohortRow, OUTCOMES, type Overview, PAGE_SIZE, type PageData, REVIEW_STATES } from "./views/page-data.js";
 
 function decisionFormView(): Html {
   const options = ANSWERS.map(

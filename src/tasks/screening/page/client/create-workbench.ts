@@ -3,7 +3,14 @@ import { formatCount } from "../../../../platform/format.js";
 import type { AppliedDecision } from "../../ranking/decision.js";
 import type { CitedRecord } from "../../ranking/pack-patient.js";
 import { funnelView, gridCells, gridView, overviewView } from "../views/cohort-view.js";
-import { type Filter, type Listing, PAGE_SIZE, type PageData, type CohortRow, type Update } from "../views/page-data.js";
+import {
+  type CohortRow,
+  type Filter,
+  type Listing,
+  PAGE_SIZE,
+  type PageData,
+  type Update,
+} from "../views/page-data.js";
 import { evidenceView, patientView } from "../views/patient-view.js";
 import type { Source } from "./source.js";
 

@@ -3,7 +3,7 @@ import { counted, formatCount } from "../../../../platform/format.js";
 import type { Audit } from "../../decisions/audit.js";
 import { type ReportedCriterion, STATUSES } from "../../ranking/standing.js";
 import { effectMark, STATUS_EFFECTS, statusLabel, traits, wording } from "./labels.js";
-import type { Overview, CohortRow } from "./page-data.js";
+import type { CohortRow, Overview } from "./page-data.js";
 
 function auditView({ rejected, drawn, seed, checked, missed, next, result }: Audit): Html {
   const finding = result
