@@ -14,7 +14,10 @@ interface Mark {
   done: number;
 }
 
-/** The rate is measured since `from`, which now and then moves up to `next`, so that a fast start of replayed answers drops out. */
+/**
+ * The rate is measured since `from`, which now and then moves up to `next`, so that a fast start of replayed answers drops out.
+ * cli-progress measures it over a fixed number of updates, and so misjudges work that comes in bursts.
+ */
 let stage: { label: string; from: Mark; next: Mark; last: Mark } | undefined;
 let shownAt = SHORT_MILLISECONDS;
 let isOnScreen = false;

@@ -204,7 +204,11 @@ async function* readRows(book: Workbook, path: string, part: string, formats: Fo
   for await (const _ of chunks) yield* rows.splice(0);
 }
 
-/** Each sheet of a workbook with its rows, which are streamed. Only the workbook's shared strings are held. */
+/**
+ * Each sheet of a workbook with its rows, which are streamed. Only the workbook's shared strings are held.
+ * read-excel-file will not do: it unpacks the whole archive with no limit, and does not tell a cell's number format,
+ * so the id 00101 would become 101.
+ */
 export async function* readSheets(
   path: string,
 ): AsyncGenerator<{ name: string; rows: () => AsyncGenerator<SheetRow> }> {
