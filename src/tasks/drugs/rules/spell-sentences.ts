@@ -39,7 +39,10 @@ export function spellSentences({ tokens, sentences }: TaggedNote, options: LexOp
   let next = 0;
   for (const [sentence, { bodyToken, lastToken: final }] of sentences.entries()) {
     if (includes && !includes(sentence)) continue;
-    const piece = (word: Word, last: number) => ({ role: word.symbol, firstToken: last, lastToken: last, sentence });
+    // `lex` fills in the span. To add its fields afterwards would double the memory of each piece.
+    const piece = ({ symbol: role }: Word, lastToken: number) => {
+      return { role, firstToken: lastToken, lastToken, start: 0, end: 0, sentence };
+    };
     if (pieces.at(-1)?.sentence !== sentence - 1) pieces.push(piece(words.builtIn.stop, bodyToken));
     const firstToken = Math.max(bodyToken, listMarkerEnd(tokens, bodyToken) + 1);
     let lastToken = final;
@@ -53,7 +56,7 @@ export function spellSentences({ tokens, sentences }: TaggedNote, options: LexOp
       const endsPlainly = at === lastToken && tokens.hashes[at - 2] !== PERIOD;
       return [piece(found.word, endsPlainly ? at : found.lastToken)];
     });
-    pieces.push(...own);
+    for (const each of own) pieces.push(each);
     if (!continues?.(sentence + 1)) pieces.push(piece(words.builtIn.stop, final));
   }
   return { tokens, pieces, symbols: pieces.map(({ role }) => role).join("") };
