@@ -83,14 +83,15 @@ function unknownDrug(span: Span, tagged: TaggedNote, isScheduled: boolean): Ment
 function addEndStatuses(
   drugs: readonly ExtractedDrug[],
   mentionOf: ReadonlyMap<ExtractedDrug, Mention>,
-  source: Source,
+  { note, tagged }: Source,
+  eventOf: (mention: Mention) => ClinicalEvent,
 ): void {
   const own = drugs.filter(({ status }) => status !== "someone else's");
-  for (const same of groupBy(own, (drug) => drugKey(drug, source.note.text)).values()) {
+  for (const same of groupBy(own, (drug) => drugKey(drug, note.text)).values()) {
     const mentions = same[0].concept
-      ? source.tagged.mentions.filter(({ concept, subject }) => concept === same[0].concept && subject === "patient")
+      ? tagged.mentions.filter(({ concept, subject }) => concept === same[0].concept && subject === "patient")
       : same.flatMap((drug) => mentionOf.get(drug) ?? []);
-    const atEnd = statusInNote(mentions.map((mention) => new ClinicalEvent(mention, source)));
+    const atEnd = statusInNote(mentions.map(eventOf));
     for (const drug of same) drug.atEnd = atEnd;
   }
 }
@@ -106,6 +107,9 @@ export function describeReading(
 ): ExtractedNote {
   const { note, tokens, mentions } = tagged;
   const source = noteSource(note, tagged, note.date);
+  // An event keeps what it has worked out.
+  const events = new Map<Mention, ClinicalEvent>();
+  const eventOf = (mention: Mention) => cached(events, mention, () => new ClinicalEvent(mention, source));
 
   /** The longest mention of the wanted kind that overlaps the span. */
   const mentionIn = (span: Span, isWanted: (concept: Concept) => boolean): Mention | undefined => {
@@ -127,7 +131,7 @@ export function describeReading(
         mentionIn(span, ({ group }) => group === "drug") ?? unknownDrug(span, tagged, scheduled.has(start));
       const concept = mention.concept ?? undefined;
       const ingredients = concept ? ingredientsOf(concept, ontology) : [];
-      const status = statusOfMention(new ClinicalEvent(mention, source), scheduled.has(start));
+      const status = statusOfMention(eventOf(mention), scheduled.has(start));
       const drug = { start, end, match, concept, ingredients, status, values: [] };
       mentionOf.set(drug, mention);
       return drug;
@@ -149,6 +153,6 @@ export function describeReading(
   }
   for (const { values } of described.values()) values.sort(byStart);
   const inOrder = [...described.values()].sort(byStart);
-  addEndStatuses(inOrder, mentionOf, source);
+  addEndStatuses(inOrder, mentionOf, source, eventOf);
   return { ...rest, note, drugs: inOrder };
 }
