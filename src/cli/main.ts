@@ -13,6 +13,8 @@ function tuneCompiler(): void {
 }
 
 tuneCompiler();
+// V8 may take a patient's objects for long-lived, and make them in the old heap, which costs a tenth more time.
+setFlagsFromString("--no-allocation-site-pretenuring");
 process.on("uncaughtException", exitWithError).on("unhandledRejection", exitWithError).on("exit", clearProgress);
 // A reader such as `head` may close the pipe early, which is no error.
 process.stdout.on("error", (error: NodeJS.ErrnoException) =>

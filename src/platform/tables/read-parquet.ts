@@ -35,8 +35,8 @@ const parsers = { ...DEFAULT_PARSERS, stringFromBytes: (bytes: Uint8Array) => by
 
 /**
  * One column of a row group, a page at a time. hyparquet's top-level readers hold a whole group, which is often the
- * file, even when asked for a range of rows, and check no page's size. The page reader is exported but is not in its README,
- * so package.json pins the exact version.
+ * file, and so take 2 to 4 times the memory: a range of rows helps only in a file that has a page index. Nor do they check a
+ * page's size. The page reader is exported but is not in its README, so package.json pins the exact version.
  */
 function* columnValues(
   { path, descriptor }: { path: string; descriptor: number },
