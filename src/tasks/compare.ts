@@ -13,7 +13,7 @@ import { chooseModel } from "../models/choose-model.js";
 import { isEncoderFolder } from "../models/encoder/encoder-file.js";
 import { checkModelOptions } from "../models/model-options.js";
 import type { ModelSummary } from "../models/replies/model-summary.js";
-import { sum } from "../platform/collections.js";
+import { addNew, sum } from "../platform/collections.js";
 import { RefusedError } from "../platform/errors.js";
 import { writePrivateFile } from "../platform/files/private-file.js";
 import { readText } from "../platform/files/read-text.js";
@@ -146,7 +146,7 @@ export async function compare(file: string, options: CompareOptions): Promise<Co
   checkModelOptions(options);
   const warned = new Set<string>();
   const onWarning = (message: string): void => {
-    if (warned.size < warned.add(message).size) options.onWarning?.(message);
+    if (addNew(warned, message)) options.onWarning?.(message);
   };
   const experiment = readExperiment(file, TASK_NAMES, options.gold);
   const { title, baseline, seed, split, resamples = DEFAULT_RESAMPLES } = experiment;

@@ -5,6 +5,7 @@ import { erasePatients, openCorpus, withCorpus } from "../engine/corpus/open-cor
 import { isLeftOver, isOfRun, type Purged, purgeRun, type ResultFiles } from "../engine/folder/purge-run.js";
 import { withResultFolder } from "../engine/folder/result-folder.js";
 import { openPurged } from "../engine/purged-patients.js";
+import { addNew } from "../platform/collections.js";
 import { RefusedError } from "../platform/errors.js";
 import { loadResultFiles } from "./built-in-tasks.js";
 
@@ -54,7 +55,7 @@ function findPlaces({ corpora = [], runs = [] }: PurgeOptions, tasks: ResultFile
   }
   for (const { folder, kind } of places) if (kind === "corpus") openCorpus(folder, "change").close();
   const seen = new Set<string>();
-  return places.filter(({ folder, kind }) => seen.size < seen.add(`${kind} ${realpathSync(folder)}`).size);
+  return places.filter(({ folder, kind }) => addNew(seen, `${kind} ${realpathSync(folder)}`));
 }
 
 function erase({ folder, kind }: Place, patients: ReadonlySet<string>, tasks: ResultFiles[]): Promise<Purged> {

@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import type { Note } from "../../../input/note.js";
+import { addNew } from "../../../platform/collections.js";
 import { RefusedError, UnreadableError } from "../../../platform/errors.js";
 import { readJsonLines } from "../../../platform/files/read-json-lines.js";
 import { readText } from "../../../platform/files/read-text.js";
@@ -54,7 +55,7 @@ async function readRun(folder: string, notes: readonly Note[]): Promise<Map<stri
             line,
           );
         }
-        if (note.seen.size < note.seen.add(`${type} ${start} ${end}`).size) answer.entities.push(entity);
+        if (addNew(note.seen, `${type} ${start} ${end}`)) answer.entities.push(entity);
         return entity;
       };
       const drug = add("Drug", data.drug);
