@@ -62,6 +62,8 @@ export function applyBox(place: Place, mention: Mention, { boxes, lead }: Boxes)
   for (let at = from; at < to; at++)
     if (ENDS_ITEM.has(tokens.hashes[at]) && tokens.hashes[at + 1] !== PERIOD && tokens.hashes[at - 1] !== PERIOD)
       return false;
+  if (!lead && tokens.hashes[box.firstToken] === OPEN_BRACKET && tokens.hashes.subarray(from, to).includes(COMMA))
+    return false;
   // A sign runs down a list, as far as a denial would.
   const isPast = box.value === "no" && lead ? findWord(tokens, AFFIRMING, from, to) >= 0 : to - from > LONGEST_ITEM;
   if (isPast || (!lead && box.value === "no" && to - from > 1 && tokens.hashes[box.firstToken] === OPEN_BRACKET))

@@ -14,6 +14,7 @@ export interface Columns {
 }
 
 const LAST_COLUMNS = LAYOUT_WORDS.set("last column");
+const LONGEST_INDENT = 120;
 const CROSSES = wordSet("x ✗ ✘ *");
 
 /** The columns that a line names at its end, or before a column of remarks. */
@@ -31,7 +32,8 @@ export function readYesNoColumns(tokens: Tokens, header: Sentence): Columns | un
 /** Where a token stands in its line: in which cell if pipes or tabs part them, and else at which character. */
 function positionOf({ text, starts, flags }: Tokens, row: Sentence, token: number) {
   const start = starts[row.firstToken];
-  const indent = /[^\n\r]*$/.exec(text.slice(Math.max(0, start - 200), start))?.[0] ?? "";
+  const earlier = text.slice(Math.max(0, start - LONGEST_INDENT), start);
+  const indent = earlier.slice(Math.max(earlier.lastIndexOf("\n"), earlier.lastIndexOf("\r")) + 1);
   const before = indent + text.slice(start, starts[token]);
   const cell = before.match(/[|\t]|<t[dh]/g)?.length ?? 0;
   // Where a line's break was lost, so was its indent.

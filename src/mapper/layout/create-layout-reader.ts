@@ -66,10 +66,10 @@ export function createLayoutReader(ontology: Ontology): (tagged: TaggedNote) => 
       lists ??= findLists(tokens, sentences);
       const list = lists.get(index);
       const boxes = findBoxes(place);
+      const answer = list && typeof list.says !== "string" && readRow(tokens, place.sentence, list.says);
       for (const mention of mentions) {
         if (mention.cues) keepCuesInPlace(place, mention);
-        if (list && typeof list.says !== "string") {
-          const answer = readRow(tokens, place.sentence, list.says);
+        if (list && answer) {
           if (answer.value !== "open" || !applyField(place, mention)) applyAnswer(place, mention, list, answer);
           continue;
         }

@@ -72,21 +72,26 @@ function isSeparator({ hashes, flags }: Tokens, at: number): boolean {
   return SEPARATORS.has(hash) || (hash === GREATER && (hashes[at - 1] === HYPHEN || hashes[at - 1] === EQUALS));
 }
 
-/** The first token of the value, where a label ends before token `end`. A dash that starts a line is a bullet. */
-export function valueStart(tokens: Tokens, end: number): number {
+/** The first token from `first` that is no separator. A dash that starts a line is a bullet. */
+function skipSeparators(tokens: Tokens, first: number): number {
   const { hashes, flags, count } = tokens;
-  let at = end;
-  while (at < count && at < end + LONGEST_LEADER && isSeparator(tokens, at)) {
+  let at = first;
+  while (at < count && at < first + LONGEST_LEADER && isSeparator(tokens, at)) {
     if (flags[at] & LINE_START && hashes[at - 1] !== QUESTION_MARK) break;
     at++;
   }
-  if (ANSWER_LABELS.has(hashes[at]) && hashes[at + 1] === COLON) return at + 2;
+  return at;
+}
+
+/** The first token of the value, where a label ends before token `end`. */
+export function valueStart(tokens: Tokens, end: number): number {
+  const at = skipSeparators(tokens, end);
+  if (ANSWER_LABELS.has(tokens.hashes[at]) && tokens.hashes[at + 1] === COLON) return at + 2;
   // "(Y/N)" only asks, where an answer follows it.
-  const prompt = at < count ? PROMPTS.longestAt(tokens, at) : undefined;
-  const next = prompt ? prompt.lastToken + 1 : count;
-  const isAnswered =
-    next < count && !(flags[next] & LINE_START) && (isSeparator(tokens, next) || readAnswer(tokens, next));
-  return isAnswered ? valueStart(tokens, next) : at;
+  const prompt = at < tokens.count ? PROMPTS.longestAt(tokens, at) : undefined;
+  if (!prompt || endsLine(tokens, prompt.lastToken + 1)) return at;
+  const next = skipSeparators(tokens, prompt.lastToken + 1);
+  return readAnswer(tokens, next) ? next : at;
 }
 
 const isQuestionMark = ({ hashes, flags }: Tokens, at: number) =>
