@@ -79,7 +79,7 @@ function readLeadIn(tokens: Tokens, { firstToken, lastToken }: Run): Omit<List, 
     if (!phrase || hashes[at - 1] === SLASH) continue;
     let next = phrase.lastToken + 1;
     while (next <= last && FILLERS.has(hashes[next])) next++;
-    const says = phrase.values[0] as Effect | "named";
+    const says = (hasColon && phrase.values[0] === "uncertain" ? "negated" : phrase.values[0]) as Effect | "named";
     // An instruction goes on in any words: "Check any that you have now or have had:".
     if (next <= last && !(says === "hypothetical" && hasColon)) continue;
     const isWord = phrase.lastToken === at;

@@ -200,6 +200,7 @@ const CASES = {
     "Past Medical History   Diagnosis Date   ¿ [Arthritis|stated]    ¿ [Migraine|stated] without aura    ¿ [Hypertension|stated]",
   ],
   lists: [
+    "Tonsillitis 1999\nDenied history\n[Anemia|doubted]\n[Gout|doubted]",
     "Pertinent negatives include no [fever|denied] or [cough|denied].  Past medical history includes [asthma|stated].",
     "History of [seizures|denied]: Patient denies\nHistory of [migraine|stated]: Patient reports weekly attacks",
     "The patient denies:\n[chest pain|denied]\n[palpitations|denied]\n\n[Asthma|stated] is stable.",

@@ -34,6 +34,10 @@ it("reads a note the same whatever stands for its line breaks", () => {
   );
 });
 
+it("reads a form of nothing but prompts", () => {
+  expect(read(`gout ${"y/n: ".repeat(20_000)}`)).toHaveLength(1);
+});
+
 it("keeps every span inside a note of scraps of forms", () => {
   const piece = fc.constantFrom(
     ..."gout,smoker,warfarin,Yes,No,quit,[,],x,☐,☒,|,:,?,-,.,•,_,0,Denies,all,Allergies,<br>,&gt;,\n, ,   ".split(","),
