@@ -158,7 +158,7 @@ function findItems(tokens: Tokens, sentences: readonly Sentence[], lead: number,
     if (items.length === 0 && !flags.subarray(firstToken, lastToken + 1).some((flag) => flag & WORD)) continue;
     const kind = bulletOf(tokens, firstToken);
     bullet ??= kind;
-    if (kind !== bullet || readLeadIn(tokens, sentence)) break;
+    if (kind !== bullet || readLeadIn(tokens, sentence) || readYesNoColumns(tokens, sentence)) break;
     if (bullet === 0) {
       // Some exports leave as many spaces between all rows as others do for an empty line.
       const isSpacedAlike =
