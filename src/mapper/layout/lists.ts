@@ -79,7 +79,7 @@ function readLeadIn(tokens: Tokens, { firstToken, lastToken }: Run): Omit<List, 
     if (!phrase || hashes[at - 1] === SLASH) continue;
     let next = phrase.lastToken + 1;
     while (next <= last && FILLERS.has(hashes[next])) next++;
-    const says = phrase.values[0] as Effect | "named";
+    const says = (hasColon && phrase.values[0] === "uncertain" ? "negated" : phrase.values[0]) as Effect | "named";
     // An instruction goes on in any words: "Check any that you have now or have had:".
     if (next <= last && !(says === "hypothetical" && hasColon)) continue;
     const isWord = phrase.lastToken === at;
@@ -158,7 +158,7 @@ function findItems(tokens: Tokens, sentences: readonly Sentence[], lead: number,
     if (items.length === 0 && !flags.subarray(firstToken, lastToken + 1).some((flag) => flag & WORD)) continue;
     const kind = bulletOf(tokens, firstToken);
     bullet ??= kind;
-    if (kind !== bullet || readLeadIn(tokens, sentence)) break;
+    if (kind !== bullet || readLeadIn(tokens, sentence) || readYesNoColumns(tokens, sentence)) break;
     if (bullet === 0) {
       // Some exports leave as many spaces between all rows as others do for an empty line.
       const isSpacedAlike =
