@@ -62,6 +62,8 @@ function findCoordinated(lexicon: Lexicon, passage: Passage, matches: Match[], i
     }
   }
 
+  // Half of a word is not exchanged: "chemotherapy or radiation" is no chemoradiation.
+  if (words.tokens[match.last] === words.tokens[match.last - 1]) return found;
   for (let joint = match.last + 1; joint < count - 1 && found.length < LONGEST_LIST; ) {
     if (isComma(passage, joint) && traits[joint + 1] & ROLE.conjunction) joint++;
     const last = joint + 1;
@@ -105,6 +107,8 @@ function createNestingTest(ontology: Ontology) {
     const isHead = inner.last === outer.last || isHarmless(inner.last + 1);
     // A release's term must not hide what the curated terms alone would have found.
     if (!curated) return isHead || isKnownKind(whole, concept);
+    // "Secondary malignant neoplasm of the lung" tells of no lung cancer.
+    if (inner.first === outer.first + 1 && traits[outer.first] & ROLE.accompanying) return false;
     // "Repair of an inguinal hernia" still tells of the hernia.
     if (outer.loose && concept.group === "disorder") return isHead && !isKnownKind(whole, concept);
     // "Ovarian squamous cell carcinoma" is read as ovarian cancer, which does not tell of the kind of cell.

@@ -18,6 +18,7 @@ const LEADS_TO_WEEKS = TERM_FORMS.set("at");
 const IN_WEEKS = TERM_FORMS.set("in weeks");
 const GESTATION = TERM_FORMS.set("gestation");
 const GRAVIDITY = TERM_FORMS.set("gravidity");
+const PARITY = TERM_FORMS.set("parity");
 const EXPECTING = TERM_FORMS.set("expecting");
 const ENDED = TERM_FORMS.set("ended");
 const BORN = TERM_FORMS.set("born");
@@ -63,8 +64,13 @@ export function findGestation(
   const [from, to] = [first - WORDS_BEFORE, last + WORDS_AFTER];
   if (anyWord(from, first, (word) => isIn(ENDED, word)) || anyWord(from, to, (word) => isIn(BORN, word)))
     return undefined;
+  // "G2" is also a grade, so its parity or the weeks must follow it.
+  const isCounted = (word: number) =>
+    (traits[word] & BEFORE_DIGITS) !== 0 &&
+    (anyWord(word + 2, word + 3, (next) => isIn(PARITY, next)) ||
+      (word + 3 === first && isIn(LEADS_TO_WEEKS, word + 2)));
   const isGravidity = (word: number) =>
-    isIn(GRAVIDITY, word) && (tokenText(tokens, words.tokens[word]).length > 1 || (traits[word] & BEFORE_DIGITS) !== 0);
+    isIn(GRAVIDITY, word) && (tokenText(tokens, words.tokens[word]).length > 1 || isCounted(word));
   const isNamed = anyWord(first - 3, last + 4, (word) => isIn(GESTATION, word));
   const isPregnancy = isNamed
     ? anyWord(from, to, (word) => isGravidity(word) || isIn(EXPECTING, word))

@@ -1,4 +1,4 @@
-import { CLOSE_BRACKET, COMMA, HYPHEN, OPEN_BRACKET } from "../../text/marks.js";
+import { CLOSE_BRACKET, COLON, COMMA, HYPHEN, OPEN_BRACKET } from "../../text/marks.js";
 import { CAPITALISED, LINE_START, WIDE_GAP } from "../../text/tokenize.js";
 import {
   EMPTY_HIGH,
@@ -95,7 +95,7 @@ function findInverted(lexicon: Lexicon, words: Words, inversion: Inversion, last
   const { traits } = words;
   for (let modifier = from; modifier <= (passesOver ? last : first); modifier++) {
     // "Use of the drug" is no drug use.
-    if (modifier === last && traits[last] & ROLE.generic) break;
+    if (modifier === last && traits[last] & ROLE.generic && !(traits[from - 1] & MARK)) break;
     const leads = traits[modifier] & STARTS_WORD && traits[modifier] & MAY_LEAD;
     for (let start = Math.max(0, head - LONGEST_HEAD + 1); leads && start <= head; start++) {
       const entry = traits[start] & STARTS_WORD ? findJoined(lexicon, words, modifier, last, start, head) : -1;
@@ -141,8 +141,11 @@ function findWithPhrase(
   if (traits[joint] & MARK) {
     // After a comma, only the end of the item shows that this is no list: "Anemia, iron deficiency."
     if (last + 1 < count && !(traits[last + 1] & MARK)) return undefined;
-    const mayBeList = last + 2 < count && tokens.hashes[words.tokens[last + 1]] === COMMA;
-    if (mayBeList && findJoined(lexicon, words, first, last) >= 0) return undefined;
+    const mark = last + 1 < count ? tokens.hashes[words.tokens[last + 1]] : undefined;
+    // In "edema, Pulmonary: clear" the modifier is a heading.
+    if (mark === COLON && last === first) return undefined;
+    const mayBeList = last + 2 < count && mark === COMMA;
+    if (mayBeList && (traits[first] & ROLE.generic || findJoined(lexicon, words, first, last) >= 0)) return undefined;
   }
   if (!takesParts || !(traits[last] & ROLE.part)) return findInverted(lexicon, words, inversion, last) ?? ofItem;
 

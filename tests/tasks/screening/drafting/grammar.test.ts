@@ -55,6 +55,14 @@ test.each([
   ],
   ["Undergoing colonoscopy", "{mention:colonoscopy,current:true}"],
   ["- History of hepatitis B or C infection", "{any:[{mention:hepatitis C},{mention:hepatitis B}]}"],
+  [
+    "- Pregnant or nursing",
+    "{any:[{all:[{sex:female,default:met},{mention:pregnancy,current:true}]},{all:[{sex:female,default:met},{mention:breastfeeding,current:true}]}]}",
+  ],
+  [
+    "- Prior chemotherapy or radiation",
+    "{any:[{mention:{include:cytotoxic drug,except:[methotrexate,hydroxyurea,mitomycin]}},{mention:chemotherapy},{mention:radiation therapy}]}",
+  ],
   ["- History of kidney stones", "{mention:nephrolithiasis}"],
   ["- Taking NSAIDs", "{medication:{include:nonsteroidal anti-inflammatory drug,except:[aspirin]}}"],
   [
