@@ -3,6 +3,7 @@
 import {
   isDosed,
   isPartialStop,
+  isRestart,
   isScheduled,
   type PlaceCue,
   placeCuesOf,
@@ -207,9 +208,10 @@ export function isStatement({ mention, qualifiers, use }: ClinicalEvent): boolea
   return !(mention.uncertain || mention.inexact) || mention.negated || (use === "stopped" && mention.uncertain);
 }
 
-/** "On warfarin from March to May" is past only by its end date, which may be misread or that of one dose. */
-const isPastByItsEnd = ({ mention, use, hasEnded }: ClinicalEvent): boolean =>
-  use === "past" && hasEnded && (mention.status !== undefined || !mention.historical);
+/** "On warfarin from March to May" is past only by its end date, which may be misread or that of one dose. So may a restart be misread. */
+const mayFollowStop = ({ mention, source, use, hasEnded }: ClinicalEvent): boolean =>
+  use === "past" &&
+  (hasEnded ? mention.status !== undefined || !mention.historical : isRestart(mention, source.tagged));
 
 /** The course of one of the patient's own drugs, from its events in the order of the record. */
 export function courseOf(events: readonly ClinicalEvent[]): DrugCourse {
@@ -257,7 +259,7 @@ export function courseOf(events: readonly ClinicalEvent[]): DrugCourse {
       const isActive = status === "active" && firm.some(({ source }) => statusIn(source).status === "active");
       return isActive ? undefined : [of, "is recorded, but may not be taken now", taken];
     }
-    const later = last.slice(last.indexOf(final) + 1).filter(isPastByItsEnd);
+    const later = last.slice(last.indexOf(final) + 1).filter(mayFollowStop);
     if (later.length > 0) return [of, "was stopped, but may have been taken since", [final, ...later]];
     if (!ended.some(isFirmlyEnded))
       return [of, "may be stopped only in part, or not at all", taken.length > 0 ? [final] : ended];

@@ -14,6 +14,7 @@ import {
   isPartialStop,
   isPrescribedNow,
   isScheduled,
+  isSignature,
   isWeakDenial,
   markOf,
   placeCuesOf,
@@ -116,6 +117,7 @@ export function isFirmlyTaken(event: DrugEvent): boolean {
   if (source.row) return true;
   if (isOnlyAsked(mention, tagged) || isLeftBehind(mention, tagged)) return false;
   if (event.firmlyMeans("current") || isGivenNow(event)) return true;
+  if (isSignature(mention, tagged)) return likelihood(event, "current") >= POSSIBLE;
   if (likelihood(event, "current") < LIKELY) return false;
   const { section } = tagged.sentences[mention.sentence];
   const isOrder = (section === "assessment" || section === "instructions") && isScheduled(mention, tagged);

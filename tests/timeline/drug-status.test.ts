@@ -76,9 +76,9 @@ test("screen, extract medications and extract relations give each drug one statu
 test.each([
   [["He was given warfarin 5 mg in the emergency room."], "discontinued", "unknown"],
   [["HOSPITAL COURSE: He was started on warfarin.\nDISCHARGE MEDICATIONS: aspirin"], "discontinued", "unknown"],
-  [["DISCHARGE MEDICATIONS: warfarin 5 mg\nHOSPITAL COURSE: Warfarin was held."], "active", "unknown"],
+  [["DISCHARGE MEDICATIONS: warfarin 5 mg\nHOSPITAL COURSE: Warfarin was held."], "active", "met"],
   [["He was given a prescription for warfarin 5 mg."], "active", "met"],
-  [["Warfarin once a day for his atrial fibrillation."], "active", "met"],
+  [["Warfarin 5 mg daily for his atrial fibrillation."], "active", "met"],
   [["Takes warfarin. If he bleeds, stop warfarin."], "active", "met"],
   [["Takes warfarin.", "No problems with warfarin."], "active", "met"],
   [["Takes warfarin.", "Will start warfarin."], "active", "met"],

@@ -71,7 +71,7 @@ test.each([
   [CABG, "CABG was rescheduled from January 2023 to August 2023.", "unknown"],
   ["medication: warfarin", "Started warfarin March 2023 - yesterday INR 2.5.", "met"],
   // An end that is none, or is not firm.
-  ["medication: warfarin", "Warfarin was stopped in May. He did not restart warfarin until July 2023.", "met"],
+  ["medication: warfarin", "Warfarin was stopped in May. He did not restart warfarin until July 2023.", "unknown"],
   ["medication: warfarin", "Warfarin was stopped in 2019. On warfarin from March 2023 until July 2023.", "unknown"],
   ["medication: warfarin", "On warfarin until July 2023. Warfarin was stopped.", "not met"],
 ])("%s on %j is %s", async (rule, text, expected) => {

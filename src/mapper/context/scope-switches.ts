@@ -1,5 +1,5 @@
 // A switch stops one drug and starts the other, whichever way round it is written.
-import { SEMICOLON } from "../../text/marks.js";
+import { COMMA, SEMICOLON } from "../../text/marks.js";
 import type { Sentence } from "../../text/sentence.js";
 import { NUMBER, type Tokens, WORD } from "../../text/tokenize.js";
 import { findPhrase, says } from "../drugs/drug-words.js";
@@ -78,7 +78,8 @@ export function scopeSwitches(tokens: Tokens, sentence: Sentence, mentions: read
     if (second.nested || groupOf(second) !== "drug" || second.status === "allergy") continue;
     if (first?.status === "stopped") scopeNewDose(tokens, first, second.firstToken - 1, false);
     const gap = first ? second.firstToken - first.lastToken : 0;
-    if (first && gap > 1 && gap <= LONGEST_GAP && sentence.section !== "allergies")
+    const isListed = tokens.hashes[second.firstToken - 1] === COMMA || sentence.section === "allergies";
+    if (first && gap > 1 && gap <= LONGEST_GAP && !isListed)
       isSwitch = scopePair(tokens, sentence, first, second) || isSwitch;
     first = second;
   }

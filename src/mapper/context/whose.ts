@@ -89,8 +89,9 @@ export function resolvePronouns(rules: PhraseTable<CueRule>, tokens: Tokens, cue
     const limit = Math.max(0, cue.firstToken - FURTHEST_ANTECEDENT);
     const hasDied = DIED.has(hashes[cue.firstToken + 1]);
     let person = cue.firstToken - 1;
-    while (person >= limit && SEX_OF_PERSON.get(hashes[person]) !== sex && !(hasDied && WIDOWED.has(hashes[person])))
-      person--;
+    const mayBe = (at: number) =>
+      (SEX_OF_PERSON.get(hashes[at]) ?? (PEOPLE.has(hashes[at]) && POSSESSIVES.has(hashes[at - 1]) && sex)) === sex;
+    while (person >= limit && !mayBe(person) && !(hasDied && WIDOWED.has(hashes[person]))) person--;
     if (person < limit) continue;
     if (WIDOWED.has(hashes[person])) {
       cue.rule = SPOUSE;

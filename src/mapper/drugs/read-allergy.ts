@@ -35,5 +35,9 @@ export function passedChallenge(mention: Mention, tagged: TaggedNote): boolean {
   const { first, last } = itemOf(mention, tagged);
   // In "allergic to penicillin but tolerates cephalexin" the last words are the next drug's.
   const has = (list: string) => says(tagged.tokens, list, first, last);
-  return mention.status !== "allergy" && has("challenge") && has("passed") && !has("barely");
+  if (mention.status === "allergy") return false;
+  return (
+    says(tagged.tokens, "delabeled", clauseStart(mention, tagged), last) ||
+    (has("challenge") && has("passed") && !has("barely"))
+  );
 }

@@ -31,6 +31,12 @@ export function routeOf(mention: Mention, tagged: TaggedNote): Route | undefined
   return has("local") || (has("mostly local", mention.lastToken + 1) && !has("systemic")) ? "local" : undefined;
 }
 
+/** Whether a drug's item shows that it does reach the whole body: "hydrocortisone 10 mg". */
+export function isSystemicDose(mention: Mention, tagged: TaggedNote): boolean {
+  const { first, last } = itemOf(mention, tagged);
+  return says(tagged.tokens, "systemic", first, last) || says(tagged.tokens, "weight", first, last);
+}
+
 const givenLists = new WeakMap<Sentence, boolean>();
 
 /** Under "Premedication:", or under a procedure note's "MEDICATIONS:", which names a sedative and no schedule. */

@@ -192,6 +192,19 @@ export function isPrescribedNow(mention: Mention, tagged: TaggedNote): boolean {
   return !isPutOff && (isDosed(mention, tagged) || isScheduled(mention, tagged));
 }
 
+export function isRestart(mention: Mention, tagged: TaggedNote): boolean {
+  const cue = cueOf(mention, tagged, "status");
+  return cue !== undefined && says(tagged.tokens, "restart", cue.firstToken);
+}
+
+/** A sentence that is only a drug and its directions: "Warfarin 5 mg daily for his heart." */
+export function isSignature(mention: Mention, tagged: TaggedNote): boolean {
+  const { first, last } = itemOf(mention, tagged);
+  const opens =
+    first === mention.firstToken && first - tagged.sentences[mention.sentence].bodyToken <= MOST_WORDS_BESIDE_ITEM;
+  return opens && isScheduled(mention, tagged) && !mention.date && !says(tagged.tokens, "story", first, last);
+}
+
 /** "Do you take aspirin?", with no "yes" to follow. */
 export function isOnlyAsked({ sentence }: Mention, { tokens, sentences }: TaggedNote): boolean {
   const { lastToken } = sentences[sentence];

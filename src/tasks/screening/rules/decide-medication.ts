@@ -1,5 +1,6 @@
-import { routeOf } from "../../../mapper/drugs/read-route.js";
+import { isSystemicDose, routeOf } from "../../../mapper/drugs/read-route.js";
 import type { Concept } from "../../../ontology/concept.js";
+import { groupBy } from "../../../platform/collections.js";
 import type { DayRange, Duration } from "../../../text/day.js";
 import {
   courseOf,
@@ -127,16 +128,32 @@ function decideDrug(chart: Chart, drug: Concept, events: readonly ClinicalEvent[
   return doubtAboutNow(chart, drug, taken, rule) ?? citing("met", `${name} is being taken`, taken);
 }
 
+/** The events whose route does not answer the rule. A bare name follows the cream that its note speaks of. */
+function findLocalUses(events: readonly ClinicalEvent[], { set, kinds }: MedicationRule): Set<ClinicalEvent> {
+  const local = new Set<ClinicalEvent>();
+  for (const [{ tagged }, inNote] of groupBy(events, ({ source }) => source)) {
+    const stated = inNote.filter(
+      ({ mention }) => !kinds.countsFor(set.roots, mention.concept, routeOf(mention, tagged)),
+    );
+    const drugs = new Set(stated.map(({ mention }) => mention.concept));
+    const bare = inNote.filter(
+      ({ mention }) => drugs.has(mention.concept) && !mention.negated && !isSystemicDose(mention, tagged),
+    );
+    for (const event of [...stated, ...bare]) local.add(event);
+  }
+  return local;
+}
+
 export function decideMedication(chart: Chart, rule: MedicationRule): Outcome {
-  const { set, count, kinds } = rule;
+  const { set, count } = rule;
   const isPatients = (event: ClinicalEvent) =>
     event.mention.subject === "patient" && !isIdle(event, set) && hasNeighbours(event, rule);
-  const isByOtherRoute = ({ mention, source }: ClinicalEvent) =>
-    !kinds.countsFor(set.roots, mention.concept, routeOf(mention, source.tagged));
-  const isOwn = (event: ClinicalEvent) => isPatients(event) && !isByOtherRoute(event);
+  const patients = eventsOf(chart, set).filter(isPatients);
+  const local = findLocalUses(patients, rule);
+  const isOwn = (event: ClinicalEvent) => isPatients(event) && !local.has(event);
   const named = new Set<Concept>();
   const doubted: ClinicalEvent[] = [];
-  for (const event of eventsOf(chart, set).filter(isOwn)) {
+  for (const event of patients.filter(isOwn)) {
     const { mention, use } = event;
     if (mention.concept && isStatement(event) && (set.has(mention.concept) || mention.negated))
       named.add(mention.concept);
@@ -165,9 +182,12 @@ export function decideMedication(chart: Chart, rule: MedicationRule): Outcome {
   }
   const ended = drugs.filter(({ answer }) => answer === "not met");
   if (taken.length === 0 && set.isDeniedBy(ended.map(({ concept }) => concept))) return joinOutcomes("not met", ended);
-  const local = eventsOf(chart, set).filter((event) => isPatients(event) && isByOtherRoute(event));
-  if (taken.length === 0 && local.length > 0) {
-    const shown = citing("unknown", `${namesOf(local)} may not reach the whole body`, local.slice(-DRUGS_SHOWN));
+  if (taken.length === 0 && local.size > 0) {
+    const shown = citing(
+      "unknown",
+      `${namesOf([...local])} may not reach the whole body`,
+      [...local].slice(-DRUGS_SHOWN),
+    );
     return { ...shown, ifAbsent: "not met" };
   }
   const none = rule.within ? undefined : findNoDrugs(chart);

@@ -1,0 +1,140 @@
+import { describe, expect, it } from "vitest";
+import { cached } from "../../../src/platform/collections.js";
+import { oneCriterion, verdictsFor } from "./protocols.js";
+
+const protocols = new Map();
+
+async function verdictOf(rule, notes) {
+  const protocol = cached(protocols, rule, () => oneCriterion(`rule: { ${rule} }`));
+  return (await verdictsFor(protocol, notes))[0].verdict;
+}
+
+const CASES = {
+  "routes and single doses": [
+    ["anticoagulant", "unknown", "The port was flushed with heparin 500 units."],
+    ["anticoagulant", "unknown", "Medications: heparin flush 100 unit/mL, warfarin was never started"],
+    ["opioid", "unknown", "MEDICATIONS: Fentanyl 100 mcg and Versed 5 mg."],
+    ["opioid", "unknown", "Medications Administered: morphine 4 mg IV"],
+    ["opioid", "met", "Meds: fentanyl patch 25 mcg/hr q72h"],
+    ["lorazepam", "unknown", "Take lorazepam 1 mg 30 minutes before the MRI."],
+    ["antibiotic", "unknown", "Continue clindamycin 1% lotion for acne."],
+    ["antibiotic", "met", "Medications: doxycycline 100 mg bid, hydrocortisone cream"],
+    [
+      "nonsteroidal anti-inflammatory drug",
+      "unknown",
+      "Medications:\ndiclofenac (VOLTAREN) 1 % Gel Apply 2 g 4 times daily.",
+    ],
+    ["hydrocortisone", "unknown", "Uses hydrocortisone cream.\nPLAN: Continue hydrocortisone."],
+    ["hydrocortisone", "met", "Medications: hydrocortisone cream, hydrocortisone 10 mg daily"],
+    ["aspirin", "met", "Medications: enteric-coated aspirin 81 mg daily"],
+    ["prednisone", "met", "She takes prednisone 10 mg daily and eye drops."],
+    ["corticosteroid", "unknown", "Uses a fluticasone inhaler daily."],
+    ["fluticasone", "met", "Uses a fluticasone inhaler daily."],
+    ["beta blocker", "unknown", "Medications: timolol 0.5% one drop both eyes bid"],
+    ["timolol", "met", "Medications: timolol 0.5% one drop both eyes bid"],
+    ["corticosteroid, within: 1 month", "unknown", "We injected the left shoulder with 40 mg of methylprednisolone."],
+    ["corticosteroid, within: 1 month", "met", "Solu-Medrol 125 mg IV was given today."],
+  ],
+  "names that are no use": [
+    ["statin", "unknown", "Statins lower cholesterol and most people tolerate them."],
+    ["aspirin", "unknown", "Do you take aspirin every day?"],
+    ["warfarin", "unknown", "DIAGNOSES: Overdose of citalopram and warfarin."],
+    ["apixaban", "unknown", "He takes warfarin. We may switch from warfarin to apixaban."],
+    ["apixaban", "unknown", "Will start apixaban 5 mg bid after the biopsy."],
+    ["amoxicillin", "met", "We will start amoxicillin 500 mg three times a day."],
+    ["naproxen", "met", "I gave her a prescription for naproxen."],
+    ["opioid", "met", "PROCEDURE: The wound was closed. She was given a prescription for Vicodin 1 tablet q.6h."],
+  ],
+  "the past": [
+    ["lithium", "unknown", "He was on lithium."],
+    ["lithium, within: 1 month", "unknown", "He was on lithium."],
+    ["lithium", "unknown", "Over the years he has been on lithium and valproate."],
+    ["aspirin", "met", "She was on warfarin and now takes aspirin."],
+    ["warfarin", "unknown", "He is on warfarin 5 mg daily. He stopped it two weeks ago."],
+    ["prednisone", "unknown", "She was started on prednisone 60 mg daily. Two years later she was well."],
+    ["azathioprine", "not met", "Stopped taking azathioprine."],
+  ],
+  "short courses": [
+    ["cephalexin", "met", ["2091-03-10 Start cephalexin 500 mg qid for 10 days.", "Feels well."]],
+    ["cephalexin", "unknown", ["2091-03-01 Start cephalexin 500 mg qid for 10 days.", "Feels well."]],
+    ["antibiotic", "unknown", ["2091-01-10 Continue Augmentin.", "Feels well."]],
+    ["antibiotic", "met", ["2091-01-10 She takes Bactrim DS daily for prophylaxis.", "Feels well."]],
+    ["prednisone", "unknown", ["2090-12-01 Start prednisone taper.", "Feels well."]],
+    ["prednisone", "met", ["2090-12-01 She takes prednisone 7.5 mg daily.", "Feels well."]],
+    ["apixaban", "met", ["2090-10-01 He has been on apixaban for 3 months.", "Feels well."]],
+    [
+      "metformin",
+      "met",
+      ["2090-12-01 Start metformin 500 mg daily for 1 week, then 500 mg twice daily.", "Feels well."],
+    ],
+    ["warfarin", "met", ["2090-12-01 Takes warfarin, and has had a cough for 3 days.", "Feels well."]],
+  ],
+  "later notes": [
+    ["warfarin", "unknown", ["2091-01-01 Takes warfarin.", "Anticoagulation was stopped."]],
+    ["warfarin", "met", ["2091-01-01 Takes warfarin.", "Continue anticoagulation."]],
+    ["warfarin", "met", ["2091-01-01 Takes warfarin.", "Antibiotics were stopped."]],
+    ["statin", "unknown", ["2091-01-01 He is on a statin.", "Atorvastatin was stopped."]],
+    ["ciprofloxacin", "unknown", ["2091-03-10 Start Cipro 500 mg bid.", "Done with her antibiotics."]],
+    ["phenytoin", "not met", ["2091-01-01 Takes aspirin.", "She stopped all of her medications."]],
+    ["phenytoin", "unknown", ["2091-01-01 Takes Dilantin.", "She stopped all of her medications."]],
+  ],
+  "holds and missed doses": [
+    ["metformin", "unknown", "Metformin is on hold."],
+    ["clopidogrel", "unknown", "Will discontinue clopidogrel for one week prior to surgery."],
+    ["aspirin", "unknown", "Stop aspirin and Plavix five days before the colonoscopy."],
+    ["oxycodone", "unknown", "I hope to get her off the oxycodone."],
+    ["opioid", "unknown", "She did not take her pain medication today."],
+    ["ibuprofen", "unknown", "Avoid NSAIDs."],
+    ["warfarin", "not met", "Warfarin was stopped when he had a bleed."],
+    [
+      "metformin",
+      "met",
+      "DISCHARGE MEDICATIONS: Metformin 500 mg twice daily.\nHOSPITAL COURSE: Metformin was held on admission.",
+    ],
+  ],
+  lists: [
+    ["warfarin", "not met", "Medications:\nlisinopril 10 mg daily.\n[DISCONTINUED] warfarin 5 mg daily."],
+    ["lisinopril", "met", "Medications:\nlisinopril 10 mg daily.\n[DISCONTINUED] warfarin 5 mg daily."],
+    ["warfarin", "met", "Medications:\nwarfarin 4 mg daily.\n[DISCONTINUED] warfarin 5 mg daily."],
+    [
+      "gabapentin",
+      "not met",
+      "Medications:\ngabapentin 300 mg capsule Take 1 daily. (Patient not taking: Reported on 3/14/2091)\nlosartan 50 mg daily",
+    ],
+    [
+      "losartan",
+      "met",
+      "Medications:\ngabapentin 300 mg capsule Take 1 daily. (Patient not taking: Reported on 3/14/2091)\nlosartan 50 mg daily",
+    ],
+    ["oxycodone", "unknown", "Medications:\noxycodone 5 mg tablet Take 1 every 6 hours. 1/13/2091 1/20/2091"],
+    ["atorvastatin", "met", "Medications:\natorvastatin 20 mg daily. Start: 2/15/2091 End: 2/15/2092"],
+    ["statin", "not met", "MEDICATIONS: None."],
+    ["statin", "not met", "Takes no medications at all."],
+    ["statin", "unknown", "Takes no medications for pain."],
+    ["statin", "unknown", "Her mother takes no medications."],
+    ["statin", "unknown", "MEDICATIONS: None.\nPLAN: Start aspirin 81 mg daily."],
+    ["statin", "unknown", "PROCEDURE: Sigmoidoscopy.\nMEDICATIONS: None."],
+  ],
+};
+
+describe.each(Object.entries(CASES))("%s", (_, cases) => {
+  it.each(cases)("medication: %s is %s for %j", async (drug, verdict, notes) => {
+    expect(await verdictOf(`medication: ${drug}`, notes)).toBe(verdict);
+  });
+});
+
+it.each([
+  ["met", "She has a penicillin allergy, so we will use clindamycin."],
+  ["met", "He is allergic to amoxicillin but tolerates cephalexin."],
+  ["met", "Allergies: penicillin (rash), codeine (removed 2080)"],
+  ["unknown", "Allergies: codeine (nausea), penicillin (removed 2080)"],
+  ["unknown", "Penicillin allergy testing was negative."],
+  ["unknown", "It is unclear whether she is actually allergic to penicillin."],
+  ["unknown", "The isolate was sensitive to penicillin."],
+  ["not met", "She is not actually allergic to penicillin."],
+  ["unknown", ["2090-01-01 Allergies: penicillin.", "Penicillin allergy removed from the chart."]],
+  ["unknown", ["2090-01-01 Allergies: penicillin.", "Passed an amoxicillin challenge."]],
+  ["met", ["2090-01-01 Passed an amoxicillin challenge.", "Allergies: penicillin."]],
+])("allergy: penicillin is %s for %j", async (verdict, notes) => {
+  expect(await verdictOf("allergy: penicillin", notes)).toBe(verdict);
+});
