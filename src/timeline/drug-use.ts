@@ -135,7 +135,8 @@ export const isFirmlyUsed = (event: DrugEvent): boolean =>
 export function isFirmlyEnded(event: DrugEvent): boolean {
   const { mention, source } = event;
   if (mention.uncertain) return false;
-  if (source.row || mention.status === "allergy") return true;
+  if (source.row) return true;
+  if (mention.status === "allergy") return isFirmAllergy(event);
   const mark = markOf(mention, source.tagged);
   if (mark) return mark !== "paused";
   if (mention.status === "stopped") return !isPartialStop(mention, source.tagged) && !isSurelyCurrent(event);

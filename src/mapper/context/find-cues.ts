@@ -47,6 +47,8 @@ function pointsBack({ hashes, flags }: Tokens, first: number, last: number, sent
   const next = last + 1;
   // "He was weaned off steroids" is passive, and has an object all the same.
   if (next > sentence.lastToken || (AUXILIARIES.has(hashes[first - 1]) && hashes[last] !== OFF)) return true;
+  // It ends a row: "voxelotor 500 mg, stopped".
+  if (flags[next] & LINE_START && hashes[first - 1] === COMMA) return true;
   return flags[next] & WORD ? NO_OBJECT.has(hashes[next]) : hashes[next] !== COLON;
 }
 

@@ -17,6 +17,8 @@ export type PlaceCue = "given" | "home" | "discharge" | "considered" | "refused"
 const MODAL_REACH = 3;
 const LONGEST_PAUSE_DAYS = 21;
 const INTENT_REACH = 5;
+const LONGEST_SUBLIST = 20;
+const LONGEST_LABEL = 4;
 const DOSE_REACH = 3;
 const FREQUENCY_REACH = 14;
 const MOST_WORDS_BESIDE_ITEM = 2;
@@ -103,11 +105,25 @@ export function wasTakenThen(mention: Mention, tagged: TaggedNote): boolean {
 
 const MARKS = ["discontinued", "not taking", "paused"] as const;
 
+/** Whether an entry stands under a short line such as "Not-Taking/PRN". */
+function isUnderNotTaking(mention: Mention, tagged: TaggedNote): boolean {
+  const { tokens, sentences } = tagged;
+  if (!isInDrugList(mention, tagged)) return false;
+  const floor = Math.max(sentences[mention.sentence].headingSentence + 1, mention.sentence - LONGEST_SUBLIST);
+  for (let at = mention.sentence - 1; at >= floor; at--) {
+    const { firstToken, lastToken } = sentences[at];
+    if (lastToken - firstToken > LONGEST_LABEL || !(tokens.flags[firstToken] & LINE_START)) continue;
+    if (says(tokens, "live", firstToken)) break;
+    if (says(tokens, "under not taking", firstToken)) return true;
+  }
+  return false;
+}
+
 /** A record system's mark on an entry: "[DISCONTINUED] warfarin", "(Patient not taking: Reported on 3/2/2024)". */
 export function markOf(mention: Mention, tagged: TaggedNote): (typeof MARKS)[number] | undefined {
   const { tokens } = tagged;
   const { first, entryLast } = itemOf(mention, tagged);
-  return MARKS.find((mark) => {
+  const own = MARKS.find((mark) => {
     // A mark in square brackets stands before its drug, and any other after it.
     const leads = findPhrase(tokens, mark, Math.min(first, mention.firstToken - MODAL_REACH), mention.firstToken - 1);
     if (leads && tokens.text[tokens.starts[leads.firstToken]] === "[") return true;
@@ -118,6 +134,7 @@ export function markOf(mention: Mention, tagged: TaggedNote): (typeof MARKS)[num
       tokens.text[tokens.starts[follows.firstToken]] === "[" && (tokens.flags[after] & (WORD | LINE_START)) === WORD;
     return !isOfNext;
   });
+  return own ?? (isUnderNotTaking(mention, tagged) ? "not taking" : undefined);
 }
 
 /** A hold, or a stop that is brief or still to come, does not take the patient off a drug. */

@@ -108,6 +108,8 @@ const CASES = {
     ],
     ["oxycodone", "unknown", "Medications:\noxycodone 5 mg tablet Take 1 every 6 hours. 1/13/2091 1/20/2091"],
     ["atorvastatin", "met", "Medications:\natorvastatin 20 mg daily. Start: 2/15/2091 End: 2/15/2092"],
+    ["gabapentin", "not met", "Medications:\nTaking\nLosartan 50 mg daily\nNot-Taking/PRN\nGabapentin 300 mg nightly"],
+    ["ibuprofen", "unknown", "He has tried ibuprofen for the symptoms."],
     ["statin", "not met", "MEDICATIONS: None."],
     ["statin", "not met", "Takes no medications at all."],
     ["statin", "unknown", "Takes no medications for pain."],
