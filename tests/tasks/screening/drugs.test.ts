@@ -26,6 +26,7 @@ const CASES = {
     ],
     ["hydrocortisone", "unknown", "Uses hydrocortisone cream.\nPLAN: Continue hydrocortisone."],
     ["hydrocortisone", "met", "Medications: hydrocortisone cream, hydrocortisone 10 mg daily"],
+    ["corticosteroid", "unknown", "She is taking prednisolone 8 times a day to the right eye."],
     ["aspirin", "met", "Medications: enteric-coated aspirin 81 mg daily"],
     ["prednisone", "met", "She takes prednisone 10 mg daily and eye drops."],
     ["corticosteroid", "unknown", "Uses a fluticasone inhaler daily."],
