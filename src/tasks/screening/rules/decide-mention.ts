@@ -1,5 +1,6 @@
 import { ASSERTED } from "../../../mapper/assertion/assertion.js";
 import type { Duration } from "../../../text/day.js";
+import { ageOf } from "../../../timeline/demographics.js";
 import { type ClinicalEvent, newest, writtenAt } from "../../../timeline/event.js";
 import { type Chart, describeWindow, isWithin, STALE_AFTER } from "../chart.js";
 import type { MentionRule, NamedSet } from "../protocol/protocol.js";
@@ -21,6 +22,8 @@ interface Statements {
 /** What is this likely to be asserted stands against a denial. */
 const OPEN_LIKELIHOOD = 0.3;
 
+const LAST_CHILDBEARING_AGE = 55;
+
 const NOT_DONE = new Set(["planned", "declined", "allergy"]);
 
 function hasStatus({ mention, source, period }: ClinicalEvent, { status }: MentionRule): boolean {
@@ -34,7 +37,7 @@ function gatherStatements(chart: Chart, rule: MentionRule): Statements {
   const { set } = rule;
   const statements: Statements = { affirmed: [], doubted: [], denied: [], partlyDenied: [], over: [] };
   const denials: ClinicalEvent[] = [];
-  const sweeping = sweepingDenials(chart, rule);
+  const sweeping = new Set(sweepingDenials(chart, rule));
   for (const event of [...eventsOf(chart, set), ...sweeping]) {
     const { mention } = event;
     if (!rule.subject.includes(mention.subject) || isIdle(event, set) || !hasNeighbours(event, rule)) continue;
@@ -50,7 +53,7 @@ function gatherStatements(chart: Chart, rule: MentionRule): Statements {
       statements[doubtAbout(event, set) ? "doubted" : "affirmed"].push(event);
     }
   }
-  if (denials.some((denial) => sweeping.includes(denial))) statements.denied = denials;
+  if (denials.some((denial) => sweeping.has(denial))) statements.denied = denials;
   else if (set.isDeniedBy(denials.flatMap(({ mention }) => mention.concept ?? []))) {
     const isWhole = ({ mention: { concept } }: ClinicalEvent) =>
       concept && (set.roots.includes(concept) || set.isBroader(concept));
@@ -76,7 +79,9 @@ function decideEver(chart: Chart, statements: Statements, rule: MentionRule, whe
   if (affirmed.length === 0) return withoutAffirmation(statements, rule);
   // A past event stands against "none now", but not against "no history of it", and what is lifelong does not go away.
   const contradicts = (denial: ClinicalEvent, claim: ClinicalEvent) => {
-    if (denial.mention.historical) return follows(denial, claim);
+    // "No history of stones", above the diagnosis of a first one.
+    if (denial.mention.historical)
+      return follows(denial, claim) && !(denial.source === claim.source && chart.timing.isDiagnosedNow(claim));
     if (!rule.set.has(denial.mention.concept ?? rule.set.roots[0])) return false;
     if (denial.source === claim.source) return claim.time === claim.written;
     const isLifelong = chart.timing.courses.of(denial.mention.concept).lasts === "lifelong";
@@ -103,6 +108,12 @@ function ends(ending: ClinicalEvent, claim: ClinicalEvent, set: NamedSet): boole
 function mayHaveRunOut(event: ClinicalEvent, { timing, now }: Chart): boolean {
   const days = timing.daysLeft(event);
   return days !== undefined && timing.presentAt(event).earliest < now - days;
+}
+
+function isPastChildbearing({ mention }: ClinicalEvent, chart: Chart): boolean {
+  if (!chart.timing.courses.is(mention.concept, "maternal")) return false;
+  const [least = 0] = ageOf(chart).at?.({ earliest: chart.now, latest: chart.now }) ?? [];
+  return least > LAST_CHILDBEARING_AGE;
 }
 
 function decideCurrent(chart: Chart, statements: Statements, rule: MentionRule): Outcome {
@@ -142,6 +153,8 @@ function decideCurrent(chart: Chart, statements: Statements, rule: MentionRule):
     return citing("unknown", `${name} is in no note dated within ${describeWindow(window)}`, ongoing);
   const lasting = fresh.filter((event) => rule.within || !mayHaveRunOut(event, chart));
   if (lasting.length === 0) return citing("unknown", `${namesOf(fresh)} may have ended by itself`, fresh);
+  if (lasting.every((event) => isPastChildbearing(event, chart)))
+    return citing("unknown", `${name} is stated of a patient past the age for it`, lasting);
   const endings = lasting.flatMap((event) => timing.endingOf(event) ?? []);
   if (endings.length === lasting.length)
     return outcome("unknown", `${name} may have ended since`, [...lasting.map(quote), endings[0]]);
