@@ -98,19 +98,9 @@ export function findUnit({ units }: Lab, name: string): LabUnit | undefined {
   return units.find((unit) => unitKey(unit.name) === key);
 }
 
-/** A test that spans a hundredfold, as cell counts do, has no firm floor or ceiling. Sodium and temperature have. */
-export const isOpenEnded = ({ plausible: { low, high } }: Lab): boolean => low > 0 && high >= 100 * low;
-
-/** A value that comes with its unit is believed somewhat beyond the plausible limits, unless they are a scale's ends. */
-function believable(lab: Lab): Limits {
-  const { low, high } = lab.plausible;
-  if (!lab.units[0].name.includes("/") || low < 0) return lab.plausible;
-  return isOpenEnded(lab) ? { low: 0, high: 3 * high } : { low: 0.7 * low, high: 1.3 * high };
-}
-
 /** The units that make all of `values` plausible: the one written, or with none written one of each size. */
 export function possibleUnits(lab: Lab, written: string | undefined, values: readonly number[]): LabUnit[] {
-  const { low, high } = written === undefined ? lab.plausible : believable(lab);
+  const { low, high } = lab.plausible;
   const named =
     written === undefined ? lab.units.filter(({ impliable }) => impliable) : [findUnit(lab, written) ?? []].flat();
   const plausible = named.filter((unit) =>

@@ -32,6 +32,19 @@ function rowOfField(text: string): Row {
   return { tokens, sentence: wholeLine(text, tokens), dates: [], columns: [] };
 }
 
+/** Takes back what the words of a test's result seemed to say of the test. */
+function settleContext(test: Mention): void {
+  const [first] = test.measurements ?? [];
+  if (!first) return;
+  // The "12/30" of "MMSE 12/30" was no date.
+  if (test.date && test.date.end === first.end && !first.date) [test.date, test.historical] = [undefined, false];
+  // A list of denials has ended where a test is given its value, and "platelets: nil" denies nothing.
+  if (test.negated && first.low === first.high && (first.low !== undefined || !first.flag)) {
+    test.negated = false;
+    test.cues = test.cues?.filter(({ attribute }) => attribute !== "negated");
+  }
+}
+
 /** A test inside a finding ("elevated creatinine") still has its result; one inside another test's name does not. */
 function isInsideTest(mentions: readonly Mention[], position: number): boolean {
   return mentions.findLast(({ nested }, at) => at < position && !nested)?.concept?.group === "lab";
@@ -146,7 +159,7 @@ export function createMeasurer(ontology: Ontology) {
     for (const [test, results] of table) if (!isAnothers(row, test, test.concept as Concept)) give(test, results);
     for (let index = 0; index < tests.length; index++) {
       const test = tests[index];
-      if (table.has(test) || isAnothers(row, test, test.concept as Concept)) continue;
+      if (table.has(test) || labsIn(test).length === 0 || isAnothers(row, test, test.concept as Concept)) continue;
       let last = index;
       while (
         last + 1 < tests.length &&
@@ -165,16 +178,7 @@ export function createMeasurer(ontology: Ontology) {
         }
       }
       give(test, readAll(test, index, labsIn(test)));
-      const results = test.measurements;
-      if (!results || unread.includes(test)) continue;
-      // The "12/30" of "MMSE 12/30" was no date.
-      if (test.date && test.date.end === results[0].end && !results[0].date)
-        [test.date, test.historical] = [undefined, false];
-      // A list of denials has ended where a test is given its value.
-      if (test.negated && results[0].low !== undefined && results[0].low === results[0].high) {
-        test.negated = false;
-        test.cues = test.cues?.filter(({ attribute }) => attribute !== "negated");
-      }
+      if (!unread.includes(test)) settleContext(test);
     }
     if (tests.some(mayBePositive)) addOutcomes(row, tests);
     added.push(...unnamedTests(row, tests));

@@ -26,7 +26,7 @@ const PAST_AGE = new RegExp(
 );
 const ANOTHERS_AGE = new RegExp(String.raw`\b${anyOf("another's age")} (?:\w+ )?$`, "i");
 const OTHER_AGE = new RegExp(String.raw`\b${anyOf("other age")} $`, "i");
-const AGED_THING = new RegExp(String.raw`^ (?:\w+ ){0,2}?${anyOf("aged thing")}\b`, "i");
+const AGED_THING = new RegExp(String.raw`^ (?:(?!(?:with|who|has|had|for)\b)\w+ ){0,2}?${anyOf("aged thing")}\b`, "i");
 const PERSON = anyOf("female", "male", "person");
 const NAMES_PERSON = new RegExp(String.raw`\b${PERSON}\b`, "i");
 const DASH = "[ \\-‐‑–]";
@@ -87,7 +87,7 @@ function isOtherAge(text: string, start: number, end: number): boolean {
       !/^age/i.test(text.slice(start, end)) &&
       !/\bpatient\b/.test(after) &&
       !(isPerson && /with an? $/.test(before))) ||
-    (AGED_THING.test(after) && !isPerson)
+    (AGED_THING.test(text.slice(end, end + 30)) && !isPerson)
   );
 }
 

@@ -2,7 +2,7 @@ import { findUnit } from "../../ontology/labs.js";
 import { listMarkerEnd } from "../../text/find-sentence-starts.js";
 import { CLOSE_BRACKET, COLON, COMMA, OPEN_BRACKET, PERIOD } from "../../text/marks.js";
 import { wordSet } from "../../text/phrase-table.js";
-import { NUMBER, SPACED, type Tokens, tokenEnding, UPPER_CASE, WIDE_GAP, WORD } from "../../text/tokenize.js";
+import { hashOf, NUMBER, SPACED, type Tokens, tokenEnding, UPPER_CASE, WIDE_GAP, WORD } from "../../text/tokenize.js";
 import { namesSpecimen } from "./is-anothers.js";
 import { isGoalAt } from "./is-target.js";
 import {
@@ -32,6 +32,7 @@ import { FLAGS, GOALS, LINKS, valueTable, valueWords } from "./value-words.js";
 const ENDS_RESULT = valueWords("ends result");
 const INTRODUCES_VALUE = valueWords("introduces value");
 const LINK_PHRASES = valueTable("link phrase");
+const AND = hashOf("and");
 const BEFORE_CELL = wordSet(") ] : | =");
 /** After one of these, "2050" is a year and "2 liters" a circumstance. */
 const PREPOSITIONS = wordSet("in on from since during");
@@ -78,10 +79,12 @@ function spreadEnd(tokens: Tokens, at: number): number | undefined {
 function unitHeadingAt({ tokens, limit, lab }: ResultPlace, at: number) {
   const hash = tokens.hashes[at];
   const isMark = hash === OPEN_BRACKET || hash === COMMA || hash === BAR;
-  const found = isMark || tokens.flags[at] & WIDE_GAP ? readUnit(tokens, at + Number(isMark), limit) : undefined;
+  const found = isMark || tokens.flags[at] & SPACED ? readUnit(tokens, at + Number(isMark), limit) : undefined;
   if (!found) return undefined;
   const isBracketed = hash === OPEN_BRACKET && tokens.hashes[found.lastToken + 1] === CLOSE_BRACKET;
-  return isBracketed || findUnit(lab, found.values[0]) ? found : undefined;
+  // A lone word, such as the "in" of "height in clinic", may be no unit.
+  const isSetOff = isMark || tokens.flags[at] & WIDE_GAP || found.lastToken > at;
+  return isBracketed || (isSetOff && findUnit(lab, found.values[0])) ? found : undefined;
 }
 
 /** Whether a value is still this test's after other words: it follows "was", or has the test's own form or unit. */
@@ -117,7 +120,8 @@ export function findFirstValue(place: ResultPlace, from: number, isStrict = fals
     const [timed, dated] = [timingAt(place, at), dateAt(place, at)];
     said.timing = timed?.timing ?? said.timing;
     // "Platelets 2050" is a value, although it looks like a year.
-    if (dated && !(dated.lastToken === at && flags[at] & NUMBER && !PREPOSITIONS.has(hashes[at - 1]))) {
+    const isDue = PREPOSITIONS.has(hashes[at - 1]) || flags[at + 1] & NUMBER || hashes[at + 1] === COLON;
+    if (dated && (dated.lastToken > at || !(flags[at] & NUMBER) || isDue)) {
       said.date = dated;
       return dated.lastToken;
     }
@@ -137,7 +141,8 @@ export function findFirstValue(place: ResultPlace, from: number, isStrict = fals
     const passed = passPreamble(at);
     const value = passed === undefined ? valueAt(place, at) : undefined;
     if (passed !== undefined) at = passed;
-    else if (value && isChange(tokens, at, value)) at = value.lastToken;
+    // "Has risen by 4 and is now 12".
+    else if (value && isChange(tokens, at, value)) at = value.lastToken + Number(hashes[value.lastToken + 1] === AND);
     // In "saturation on 2 liters was 95%", the first number is of something else.
     else if (value?.unit && !isStrict && PREPOSITIONS.has(hashes[at - 1]) && !mayBeResult(lab, value))
       [strangers, at] = [strangers + 1, value.lastToken];

@@ -16,6 +16,7 @@ import {
   MOVED,
   momentEnd,
   RANGES,
+  RULES,
   SIDES,
   TO,
   valueAt,
@@ -36,6 +37,8 @@ const [AND, IT, PEAKED, WAS, LESS] = ["and", "it", "peaked", "was", "<"].map(has
 const CIRCUMSTANCES = wordSet("on in with");
 const DOSE_UNIT = /^(?:m|mc|u)?g$/;
 const MOST_STEPS = 40;
+/** In tokens, which may stand for some empty cells. */
+const LONGEST_RULE = 12;
 
 /** What the clause so far has said of the value that may come next. */
 interface Clause extends Pick<Lead, "goal" | "timing" | "date" | "isEarlier" | "isBeside"> {
@@ -124,8 +127,15 @@ export function findNextValue(place: ResultPlace, after: number, previous: Lead)
     const moves = MOVED.has(hash) || (CHANGES_OR_GRADES.has(hash) && (!isFar || saysIt));
     if (isGoalAt(tokens, at)) clause.goal = clause.isSigned = true;
     else if (SIDES.has(hash)) clause.isBeside = true;
-    else if (moves && !clause.hasStranger) isMoving = true;
-    else if (hash === TO && isMoving) clause = { ...clause, hasStranger: false, isNew: true, isEarlier: false };
+    else if (moves && (!clause.hasStranger || (isFirstClause && MOVED.has(hash)))) isMoving = true;
+    else if (hash === TO && isMoving)
+      clause = {
+        ...clause,
+        hasStranger: false,
+        isNew: true,
+        isEarlier: false,
+        timing: clause.isNew ? clause.timing : undefined,
+      };
     else if (!isLink && flags[at] & WORD && (FLAGS.get(hash) ?? "normal") === "normal") {
       clause.hasStranger = isFar = true;
       isMoving &&= !CHANGES_OR_GRADES.has(hash);
@@ -147,10 +157,10 @@ export function findNextValue(place: ResultPlace, after: number, previous: Lead)
     )
       return undefined;
     const isAlone = standsAlone(place, value);
-    const isSpaced =
-      flags[at] & WIDE_GAP || hashes[at - 1] === BAR || (at === after + 1 && flags[at] & SPACED && isAlone);
-    const isCell = !isFar && !isSigned && at <= after + 3 && Boolean(isSpaced || columns.length > 0);
-
+    const gap = hashes.subarray(after + 1, at);
+    const isRuled = gap.length <= LONGEST_RULE && gap.every((hash) => RULES.has(hash));
+    const isSpaced = flags[at] & WIDE_GAP || hashes[at - 1] === BAR || (flags[at] & SPACED && isAlone);
+    const isCell = !isFar && !isSigned && isRuled && Boolean(isSpaced || columns.length > 0);
     // "35% to 45%" is a range, unless something says that it moved.
     const isRange = at === after + 2 && hashes[at - 1] === TO && !previous.isEarlier;
     if (!(isAlone || isCell || said.goal || (isRange && value.unit)) || (isNextSentence && !isNew)) return undefined;

@@ -46,15 +46,11 @@ function firstValue({ tokens, sentence }: Row, { lastToken }: Mention) {
 function isDone({ tokens: { hashes } }: Row, specimenEnd: number): boolean {
   let at = specimenEnd + 1;
   while (at < specimenEnd + 4 && LINKS.has(hashes[at])) at++;
-  return (
-    DONE.has(hashes[at]) &&
-    (hashes[at + 1] === COMMA || hashes[at + 1] === SEMICOLON || !LINKS.has(hashes[at + 1])) &&
-    hashes[at + 1] !== FOR
-  );
+  return DONE.has(hashes[at]) && hashes[at + 1] !== FOR && !LINKS.has(hashes[at + 1]);
 }
 
 /** Whether the note has turned to another specimen: "24 h urine: calcium 142, creatinine 1.7". */
-function isOfOtherSpecimen(row: Row, test: Mention, lab: Lab | undefined): boolean {
+function isOfOtherSpecimen(row: Row, test: Mention, lab: Lab): boolean {
   const { tokens, sentence } = row;
   const { hashes, flags } = tokens;
   const value = firstValue(row, test);
@@ -63,10 +59,10 @@ function isOfOtherSpecimen(row: Row, test: Mention, lab: Lab | undefined): boole
     while (after < sentence.lastToken && LEADS_TO_SPECIMEN.has(hashes[after])) after++;
     if (after > value.lastToken + 1 && namesSpecimen(row, after) && !(flags[after + 2] & NUMBER)) return true;
   }
-  const isRoutine = lab !== undefined && isAlsoOfFluids(lab);
+  const isRoutine = isAlsoOfFluids(lab);
   // Cells in a fluid are counted whole, and not in thousands.
   const looksLikeBlood =
-    lab?.units[0].name === "K/uL" && (value?.hasDecimals || /^(?:K|x?10\^[39])/.test(value?.unit ?? ""));
+    lab.units[0].name === "K/uL" && (value?.hasDecimals || /^(?:K|x?10\^[39])/.test(value?.unit ?? ""));
   const first = isRoutine && !looksLikeBlood ? Math.max(0, test.firstToken - LONGEST_REPORT) : sentence.firstToken;
   for (let at = test.firstToken - 1; at >= first; at--) {
     if (BLOOD.longestAt(tokens, at) && !namesSpecimen(row, at - 1)) return false;
@@ -96,9 +92,9 @@ function isBesideBloodTest({ tokens, sentence }: Row, after: number): boolean {
 function hasOtherOwner({ tokens, sentence }: Row, test: Mention, concept: Concept, lab: Lab): boolean {
   const { hashes, flags } = tokens;
   if (isWeight(lab)) {
-    const since = (first: number) => hashes.subarray(Math.max(0, first), test.firstToken);
-    if (since(sentence.firstToken).some((hash) => ALSO_WEIGHED.has(hash))) return true;
-    if (since(test.firstToken - LONGEST_BIRTH).some((hash) => BIRTHS.has(hash))) return true;
+    if (hashes.subarray(sentence.firstToken, test.firstToken).some((hash) => ALSO_WEIGHED.has(hash))) return true;
+    const around = hashes.subarray(Math.max(0, test.firstToken - LONGEST_BIRTH), test.lastToken + LONGEST_BIRTH / 2);
+    if (around.some((hash) => BIRTHS.has(hash))) return true;
   }
   for (let at = test.firstToken - 1; at >= Math.max(sentence.firstToken, test.firstToken - LONGEST_OWNER); at--) {
     if (hashes[at] === COMMA || hashes[at] === SEMICOLON || flags[at] & NUMBER) return false;
@@ -111,7 +107,8 @@ function hasOtherOwner({ tokens, sentence }: Row, test: Mention, concept: Concep
 /** Whether a test's result is of another specimen than the one that its concept means, or not of the patient's body. */
 export function isAnothers(row: Row, test: Mention, concept: Concept): boolean {
   const lab = labOf(concept);
-  if (lab && hasOtherOwner(row, test, concept, lab)) return true;
+  if (!lab) return false;
+  if (hasOtherOwner(row, test, concept, lab)) return true;
   if (NAMES_SPECIMEN.test(concept.name)) return false;
   const { tokens } = row;
   const saysBlood =

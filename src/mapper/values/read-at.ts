@@ -19,6 +19,8 @@ export const HEDGES = valueWords("hedge");
 export const MOVED = valueWords("moved");
 export const RANGES = valueWords("ranges");
 export const SIDES = valueWords("side");
+/** What may part two cells. */
+export const RULES = wordSet("| - : * ( ) !");
 export const ARROWS = wordSet("- > → ⇒");
 export const [BAR, BY, FROM, OF, TO] = ["|", "by", "from", "of", "to"].map(hashOf);
 const SIGNS = wordSet("+ -");

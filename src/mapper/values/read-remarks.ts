@@ -7,7 +7,7 @@ import type { Measurement, Mention } from "../mention.js";
 import { readOwnValue, readScore, readValue, type WrittenValue } from "./read-value.js";
 import type { ResultPlace } from "./result-place.js";
 import { toMeasurement } from "./to-measurement.js";
-import { FLAGS, LINKS, valueTable, valueWords } from "./value-words.js";
+import { FLAGS, isOneOf, LINKS, valueTable, valueWords } from "./value-words.js";
 
 const RANGE_LABELS = valueWords("range label");
 const NORMAL_LABELS = valueWords("normal label");
@@ -51,7 +51,7 @@ export function inRowUnit({ tokens, unit, lab }: ResultPlace, value: WrittenValu
   if (value.unit === undefined) return unit ? { ...value, unit } : value;
   const isBracketed = tokens.hashes[value.lastToken] === CLOSE_BRACKET;
   const at = value.lastToken - Number(isBracketed);
-  const isFlag = value.unit.length === 1 && FLAGS.has(tokens.hashes[at]) && !findUnit(lab, value.unit);
+  const isFlag = value.unit.toUpperCase() === "L" && FLAGS.has(tokens.hashes[at]) && !findUnit(lab, value.unit);
   return isFlag && tokens.hashes[at - 2] !== ON_FLOW
     ? { ...value, unit, lastToken: at - 1 - Number(isBracketed) }
     : value;
@@ -129,9 +129,18 @@ export function readScoreBefore({ tokens, sentence, lab }: ResultPlace, test: Me
 const SPOILED = valueTable("spoiled");
 const NO_RESULT = valueTable("no result");
 const OVERTAKEN = valueTable("overtaken");
+const OWN_SUBJECTS = valueWords("own subject");
+const NEW_CLAUSE = valueWords("new clause");
 const SAMPLES = valueWords("sample");
 const NOT = valueWords("not");
-const FURTHEST_REMARK = 8;
+const FURTHEST_REMARK = 16;
+const FROM = hashOf("from");
+
+/** "Hemolyzed potassium". */
+export const isSpoiledBefore = ({ tokens, sentence }: ResultPlace, { firstToken }: Mention): boolean =>
+  firstToken > sentence.firstToken && tokens.flags[firstToken - 1] & WORD
+    ? SPOILED.longestAt(tokens, firstToken - 1)?.values[0] === "far" && !(tokens.flags[firstToken - 2] & NUMBER)
+    : false;
 
 /** The last token of "(specimen hemolyzed)" after token `after`. Where no value is given, "TNP" will do as well. */
 export function findSpoiled(
@@ -139,24 +148,35 @@ export function findSpoiled(
   after: number,
   hasValue: boolean,
 ): number | undefined {
+  let isNear = true;
   for (let at = after + 1; at < Math.min(limit, after + FURTHEST_REMARK); at++) {
     const found = SPOILED.longestAt(tokens, at) ?? (hasValue ? undefined : NO_RESULT.longestAt(tokens, at));
-    if (found) return found.lastToken;
+    if (found && (isNear || found.values[0] === "far")) return found.lastToken;
     const hash = tokens.hashes[at];
     const date = dates.find(({ firstToken }) => firstToken === at);
     if (date) at = date.lastToken;
-    else if (tokens.flags[at] & (WORD | NUMBER) && !LINKS.has(hash) && !SAMPLES.has(hash) && !FLAGS.has(hash)) break;
+    else if (tokens.flags[at] & NUMBER || NOT.has(hash)) break;
+    else if (tokens.flags[at] & WORD) isNear &&= LINKS.has(hash) || SAMPLES.has(hash) || FLAGS.has(hash);
   }
   return undefined;
 }
 
-/** The last token of "since fully recovered", where that follows a test's last value. */
-export function findOvertaken({ tokens, limit }: ResultPlace, after: number): number | undefined {
-  for (let at = after + 1; at < Math.min(limit, after + 2 * FURTHEST_REMARK); at++) {
-    if (NOT.has(tokens.hashes[at])) break;
+/** The last token of "since fully recovered", where that follows an abnormal value. */
+export function findOvertaken({ tokens, limit, lab }: ResultPlace, after: number, { low, high }: Measurement) {
+  const { normal } = lab;
+  if (!normal || ((low ?? -Infinity) >= normal.low && (high ?? Infinity) <= normal.high)) return undefined;
+  // In "BP 160/90, and the headache has resolved", it is something else that has.
+  let [isOwnClause, hasOtherSubject] = [true, false];
+  for (let at = after + 1; at < Math.min(limit, after + FURTHEST_REMARK) && !NOT.has(tokens.hashes[at]); at++) {
+    const hash = tokens.hashes[at];
     const found = OVERTAKEN.longestAt(tokens, at, limit);
-    // In "EF 55%, recovered from 30%" and "Cr 1.0, back to baseline", the value is the new one.
-    if (found) return tokens.flags[at - 1] & WORD ? found.lastToken : undefined;
+    if (NEW_CLAUSE.has(hash)) isOwnClause = hasOtherSubject = false;
+    else if (!found && tokens.flags[at] & WORD)
+      hasOtherSubject ||= !isOwnClause && !LINKS.has(hash) && !OWN_SUBJECTS.has(hash);
+    if (!found || hasOtherSubject || (found.values[0] && !isOneOf(found.values)(lab))) continue;
+    // In "Cr 1.8, back to baseline", the value is the new one.
+    const isOfValue = tokens.hashes[found.lastToken + 1] === FROM || (found.lastToken > at && at <= after + 2);
+    return isOfValue ? undefined : found.lastToken;
   }
   return undefined;
 }

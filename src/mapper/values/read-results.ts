@@ -7,7 +7,14 @@ import { findFirstValue } from "./find-first-value.js";
 import { findNextValue } from "./find-next-value.js";
 import { isGoalBefore, isThreshold } from "./is-target.js";
 import { CHANGE_NOUNS, COPULAS, FROM, type Lead, OF } from "./read-at.js";
-import { findOvertaken, findSpoiled, readRemarks, readScoreBefore, readWording } from "./read-remarks.js";
+import {
+  findOvertaken,
+  findSpoiled,
+  isSpoiledBefore,
+  readRemarks,
+  readScoreBefore,
+  readWording,
+} from "./read-remarks.js";
 import { findColumns } from "./read-table.js";
 import { timingAfter, timingBefore } from "./read-timing.js";
 import { endOf, placeBelow, type ResultPlace } from "./result-place.js";
@@ -127,6 +134,8 @@ function arrange(series: Read[]): Measurement[] {
     const { result } = read;
     result.reference ??= reference;
     if (read.isBeside) result.unordered = series[position - 1].result.unordered = true;
+    // With the note's own date, it would be taken for the later.
+    if (result.unordered) result.date ??= series[position - 1]?.result.date;
     if (position > 0 && !read.isCell && !result.goal) {
       const isOld = result.timing !== undefined && result.timing !== "current" && isAfterCurrent;
       read.isEarlier =
@@ -162,7 +171,8 @@ function readSeries(first: Placed, mention: Mention): { series: Read[]; end: num
     const { at, place, value } = lead;
     const before = series.at(-1)?.result;
     const remarks = readRemarks(place, value);
-    const spoiled = findSpoiled(place, remarks.lastToken, true);
+    const isSpoiled = !before && isSpoiledBefore(place, mention);
+    const spoiled = isSpoiled ? remarks.lastToken : findSpoiled(place, remarks.lastToken, true);
     const read = toMeasurement(lab, value, upTo(value.lastToken), remarks.reference ?? lead.reference);
     if (!read && (isImplied || !isGarbled(lead) || (before && lead.timing !== "current"))) break;
     const result: Measurement =
@@ -214,7 +224,7 @@ export function readResults(place: ResultPlace, mention: Mention): Measurement[]
   if (first === last && tokens.hashes[last.at - 1] === FROM && !isRange) last.result.timing ??= "past";
   const results = arrange(series);
   const mayBeOver = !last.result.goal && !last.isEarlier && last.result.timing !== "current";
-  const overtaken = mayBeOver ? findOvertaken(last.place, end) : undefined;
+  const overtaken = mayBeOver ? findOvertaken(last.place, end, last.result) : undefined;
   if (overtaken !== undefined) Object.assign(last.result, { timing: "past", end: tokens.ends[overtaken] });
   return results;
 }

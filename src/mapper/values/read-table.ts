@@ -1,11 +1,11 @@
 // Tables of results, found by their tokens, since an export may have turned their line breaks into spaces.
 
 import type { Lab } from "../../ontology/labs.js";
-import { wordSet } from "../../text/phrase-table.js";
+
 import { readCalendarDate, readRelativeDate } from "../../text/read-date.js";
 import { LINE_START, NUMBER, tokenSpan, WORD } from "../../text/tokenize.js";
 import type { EventDate, Measurement, Mention } from "../mention.js";
-import { clockEnd } from "./read-at.js";
+import { clockEnd, RULES } from "./read-at.js";
 import { readGroup } from "./read-group.js";
 import { type Timing, timingAt } from "./read-timing.js";
 import { readValue, type WrittenValue } from "./read-value.js";
@@ -13,8 +13,6 @@ import type { ResultPlace, Row } from "./result-place.js";
 import { toMeasurement } from "./to-measurement.js";
 import { FLAGS } from "./value-words.js";
 
-/** What may part two cells. */
-const RULES = wordSet("| - : * ( ) !");
 /** In tokens. */
 const LONGEST_TABLE = 500;
 const MOST_ROWS = 40;

@@ -206,6 +206,17 @@ function readPounds(tokens: Tokens, at: number): WrittenValue | undefined {
   return { low: pounds, high: pounds, unit: "lb", lastToken: tokenEnding(tokens, at, match[0].length) };
 }
 
+const GROUPED_COUNT = /\d{1,2},\d\d,\d{3}\b|\d{1,3}[.\s]\d{3}(?=\s?(?:\/|per|cells))|\d{1,3}\s000\b/y;
+
+/** A count of cells with its thousands marked as in other countries: "250.000/mm3", "250 000", "2,50,000". */
+function readGroupedCount(tokens: Tokens, at: number, limit: number): WrittenValue | undefined {
+  GROUPED_COUNT.lastIndex = tokens.starts[at];
+  const match = tokens.flags[at] & NUMBER ? GROUPED_COUNT.exec(tokens.text) : null;
+  if (!match) return undefined;
+  const count = Number(match[0].replace(/\D/g, ""));
+  return addUnit(tokens, { low: count, high: count, lastToken: tokenEnding(tokens, at, match[0].length) }, limit);
+}
+
 const FEET_AND_INCHES =
   /([1-7]) ?(?:['’′]|-?(?:feet|foot|ft)\b\.?)(?:[ ,-]*(?:and )?((?:1[01]|\d)(?:\.\d+)?)(?![\d/])([ -]1\/2)?(?: ?(?:["”″]+|['’]{2}|-?(?:inches|inch|in)\b))?)?/iy;
 
@@ -218,9 +229,16 @@ export function readLength(tokens: Tokens, at: number): WrittenValue | undefined
   return { low: inches, high: inches, unit: "in", lastToken: tokenEnding(tokens, at, match[0].length) };
 }
 
+/** By a test's standard unit. */
+const OWN_FORMS = new Map<string, typeof readGroupedCount>([
+  ["cm", readLength],
+  ["kg", readPounds],
+  ["K/uL", readGroupedCount],
+]);
+
 /** A value in a form that only this kind of test has: "IIIB", "27/30", 5'8". */
 export function readOwnValue(tokens: Tokens, at: number, limit: number, lab: Lab): WrittenValue | undefined {
   if (lab.scale) return readLevel(tokens, at, limit, lab.scale);
-  const read = lab.units[0].name === "cm" ? readLength : lab.units[0].name === "kg" ? readPounds : readScore;
-  return readQuantity(tokens, at, limit, (first) => read(tokens, first, lab));
+  const read = OWN_FORMS.get(lab.units[0].name) ?? ((_, first) => readScore(tokens, first, lab));
+  return readQuantity(tokens, at, limit, (first) => read(tokens, first, limit));
 }

@@ -1,4 +1,4 @@
-import { findUnit, isOpenEnded, type Lab, type LabUnit, possibleUnits, toStandardUnit } from "../../ontology/labs.js";
+import { findUnit, type Lab, type LabUnit, possibleUnits, toStandardUnit } from "../../ontology/labs.js";
 import { isHalfOf, isMassOrConcentration, unitKey } from "../../ontology/units.js";
 import { applyComparator } from "../../text/read-quantity.js";
 import type { Span } from "../../text/span.js";
@@ -48,6 +48,18 @@ function timesAbnormal({ normal }: Lab, value: number): number {
 const isWhole = ({ normal }: Lab, { factor, offset }: LabUnit) =>
   factor < 0.1 || (offset === 0 && normal !== undefined && normal.high / factor >= 100 && normal.high / normal.low < 3);
 
+/** A test that spans a hundredfold, as cell counts do, has no firm floor. Sodium and temperature have. */
+const isOpenEnded = ({ plausible: { low, high } }: Lab): boolean => low > 0 && high >= 100 * low;
+
+/** A concentration with its unit is believed beyond the plausible limits, unless the unit looks like a slip: "platelets 250/uL". */
+function isBelievable(lab: Lab, written: number, unit: LabUnit): boolean {
+  const { low, high } = lab.plausible;
+  const value = toStandardUnit(written, unit);
+  if (value >= low && value <= high) return true;
+  const isNear = value >= (isOpenEnded(lab) ? 0 : 0.7 * low) && value <= 1.3 * high;
+  return isNear && lab.units[0].name.includes("/") && possibleUnits(lab, undefined, [written]).length === 0;
+}
+
 /** The units that a bare number may be in, by its size and its form. */
 function impliedUnits(lab: Lab, written: number, hasDecimals = !Number.isInteger(written)): LabUnit[] {
   const usual = possibleUnits(lab, undefined, [written]);
@@ -73,10 +85,8 @@ function unitsOf(
 ): LabUnit[] | "unread" {
   if (name === undefined) return impliedUnits(lab, written, hasDecimals);
   if (name === STRANGE_UNIT || (isWeighedInKilograms(lab) && unitKey(name) === "g")) return "unread";
-  if (findUnit(lab, name)) {
-    const units = possibleUnits(lab, name, [written]);
-    return units.length > 0 ? units : "unread";
-  }
+  const named = findUnit(lab, name);
+  if (named) return isBelievable(lab, written, named) ? [named] : "unread";
   // "For his LDL, 40 mg of atorvastatin" and "a hemoglobin drop of 3 g" are no results.
   if (hasDivisor || (!isAlsoAmount(lab) && DOSE_UNITS.includes(name.toLowerCase()))) return [];
   const units = completeUnit(lab, name, written);
