@@ -221,6 +221,7 @@ const RULES = {
     ["met", "Creatinine — 2.1 mg/dL"],
     ["met", "**Creatinine:** 2.1"],
     ["met", "Creat=2.1"],
+    ["met", "Creatinine, Ser 2.10 (*) 0.44 - 1.00 mg/dL"],
   ],
   "measurement: serum potassium, above: 5, unit: mEq/L": [
     ["not met", "K 6.4 (hemolyzed). Repeat 4.2."],
