@@ -30,12 +30,13 @@ export function timingAt({ tokens, limit, lab }: ResultPlace, at: number) {
 /** "Baseline creatinine", and "On admission, sodium 130, creatinine 2". */
 export function timingBefore(place: ResultPlace, { firstToken }: Mention): Timing {
   const { tokens, sentence } = place;
+  const before = { ...place, limit: firstToken };
   let isNear = true;
   for (let at = firstToken - 1; at >= Math.max(sentence.firstToken, firstToken - FURTHEST_PHRASE); at--) {
     const hash = tokens.hashes[at];
     if (hash === SEMICOLON && tokens.flags[at - 1] & WORD) return undefined;
     isNear &&= hash !== COMMA && !(tokens.flags[at] & NUMBER) && at >= firstToken - FURTHEST_LABEL;
-    const found = timingAt({ ...place, limit: firstToken }, at);
+    const found = timingAt(before, at);
     if (!found || (found.isLabel && !isNear)) continue;
     // The label may be the end of a phrase: "last admission".
     const whole = PHRASES.longestAt(tokens, at - 1);
