@@ -18,6 +18,8 @@ export interface LabUnit {
   offset: number;
   /** Whether a value with no unit may be in this one. */
   impliable: boolean;
+  /** It is the usual unit in other countries, so a result with no unit may be in it, though a trial's limit is not. */
+  isUsualElsewhere?: boolean;
 }
 
 export interface Lab {
@@ -37,7 +39,8 @@ function parseLimits(cell: string): Limits | undefined {
 function parseUnit(entry: string): LabUnit {
   const [name, conversion] = entry.split("=");
   const [factor, offset = 0] = conversion.split("+").map(Number);
-  return { name: name.replace(/^\*/, ""), factor, offset, impliable: !name.startsWith("*") };
+  const bare = name.replace(/^[*?]/, "");
+  return { name: bare, factor, offset, impliable: bare === name, isUsualElsewhere: name.startsWith("?") };
 }
 
 let labsById: Map<string, Lab> | undefined;

@@ -1,7 +1,7 @@
 import type { ResultFiles } from "../engine/folder/purge-run.js";
 import type { NoteInput, openNotes } from "../engine/open-notes.js";
-import type { Encoding, Item, Job, Lesson, Row, TaskOptions, TaskSettings } from "../engine/task.js";
-import type { Exam, GoldOptions } from "../evaluation/benchmark.js";
+import type { Encoding, Finding, Item, Job, TaskOptions, TaskSettings, TrainingNote } from "../engine/task.js";
+import type { GoldOptions, TestSet } from "../evaluation/benchmark.js";
 import type { ScoredRun, Scoring } from "../evaluation/compare/comparison.js";
 import type { Arm, Experiment } from "../evaluation/compare/experiment.js";
 import type { Index } from "../indexing/open-index.js";
@@ -23,7 +23,7 @@ export interface Task<Options = object, Summary = unknown, Extra = object, About
   /** Absent where no encoder can learn the task. */
   loadTraining?(index: Index, options: GoldOptions): Promise<Training>;
   /** A finished run's results as rows, by note, where its files are not the engine's. */
-  readRows?(folder: string, notes: readonly Note[]): Promise<Map<string, Row[]>>;
+  readRows?(folder: string, notes: readonly Note[]): Promise<Map<string, Finding[]>>;
 }
 
 /** A labelled set, and the run that is scored on it. */
@@ -57,5 +57,5 @@ export interface Training {
   encoding: Encoding;
   openInput(input: NoteInput, options: NoteOptions & TaskSettings): ReturnType<typeof openNotes>;
   /** A part of a gold set, both to learn from and to be scored on. */
-  readExamples(paths: readonly string[], part: GoldOptions): Promise<{ lessons: Lesson[]; exam: Exam }>;
+  readExamples(paths: readonly string[], part: GoldOptions): Promise<{ trainSet: TrainingNote[]; testSet: TestSet }>;
 }

@@ -1,9 +1,17 @@
 // Whether a drug is being taken: by one mention, at the end of one note, and over the whole record.
 
-import { isDosed, isPartialStop, isScheduled, type PlaceCue, readPlaceCues } from "../mapper/drugs/read-taking.js";
+import {
+  isDosed,
+  isPartialStop,
+  isRestart,
+  isScheduled,
+  type PlaceCue,
+  placeCuesOf,
+  tenseOf,
+} from "../mapper/drugs/read-taking.js";
 import { isForeign } from "../mapper/mention.js";
 import { cached, groupBy } from "../platform/collections.js";
-import type { DrugUse } from "./drug-use.js";
+import { type DrugUse, isFirmlyEnded, isFirmlyTaken, isSurelyCurrent } from "./drug-use.js";
 import { ClinicalEvent, newest, type Source, writtenAt } from "./event.js";
 
 /** What one mention says of a drug. `unknown` is a bare mention, such as "her steroids". */
@@ -30,7 +38,7 @@ export function statusOfMention({ mention, source, use }: ClinicalEvent, hasFreq
   // "If he bleeds, stop warfarin" stops nothing.
   if (!use || mention.hypothetical) return "unknown";
   if (use === "stopped") return use;
-  if (use === "past" || mention.uncertain) return "unknown";
+  if (use === "past" || use === "given" || mention.uncertain) return "unknown";
   if (use === "planned") return use;
   if (use === "taking") return "active";
   return !mention.negated && (hasFrequency || isScheduled(mention, source.tagged)) ? "active" : "unknown";
@@ -50,19 +58,20 @@ const layouts = new WeakMap<Source, Layout>();
 
 const layoutOf = (source: Source): Layout =>
   cached(layouts, source, () => ({
-    cues: readPlaceCues(source.tagged),
+    cues: placeCuesOf(source.tagged),
     course: source.tagged.sentences.findIndex(({ section }) => section === "course"),
   }));
 
 /** Where in the patient's story a mention stands. ontology/rules/medication-places.tsv explains the cued places. */
 type Place = "given" | "home" | "discharge" | "considered" | "list" | "plan" | "story";
 
-function placeOf({ mention, source, hasEnded }: ClinicalEvent, status: DrugStatus, hasDose: boolean): Place {
+function placeOf(event: ClinicalEvent, status: DrugStatus, hasDose: boolean): Place {
+  const { mention, source, use } = event;
   // "No toma warfarina" only names the drug, whatever list it stands in.
   if (isForeign(source.tagged, mention)) return "considered";
   // So does a denial that settles nothing: "no other antibiotics".
   if (status === "unknown" && (mention.negated || mention.status === "declined")) return "considered";
-  if (hasEnded && status === "unknown") return "given";
+  if (status === "unknown" && (event.hasEnded || use === "given")) return "given";
   const { cues, course } = layoutOf(source);
   const { section, headingSentence } = source.tagged.sentences[mention.sentence];
   const says = (cue: PlaceCue) => cues.get(mention.sentence)?.has(cue);
@@ -77,9 +86,14 @@ function placeOf({ mention, source, hasEnded }: ClinicalEvent, status: DrugStatu
     section === "discharge medications" || followsStay || (says("discharge") && section !== "present illness");
   if (isLeaving && (status === "active" || (status === "unknown" && !says("considered")))) return "discharge";
   if (section === "medications" || section === "discharge medications") return "list";
-  if (status === "unknown" && says("considered")) return "considered";
+  if (status === "unknown" && says("considered") && !isSurelyCurrent(event)) return "considered";
+  // "She will continue Keppra" is a plan, even in the hospital course.
+  if (section === "course" && status === "active" && tenseOf(mention, source.tagged) === "present") return "plan";
   if (says("home") || section === "past history") return "home";
-  if (section === "procedure" || says("given")) return "given";
+  // An operative note may end with a prescription.
+  if (section === "procedure" && !event.firmlyMeans("current")) return "given";
+  if (says("given") && !isSurelyCurrent(event)) return "given";
+  if (status === "unknown" && event.firmlyMeans("named", "denied")) return "considered";
   return isPlan ? "plan" : "story";
 }
 
@@ -88,7 +102,8 @@ function placed(event: ClinicalEvent) {
   const status = statusOfMention(event);
   const hasDose = isDosed(mention, source.tagged) || isScheduled(mention, source.tagged);
   const isRefused = layoutOf(source).cues.get(mention.sentence)?.has("refused");
-  return { status, hasDose, isRefused, place: placeOf(event, status, hasDose) };
+  const isHeld = status === "stopped" && isPartialStop(mention, source.tagged);
+  return { status, hasDose, isRefused, isHeld, place: placeOf(event, status, hasDose) };
 }
 
 /** What a discharge list leaves out was given only in hospital, or has been dropped. */
@@ -102,6 +117,14 @@ function isLeftOffAtDischarge(source: Source, isFromHome: boolean): boolean {
     .filter((mention) => placed(new ClinicalEvent(mention, source)).place === "discharge").length;
   if (!isFromHome) return layout.leavesWith > 0;
   return layout.leavesWith >= SHORTEST_FULL_LIST && ![...layout.cues.values()].some((cues) => cues.has("keeps"));
+}
+
+/** Whether a note says that the patient takes nothing at all, and in which sentence. */
+export function sentenceOfNoDrugs(source: Source): number | undefined {
+  const sections = new Set(source.tagged.sentences.map(({ section }) => section));
+  // In a procedure note, "MEDICATIONS: None" means no sedation.
+  if (sections.has("procedure") && !sections.has("allergies")) return undefined;
+  return [...layoutOf(source).cues].findLast(([, cues]) => cues.has("none"))?.[0];
 }
 
 const ACTIVE: EndStatus = { status: "active", basis: "active" };
@@ -123,7 +146,11 @@ export function statusInNote(events: readonly ClinicalEvent[]): EndStatus {
     status === "not taken" ? isRefused || !isPrescribed : status === "active" || status === "stopped",
   );
   // The discharge list outranks a "held" in the hospital course, even where the list is written first.
-  if (at("discharge") && (!final || final.place === "story" || final.place === "given")) return ACTIVE;
+  if (
+    at("discharge") &&
+    (!final || final.place === "story" || final.place === "given" || (final.place === "home" && final.isHeld))
+  )
+    return ACTIVE;
   if (final && final.status !== "active")
     return has("active") || has("stopped") || at("given") ? STOPPED : { status: "neither", basis: "not taken" };
   if (at("discharge")) return ACTIVE;
@@ -170,8 +197,10 @@ export interface DrugCourse extends EndStatus {
   doubt?: DrugDoubt;
 }
 
-export const withUse = (events: readonly ClinicalEvent[], ...uses: DrugUse[]): ClinicalEvent[] =>
-  events.filter(({ use }) => use && uses.includes(use));
+const ENDINGS: readonly (DrugUse | undefined)[] = ["stopped", "not taken", "allergy"];
+
+export const withUse = (events: readonly ClinicalEvent[], ...uses: (DrugUse | undefined)[]): ClinicalEvent[] =>
+  events.filter(({ use }) => uses.includes(use));
 
 /** Whether an event says anything of taking the drug. A doubtful stop or denial still casts doubt on the rest. */
 export function isStatement({ mention, qualifiers, use }: ClinicalEvent): boolean {
@@ -179,9 +208,10 @@ export function isStatement({ mention, qualifiers, use }: ClinicalEvent): boolea
   return !(mention.uncertain || mention.inexact) || mention.negated || (use === "stopped" && mention.uncertain);
 }
 
-/** "On warfarin from March to May" is past only by its end date, which may be misread or that of one dose. */
-const isPastByItsEnd = ({ mention, use, hasEnded }: ClinicalEvent): boolean =>
-  use === "past" && hasEnded && (mention.status !== undefined || !mention.historical);
+/** "On warfarin from March to May" is past only by its end date, which may be misread or that of one dose. So may a restart be misread. */
+const mayFollowStop = ({ mention, source, use, hasEnded }: ClinicalEvent): boolean =>
+  use === "past" &&
+  (hasEnded ? mention.status !== undefined || !mention.historical : isRestart(mention, source.tagged));
 
 /** The course of one of the patient's own drugs, from its events in the order of the record. */
 export function courseOf(events: readonly ClinicalEvent[]): DrugCourse {
@@ -192,15 +222,23 @@ export function courseOf(events: readonly ClinicalEvent[]): DrugCourse {
 
   const stated = events.filter(isStatement);
   const last = newest(
-    stated.filter(({ use }) => use !== "named"),
+    stated.filter(({ use }) => use !== "named" && use !== "given"),
     writtenAt,
   );
-  const ended = withUse(last, "stopped", "not taken", "allergy");
+  const ended = withUse(last, ...ENDINGS);
   // A bare mention does not outweigh a statement: "no aspirin; aspirin upsets her stomach".
-  const taken = ended.length > 0 ? withUse(last, "taking") : withUse(last, "taking", "listed");
-  const both = [...taken, ...ended];
+  const claimed = ended.length > 0 ? withUse(last, "taking") : withUse(last, "taking", "listed");
+  const both = [...claimed, ...ended];
+  // A newer note that is vague about a drug leaves standing an older one that is not.
+  const since = stated.slice(stated.findLastIndex((event) => ENDINGS.includes(event.use) && !last.includes(event)) + 1);
+  const firm = withUse(claimed.some(isFirmlyTaken) || ended.length > 0 ? claimed : since, "taking", "listed").filter(
+    isFirmlyTaken,
+  );
+  const taken = claimed.length > 0 && firm.length > 0 ? firm : claimed;
 
   function findDoubt(): [DrugDoubt["of"], string, readonly ClinicalEvent[]] | undefined {
+    const given = withUse(stated, "given");
+    if (last.length === 0 && given.length > 0) return ["taken", "was given, but may not be taken now", given];
     if (last.length === 0) return ["all", "is named, but not as being taken", stated];
     const open = stated.filter((event) => event.source.row?.isOpenOrder && !last.includes(event));
     if (open.length > 0 && ended.some(({ source }) => source.row))
@@ -214,13 +252,16 @@ export function courseOf(events: readonly ClinicalEvent[]): DrugCourse {
     if (taken.length > 0 && ended.length > 0 && !isSequence) return ["taken", "is both listed and not taken", both];
     const of = taken.length > 0 ? "now" : "taken";
     const final = last.findLast((event) => both.includes(event)) as ClinicalEvent;
-    if (taken.includes(final)) {
-      const isActive = status === "active" && taken.some(({ source }) => statusIn(source).status === "active");
+    // The discharge list outlives a hold in the hospital course, even where the list is written first.
+    const outlivesHold =
+      ended.every((event) => placed(event).isHeld) && firm.some((event) => placed(event).place === "discharge");
+    if (claimed.includes(final) || (outlivesHold && status === "active")) {
+      const isActive = status === "active" && firm.some(({ source }) => statusIn(source).status === "active");
       return isActive ? undefined : [of, "is recorded, but may not be taken now", taken];
     }
-    const since = last.slice(last.indexOf(final) + 1).filter(isPastByItsEnd);
-    if (since.length > 0) return [of, "was stopped, but may have been taken since", [final, ...since]];
-    if (ended.every(({ mention, source }) => mention.uncertain || isPartialStop(mention, source.tagged)))
+    const later = last.slice(last.indexOf(final) + 1).filter(mayFollowStop);
+    if (later.length > 0) return [of, "was stopped, but may have been taken since", [final, ...later]];
+    if (!ended.some(isFirmlyEnded))
       return [of, "may be stopped only in part, or not at all", taken.length > 0 ? [final] : ended];
     return status === "active"
       ? [of, "is both listed and not taken", withUse(stated, "taking", "listed").slice(-1).concat(ended)]

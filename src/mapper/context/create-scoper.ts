@@ -1,18 +1,19 @@
 import { listMarkerEnd } from "../../text/find-sentence-starts.js";
 import { APOSTROPHE, CLOSE_BRACKET, COLON, COMMA, OPEN_BRACKET, SEMICOLON } from "../../text/marks.js";
-import { type PhraseTable, wordMap } from "../../text/phrase-table.js";
 import type { Sentence } from "../../text/sentence.js";
 import { hashOf, NUMBER, type Tokens, WORD } from "../../text/tokenize.js";
 import type { Mention, TaggedNote } from "../mention.js";
-import { findSex } from "../values/find-demographics.js";
-import { wordsForPeople } from "../words-for-people.js";
 import { type FoundCue, findCues } from "./find-cues.js";
-import { applyEffect, CONTEXT_WORDS, type CueRule, type Effect, groupOf, loadCueRules } from "./load-cue-rules.js";
+import { holdsAny, type ListRole, roleInList, startsNextItem } from "./list-items.js";
+import { applyEffect, CONTEXT_WORDS, type Effect, groupOf, loadCueRules } from "./load-cue-rules.js";
+import { scopeSwitches } from "./scope-switches.js";
+import { cuesForPatient, resolvePronouns, scopePeople } from "./whose.js";
 
 interface OpenScope {
   cue: FoundCue;
   /** The end of the cue, or of the last list item that it reached. */
   anchor: number;
+  role: ListRole | undefined;
 }
 
 /** A cue that reaches this far governs its clause; a shorter one governs its object and the list that continues it. */
@@ -25,8 +26,13 @@ const STRENGTHS = CONTEXT_WORDS.set("strength");
 const AND = hashOf("and");
 const NORMAL = CONTEXT_WORDS.set("normal");
 
-function applyCue({ starts, ends }: Tokens, { rule, firstToken, lastToken }: FoundCue, mention: Mention): void {
-  applyEffect(mention, rule.effect, starts[firstToken], ends[lastToken]);
+function applyCue(
+  { starts, ends }: Tokens,
+  { rule, firstToken, lastToken }: FoundCue,
+  mention: Mention,
+  effect = rule.effect,
+): void {
+  applyEffect(mention, effect, starts[firstToken], ends[lastToken]);
 }
 
 function isNormalFinding({ hashes }: Tokens, { firstToken, lastToken }: Mention): boolean {
@@ -112,10 +118,16 @@ function survives(scope: OpenScope, { rule }: FoundCue): boolean {
 }
 
 /** Applies the cues that stand before their mentions. Both lists are in order. */
-function scopeForward(tokens: Tokens, cues: readonly FoundCue[], mentions: readonly Mention[]): void {
+function scopeForward(
+  tokens: Tokens,
+  sentence: Sentence,
+  cues: readonly FoundCue[],
+  mentions: readonly Mention[],
+): void {
   let open: OpenScope[] = [];
   let shield: FoundCue | undefined;
   let next = 0;
+  let previous: Mention | undefined;
   for (const mention of mentions) {
     for (; next < cues.length && cues[next].lastToken < mention.firstToken; next++) {
       const cue = cues[next];
@@ -124,9 +136,16 @@ function scopeForward(tokens: Tokens, cues: readonly FoundCue[], mentions: reado
         continue;
       }
       open = open.filter((scope) => scope.cue.firstToken === cue.firstToken || survives(scope, cue));
-      if (cue.rule.attribute && !cue.backward) open.push({ cue, anchor: cue.lastToken });
+      if (cue.rule.attribute && !cue.backward)
+        open.push({ cue, anchor: cue.lastToken, role: roleInList(tokens, sentence, cue, previous) });
     }
+    if (!mention.nested) previous = mention;
     for (const scope of open) {
+      if (startsNextItem(tokens, sentence, scope, mention)) {
+        // In "gout, no stents, diabetes" the diabetes may or may not be denied.
+        if (scope.role === "item" && reaches(tokens, scope, mention)) applyCue(tokens, scope.cue, mention, "uncertain");
+        continue;
+      }
       if (!reaches(tokens, scope, mention) || (shield && isShielded(tokens, shield, scope, mention))) continue;
       applyCue(tokens, scope.cue, mention);
       scope.anchor = Math.max(scope.anchor, mention.lastToken);
@@ -137,6 +156,8 @@ function scopeForward(tokens: Tokens, cues: readonly FoundCue[], mentions: reado
 const CONJUNCTIONS = CONTEXT_WORDS.set("conjunction");
 const DETERMINERS = CONTEXT_WORDS.set("determiner");
 const AUXILIARIES = CONTEXT_WORDS.set("auxiliary");
+const EXCEPT = CONTEXT_WORDS.set("except");
+const EXCEPT_REACH = 5;
 const NEW_SUBJECT = CONTEXT_WORDS.set("new subject");
 
 function isNear({ hashes, flags }: Tokens, mention: Mention, cue: FoundCue): boolean {
@@ -159,6 +180,9 @@ function scopeBackward(tokens: Tokens, cue: FoundCue, mentions: readonly Mention
   const { rule } = cue;
   let index = mentions.findLastIndex(({ lastToken }) => lastToken < cue.firstToken);
   if (index < 0 || !isNear(tokens, mentions[index], cue)) return;
+  // "All but the metoprolol were stopped."
+  const lead = mentions[index].firstToken;
+  if (rule.effect === "stopped" && holdsAny(tokens, EXCEPT, lead - EXCEPT_REACH, lead - 1)) return;
   const takesList = rule.reach > 0;
   let inList = false;
   for (; index >= 0 && rule.groups.includes(groupOf(mentions[index])); index--) {
@@ -216,33 +240,6 @@ function applySection(tokens: Tokens, sentence: Sentence, heading: Sentence, men
   if (effect) applyEffect(mention, effect, heading.start, tokens.ends[heading.bodyToken - 1]);
 }
 
-const SEXES = ["female", "male"] as const;
-const bySex = (wordsOf: (sex: (typeof SEXES)[number]) => string[]) =>
-  wordMap(Object.fromEntries(SEXES.map((sex) => [wordsOf(sex).join(" "), sex])));
-const PRONOUNS = bySex(CONTEXT_WORDS.phrases);
-const PEOPLE = bySex(wordsForPeople);
-const SPOUSES = CONTEXT_WORDS.set("spouse");
-const FURTHEST_ANTECEDENT = 30;
-
-const sexOfPatient = new WeakMap<Tokens, string | undefined>();
-
-/** In a man's note, "his wife came too; she has dementia" is about the wife: such a pronoun becomes her cue. */
-function resolvePronouns(rules: PhraseTable<CueRule>, tokens: Tokens, cues: FoundCue[]): void {
-  for (const cue of cues) {
-    const sex = cue.rule.effect === "patient" && PRONOUNS.get(tokens.hashes[cue.firstToken]);
-    if (!sex) continue;
-    const limit = Math.max(0, cue.firstToken - FURTHEST_ANTECEDENT);
-    let person = cue.firstToken - 1;
-    while (person >= limit && PEOPLE.get(tokens.hashes[person]) !== sex) person--;
-    if (person < limit) continue;
-    if (!sexOfPatient.has(tokens)) sexOfPatient.set(tokens, findSex(tokens.text)?.sex);
-    const patientSex = sexOfPatient.get(tokens);
-    if (patientSex ? patientSex === sex : !SPOUSES.has(tokens.hashes[person])) continue;
-    cue.rule =
-      rules.longestAt(tokens, person, person + 1)?.values.find(({ attribute }) => attribute === "subject") ?? cue.rule;
-  }
-}
-
 const LONGEST_LIST = 30;
 
 /** The line that ends in a colon above a bulleted item. */
@@ -262,12 +259,12 @@ export function createScoper(userRules?: string) {
   return function scope(tagged: TaggedNote, index: number, terms: Mention[], lists: Mention[][]): void {
     const { tokens, sentences } = tagged;
     const sentence = sentences[index];
-    const cues = findCues(rules, tokens, sentence, terms);
+    const cues = cuesForPatient(tokens, findCues(rules, tokens, sentence, terms));
     resolvePronouns(rules, tokens, cues);
     const leadIn = findLeadIn(tagged, index);
     const inherited =
       leadIn &&
-      findCues(rules, tokens, leadIn, []).find(
+      cuesForPatient(tokens, findCues(rules, tokens, leadIn, [])).find(
         ({ rule, lastToken }) => rule.attribute && lastToken === leadIn.lastToken - 1,
       );
     for (const mentions of lists) {
@@ -275,8 +272,10 @@ export function createScoper(userRules?: string) {
         const reached = mentions.filter((mention) => inherited.rule.groups.includes(groupOf(mention)));
         for (const mention of reached) applyEffect(mention, inherited.rule.effect, leadIn.start, leadIn.end);
       }
-      if (cues.length > 0) scopeForward(tokens, cues, mentions);
+      if (cues.length > 0) scopeForward(tokens, sentence, cues, mentions);
       for (const cue of cues) if (cue.backward) scopeBackward(tokens, cue, mentions);
+      scopeSwitches(tokens, sentence, mentions);
+      scopePeople(rules, tagged, index, cues, mentions);
       if (sentence.headingSentence < 0) continue;
       for (const mention of mentions) applySection(tokens, sentence, sentences[sentence.headingSentence], mention);
     }

@@ -1,4 +1,4 @@
-import { APOSTROPHE, COMMA, HYPHEN } from "../../text/marks.js";
+import { APOSTROPHE, COMMA, HYPHEN, OPEN_BRACKET } from "../../text/marks.js";
 import { foldedText, NUMBER, SPACED, type Tokens, WIDE_GAP, WORD } from "../../text/tokenize.js";
 import {
   EMPTY_HIGH,
@@ -11,25 +11,25 @@ import {
   mayHave,
   TERM_START,
 } from "./lexicon.js";
-import { NUMERALS, normaliseWord, prefixOf, ROLE, WORD_ROLES } from "./word-rules.js";
+import { NUMERALS, normaliseWord, prefixOf, ROLE, stemOf, WORD_ROLES } from "./word-rules.js";
 
 /** Bits of `Words.traits`, above those of `ROLE`. */
-export const STARTS_WORD = 1 << 20;
-export const ENDS_WORD = 1 << 21;
+export const STARTS_WORD = 1 << 21;
+export const ENDS_WORD = 1 << 22;
 /** A number follows with no space, as in "Cr1.9". */
-export const BEFORE_DIGITS = 1 << 22;
+export const BEFORE_DIGITS = 1 << 23;
 /** In another column than the word before. */
-export const APART = 1 << 23;
-export const RESPELLED = 1 << 24;
+export const APART = 1 << 24;
+export const RESPELLED = 1 << 25;
 /** A punctuation mark or symbol. */
-export const MARK = 1 << 25;
+export const MARK = 1 << 26;
 /** The rest of a word such as "nonsmoker". */
-export const AFTER_NON = 1 << 26;
+export const AFTER_NON = 1 << 27;
 /** The word alone is a term. */
-export const IS_TERM = 1 << 27;
+export const IS_TERM = 1 << 28;
 /** The word may be the first of a longer term. */
-export const MAY_LEAD = 1 << 28;
-export const DIGITS = 1 << 29;
+export const MAY_LEAD = 1 << 29;
+export const DIGITS = 1 << 30;
 
 /**
  * What terms are made of: normalised tokens, without hyphens, slashes, possessives and "the". A token with a prefix
@@ -72,6 +72,9 @@ interface WordReaderOptions {
   /** Sees each normalised word that is not cached, and may answer with the word that was meant. */
   respell?: (word: string) => string | undefined;
 }
+
+/** "Diabetes, type 2", "diabetes (type 2)" and "diabetes - type 2" are one term. */
+const BEFORE_CLASSIFIER = [COMMA, OPEN_BRACKET, HYPHEN];
 
 const ALPHANUMERIC = WORD | NUMBER;
 const MOST_CACHED = 2 ** 16 - 1;
@@ -118,7 +121,7 @@ export function createWordReader({ lexicon, isTagged, respell }: WordReaderOptio
     const meant = isWord && roles === 0 ? respell?.(normal) : undefined;
     const word = meant ?? normal;
     const prefix = isWord ? prefixOf(word) : "";
-    const key = keyOfText(word.slice(prefix.length));
+    const key = keyOfText(stemOf(word, prefix));
     const prefixKey = keyOfText(prefix);
     const [high, low] = [extendHigh(EMPTY_HIGH, key.high), extendLow(EMPTY_LOW, key.low)];
     const entry = lexicon ? findEntry(lexicon, high, low) : -1;
@@ -171,7 +174,7 @@ export function createWordReader({ lexicon, isTagged, respell }: WordReaderOptio
       // A dash that stands alone parts two phrases.
       if (trait & ROLE.silent && !(hash === HYPHEN && flag & SPACED)) continue;
       if (token > first && hashes[token - 1] === APOSTROPHE && isPossessive(tokens, token)) continue;
-      if (trait & ROLE.classifier && count > 1 && hashes[sources[count - 1]] === COMMA) count--;
+      if (trait & ROLE.classifier && count > 1 && BEFORE_CLASSIFIER.includes(hashes[sources[count - 1]])) count--;
 
       const isGlued = token > first && !(flag & SPACED) && flags[token - 1] & ALPHANUMERIC;
       let opening = isGlued || trait & MARK ? 0 : STARTS_WORD;

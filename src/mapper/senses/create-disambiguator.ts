@@ -1,13 +1,14 @@
 import type { Group } from "../../ontology/concept.js";
 import type { Ontology } from "../../ontology/ontology.js";
-import { CAPITALISED, NUMBER, SPACED, scanTokens, tokenText, UPPER_CASE, WORD } from "../../text/tokenize.js";
-import { extendHigh, FORM, type Lexicon } from "../lexicon/lexicon.js";
-import { ROLE } from "../lexicon/word-rules.js";
+import { NUMBER, SPACED, scanTokens, tokenText, WORD } from "../../text/tokenize.js";
+import { extendHigh, type Lexicon } from "../lexicon/lexicon.js";
+import { ROLE, TERM_FORMS } from "../lexicon/word-rules.js";
 import { BEFORE_DIGITS, createWordReader, spellingOf } from "../lexicon/words.js";
-import { findJoined } from "../matching/find-terms.js";
+import { endsPhrase, findJoined } from "../matching/find-terms.js";
 import type { Disambiguate, Meaning, Passage, TermSpan } from "../matching/match.js";
 import { readTerm } from "../matching/read-term.js";
 import { createSenseChoosers } from "./create-sense-choosers.js";
+import { isInName, namesThatMayHold } from "./proper-names.js";
 
 interface DisambiguatorOptions {
   ontology: Ontology;
@@ -44,19 +45,20 @@ function endsInAmount(
   return Boolean(traits[first] & ROLE.boundary || (last + 1 < count && traits[last + 1] & ROLE.counted));
 }
 
-/** "Boston Sci" and "Des Moines" hold no abbreviations. */
-function isInProperName({ tokens: { flags, starts, ends }, words }: Passage, { first }: TermSpan): boolean {
-  const token = words.tokens[first];
-  const isName = (at: number) => (flags[at] & (CAPITALISED | UPPER_CASE)) === CAPITALISED && ends[at] - starts[at] > 2;
-  return isName(token) && ((isName(token - 1) && first > 1) || isName(token + 1));
-}
-
 /** "A polyp in the colon was removed" is no removal of the colon. */
 function hasOtherSubject({ words: { traits } }: Passage, { first, last }: TermSpan): boolean {
   if (!(traits[last - 1] & ROLE.auxiliary)) return false;
   let before = first - 1;
   while (before >= 0 && traits[before] & ROLE.filler) before--;
   return before >= 0 && (traits[before] & ROLE.locating) !== 0;
+}
+
+const ORGAN_ADJECTIVES = TERM_FORMS.set("organ adjective");
+
+/** "Resected colonic polyp" is no resected colon. */
+function endsInAdjective({ tokens, words }: Passage, { last }: TermSpan): boolean {
+  if (!(words.traits[last] & ROLE.generic)) return false;
+  return ORGAN_ADJECTIVES.has(tokens.hashes[words.tokens[last]]) && !endsPhrase(words, last);
 }
 
 /** Makes the function that says what a found term means. The work on each spelling of a term is done once. */
@@ -72,19 +74,19 @@ export function createDisambiguator({ ontology, lexicon, groups, respell }: Disa
   // Most terms in a note have been seen before, so choosers are also cached by a hash of the term as written.
   const recentKeys = new Int32Array(RECENT * 2).fill(-1);
   const recent = new Array<Disambiguate>(RECENT).fill(NO_MENTION);
+  const recentNames = new Uint8Array(RECENT);
 
-  function chooserForSpelling({ tokens, words }: Passage, { first, last, entry, loose }: TermSpan): Disambiguate {
+  function readSpelling({ tokens, words }: Passage, { first, last, entry, loose }: TermSpan, slot: number): void {
     const text = loose ? "" : tokenText(tokens, words.tokens[first], words.tokens[last]);
     const spelling = loose ? -1 : spellingOf(tokens, words, first, last);
     const roles = words.tokens[first] === words.tokens[last] ? words.traits[last] : 0;
     const reading = readTerm(ontology, lexicon, groups, { entry, text, spelling, roles });
-    if (!reading) return NO_MENTION;
+    recent[slot] = NO_MENTION;
+    if (!reading) return;
     const key = `${entry} ${reading.form} ${reading.ordinary} ${reading.concepts.map(({ id }) => id)}`;
-    const choose = known.get(key) ?? chooserFor(reading);
-    known.set(key, choose);
-    if (!(reading.form & FORM.capitals) || !/^[A-Z][a-z]/.test(text)) return choose;
-    return (passage, found, previous) =>
-      isInProperName(passage, found) ? undefined : choose(passage, found, previous);
+    recent[slot] = known.get(key) ?? chooserFor(reading);
+    known.set(key, recent[slot]);
+    recentNames[slot] = namesThatMayHold(text, reading);
   }
 
   return (passage, found, previous) => {
@@ -97,13 +99,14 @@ export function createDisambiguator({ ontology, lexicon, groups, respell }: Disa
     }
     const slot = extendHigh(written, entry) & (RECENT - 1);
     if (recentKeys[slot * 2] !== entry || recentKeys[slot * 2 + 1] !== written) {
-      recent[slot] = chooserForSpelling(passage, found);
+      readSpelling(passage, found, slot);
       recentKeys[slot * 2] = entry;
       recentKeys[slot * 2 + 1] = written;
     }
     const choose = recent[slot];
-    if (choose === NO_MENTION) return undefined;
+    if (choose === NO_MENTION || isInName(passage, found, recentNames[slot])) return undefined;
     if (last > first && (endsInAmount(passage, found) || hasOtherSubject(passage, found))) return undefined;
+    if (last > first && endsInAdjective(passage, found)) return undefined;
     const meaning = choose(passage, found, previous);
     const isGlued = meaning && words.traits[last] & BEFORE_DIGITS;
     return isGlued && !takesGluedValue(passage, found, meaning) ? undefined : meaning;

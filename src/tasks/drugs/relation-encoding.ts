@@ -1,7 +1,7 @@
 import { spanEncoding } from "../../engine/encoding/span-encoding.js";
 import { openNotes } from "../../engine/open-notes.js";
-import type { Row } from "../../engine/task.js";
-import type { Exam, GoldOptions } from "../../evaluation/benchmark.js";
+import type { Finding } from "../../engine/task.js";
+import type { GoldOptions, TestSet } from "../../evaluation/benchmark.js";
 import type { Index } from "../../indexing/open-index.js";
 import type { Note } from "../../input/note.js";
 import { RefusedError } from "../../platform/errors.js";
@@ -18,15 +18,15 @@ const DRUG = "Drug";
 /** Its rows are the drugs, and the values with their drugs as targets. */
 export const relationEncoding = spanEncoding({ field: "type", anchor: DRUG });
 
-export function drugRow(drug: Span): Row {
+export function drugRow(drug: Span): Finding {
   return { value: DRUG, spans: [drug], fields: { type: DRUG }, source: "rules" };
 }
 
-export function relationRow({ type, drug, value }: { type: string; drug: Span; value: Span }): Row {
+export function relationRow({ type, drug, value }: { type: string; drug: Span; value: Span }): Finding {
   return { value: type, spans: [value], target: drug, fields: { type }, source: "rules" };
 }
 
-export function readingOf(rows: readonly Row[]): Reading {
+export function readingOf(rows: readonly Finding[]): Reading {
   return {
     drugs: rows.flatMap(({ target, spans }) => (target ? [] : spans)),
     relations: rows.flatMap(({ target: drug, spans: [value], fields }) =>
@@ -36,7 +36,7 @@ export function readingOf(rows: readonly Row[]): Reading {
 }
 
 /** A corpus's or a run's drugs and relations as rows, with Chartsift's names for their types. */
-function rowsOfAnnotations({ entities, links }: Annotations, typeNames?: Corpus["typeNames"]): Row[] {
+function rowsOfAnnotations({ entities, links }: Annotations, typeNames?: Corpus["typeNames"]): Finding[] {
   const ownName = (type: string) =>
     !typeNames || typeNames[type] === type ? type : Object.keys(typeNames).find((own) => typeNames[own] === type);
   return [
@@ -48,8 +48,8 @@ function rowsOfAnnotations({ entities, links }: Annotations, typeNames?: Corpus[
   ];
 }
 
-function relationExam(corpus: Corpus): Exam {
-  const annotate = (rows: Row[]): Annotations => ({
+function relationTest(corpus: Corpus): TestSet {
+  const annotate = (rows: Finding[]): Annotations => ({
     entities: [],
     links: readingOf(rows).relations.map(({ type, value, drug }) => linkOf(type, value, drug)),
   });
@@ -73,16 +73,16 @@ export async function loadTraining({ mapper }: Index, { negatives }: GoldOptions
       if (another)
         throw new RefusedError("Relations are learnt from one corpus. Name the folder that holds its files.");
       const corpus = await readCorpus(path, { split, limit, negatives });
-      const lessons = corpus.notes.map(({ note, gold }) => ({
+      const trainSet = corpus.notes.map(({ note, gold }) => ({
         tagged: mapper.tag(note),
         rows: rowsOfAnnotations(gold, corpus.typeNames),
       }));
-      return { lessons, exam: relationExam(corpus) };
+      return { trainSet, testSet: relationTest(corpus) };
     },
   };
 }
 
 /** A finished run's drugs and relations as rows, by note. */
-export async function readRunRows(folder: string, notes: readonly Note[]): Promise<Map<string, Row[]>> {
+export async function readRunRows(folder: string, notes: readonly Note[]): Promise<Map<string, Finding[]>> {
   return new Map(Array.from(await readAnswers(folder, notes), ([id, found]) => [id, rowsOfAnnotations(found)]));
 }

@@ -1,0 +1,43 @@
+// Words that cast doubt on an allergy, or take it back.
+import type { Mention, TaggedNote } from "../mention.js";
+import { findPhrase, says } from "./drug-words.js";
+import { clauseStart, itemOf } from "./item.js";
+
+const LEAD_REACH = 4;
+
+export const isInAllergyList = ({ sentence }: Mention, { sentences }: TaggedNote): boolean =>
+  sentences[sentence].section === "allergies";
+
+/** Named as an allergy, but safe, taken back or only tested for: "sulfa (tolerates penicillin)", "allergy delabeled". */
+export function isTolerated(mention: Mention, tagged: TaggedNote): boolean {
+  if (mention.status !== "allergy") return false;
+  const { tokens } = tagged;
+  const { firstToken, lastToken } = mention;
+  const lead = Math.max(clauseStart(mention, tagged), firstToken - LEAD_REACH);
+  if (says(tokens, "lifted", lastToken + 1, itemOf(mention, tagged).last)) return true;
+  if (says(tokens, "lifts", lead, firstToken - 1)) return true;
+  const tolerates = findPhrase(tokens, "tolerates", lead, firstToken - 1);
+  if (tolerates?.lastToken !== firstToken - 1) return false;
+  return !says(tokens, "barely", tolerates.firstToken - 2, tolerates.firstToken - 1);
+}
+
+/** "It is unclear whether she is really allergic", or "the isolate was sensitive to penicillin". */
+export const isDoubtfulAllergy = (mention: Mention, tagged: TaggedNote): boolean =>
+  says(
+    tagged.tokens,
+    "may be allergy",
+    isInAllergyList(mention, tagged) ? itemOf(mention, tagged).first : clauseStart(mention, tagged),
+    mention.firstToken - 1,
+  );
+
+/** "Passed an amoxicillin challenge", "penicillin skin testing was negative". */
+export function passedChallenge(mention: Mention, tagged: TaggedNote): boolean {
+  const { first, last } = itemOf(mention, tagged);
+  // In "allergic to penicillin but tolerates cephalexin" the last words are the next drug's.
+  const has = (list: string) => says(tagged.tokens, list, first, last);
+  if (mention.status === "allergy") return false;
+  return (
+    says(tagged.tokens, "delabeled", clauseStart(mention, tagged), last) ||
+    (has("challenge") && has("passed") && !has("barely"))
+  );
+}
