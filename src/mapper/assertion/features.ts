@@ -215,6 +215,11 @@ export function describeMention(mention: Mention, tagged: TaggedNote, emit: Emit
   fact(14, mix(frameBefore.kind, place));
   const isBare = frameBefore === NOTHING && frameAfter === NOTHING;
   fact(15, mix(Number(isBare), place));
+  // A sum of few features is never sure, and yet a bare "Asthma." with nothing round it is a statement.
+  const leadIn = leadInOf(tagged, sentence);
+  const neighbours = [leadIn, unitsOf(tagged, sentence - 1), unitsOf(tagged, sentence + 1)];
+  const quiet = neighbours.reduce((key, others) => key * 2 + Number(others.some((unit) => unit.isFrameWord)), 0);
+  if (isBare) for (const [at, key] of [0, group, Math.min(units.length, 6)].entries()) fact(16 + at, mix(key, quiet));
 
   function describeOthers(template: number, others: readonly Unit[], withStems: boolean): void {
     for (const unit of others) {
@@ -226,7 +231,7 @@ export function describeMention(mention: Mention, tagged: TaggedNote, emit: Emit
   describeOthers(5, units.slice(Math.max(0, start - REACH), first), true);
   describeOthers(6, units.slice(last, end + REACH), true);
   describeOthers(1, unitsOf(tagged, sentence - 1).slice(-REACH / 2), false);
-  describeOthers(2, leadInOf(tagged, sentence), true);
+  describeOthers(2, leadIn, true);
   const heading = tagged.sentences[headingSentence];
   if (heading)
     describeOthers(
