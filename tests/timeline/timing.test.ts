@@ -25,6 +25,7 @@ const RULES = {
     [OLD, "HOSPITAL COURSE: The patient is a woman with diabetes and stroke, here for a hip fracture."],
     [OLD, "HPI: She is seen today with a history of stroke."],
     [OLD, "HPI: On 3/1/2091 she had an MRI that showed a cerebral infarct."],
+    [OLD, "Patient Active Problem List\nDiagnosis\n• Stroke\n• Gout"],
     [OLD, "SECONDARY DIAGNOSES: Stroke, hypertension."],
     [OLD, "FINDINGS: There is a cerebral infarct on the left."],
     [OLD, "PMH: stroke.\nASSESSMENT: Stroke."],
@@ -39,12 +40,13 @@ const RULES = {
     ["met", ["2085-01-01 ASSESSMENT: Acute stroke.", "ASSESSMENT: Acute stroke of the other side."]],
   ],
   "mention: fracture, happenedWithin: 6 months": [
-    ["met", "HPI: She fell two weeks ago. An x-ray showed a hip fracture."],
+    ["met", "HPI: She fell two weeks ago. She was treated for her pain and had a displaced left hip fracture."],
     [OLD, "HPI: She fell in 2080. An x-ray showed a hip fracture."],
     [OLD, "HPI: When she was 14, she had a hip fracture."],
   ],
   "mention: surgical procedure, happenedWithin: 3 months": [
     ["met", "PROCEDURE PERFORMED: Laparoscopic cholecystectomy."],
+    ["met", "HPI: He is two weeks out from his cholecystectomy."],
     ["met", "POD 2 s/p laparoscopic appendectomy."],
     [OLD, "PHYSICAL EXAM: The abdomen has a well-healed appendectomy scar."],
     [OLD, "FINDINGS: There is a right total hip arthroplasty."],
@@ -107,7 +109,7 @@ const RULES = {
     [OVER, "PMH: neutropenia."],
     [OVER, ["2088-01-01 ASSESSMENT: Hepatitis C.", "ASSESSMENT: Hepatitis C, resolved."]],
   ],
-  "mention: epilepsy, status: active": [
+  "mention: epilepsy": [
     [/withdrawn/, ["2090-01-01 ASSESSMENT: Epilepsy.", "The earlier diagnosis was wrong."]],
     [/both stated and denied/, ["2090-01-01 ASSESSMENT: Epilepsy.", "She does not have epilepsy."]],
     ["met", ["2090-01-01 ASSESSMENT: Epilepsy.", "The diagnosis was wrong.", "ASSESSMENT: Epilepsy after all."]],

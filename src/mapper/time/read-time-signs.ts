@@ -42,7 +42,7 @@ export interface TimeSigns {
   isToldPast: boolean;
   /** It would be on a list of diagnoses however old, as a stroke is. */
   staysListed: boolean;
-  /** Under "Secondary diagnoses". */
+  /** Under "Secondary diagnoses", or the "Diagnosis" column of a problem list. */
   isBesides: boolean;
   /** Its date may be that of a visit: "seen on 3 May for ...", "... today". */
   mayBeDayOfVisit: boolean;
@@ -160,7 +160,7 @@ export function readTimeSigns(mention: Mention, tagged: TaggedNote): TimeSigns {
       introducesPatient(tokens, mention, clause),
     mayBeDayOfVisit:
       date !== undefined &&
-      !hasRole(tokens, "recent", dateToken) &&
+      !hasRole(tokens, "counts from", dateToken, tokenSpanOf(tokens, date).lastToken + 1) &&
       (dateToken < firstToken || hasRole(tokens, "now", dateToken)),
     followsHistory: hasRole(
       tokens,
@@ -197,7 +197,10 @@ export function readTimeSigns(mention: Mention, tagged: TaggedNote): TimeSigns {
       (hasRole(tokens, "onset", lastToken + 1, dateToken) || hasRole(tokens, "lasting", dateToken - 1)),
     isToldPast: hasRole(tokens, "told past", lastToken + 1),
     staysListed: isScarName,
-    isBesides: heading !== undefined && hasRole(tokens, "besides", heading.firstToken, heading.bodyToken - 1),
+    isBesides:
+      heading !== undefined &&
+      (hasRole(tokens, "besides", heading.firstToken, heading.bodyToken - 1) ||
+        roleBefore(tokens, "besides", heading.firstToken) >= 0),
   };
 }
 

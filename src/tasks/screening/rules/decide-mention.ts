@@ -77,15 +77,16 @@ function withoutAffirmation({ doubted, denied }: Pick<Statements, "doubted" | "d
 function decideEver(chart: Chart, statements: Statements, rule: MentionRule, when = ""): Outcome {
   const { affirmed, denied } = statements;
   if (affirmed.length === 0) return withoutAffirmation(statements, rule);
-  // A past event stands against "none now", but not against "no history of it", and what is lifelong does not go away.
+  // A past event stands against "none now", but not against "no history of it", and a lasting illness does not just go away.
   const contradicts = (denial: ClinicalEvent, claim: ClinicalEvent) => {
     // "No history of stones", above the diagnosis of a first one.
     if (denial.mention.historical)
       return follows(denial, claim) && !(denial.source === claim.source && chart.timing.isDiagnosedNow(claim));
     if (!rule.set.has(denial.mention.concept ?? rule.set.roots[0])) return false;
     if (denial.source === claim.source) return claim.time === claim.written;
-    const isLifelong = chart.timing.courses.of(denial.mention.concept).lasts === "lifelong";
-    return follows(denial, claim) && (isLifelong ? !isOfOneLook(denial) : asksForActive(rule));
+    const { lasts } = chart.timing.courses.of(denial.mention.concept);
+    const isLasting = lasts === "lifelong" || lasts === "chronic";
+    return follows(denial, claim) && (isLasting ? !isOfOneLook(denial) : asksForActive(rule));
   };
   const conflicts = rule.despiteDenials
     ? []
