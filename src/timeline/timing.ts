@@ -203,14 +203,16 @@ export class Timing {
       if (hasOnset) return goesOn || event.firmlyMeans("current");
       return goesOn && (isBackground || mention.concept?.group !== "procedure");
     }
-    if (lasts === "chronic" || lasts === "habit" || goesOn) return true;
+    if (lasts === "chronic" || goesOn) return true;
     if (isEndedBy && isToldPast) return false;
     // "Recently admitted with pneumonia".
     const isFleeting = typeof lasts === "number" && !hasOnset && !isEndedBy;
     if (isFleeting && mention.date && mention.date.earliest < written.earliest - RECENT_DAYS) return false;
     const story = readStoryTime(mention, source.tagged) ?? oldTextAt(mention, source.tagged)?.date;
     if (story === "past" || (typeof story === "object" && story.latest < written.earliest - EPISODE_DAYS)) return false;
-    return isFresh || mention.status === "active" || !(wasTreated || seemsPast(event));
+    // The "using" of "he was using heroin" is a cue for the present, but no firm one.
+    const isCued = mention.status === "active" && !event.firmlyMeans("past");
+    return isFresh || isCued || !(wasTreated || seemsPast(event));
   }
 
   /** Whether it is among the conclusions of its note, and present. */

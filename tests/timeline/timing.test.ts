@@ -93,6 +93,7 @@ const RULES = {
     [PAST, "PMH: asthma as a child."],
   ],
   "mention: smoking, current: true": [
+    [PAST, "HPI: In 2080 he went to sea. He was smoking cigarettes heavily."],
     ["met", ["2090-06-01 SOCIAL HISTORY: He smokes cigarettes.", "SOCIAL HISTORY: He smokes cigarettes."]],
     [
       /only in copied words/,
