@@ -2,9 +2,9 @@
 
 import { COLON } from "../text/marks.js";
 import type { SectionKind } from "../text/sentence.js";
-import { WORD } from "../text/tokenize.js";
-import type { Mention, TaggedNote } from "./mention.js";
-import { clauseOf, hasRole, mentionsFrom } from "./qualifiers.js";
+import { tokenSpanOf, WORD } from "../text/tokenize.js";
+import type { Cue, Mention, TaggedNote } from "./mention.js";
+import { clauseOf, hasRole, mentionsFrom, roleBefore } from "./qualifiers.js";
 
 export interface Denial {
   /**
@@ -14,6 +14,10 @@ export interface Denial {
   basis: "history" | "told" | "plain" | "look" | "bare";
   /** It names a kind, a place or an occasion: "no cosmetic surgery", "no prior surgery on this shoulder". */
   isNarrowed: boolean;
+  /** Its words reach back over a whole life: "never smoked", but not "does not smoke" under a social history. */
+  isEver: boolean;
+  /** It follows "but", and so may be about what went before: "a slipped disc, but never had surgery". */
+  isContrast: boolean;
   /** In a review of systems, which asks how the patient is. */
   isReviewed: boolean;
 }
@@ -23,15 +27,16 @@ const HISTORY_REACH = 30;
 
 const BUT_REACH = 5;
 
+const HISTORIES = new Set<SectionKind>(["past history", "surgical history", "social history"]);
 const LOOKS = new Set<SectionKind>(["examination", "studies", "procedure"]);
 
-function namesKind({ firstToken, sentence, concept }: Mention, { tokens, sentences }: TaggedNote): boolean {
-  const { bodyToken } = sentences[sentence];
-  const lead = Math.max(bodyToken, firstToken - BUT_REACH);
-  // "A slipped disc, but never had surgery" is of the disc.
-  if (concept?.group === "procedure" && hasRole(tokens, "but", lead, firstToken)) return true;
-  const before = firstToken - 1;
-  return before >= bodyToken && (tokens.flags[before] & WORD) !== 0 && !hasRole(tokens, "any kind", before);
+const cueOf = ({ cues }: Mention, wanted: Cue["attribute"]) => cues?.find(({ attribute }) => attribute === wanted);
+
+/** Whether a word of its own stands just before the term: "no withdrawal seizures". */
+function namesKind(mention: Mention, { tokens, sentences }: TaggedNote): boolean {
+  const before = mention.firstToken - 1;
+  if (before < sentences[mention.sentence].bodyToken || !(tokens.flags[before] & WORD)) return false;
+  return cueOf(mention, "negated")?.end !== tokens.ends[before] && !hasRole(tokens, "any kind", before);
 }
 
 /** "No seizures in the ambulance". */
@@ -43,21 +48,35 @@ function isPlaced({ lastToken, sentence }: Mention, { tokens, sentences }: Tagge
 }
 
 /** "Her history is unchanged, and she denies headache" is no denial of a history. */
-function isOfHistory({ cues = [], sentence, date }: Mention, { sentences }: TaggedNote): boolean {
-  const [past, denial] = ["historical", "negated"].map((wanted) => cues.find(({ attribute }) => attribute === wanted));
-  const { section } = sentences[sentence];
-  if (section === "past history" || section === "surgical history" || section === "social history") return true;
-  return past !== undefined && past.start !== date?.start && (!denial || denial.start - past.end < HISTORY_REACH);
+function saysHistory(mention: Mention, { tokens, sentences }: TaggedNote): boolean {
+  const [past, denial] = [cueOf(mention, "historical"), cueOf(mention, "negated")];
+  if (!past || past.start === mention.date?.start) return false;
+  const { lastToken } = tokenSpanOf(tokens, past);
+  const { section, bodyToken } = sentences[mention.sentence];
+  if (HISTORIES.has(section) && lastToken < bodyToken) return false;
+  if (!denial) return true;
+  const isApart = hasRole(tokens, "and", lastToken, tokenSpanOf(tokens, denial).firstToken);
+  return !isApart && denial.start - past.end < HISTORY_REACH;
 }
 
-function basisOf(mention: Mention, tagged: TaggedNote): Denial["basis"] {
+function saysEver(mention: Mention, tagged: TaggedNote, [first, last]: [number, number]): boolean {
+  const { tokens } = tagged;
+  const after = mention.lastToken + 1;
+  // A form answers after its label: "Tobacco use: never".
+  const reach = tokens.hashes[after] === COLON ? after + 1 : after;
+  const isEver = hasRole(tokens, "ever", first, reach) || hasRole(tokens, "in life", after, last);
+  return isEver || saysHistory(mention, tagged);
+}
+
+function basisOf(mention: Mention, tagged: TaggedNote, isEver: boolean): Denial["basis"] {
   const { tokens, sentences } = tagged;
   const { section, bodyToken } = sentences[mention.sentence];
   const [first, last] = clauseOf(mention, tagged);
   const after = mention.lastToken + 1;
-  const isEver = hasRole(tokens, "ever", first, after) || hasRole(tokens, "in life", after, last);
   if (isPlaced(mention, tagged)) return "look";
-  if (isEver || isOfHistory(mention, tagged)) return "history";
+  // "A concussion without loss of consciousness" is of that day, under whatever heading.
+  if (roleBefore(tokens, "without", mention.firstToken) >= 0 && !isEver) return "look";
+  if (isEver || HISTORIES.has(section)) return "history";
   if (mention.date || hasRole(tokens, "moment", first, last)) return "look";
   // A form's answer is the patient's word: "Cancer: no".
   if (hasRole(tokens, "says", first, last) || (tokens.hashes[after] === COLON && !LOOKS.has(section))) return "told";
@@ -72,10 +91,13 @@ function basisOf(mention: Mention, tagged: TaggedNote): Denial["basis"] {
 }
 
 export function readDenial(mention: Mention, tagged: TaggedNote): Denial {
-  const isReviewed = tagged.sentences[mention.sentence].section === "review of systems";
+  const { section, bodyToken } = tagged.sentences[mention.sentence];
+  const isEver = saysEver(mention, tagged, clauseOf(mention, tagged));
   return {
-    basis: basisOf(mention, tagged),
+    basis: basisOf(mention, tagged, isEver),
     isNarrowed: namesKind(mention, tagged) || isPlaced(mention, tagged),
-    isReviewed,
+    isEver,
+    isContrast: hasRole(tagged.tokens, "but", Math.max(bodyToken, mention.firstToken - BUT_REACH), mention.firstToken),
+    isReviewed: section === "review of systems",
   };
 }

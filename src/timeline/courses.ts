@@ -1,6 +1,6 @@
 // How kinds of thing run in time, from ontology/rules/durations.tsv and courses.tsv.
 
-import type { Remark } from "../mapper/time/read-time-signs.js";
+import type { Remark } from "../mapper/time/find-remarks.js";
 import { type Concept, starterId } from "../ontology/concept.js";
 import { createKindTest, createLineage } from "../ontology/hierarchy.js";
 import type { Ontology } from "../ontology/ontology.js";
@@ -15,12 +15,18 @@ export interface Course {
   saidToEnd?: Remark;
   /** A delivery ends a pregnancy. */
   isEndedBy?(concept: Concept): boolean;
+  /** "No tobacco" denies the habit. */
+  substance?: Concept;
 }
+
+/** The rows of courses.tsv that the rules read. The table explains each. */
+type Kind =
+  "anywhere" | "everyday" | "vague" | "maternal" | "flaring" | "recurring" | "standing" | "incidental" | "symptom";
 
 export interface Courses {
   of(concept: Concept | null): Course;
   /** Whether courses.tsv lists the concept under this name. */
-  is(concept: Concept | null, kind: "anywhere" | "everyday" | "vague" | "maternal"): boolean;
+  is(concept: Concept | null, kind: Kind): boolean;
   /** Its ancestors that may be `anywhere`, however far up. */
   generalKindsOf(concept: Concept): Concept[];
 }
@@ -29,10 +35,11 @@ const OPEN: Course = { lasts: "open" };
 
 function loadCourses(ontology: Ontology): Courses {
   const listed = new Map<string, Course>();
-  for (const row of readRules<"lasts" | "concepts" | "said to end" | "ended by">("durations.tsv")) {
+  for (const row of readRules<"lasts" | "concepts" | "said to end" | "ended by" | "substance">("durations.tsv")) {
     const course: Course = { lasts: Number(row.lasts) || (row.lasts as Course["lasts"]) };
     if (row["said to end"]) course.saidToEnd = row["said to end"] as Remark;
     if (row["ended by"]) course.isEndedBy = createKindTest(ontology, splitCell(row["ended by"]));
+    if (row.substance) course.substance = ontology.conceptById(starterId(row.substance));
     for (const name of splitCell(row.concepts)) listed.set(starterId(name), course);
   }
   const rows = readRules<"course" | "concepts">("courses.tsv");

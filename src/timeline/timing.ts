@@ -1,17 +1,10 @@
 // When a problem or procedure happened and whether it is over, by its own words, its kind and the rest of the record.
 
 import { sensesOf } from "../mapper/mention.js";
-import { oldTextAt } from "../mapper/time/find-old-text.js";
-import {
-  findRemarks,
-  type Remark,
-  readSetting,
-  readStoryTime,
-  readTimeSigns,
-  readWeeks,
-  type TimeSigns,
-  wordingOf,
-} from "../mapper/time/read-time-signs.js";
+import { oldTextAt, wordingOf } from "../mapper/time/find-old-text.js";
+import { findRemarks, findReplacement, type Remark } from "../mapper/time/find-remarks.js";
+import { readStoryTime, type StoryTime, settingOf } from "../mapper/time/read-story.js";
+import { readTimeSigns, readWeeks, type TimeSigns } from "../mapper/time/read-time-signs.js";
 import type { Concept } from "../ontology/concept.js";
 import { cached } from "../platform/collections.js";
 import { covering, type DayRange } from "../text/day.js";
@@ -37,6 +30,9 @@ interface Said {
 /** What these sections name is what the note is about. */
 const OF_THIS_EPISODE = new Set<SectionKind>(["complaint", "course", "procedure", "studies"]);
 
+/** Where the steps of an operation lie, if no heading of their own is found. */
+const UNHEADED = new Set<SectionKind>(["none", "other", "studies", "complaint"]);
+
 /** A story that has reached a day this near its note is of the same episode. */
 const EPISODE_DAYS = 30;
 /** How much likelier than past the classifier must find it current, for that to date an event. */
@@ -54,6 +50,8 @@ const conceptOf = ({ mention }: ClinicalEvent): Concept => sensesOf(mention)[0];
 
 const sentenceOf = ({ mention, source }: ClinicalEvent) => source.tagged.sentences[mention.sentence];
 
+const isConclusion = (event: ClinicalEvent) => ["diagnoses", "assessment"].includes(sentenceOf(event).section);
+
 /** Whether the classifier reads it as past rather than current. */
 const seemsPast = (event: ClinicalEvent) => (event.likelihoodOf("past") ?? 0) > (event.likelihoodOf("current") ?? 1);
 
@@ -65,7 +63,6 @@ export class Timing {
   readonly #signs = new Map<ClinicalEvent, TimeSigns>();
   readonly #originals = new Map<Concept, Map<ClinicalEvent, ClinicalEvent>>();
   readonly #retold = new Map<Concept, Set<Source>>();
-  readonly #settings = new Map<Source, ReturnType<typeof readSetting>>();
   readonly #endings = new Map<Course, ClinicalEvent[]>();
   readonly #remarks = new Map<Remark, Said[]>();
 
@@ -112,6 +109,26 @@ export class Timing {
     return cached(this.#retold, concept, findNotes).has(event.source);
   }
 
+  /** Whether it is told in the past tense, and its story then moves on. */
+  #isLeftBehind(event: ClinicalEvent, by: "muchLater" | "stayEnds"): boolean {
+    const { mention, source } = event;
+    return this.#signsOf(event).isTold && !isConclusion(event) && settingOf(source.tagged)[by] > mention.lastToken;
+  }
+
+  /** Whether it only befell the surgeon's work: "bleeding was controlled with cautery". */
+  isIncidental(event: ClinicalEvent): boolean {
+    const { mention, source } = event;
+    if (source.row || mention.historical || !this.courses.is(mention.concept, "incidental")) return false;
+    const { section } = sentenceOf(event);
+    if (section === "procedure") return true;
+    return UNHEADED.has(section) && this.#signsOf(event).isTold && settingOf(source.tagged).isOperative;
+  }
+
+  /** Whether the note says that there has been none since. */
+  isLastOfKind(event: ClinicalEvent): boolean {
+    return !event.source.row && this.#signsOf(event).isLast;
+  }
+
   /** When an event with no date, and no word of the past, took place. Without a firm sign, at any time before. */
   #placeUndated(event: ClinicalEvent): DayRange {
     const { mention, source, written } = event;
@@ -122,6 +139,7 @@ export class Timing {
     const story = readStoryTime(mention, source.tagged);
     if (story === "past") return before(written);
     if (typeof story === "object") return isCause ? before(written) : covering(story, written);
+    if (this.#isLeftBehind(event, "muchLater")) return before(written);
     if (isFresh || (befell && story === "now")) return written;
     return !seemsPast(event) && !wasTreated && this.#isAtHand(event, story === "now") ? written : before(written);
   }
@@ -131,14 +149,17 @@ export class Timing {
     const { mention, source } = event;
     const { section } = sentenceOf(event);
     const { isCause, isPresented, staysListed, isBesides, leadsSection } = this.#signsOf(event);
-    const setting = () => cached(this.#settings, source, () => readSetting(source.tagged));
+    const setting = () => settingOf(source.tagged);
     if (mention.concept?.group === "procedure") {
       if (section === "procedure") return true;
       if (setting().isOperative) return !this.#isRetold(event);
       // A film shows a hip replacement of any age.
       if (section === "studies") return false;
     }
-    if (isCause || isBesides) return false;
+    // Epilepsy under a clinic's "Impression" is no recent seizure.
+    const { lasts } = this.courses.of(mention.concept);
+    const isStanding = lasts === "lifelong" || lasts === "chronic" || this.courses.is(mention.concept, "standing");
+    if (isCause || isBesides || (isStanding && mention.concept?.group !== "procedure")) return false;
     if (isPresented) return true;
     if (!seemsCurrent(event) || this.#isRetold(event)) return false;
     // Nobody keeps sepsis on a list, as they do a stroke.
@@ -146,6 +167,8 @@ export class Timing {
     if (section === "diagnoses") return leadsSection || !staysListed;
     if (section === "assessment")
       return staysListed ? leadsSection && setting().isAcute : leadsSection || setting().isAcute;
+    // An old stroke is reason enough for a scan.
+    if (section === "complaint" && staysListed) return setting().isAcute;
     return OF_THIS_EPISODE.has(section);
   }
 
@@ -189,6 +212,17 @@ export class Timing {
     return this.#isBygone(event) && !this.#signsOf(event).isDiagnosis;
   }
 
+  /** Whether something that ends by itself is told as an episode that the note has put behind it. */
+  #hasPassed(event: ClinicalEvent, story: StoryTime | undefined): boolean {
+    const { mention, written } = event;
+    const isIllness = mention.concept?.group !== "finding";
+    // "Recently admitted with pneumonia". A symptom of three weeks ago is often why the patient has come.
+    const date = mention.date ?? (isIllness && typeof story === "object" ? story : undefined);
+    if (date && date.earliest < written.earliest - RECENT_DAYS) return true;
+    if (this.#isLeftBehind(event, "muchLater") || this.#isLeftBehind(event, "stayEnds")) return true;
+    return isIllness && this.#signsOf(event).cameAndWent;
+  }
+
   /** Whether it held as its words were written. */
   isPresent(event: ClinicalEvent): boolean {
     const { mention, source, written } = event;
@@ -205,10 +239,8 @@ export class Timing {
     }
     if (lasts === "chronic" || goesOn) return true;
     if (isEndedBy && isToldPast) return false;
-    // "Recently admitted with pneumonia".
-    const isFleeting = typeof lasts === "number" && !hasOnset && !isEndedBy;
-    if (isFleeting && mention.date && mention.date.earliest < written.earliest - RECENT_DAYS) return false;
     const story = readStoryTime(mention, source.tagged) ?? oldTextAt(mention, source.tagged)?.date;
+    if (typeof lasts === "number" && !hasOnset && !isEndedBy && this.#hasPassed(event, story)) return false;
     if (story === "past" || (typeof story === "object" && story.latest < written.earliest - EPISODE_DAYS)) return false;
     // The "using" of "he was using heroin" is a cue for the present, but no firm one.
     const isCued = mention.status === "active" && !event.firmlyMeans("past");
@@ -217,8 +249,7 @@ export class Timing {
 
   /** Whether it is among the conclusions of its note, and present. */
   isDiagnosedNow(event: ClinicalEvent): boolean {
-    const { section } = sentenceOf(event);
-    return (section === "diagnoses" || section === "assessment") && !event.mention.historical && this.isPresent(event);
+    return isConclusion(event) && !event.mention.historical && this.isPresent(event);
   }
 
   /** When it was last known to be present. What ends by itself is not renewed by a copy of its sentence. */
@@ -282,9 +313,14 @@ export class Timing {
   }
 
   /** Words that take a diagnosis back: by its name from its own note on, or in the next note by no name at all. */
-  withdrawalOf(event: ClinicalEvent): Quote | undefined {
+  withdrawalOf(event: ClinicalEvent, isAlike: (concept: Concept) => boolean): Quote | undefined {
     const concept = conceptOf(event);
     if (!isDisorder(concept)) return undefined;
+    const { note, tagged, row } = event.source;
+    // What the surgeon finds explains a bleed, and does not undo it.
+    const mayBeReplaced = !row && !event.mention.historical && !this.courses.is(concept, "symptom");
+    const replacement = mayBeReplaced && findReplacement(tagged, isAlike);
+    if (replacement) return { note, ...replacement };
     const isOfLastNote = ({ follows }: Said) => follows === event.source && !event.mention.historical;
     const withdrawn = this.#said("withdrawn").findLast((said) =>
       said.named.length > 0

@@ -88,3 +88,10 @@ export function oldTextAt(mention: Mention, tagged: TaggedNote): OldText | undef
   const text = cached(byNote, tagged, () => findOldText(tagged)).get(mention.sentence);
   return text && mention.firstToken >= text.from ? text : undefined;
 }
+
+/** Two sentences with the same words have the same number, whatever their spacing and case. */
+export function wordingOf({ tokens }: TaggedNote, { bodyToken, lastToken }: Sentence): number {
+  let hash = 0;
+  for (let at = bodyToken; at <= lastToken; at++) hash = (Math.imul(hash, 31) + tokens.hashes[at]) | 0;
+  return hash;
+}

@@ -1,11 +1,8 @@
 // What the words around a mention say of its time, where they give it no date.
 
-import { cached } from "../../platform/collections.js";
-import { DAYS_IN, type DayRange } from "../../text/day.js";
+import { DAYS_IN } from "../../text/day.js";
 import { firstWhere } from "../../text/first-where.js";
 import { COMMA, HYPHEN } from "../../text/marks.js";
-import type { Sentence } from "../../text/sentence.js";
-import type { Span } from "../../text/span.js";
 import { hashOf, NUMBER, type Tokens, tokenSpanOf, tokenText } from "../../text/tokenize.js";
 import type { Cue, Mention, TaggedNote } from "../mention.js";
 import { clauseOf, hasRole, mentionsFrom, roleBefore } from "../qualifiers.js";
@@ -38,6 +35,12 @@ export interface TimeSigns {
   goesOn: boolean;
   /** Its date is that of its onset: "pain that started in May". */
   hasOnset: boolean;
+  /** Its clause is in the past tense. */
+  isTold: boolean;
+  /** "Had several episodes of pyelonephritis". */
+  cameAndWent: boolean;
+  /** "Her only seizure", "none since". */
+  isLast: boolean;
   /** "The pregnancy was uneventful". */
   isToldPast: boolean;
   /** It would be on a list of diagnoses however old, as a stroke is. */
@@ -84,7 +87,7 @@ function itemOf({ hashes }: Tokens, mention: Mention, [floor, ceiling]: [number,
 }
 
 /** "As a student", "years back", "when she was 14". */
-function isLongAgo(tokens: Tokens, first: number, last: number): boolean {
+export function isLongAgo(tokens: Tokens, first: number, last: number): boolean {
   for (let at = first; at <= last; at++) {
     if (!(tokens.flags[at] & NUMBER)) continue;
     const isYears = hasRole(tokens, "at", at - 1) && hasRole(tokens, "years", at + 1);
@@ -136,6 +139,12 @@ function wasTreated(mention: Mention, tagged: TaggedNote, [first, last]: [number
   );
 }
 
+export function isTold(mention: Mention, tagged: TaggedNote): boolean {
+  const { tokens } = tagged;
+  const [first, last] = clauseOf(mention, tagged);
+  return hasRole(tokens, "past tense", first, last) && !hasRole(tokens, "present tense", first, mention.firstToken);
+}
+
 export function readTimeSigns(mention: Mention, tagged: TaggedNote): TimeSigns {
   const { tokens, sentences } = tagged;
   const { firstToken, lastToken, date } = mention;
@@ -149,6 +158,7 @@ export function readTimeSigns(mention: Mention, tagged: TaggedNote): TimeSigns {
   const isScarName =
     hasRole(tokens, "may be scar", lastToken) && !hasRole(tokens, "no scar", firstToken - 1, lastToken);
   const isOver = hasRole(tokens, "over", lastToken + 1, last);
+  const told = isTold(mention, tagged);
   let lead = firstToken;
   while (lead > Math.max(first, firstToken - FRESH_REACH) && !hasRole(tokens, "apart", lead - 1)) lead--;
   return {
@@ -195,6 +205,9 @@ export function readTimeSigns(mention: Mention, tagged: TaggedNote): TimeSigns {
     hasOnset:
       dateToken > lastToken &&
       (hasRole(tokens, "onset", lastToken + 1, dateToken) || hasRole(tokens, "lasting", dateToken - 1)),
+    isTold: told,
+    cameAndWent: told && isLedBy(tokens, "episodes", mention, first),
+    isLast: hasRole(tokens, "sole", first, clause[1] + FRESH_REACH),
     isToldPast: hasRole(tokens, "told past", lastToken + 1),
     staysListed: isScarName,
     isBesides:
@@ -202,55 +215,6 @@ export function readTimeSigns(mention: Mention, tagged: TaggedNote): TimeSigns {
       (hasRole(tokens, "besides", heading.firstToken, heading.bodyToken - 1) ||
         roleBefore(tokens, "besides", heading.firstToken) >= 0),
   };
-}
-
-/** The time that a story has reached: the present, some days, or a past with no date. */
-export type StoryTime = "now" | "past" | DayRange;
-
-const STORY_SENTENCES = 6;
-const LONGEST_SENTENCE = 60;
-
-/** The time that a sentence sets in its tokens up to `last`, if it sets one. */
-function timeSetBy({ tokens, note }: TaggedNote, sentence: Sentence, last: number): StoryTime | undefined {
-  const first = Math.max(sentence.bodyToken, last - LONGEST_SENTENCE);
-  const date = findDates(tokens, { ...sentence, firstToken: first, lastToken: last }, anchorOf(note)).at(-1);
-  if (hasRole(tokens, "now", date?.firstToken ?? first, last)) return "now";
-  // The dates of a history are no part of the story.
-  const isAside = hasRole(tokens, "background", first, date?.firstToken ?? last);
-  if (date && !isAside) return date;
-  if (!isAside && isLongAgo(tokens, first, last)) return "past";
-  return hasRole(tokens, "arrives", first, last) && !hasRole(tokens, "then", first, last) ? "now" : undefined;
-}
-
-const setTimes = new WeakMap<Sentence, StoryTime | undefined>();
-
-/** "In June she fell. A film showed a fracture": the fracture is of the last time that its section has named. */
-export function readStoryTime(mention: Mention, tagged: TaggedNote): StoryTime | undefined {
-  const { tokens, sentences } = tagged;
-  const own = sentences[mention.sentence];
-  const [first, last] = clauseOf(mention, tagged);
-  const set = timeSetBy(tagged, own, mention.firstToken - 1);
-  const isTold =
-    hasRole(tokens, "past tense", first, last) && !hasRole(tokens, "present tense", first, mention.firstToken);
-  if (set === "now" || !isTold) return set === "now" ? set : undefined;
-  if (set) return set;
-  const floor = Math.max(0, own.headingSentence, mention.sentence - STORY_SENTENCES);
-  for (let index = mention.sentence - 1; index >= floor; index--) {
-    const sentence = sentences[index];
-    const time = cached(setTimes, sentence, () => timeSetBy(tagged, sentence, sentence.lastToken));
-    if (
-      time === "now" &&
-      hasRole(
-        tokens,
-        "routine",
-        sentence.firstToken,
-        Math.min(sentence.lastToken, sentence.firstToken + LONGEST_SENTENCE),
-      )
-    )
-      break;
-    if (time) return time;
-  }
-  return undefined;
 }
 
 const LONGEST_PREGNANCY_WEEKS = 43;
@@ -266,30 +230,4 @@ export function readWeeks(mention: Mention, tagged: TaggedNote): number | undefi
     if (weeks <= LONGEST_PREGNANCY_WEEKS) return weeks;
   }
   return undefined;
-}
-
-/** Whether a note is of an operation or the days just after one, and whether it tells of an arrival in hospital. */
-export const readSetting = ({ tokens }: TaggedNote) => ({
-  isOperative: hasRole(tokens, "after operation", 0, tokens.count),
-  isAcute: hasRole(tokens, "arrives", 0, tokens.count),
-});
-
-/** What a note may say of an earlier one's problems without naming them. ontology/rules/qualifiers.tsv explains each. */
-export type Remark = "withdrawn" | "amended" | "recovered" | "delivered" | "weaned";
-
-/** The sentences of a note that hold a phrase with this role, and do not only look forward to it. */
-export function findRemarks(tagged: TaggedNote, role: Remark): (Span & { mentions: Mention[] })[] {
-  const mayBeAwaited = role !== "withdrawn" && role !== "amended";
-  return tagged.sentences.flatMap(({ start, end, firstToken, lastToken }) => {
-    const says = (wanted: string) => hasRole(tagged.tokens, wanted, firstToken, lastToken);
-    if (!says(role) || (mayBeAwaited && says("not yet"))) return [];
-    return { start, end, mentions: mentionsFrom(tagged, firstToken, lastToken) };
-  });
-}
-
-/** Two sentences with the same words have the same number, whatever their spacing and case. */
-export function wordingOf({ tokens }: TaggedNote, { bodyToken, lastToken }: Sentence): number {
-  let hash = 0;
-  for (let at = bodyToken; at <= lastToken; at++) hash = (Math.imul(hash, 31) + tokens.hashes[at]) | 0;
-  return hash;
 }

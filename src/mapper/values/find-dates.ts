@@ -5,7 +5,7 @@ import { COLON, COMMA, SEMICOLON } from "../../text/marks.js";
 import { type DateAnchor, readCalendarDate, readRelativeDate } from "../../text/read-date.js";
 import type { Sentence } from "../../text/sentence.js";
 import type { TokenSpan } from "../../text/span.js";
-import { covers, hashOf, LINE_START, NUMBER, type Tokens, tokenSpan, WORD } from "../../text/tokenize.js";
+import { covers, hashOf, LINE_START, NUMBER, type Tokens, WORD } from "../../text/tokenize.js";
 import type { EventDate } from "../mention.js";
 import { valueWords } from "./value-words.js";
 
@@ -39,7 +39,14 @@ export function findDates(tokens: Tokens, sentence: Sentence, anchor: NoteAnchor
     const { earliest, lastToken } = date;
     // "In March", written in March, is no later than the record.
     const latest = earliest <= anchor.today ? Math.min(date.latest, anchor.today) : date.latest;
-    dates.push({ ...tokenSpan(tokens, firstToken, lastToken), earliest, latest });
+    dates.push({
+      start: tokens.starts[firstToken],
+      end: tokens.ends[lastToken],
+      firstToken,
+      lastToken,
+      earliest,
+      latest,
+    });
     firstToken = lastToken;
   }
   return dates;

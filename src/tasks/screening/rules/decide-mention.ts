@@ -1,10 +1,11 @@
 import { ASSERTED } from "../../../mapper/assertion/assertion.js";
+import type { Concept } from "../../../ontology/concept.js";
 import type { Duration } from "../../../text/day.js";
 import { ageOf } from "../../../timeline/demographics.js";
 import { type ClinicalEvent, newest, writtenAt } from "../../../timeline/event.js";
 import { type Chart, describeWindow, isWithin, STALE_AFTER } from "../chart.js";
 import type { MentionRule, NamedSet } from "../protocol/protocol.js";
-import { asksForActive, isDenialOf, isOfOneLook, sweepingDenials } from "./denials.js";
+import { asksForActive, isDenialOf, isFirmlyDenied, isOfOneLook, sweepingDenials } from "./denials.js";
 import { doubtAbout, eventsOf, hasNeighbours, isIdle, isOnlyNamed, namesOf } from "./events-of.js";
 import { citing, type Outcome, outcome, quote, silence } from "./outcome.js";
 
@@ -43,13 +44,11 @@ function gatherStatements(chart: Chart, rule: MentionRule): Statements {
     if (!rule.subject.includes(mention.subject) || isIdle(event, set) || !hasNeighbours(event, rule)) continue;
     if (mention.negated) {
       if (mention.uncertain || mention.inexact || mention.nested) continue;
-      // A cue's reach is a guess: "no fever, and her asthma is quiet".
-      const isFirm = mention.subject !== "patient" || event.firmlyMeans("denied");
-      if (isFirm && isDenialOf(rule, event, chart.timing.courses)) denials.push(event);
+      if (isFirmlyDenied(event) && isDenialOf(rule, event, chart.timing.courses)) denials.push(event);
       else if (!mention.concept || set.has(mention.concept)) statements.partlyDenied.push(event);
     } else if (mention.status === "resolved" && !hasStatus(event, rule) && !doubtAbout(event, set)) {
       statements.over.push(event);
-    } else if (hasStatus(event, rule)) {
+    } else if (hasStatus(event, rule) && !chart.timing.isIncidental(event)) {
       statements[doubtAbout(event, set) ? "doubted" : "affirmed"].push(event);
     }
   }
@@ -226,7 +225,13 @@ function decideInWindow(chart: Chart, statements: Statements, rule: MentionRule,
   const isOver = !before.some(mayGoOn);
   if (!isOver && rest.answer === "not met") return rest;
   const reason = `${namesOf(before)} is recorded only before ${period}`;
-  return { ...citing(isOver ? "not met" : "unknown", reason, before), restsOnSilence: true };
+  const found = { ...citing(isOver ? "not met" : "unknown", reason, before), restsOnSilence: true };
+  // A history would list a later infarction. A hip fracture in 2005 says nothing of other fractures.
+  const mayHaveRecurred =
+    rest.answer !== "not met" &&
+    rule.set.roots.some((root) => chart.timing.courses.is(root, "recurring")) &&
+    !before.some((event) => event.source.row || chart.timing.isLastOfKind(event));
+  return mayHaveRecurred ? { ...found, answer: "unknown" } : found;
 }
 
 function decideByTime(chart: Chart, statements: Statements, rule: MentionRule): Outcome {
@@ -240,7 +245,9 @@ export function decideMention(chart: Chart, rule: MentionRule): Outcome {
   const statements = gatherStatements(chart, rule);
   const result = decideByTime(chart, statements, rule);
   if (result.answer !== "met") return result;
-  const withdrawal = chart.timing.withdrawalOf(statements.affirmed[statements.affirmed.length - 1]);
+  const { affirmed } = statements;
+  const isAlike = (concept: Concept) => rule.set.has(concept) || rule.set.isBroader(concept);
+  const withdrawal = chart.timing.withdrawalOf(affirmed[affirmed.length - 1], isAlike);
   if (!withdrawal) return result;
   return outcome("unknown", `${rule.set.name} may have been withdrawn`, [...result.evidence, withdrawal]);
 }

@@ -1,6 +1,6 @@
 // Whether a denial reaches as far as a rule asks: clean pin sites deny no HIV, and a clear film no past fracture.
 
-import { readDenial } from "../../../mapper/read-denial.js";
+import { type Denial, readDenial } from "../../../mapper/read-denial.js";
 import type { Concept } from "../../../ontology/concept.js";
 import { cached } from "../../../platform/collections.js";
 import type { Courses } from "../../../timeline/courses.js";
@@ -10,46 +10,79 @@ import type { MentionRule, NamedSet } from "../protocol/protocol.js";
 
 export const asksForActive = ({ status }: MentionRule): boolean => status?.length === 1 && status[0] === "active";
 
+/** A cue's reach is a guess ("no fever, and her asthma is quiet"), unless it is part of the term, as in "afebrile". */
+export function isFirmlyDenied(event: ClinicalEvent): boolean {
+  const { subject, cues, start } = event.mention;
+  const isOwn = cues?.some((cue) => cue.attribute === "negated" && cue.start === start);
+  return isOwn || subject !== "patient" || event.firmlyMeans("denied");
+}
+
 export const isOfOneLook = ({ mention, source }: ClinicalEvent): boolean =>
   !source.row && readDenial(mention, source.tagged).basis === "look";
+
+/** Whether it covers the time that the rule asks about. */
+function coversTime(denial: Denial, concept: Concept, rule: MentionRule, courses: Courses): boolean {
+  const { lasts } = courses.of(concept);
+  const asksOfNow = rule.current || asksForActive(rule);
+  if (denial.basis === "look") {
+    // What is lifelong would have shown, and what comes and goes need not have.
+    if (courses.is(concept, "flaring")) return false;
+    return rule.current || lasts === "lifelong" || (asksOfNow && lasts !== "chronic");
+  }
+  if (asksOfNow || rule.within || rule.happenedWithin) return true;
+  // "Does not smoke" may be said of a former smoker.
+  if (lasts === "habit") return denial.isEver;
+  const isHowOneFeels = concept.group === "finding" || courses.is(concept, "everyday");
+  return !isHowOneFeels || denial.basis === "history" || (denial.basis === "told" && !denial.isReviewed);
+}
+
+/** A denial of the very thing that the rule asks about. */
+function deniesMember(denial: Denial, concept: Concept, rule: MentionRule, courses: Courses): boolean {
+  const { basis, isNarrowed } = denial;
+  // "No withdrawal seizures". Before a sign, the word is mostly idle: "no audible murmur".
+  if (!courses.is(concept, "anywhere")) return !isNarrowed || basis === "look" || rule.current === true;
+  const asksOfNow = rule.current || asksForActive(rule);
+  return !isNarrowed && (basis === "history" || basis === "told" || (basis === "plain" && asksOfNow));
+}
+
+/** A denial of something broader, of which the rule asks for a kind. */
+function deniesKinds(denial: Denial, concept: Concept, rule: MentionRule, courses: Courses): boolean {
+  const { basis, isNarrowed, isReviewed } = denial;
+  if (isNarrowed) return false;
+  const { lasts } = courses.of(concept);
+  const [isFinding, isAnywhere] = [concept.group === "finding", courses.is(concept, "anywhere")];
+  const isOwnWord = basis === "told" && !isReviewed;
+  // "No edema" denies a swollen leg for now, and "denies pain" a painful chest.
+  if (rule.current && (isFinding || typeof lasts === "number") && (!isAnywhere || (isFinding && isOwnWord)))
+    return true;
+  if (courses.is(concept, "vague")) return false;
+  if (basis === "history") return true;
+  if (courses.is(concept, "everyday")) return rule.current === true && basis !== "look" && !isAnywhere;
+  // "No diabetes" and "no tobacco" each name one thing.
+  return lasts === "lifelong" || lasts === "chronic" || lasts === "habit" || (isOwnWord && !isFinding);
+}
 
 export function isDenialOf(rule: MentionRule, event: ClinicalEvent, courses: Courses): boolean {
   const { mention, source, qualifiers } = event;
   const { concept } = mention;
   if (rule.current ? qualifiers.mayBePresent : qualifiers.mayHaveBeen) return false;
   if (source.row || !concept) return true;
-  const { basis, isNarrowed, isReviewed } = readDenial(mention, source.tagged);
-  const { lasts } = courses.of(concept);
-  const asksOfNow = rule.current || asksForActive(rule);
-  // What is lifelong would have shown, and what comes and goes need not have.
-  const reaches = basis !== "look" || rule.current || lasts === "lifelong" || (asksOfNow && lasts !== "chronic");
-  const isAnywhere = courses.is(concept, "anywhere");
-
-  if (rule.set.has(concept)) {
-    if (!isAnywhere) return reaches;
-    return !isNarrowed && (basis === "history" || basis === "told" || (basis === "plain" && asksOfNow));
-  }
-
-  // From here on, what is denied is broader than what is asked.
-  if (isNarrowed) return false;
-  const isFinding = concept.group === "finding";
-  // "No edema" denies a swollen leg for now, and "denies pain" a painful chest.
-  if (rule.current && (isFinding || typeof lasts === "number") && (!isAnywhere || (isFinding && basis === "told")))
-    return true;
-  if (courses.is(concept, "vague")) return false;
-  if (basis === "history") return true;
-  // "No diabetes" and "no tobacco" each name one thing, of which the rule asks for a kind.
-  if (lasts === "lifelong" || lasts === "chronic" || lasts === "habit") return reaches;
-  if (rule.current && courses.is(concept, "everyday")) return basis !== "look" && !isAnywhere;
-  return basis === "told" && !isReviewed && !isFinding && !courses.is(concept, "everyday");
+  const denial = readDenial(mention, source.tagged);
+  if (denial.isContrast && courses.is(concept, "anywhere")) return false;
+  const habit = rule.set.roots.find((root) => courses.of(root).substance === concept);
+  if (habit) return !denial.isNarrowed && denial.basis !== "look" && coversTime(denial, habit, rule, courses);
+  const denies = rule.set.has(concept) ? deniesMember : deniesKinds;
+  return coversTime(denial, concept, rule, courses) && denies(denial, concept, rule, courses);
 }
 
 const farKinds = new WeakMap<NamedSet, Concept[]>();
 
-/** "Never had surgery" denies a hysterectomy, though that lies too far below for a mention of surgery to hint at one. */
+/** "Never had surgery" denies a hysterectomy and "no tobacco" smoking, though neither name would hint at them if it were affirmed. */
 export function sweepingDenials({ eventsOf, timing: { courses } }: Chart, { set }: MentionRule): ClinicalEvent[] {
   function findKinds(): Concept[] {
-    const [first = [], ...others] = set.roots.map(courses.generalKindsOf);
+    const [first = [], ...others] = set.roots.map((root) =>
+      courses.generalKindsOf(root).concat(courses.of(root).substance ?? []),
+    );
     const isFar = (kind: Concept) => !set.isBroader(kind) && !set.has(kind);
     return first.filter((kind) => isFar(kind) && others.every((kinds) => kinds.includes(kind)));
   }
