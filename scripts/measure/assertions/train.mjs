@@ -14,11 +14,14 @@ const { mapper } = await openStarter();
 /** An entry of a list is a statement also as a note by itself, "Asthma.", of which the documents have none. */
 function standingAlone({ mention, tagged, label }) {
   const { firstToken, lastToken, bodyToken, start, end } = tagged.sentences[mention.sentence];
-  if (!["current", "past"].includes(label) || bodyToken > firstToken || lastToken - firstToken > LONGEST_ENTRY) return [];
+  if (!["current", "past"].includes(label) || bodyToken > firstToken || lastToken - firstToken > LONGEST_ENTRY)
+    return [];
   const before = tagged.note.text.slice(start, mention.start).replace(/^[\d\W]+/, "");
   const text = before + tagged.note.text.slice(mention.start, end).replace(/[,\s]+$/, "");
   const alone = mapper.tag({ ...tagged.note, text });
-  const found = alone.mentions.find((other) => other.start === before.length && other.concept?.id === mention.concept?.id);
+  const found = alone.mentions.find(
+    (other) => other.start === before.length && other.concept?.id === mention.concept?.id,
+  );
   return found ? [{ mention: found, tagged: alone, label }] : [];
 }
 

@@ -1,9 +1,10 @@
 // What the assertion classifier sees of a mention: the words round it, its place in the note, and what the cues made of it.
+// It does not see which concept is named: a stroke is named in so many consents that a real one would be doubted.
 import { GROUPS } from "../../ontology/concept.js";
 import { cached } from "../../platform/collections.js";
 import { firstWhere } from "../../text/first-where.js";
 import { loadPhraseTable, loadWordLists } from "../../text/load-phrase-table.js";
-import { COLON, COMMA, SEMICOLON } from "../../text/marks.js";
+import { COLON, COMMA, PERIOD, SEMICOLON } from "../../text/marks.js";
 import { type PhraseTable, wordSet } from "../../text/phrase-table.js";
 import { SECTION_KINDS } from "../../text/sentence.js";
 import { hashOf, LINE_START, NUMBER, type Tokens, WIDE_GAP, WORD } from "../../text/tokenize.js";
@@ -38,6 +39,7 @@ const JOINS_LIST = wordSet(", / & and or");
 const CLAUSE_WORDS = loadWordLists("clause-words.tsv");
 const [JOINS, SUBORDINATES, OPENS] = ["joins", "subordinates", "opens"].map(CLAUSE_WORDS.set);
 const RISK = keyOf("risk");
+const SIGNS = wordSet("? + [ (");
 const QUESTION_MARK = hashOf("?");
 const NOTHING: Unit = {
   word: EDGE,
@@ -94,7 +96,10 @@ function readUnits({ tokens, sentences, mentions }: TaggedNote, sentence: number
     } else if (flags[at] & WORD) add(hashes[at], stemOf(tokens, at), 0, false, JOINS_LIST.has(hashes[at]), at, at);
     else add(hashes[at], hashes[at], mix(MARK, hashes[at]), false, JOINS_LIST.has(hashes[at]), at, at);
   }
-  return units;
+  // A bullet, an item's number and a full stop change nothing: "* Has asthma" is "Has asthma."
+  const first = units.findIndex(({ kind, word }) => (kind !== AMOUNT && kind !== mix(MARK, word)) || SIGNS.has(word));
+  const last = units.findLastIndex(({ word }) => word !== PERIOD && word !== COMMA);
+  return first < 0 ? units : units.slice(first, last + 1);
 }
 
 const unitsByNote = new WeakMap<TaggedNote, Map<number, Unit[]>>();
@@ -197,7 +202,6 @@ export function describeMention(mention: Mention, tagged: TaggedNote, emit: Emit
   fact(7, keyOf(mention.subject));
   fact(8, keyOf(mention.status ?? ""));
   fact(9, mix(group, Number(mention.date !== undefined) + 2 * Number(firstToken < bodyToken)));
-  fact(10, keyOf(sensesOf(mention)[0]?.name ?? ""));
 
   const units = unitsOf(tagged, sentence);
   const start = firstWhere(units.length, (at) => units[at].lastToken >= firstToken);

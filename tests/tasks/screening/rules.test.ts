@@ -22,7 +22,8 @@ const RULES = {
     ["unknown", "Denies hypertension symptoms."],
     ["unknown", "No hypertension in the past 6 months."],
     ["unknown", "No neuropathy, hypertension well controlled."],
-    ["met", "Not on insulin, hypertension."],
+    ["unknown", "Not on insulin, hypertension."],
+    ["met", "Not on insulin, has hypertension."],
     ["not met", "No hypertension in the past."],
   ],
   "mention: breast cancer": [
