@@ -16,6 +16,10 @@ export interface Denial {
   isNarrowed: boolean;
   /** Its words reach back over a whole life: "never smoked", but not "does not smoke" under a social history. */
   isEver: boolean;
+  /** "No recent falls or fractures". */
+  isOfLate: boolean;
+  /** It answers a form: "Depression: no". */
+  isAnswer: boolean;
   /** It follows "but", and so may be about what went before: "a slipped disc, but never had surgery". */
   isContrast: boolean;
   /** In a review of systems, which asks how the patient is. */
@@ -59,6 +63,13 @@ function saysHistory(mention: Mention, { tokens, sentences }: TaggedNote): boole
   return !isApart && denial.start - past.end < HISTORY_REACH;
 }
 
+function isOfLate(mention: Mention, { tokens }: TaggedNote): boolean {
+  const cue = cueOf(mention, "negated");
+  if (!cue || cue.start >= mention.start) return false;
+  const { firstToken, lastToken } = tokenSpanOf(tokens, cue);
+  return hasRole(tokens, "of late", firstToken, lastToken + 1);
+}
+
 function saysEver(mention: Mention, tagged: TaggedNote, [first, last]: [number, number]): boolean {
   const { tokens } = tagged;
   const after = mention.lastToken + 1;
@@ -97,6 +108,8 @@ export function readDenial(mention: Mention, tagged: TaggedNote): Denial {
     basis: basisOf(mention, tagged, isEver),
     isNarrowed: namesKind(mention, tagged) || isPlaced(mention, tagged),
     isEver,
+    isOfLate: isOfLate(mention, tagged),
+    isAnswer: tagged.tokens.hashes[mention.lastToken + 1] === COLON,
     isContrast: hasRole(tagged.tokens, "but", Math.max(bodyToken, mention.firstToken - BUT_REACH), mention.firstToken),
     isReviewed: section === "review of systems",
   };

@@ -31,7 +31,7 @@ interface Said {
 const OF_THIS_EPISODE = new Set<SectionKind>(["complaint", "course", "procedure", "studies"]);
 
 /** Where the steps of an operation lie, if no heading of their own is found. */
-const UNHEADED = new Set<SectionKind>(["none", "other", "studies", "complaint"]);
+const UNHEADED = new Set<SectionKind>(["none", "other", "studies"]);
 
 /** A story that has reached a day this near its note is of the same episode. */
 const EPISODE_DAYS = 30;
@@ -120,8 +120,10 @@ export class Timing {
     const { mention, source } = event;
     if (source.row || mention.historical || !this.courses.is(mention.concept, "incidental")) return false;
     const { section } = sentenceOf(event);
-    if (section === "procedure") return true;
-    return UNHEADED.has(section) && this.#signsOf(event).isTold && settingOf(source.tagged).isOperative;
+    const { isTold, leadsSection } = this.#signsOf(event);
+    // An operation's title names what it is for.
+    if (section === "procedure") return isTold || !leadsSection;
+    return UNHEADED.has(section) && isTold && settingOf(source.tagged).isOperative;
   }
 
   /** Whether the note says that there has been none since. */
@@ -219,8 +221,11 @@ export class Timing {
     // "Recently admitted with pneumonia". A symptom of three weeks ago is often why the patient has come.
     const date = mention.date ?? (isIllness && typeof story === "object" ? story : undefined);
     if (date && date.earliest < written.earliest - RECENT_DAYS) return true;
-    if (this.#isLeftBehind(event, "muchLater") || this.#isLeftBehind(event, "stayEnds")) return true;
-    return isIllness && this.#signsOf(event).cameAndWent;
+    const { isPresented, cameAndWent, isTold, isOnAdmission } = this.#signsOf(event);
+    if (isIllness && cameAndWent) return true;
+    if (!isIllness && isPresented) return false;
+    if ((isConclusion(event) ? isOnAdmission : isTold) && settingOf(event.source.tagged).isDischarge) return true;
+    return this.#isLeftBehind(event, "muchLater") || this.#isLeftBehind(event, "stayEnds");
   }
 
   /** Whether it held as its words were written. */
@@ -319,7 +324,7 @@ export class Timing {
     const { note, tagged, row } = event.source;
     // What the surgeon finds explains a bleed, and does not undo it.
     const mayBeReplaced = !row && !event.mention.historical && !this.courses.is(concept, "symptom");
-    const replacement = mayBeReplaced && findReplacement(tagged, isAlike);
+    const replacement = mayBeReplaced && findReplacement(tagged, concept, isAlike);
     if (replacement) return { note, ...replacement };
     const isOfLastNote = ({ follows }: Said) => follows === event.source && !event.mention.historical;
     const withdrawn = this.#said("withdrawn").findLast((said) =>

@@ -43,6 +43,30 @@ const RULES = {
     ["met", "HPI: She fell two weeks ago. She was treated for her pain and had a displaced left hip fracture."],
     [OLD, "HPI: She fell in 2080. An x-ray showed a hip fracture."],
     [OLD, "HPI: When she was 14, she had a hip fracture."],
+    [OLD, "PREOPERATIVE DIAGNOSIS: T12 compression fracture."],
+    [/only before/, "PMH: hip fracture in 2080."],
+    ["not met", "Her only fracture was in 2080."],
+  ],
+  "mention: seizure, happenedWithin: 1 year": [
+    ["met", "ASSESSMENT: Breakthrough seizure."],
+    [OLD, "IMPRESSION: Epilepsy."],
+  ],
+  "mention: hemorrhage, current: true": [
+    ["met", "PREOPERATIVE DIAGNOSIS: Rectal bleeding.\nPOSTOPERATIVE DIAGNOSIS: Diverticulosis."],
+    [/no mention/, "PROCEDURE: The skin was incised. Bleeding was controlled with cautery."],
+  ],
+  "mention: appendicitis, status: active": [
+    ["met", "PREOPERATIVE DIAGNOSIS: Appendicitis.\nPOSTOPERATIVE DIAGNOSIS: Same, with peritonitis."],
+    ["met", "PREOPERATIVE DIAGNOSIS: Appendicitis.\nPOSTOPERATIVE DIAGNOSIS: Perforated appendicitis."],
+    [/withdrawn/, "PREOPERATIVE DIAGNOSIS: Appendicitis.\nPOSTOPERATIVE DIAGNOSIS: Ovarian cyst."],
+    [OVER, "Her history is that 1 year ago she presented with acute appendicitis."],
+  ],
+  "mention: sepsis, current: true": [
+    ["met", "HPI: Overnight he developed sepsis."],
+    ["met", "DISCHARGE DIAGNOSIS: Sepsis."],
+    [PAST, "He developed sepsis. Three months later he came with a rash."],
+    [PAST, "ADMITTING DIAGNOSIS: Sepsis.\nDISCHARGE DIAGNOSIS: Gout."],
+    [PAST, "HPI: He had several episodes of sepsis."],
   ],
   "mention: surgical procedure, happenedWithin: 3 months": [
     ["met", "PROCEDURE PERFORMED: Laparoscopic cholecystectomy."],
@@ -81,6 +105,7 @@ const RULES = {
   ],
   "mention: dialysis, current: true": [
     ["met", "PMH: end-stage renal disease on hemodialysis."],
+    [PAST, "PROCEDURE: A peritoneal dialysis catheter was placed."],
     [PAST, "PMH: renal failure, previously on hemodialysis."],
   ],
   "mention: diabetes mellitus, current: true": [
@@ -136,6 +161,10 @@ describe.each(Object.entries(RULES))("%s", (rule, cases) => {
 });
 
 it.each(["durations.tsv", "courses.tsv"])("%s names only concepts of the starter vocabulary", (table) => {
-  const names = readRules(table).flatMap((row) => [...splitCell(row.concepts), ...splitCell(row["ended by"] ?? "")]);
+  const names = readRules(table).flatMap((row) => [
+    ...splitCell(row.concepts),
+    ...splitCell(row["ended by"] ?? ""),
+    ...splitCell(row.substance ?? ""),
+  ]);
   expect(names.filter((name) => !index.ontology.conceptById(starterId(name.replace("=", ""))))).toEqual([]);
 });

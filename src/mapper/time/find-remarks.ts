@@ -20,7 +20,11 @@ export function findRemarks(tagged: TaggedNote, role: Remark): (Span & { mention
 }
 
 /** The diagnoses that an operation ended with, if they have others in place of one that it began with. */
-export function findReplacement(tagged: TaggedNote, isSought: (concept: Concept) => boolean): Span | undefined {
+export function findReplacement(
+  tagged: TaggedNote,
+  sought: Concept,
+  isAlike: (concept: Concept) => boolean,
+): Span | undefined {
   const { tokens, sentences } = tagged;
   const listed = (role: string) =>
     sentences.filter(({ section, headingSentence }) => {
@@ -30,11 +34,11 @@ export function findReplacement(tagged: TaggedNote, isSought: (concept: Concept)
   const namedIn = (list: Sentence[]) =>
     list.flatMap(({ firstToken, lastToken }) => mentionsFrom(tagged, firstToken, lastToken).flatMap(sensesOf));
   const before = namedIn(listed("preoperative"));
-  if (!before.some(isSought)) return undefined;
+  if (!before.includes(sought)) return undefined;
   const after = listed("postoperative");
   const named = namedIn(after);
   const isKept =
-    named.some(isSought) || after.some(({ bodyToken, lastToken }) => hasRole(tokens, "same", bodyToken, lastToken));
+    named.some(isAlike) || after.some(({ bodyToken, lastToken }) => hasRole(tokens, "same", bodyToken, lastToken));
   if (isKept || named.every((concept) => before.includes(concept))) return undefined;
   return { start: after[0].start, end: after[after.length - 1].end };
 }

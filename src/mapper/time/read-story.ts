@@ -61,6 +61,8 @@ export interface Setting {
   isOperative: boolean;
   /** It tells of an arrival in hospital. */
   isAcute: boolean;
+  /** It sums up a stay that is over. */
+  isDischarge: boolean;
   /** The last token at which its story moves on by months, or -1. */
   muchLater: number;
   /** The last at which a stay or an illness ends, or -1. */
@@ -79,6 +81,7 @@ export const settingOf = ({ tokens }: TaggedNote): Setting =>
   cached(settings, tokens, () => ({
     isOperative: hasRole(tokens, "after operation", 0, tokens.count),
     isAcute: hasRole(tokens, "arrives", 0, tokens.count),
+    isDischarge: hasRole(tokens, "discharge", 0, tokens.count),
     muchLater: lastWith(tokens, "much later"),
     stayEnds: lastWith(tokens, "stay ends"),
   }));

@@ -47,6 +47,8 @@ export interface TimeSigns {
   staysListed: boolean;
   /** Under "Secondary diagnoses", or the "Diagnosis" column of a problem list. */
   isBesides: boolean;
+  /** Under "Admitting diagnosis". */
+  isOnAdmission: boolean;
   /** Its date may be that of a visit: "seen on 3 May for ...", "... today". */
   mayBeDayOfVisit: boolean;
   /** "History of" stands before it. */
@@ -210,6 +212,7 @@ export function readTimeSigns(mention: Mention, tagged: TaggedNote): TimeSigns {
     isLast: hasRole(tokens, "sole", first, clause[1] + FRESH_REACH),
     isToldPast: hasRole(tokens, "told past", lastToken + 1),
     staysListed: isScarName,
+    isOnAdmission: heading !== undefined && hasRole(tokens, "admitting", heading.firstToken, heading.bodyToken - 1),
     isBesides:
       heading !== undefined &&
       (hasRole(tokens, "besides", heading.firstToken, heading.bodyToken - 1) ||

@@ -49,7 +49,31 @@ const RULES = {
     open: ["EXAM: Full range of motion without pain.", "He denies pain when turning."],
   },
   "mention: infection, current: true": { denies: ["No infection."], open: ["The wound has no signs of infection."] },
-  "mention: smoking, current: true": { denies: ["Denies tobacco use."], open: [] },
+  "mention: smoking, current: true": {
+    denies: ["Denies tobacco use.", "SOCIAL HISTORY: She denies tobacco."],
+    open: [],
+  },
+  "mention: smoking": {
+    denies: ["SOCIAL HISTORY: Never smoked.", "Lifelong non-smoker.", "SH: He denies any history of tobacco."],
+    open: ["SOCIAL HISTORY: She does not smoke.", "SOCIAL HISTORY: No tobacco use.", "He is a nonsmoker."],
+  },
+  "mention: gout": { denies: ["No history of gout."], open: ["ROS: No arthritis.", "She denies arthritis."] },
+  "mention: heart failure, status: active": {
+    denies: ["No history of heart failure."],
+    open: ["The chest x-ray did not show CHF.", "EXAM: No signs of heart failure."],
+  },
+  "mention: seizure": {
+    denies: ["Denies seizures.", "Seizures: no"],
+    open: ["He denies any history of withdrawal seizures.", "No recent history of fevers, falls or seizures."],
+  },
+  "mention: syncope": {
+    denies: ["She has never had syncope.", "Syncope: no"],
+    open: ["ROS: Denies syncope.", "PMH: a concussion without loss of consciousness."],
+  },
+  "mention: allergic rhinitis": { denies: [], open: ["ALLERGIES: No known allergies."] },
+  "mention: intracranial hemorrhage": { denies: [], open: ["She has an ulcer, but never had any bleeding."] },
+  "mention: dyspnea, current: true": { denies: ["Denies dyspnea."], open: ["Denies any increase in dyspnea."] },
+  "mention: fever, current: true": { denies: ["Afebrile.", "EXAM: She is afebrile, BP 120/80."], open: [] },
 };
 
 describe.each(Object.entries(RULES))("%s", (rule, { denies, open }) => {

@@ -63,13 +63,14 @@ function gatherStatements(chart: Chart, rule: MentionRule): Statements {
 
 const follows = (later: ClinicalEvent, earlier: ClinicalEvent) => later.written.latest >= earlier.written.earliest;
 
-function withoutAffirmation({ doubted, denied }: Pick<Statements, "doubted" | "denied">, rule: MentionRule): Outcome {
+function withoutAffirmation({ doubted, denied, partlyDenied }: Statements, rule: MentionRule): Outcome {
   // "Rule out MI", then "MI was ruled out": the denial answers the doubt.
   const mayBeAsserted = (doubt: ClinicalEvent) =>
     isOnlyNamed(doubt) && !doubt.mention.uncertain && (doubt.likelihoodOf(...ASSERTED) ?? 0) >= OPEN_LIKELIHOOD;
   const open = doubted.filter((doubt) => mayBeAsserted(doubt) || !denied.some((denial) => follows(denial, doubt)));
   if (open.length > 0) return citing("unknown", `${rule.set.name}: ${doubtAbout(open[0], rule.set)}`, open);
   if (denied.length > 0) return citing("not met", `${rule.set.name} is denied`, denied);
+  if (partlyDenied.length > 0) return silence(`${rule.set.name} is denied only in part, or not firmly`);
   return silence(`no mention of ${rule.set.name}`);
 }
 
@@ -217,7 +218,7 @@ function decideInWindow(chart: Chart, statements: Statements, rule: MentionRule,
     return citing("unknown", `${namesOf(unplaced)} is recorded, but may be from before ${period}`, unplaced);
   const isRecent = (event: ClinicalEvent) => isWithin(writtenAt(event), window, chart) !== "not met";
   const rest = withoutAffirmation(
-    { doubted: doubted.filter((doubt) => timing(doubt) !== "not met"), denied: denied.filter(isRecent) },
+    { ...statements, doubted: doubted.filter((doubt) => timing(doubt) !== "not met"), denied: denied.filter(isRecent) },
     rule,
   );
   if (before.length === 0 || rest.ifAbsent === "unknown") return rest;

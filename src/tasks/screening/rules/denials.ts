@@ -8,13 +8,17 @@ import type { ClinicalEvent } from "../../../timeline/event.js";
 import type { Chart } from "../chart.js";
 import type { MentionRule, NamedSet } from "../protocol/protocol.js";
 
+const LIKELIER_THAN_NOT = 0.5;
+
 export const asksForActive = ({ status }: MentionRule): boolean => status?.length === 1 && status[0] === "active";
 
-/** A cue's reach is a guess ("no fever, and her asthma is quiet"), unless it is part of the term, as in "afebrile". */
+/** A cue's reach is a guess ("no fever, and her asthma is quiet"), though less so when it touches the term. */
 export function isFirmlyDenied(event: ClinicalEvent): boolean {
   const { subject, cues, start } = event.mention;
-  const isOwn = cues?.some((cue) => cue.attribute === "negated" && cue.start === start);
-  return isOwn || subject !== "patient" || event.firmlyMeans("denied");
+  const cue = cues?.find(({ attribute }) => attribute === "negated");
+  // "Afebrile" holds its own cue.
+  if (subject !== "patient" || cue?.start === start) return true;
+  return cue?.end === start - 1 ? (event.likelihoodOf("denied") ?? 1) > LIKELIER_THAN_NOT : event.firmlyMeans("denied");
 }
 
 export const isOfOneLook = ({ mention, source }: ClinicalEvent): boolean =>
@@ -22,18 +26,20 @@ export const isOfOneLook = ({ mention, source }: ClinicalEvent): boolean =>
 
 /** Whether it covers the time that the rule asks about. */
 function coversTime(denial: Denial, concept: Concept, rule: MentionRule, courses: Courses): boolean {
-  const { lasts } = courses.of(concept);
+  const { lasts, substance } = courses.of(concept);
   const asksOfNow = rule.current || asksForActive(rule);
   if (denial.basis === "look") {
     // What is lifelong would have shown, and what comes and goes need not have.
     if (courses.is(concept, "flaring")) return false;
     return rule.current || lasts === "lifelong" || (asksOfNow && lasts !== "chronic");
   }
+  if (denial.isOfLate) return asksOfNow;
   if (asksOfNow || rule.within || rule.happenedWithin) return true;
-  // "Does not smoke" may be said of a former smoker.
-  if (lasts === "habit") return denial.isEver;
-  const isHowOneFeels = concept.group === "finding" || courses.is(concept, "everyday");
-  return !isHowOneFeels || denial.basis === "history" || (denial.basis === "told" && !denial.isReviewed);
+  // "Does not smoke" is said of a former smoker too.
+  if (substance) return denial.isEver;
+  // "Denies depression" and "no syncope" tell how one is.
+  const isHowOneIs = concept.group === "finding" || courses.is(concept, "everyday");
+  return !isHowOneIs || denial.basis === "history" || (denial.isAnswer && !denial.isReviewed);
 }
 
 /** A denial of the very thing that the rule asks about. */
