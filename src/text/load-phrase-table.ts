@@ -5,7 +5,8 @@ import { readDataTable, splitCell } from "../platform/tables/read-data-table.js"
 import { HashMap, PhraseTable, type WordSet } from "./phrase-table.js";
 import { scanTokens } from "./tokenize.js";
 
-type Row = Record<string, string>;
+/** A row of a table in ontology/rules, by the names of its columns. */
+type RuleCells = Record<string, string>;
 
 export const rulesPath = (name: string): string => packagePath("ontology", "rules", name);
 
@@ -19,20 +20,22 @@ export function phrasesOf(cell: string): string[] {
 }
 
 /** One column of a table in ontology/rules, each phrase with its row. */
-export function readPhrases(name: string, column = "phrases"): [phrase: string, row: Row][] {
-  return readRules(name).flatMap((row) => phrasesOf(row[column]).map((phrase): [string, Row] => [phrase, row]));
+export function readPhrases(name: string, column = "phrases"): [phrase: string, row: RuleCells][] {
+  return readRules(name).flatMap((row) => phrasesOf(row[column]).map((phrase): [string, RuleCells] => [phrase, row]));
 }
 
 /** The same for looking up, each phrase with what `meaningOf` makes of its row. */
 export function loadPhraseTable<Meaning>(
   name: string,
-  meaningOf: (row: Row) => Meaning,
+  meaningOf: (row: RuleCells) => Meaning,
   column?: string,
 ): PhraseTable<Meaning> {
   const table = new PhraseTable<Meaning>();
   for (const [phrase, row] of readPhrases(name, column)) table.add(phrase, meaningOf(row));
   return table;
 }
+
+const escapePattern = (phrase: string): string => phrase.replace(/[\\^$.*+?()[\]{}]/g, "\\$&");
 
 /** A table in ontology/rules of named lists. Its columns are `list`, `phrases` and, where a list needs it, `value`. */
 export function loadWordLists(name: string) {
@@ -59,12 +62,8 @@ export function loadWordLists(name: string) {
   return {
     entries,
     phrases,
-    /** A group for a regular expression, which matches any phrase of the lists. */
-    anyOf: (...lists: string[]): string =>
-      `(?:${lists
-        .flatMap(phrases)
-        .join("|")
-        .replace(/[^\w |]/g, "\\$&")})`,
+    /** A group for a regular expression, with or without the `u` flag, which matches any phrase of the lists. */
+    anyOf: (...lists: string[]): string => `(?:${lists.flatMap(phrases).map(escapePattern).join("|")})`,
     /** For a list with longer phrases. */
     table(list: string): PhraseTable<string> {
       const table = new PhraseTable<string>();

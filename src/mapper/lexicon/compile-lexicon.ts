@@ -77,7 +77,8 @@ export function packLexicon(entryList: NumberList, marks: NumberList, spellings:
 
 const ADJECTIVES = Object.fromEntries(TERM_FORMS.entries("adjective"));
 const KINDS_OF_DISEASE = TERM_FORMS.phrases("like disease");
-const anyOf = (list: string) => `(?:${TERM_FORMS.phrases(list).join("|")})`;
+const { anyOf } = TERM_FORMS;
+const NO_ORGAN = new RegExp(`^${anyOf("no organ")}`, "i");
 const ORGAN_DISEASE = new RegExp(`^(?!${anyOf("no organ")})(\\S+) ${anyOf("disease")}s?$`, "i");
 const NO_MODIFIER = new RegExp(`, ${anyOf("no modifier")}\\b`, "i");
 const NOUN_ENDING = new RegExp(`(?<=^[a-z]{2,})${anyOf("adjective")}$`, "i");
@@ -101,7 +102,6 @@ export function derivedForms(text: string): string[] {
   return adjective === text ? [] : [adjective];
 }
 
-const NO_ORGAN = new RegExp(`^${anyOf("no organ")}`, "i");
 const OTHER_HEADS = groupBy(TERM_FORMS.entries("head"), ([, head]) => head);
 
 /** A curated term with another last word: "ovarian malignant neoplasm" for ovarian cancer. */

@@ -1,13 +1,7 @@
 import { loadWordLists } from "../../../text/load-phrase-table.js";
 import { type Criterion, leavesOf, type Rule } from "./protocol.js";
 
-const { phrases } = loadWordLists("criteria-wording.tsv");
-
-/** The source of a regular expression for any phrase of a list in criteria-wording.tsv. */
-export function anyOf(list: string): string {
-  const escaped = phrases(list).map((phrase) => phrase.replace(/[\\^$.*+?()[\]{}]/g, "\\$&"));
-  return `(?:${escaped.join("|")})`;
-}
+export const { anyOf, phrases } = loadWordLists("criteria-wording.tsv");
 
 /** Finds any phrase of a list, as whole words in any case. */
 export const wordsIn = (list: string): RegExp => new RegExp(String.raw`\b${anyOf(list)}\b`, "i");

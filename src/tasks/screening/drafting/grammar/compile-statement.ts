@@ -1,7 +1,8 @@
 import { type Concept, starterId } from "../../../../ontology/concept.js";
 import type { Duration } from "../../../../text/day.js";
 import { having, holds, rewrite } from "../../../../text/patterns.js";
-import { conceptsOf, joinRules, type Kind, type Piece, type Vocabulary, type WrittenRule } from "./piece.js";
+import type { Vocabulary } from "./create-vocabulary.js";
+import { conceptsOf, joinRules, type Kind, type Piece, type WrittenRule } from "./piece.js";
 
 /** What a criterion says about one of the things in it. */
 interface Modifiers {

@@ -2,24 +2,14 @@ import type { Mapper } from "../../../../mapper/create-mapper.js";
 import type { Ontology } from "../../../../ontology/ontology.js";
 import { parseYamlSource } from "../../../../platform/yaml/yaml-source.js";
 import { DAYS_IN } from "../../../../text/day.js";
-import { loadWordLists } from "../../../../text/load-phrase-table.js";
 import { having, holds, rewrite } from "../../../../text/patterns.js";
 import { compileRule } from "../../protocol/compile-rule.js";
 import { ConceptSets } from "../../protocol/concept-sets.js";
+import { phrases } from "../../protocol/wording.js";
 import { compileStatement } from "./compile-statement.js";
 import { createLexer } from "./create-lexer.js";
-import {
-  type Amount,
-  conceptsOf,
-  createVocabulary,
-  joinRules,
-  type Kind,
-  type Limits,
-  type Piece,
-  unlessRefused,
-  type Vocabulary,
-  type WrittenRule,
-} from "./piece.js";
+import { createVocabulary, unlessRefused, type Vocabulary } from "./create-vocabulary.js";
+import { type Amount, conceptsOf, joinRules, type Kind, type Limits, type Piece, type WrittenRule } from "./piece.js";
 import { readQuantities } from "./read-quantities.js";
 import { readTests } from "./read-tests.js";
 
@@ -116,7 +106,7 @@ function readConcepts(quantities: readonly Piece[], { isA, seldomMeant }: Vocabu
   );
 }
 
-const ADMISSION = loadWordLists("criteria-wording.tsv").phrases("admission");
+const ADMISSION = phrases("admission");
 
 /** Reads the words that narrow a concept, each only where its rule cannot rule out more patients than the words do. */
 function readNarrowed(concepts: readonly Piece[], kind: Kind, { mayBeRequired, isCancer }: Vocabulary): Piece[] {

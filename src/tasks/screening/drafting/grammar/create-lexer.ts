@@ -12,7 +12,8 @@ import { COMPARATOR_PHRASES } from "../../../../text/read-quantity.js";
 import type { Span } from "../../../../text/span.js";
 import { foldedText, type Tokens, tokenText } from "../../../../text/tokenize.js";
 import { anyOf } from "../../protocol/wording.js";
-import { joinRules, type Piece, type Vocabulary, type WrittenRule } from "./piece.js";
+import type { Vocabulary } from "./create-vocabulary.js";
+import { joinRules, type Piece, type WrittenRule } from "./piece.js";
 
 /** Levels follow on if no other lies between them: III and IV, or IIIA and IIIB, but not IIIA and IV. */
 function followOn(scale: Scale, levels: readonly string[]): boolean {

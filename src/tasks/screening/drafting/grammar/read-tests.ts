@@ -1,15 +1,8 @@
 import { type Concept, starterId } from "../../../../ontology/concept.js";
 import { labOf, possibleUnits } from "../../../../ontology/labs.js";
 import { having, holds, rewrite } from "../../../../text/patterns.js";
-import {
-  conceptsOf,
-  joinRules,
-  type Kind,
-  type Limits,
-  type Piece,
-  type Vocabulary,
-  type WrittenRule,
-} from "./piece.js";
+import type { Vocabulary } from "./create-vocabulary.js";
+import { conceptsOf, joinRules, type Kind, type Limits, type Piece, type WrittenRule } from "./piece.js";
 
 const TESTS = "test ((comma|and|or|slash)+ test)*";
 const HIGHEST_GRADE = 5;
