@@ -3,7 +3,7 @@ import type { Ontology } from "../../ontology/ontology.js";
 import { NUMBER, SPACED, scanTokens, tokenText, WORD } from "../../text/tokenize.js";
 import { extendHigh, type Lexicon } from "../lexicon/lexicon.js";
 import { ROLE, TERM_FORMS } from "../lexicon/word-rules.js";
-import { BEFORE_DIGITS, createWordReader, spellingOf } from "../lexicon/words.js";
+import { BEFORE_DIGITS, createWordReader, MARK, spellingOf } from "../lexicon/words.js";
 import { endsPhrase, findJoined } from "../matching/find-terms.js";
 import type { Disambiguate, Meaning, Passage, TermSpan } from "../matching/match.js";
 import { readTerm } from "../matching/read-term.js";
@@ -55,10 +55,12 @@ function hasOtherSubject({ words: { traits } }: Passage, { first, last }: TermSp
 
 const ORGAN_ADJECTIVES = TERM_FORMS.set("organ adjective");
 
-/** "Resected colonic polyp" is no resected colon. */
+/** "Resected colonic polyp" is no resected colon, and "removal of uterine and cervical polyps" no hysterectomy. */
 function endsInAdjective({ tokens, words }: Passage, { last }: TermSpan): boolean {
-  if (!(words.traits[last] & ROLE.generic)) return false;
-  return ORGAN_ADJECTIVES.has(tokens.hashes[words.tokens[last]]) && !endsPhrase(words, last);
+  const { traits, count } = words;
+  if (!(traits[last] & ROLE.generic) || !ORGAN_ADJECTIVES.has(tokens.hashes[words.tokens[last]])) return false;
+  const sharesNoun = last + 1 < count && traits[last + 1] & ROLE.conjunction && !(traits[last - 1] & MARK);
+  return Boolean(sharesNoun || traits[last - 1] & ROLE.link) || !endsPhrase(words, last);
 }
 
 /** Makes the function that says what a found term means. The work on each spelling of a term is done once. */

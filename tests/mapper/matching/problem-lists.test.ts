@@ -74,3 +74,24 @@ test.each([
   "[SLE=]: lids and lashes normal.",
   "[Fbg=fibrinogen] 250, [FBG=fasting glucose] 110.",
 ])("another sense: %s", expectMarked);
+
+test.each([
+  "Better after [cataract surgery=cataract surgery].",
+  "[Removal of uterine=] and cervical polyps.",
+  "[Metastatic adenocarcinoma in the liver=liver metastasis].",
+  "[Stenosis of the abdominal aorta=abdominal aortic stenosis].",
+  "Right [upper lobe adenocarcinoma=lung cancer].",
+  "[B-cell ALL=B-cell acute lymphoblastic leukemia].",
+  "[Complex partial seizure disorder=focal epilepsy].",
+  "DXA: [total hip=] T-score -2.1.",
+  "She had a right [total hip=hip replacement] in 2015.",
+  "[Home O2=] sats run 95%.",
+  "No previous [operations=surgical procedure].",
+  "[OPERATION=]: colonoscopy.",
+  "CAD, s/p [stent=coronary stent].",
+  "CAD, and kidney stones s/p [stent=stent placement].",
+  "Typed and crossed for 2 units [PRBC=].",
+  "Past medical history: ankle fracture, [depression=depressive disorder], overactive bladder, [reflux=gastroesophageal reflux disease].",
+  "Past medical history: gout, [anxiety=anxiety disorder].",
+  "She reports [anxiety=anxiety] about the scan.",
+])("a look-alike: %s", expectMarked);

@@ -16,7 +16,7 @@ const DRUG_ALLERGY = starterId("drug allergy");
 const writeWindow = ({ amount, unit }: Duration): string => `${amount} ${unit}${amount === 1 ? "" : "s"}`;
 
 const isEvent = (concept: Concept, { hasCourse }: Vocabulary): boolean =>
-  concept.group === "procedure" || hasCourse(concept, "event");
+  concept.group === "procedure" || (hasCourse(concept, "event") && !hasCourse(concept, "dormant"));
 
 function ruleFor(
   concept: Concept,
@@ -66,12 +66,14 @@ function ruleFor(
 function conceptRule(piece: Piece, modifiers: Modifiers, vocabulary: Vocabulary) {
   const { concepts = [], except: stated = [], near } = piece;
   const { nameOf, meaningsOf, dormantKinds, seldomMeant } = vocabulary;
-  const { roles } = modifiers;
+  const { roles, window } = modifiers;
   return joinRules(
     "any",
     concepts.flatMap(meaningsOf).map((concept) => {
       const unmeant = roles.has("allergy") ? [] : seldomMeant(concept);
-      const except = [...new Set([...stated, ...unmeant, ...(roles.has("current") ? dormantKinds(concept) : [])])];
+      // Epilepsy tells of seizures, but not of one in the past year.
+      const isOfLate = roles.has("current") || (window !== undefined && isEvent(concept, vocabulary));
+      const except = [...new Set([...stated, ...unmeant, ...(isOfLate ? dormantKinds(concept) : [])])];
       const set = except.length > 0 ? { include: nameOf(concept), except: except.map(nameOf) } : nameOf(concept);
       const rule = ruleFor(concept, set, modifiers, vocabulary);
       return rule && near ? { ...rule, near: { terms: near } } : rule;

@@ -1,4 +1,5 @@
 import type { Mapper } from "../../../../mapper/create-mapper.js";
+import { starterId } from "../../../../ontology/concept.js";
 import type { Ontology } from "../../../../ontology/ontology.js";
 import { parseYamlSource } from "../../../../platform/yaml/yaml-source.js";
 import { DAYS_IN } from "../../../../text/day.js";
@@ -106,6 +107,7 @@ function readConcepts(quantities: readonly Piece[], { isA, seldomMeant }: Vocabu
   );
 }
 
+const METASTATIC = starterId("metastatic cancer");
 const ADMISSION = phrases("admission");
 
 /** Reads the words that narrow a concept, each only where its rule cannot rule out more patients than the words do. */
@@ -124,6 +126,12 @@ function readNarrowed(concepts: readonly Piece[], kind: Kind, { mayBeRequired, i
   // A cancer is all but always diagnosed from tissue.
   pieces = rewrite(pieces, "proven diagnosed? concept", (match) =>
     conceptsOf(match).every(isCancer) ? match.slice(1) : undefined,
+  );
+  // "Metastatic breast cancer" asks for both, though the metastases might be another cancer's.
+  pieces = rewrite(pieces, "concept concept", ([spread, cancer]) =>
+    conceptsOf([spread]).every(({ codes }) => codes.includes(METASTATIC)) && conceptsOf([cancer]).every(isCancer)
+      ? [cancer, { ...spread, role: "and" }, spread]
+      : undefined,
   );
   return rewrite(pieces, "admitted diagnosed? concept (?=$|stop)", (match) =>
     conceptsOf(match).every(({ group }) => group === "disorder")

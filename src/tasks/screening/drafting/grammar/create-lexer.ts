@@ -166,7 +166,11 @@ export function createLexer(mapper: Mapper, vocabulary: Vocabulary): (text: stri
   return (text) => {
     // Full-width marks become plain ones, which keeps every offset.
     const plain = text.replace(/[\uff01-\uff5e]/g, (mark) => mark.normalize("NFKC"));
-    const { tokens, mentions } = mapper.tag({ id: "criterion", patient: "", text: plain });
+    const { tokens, mentions: tagged } = mapper.tag({ id: "criterion", patient: "", text: plain });
+    // In a note "over 14 drinks a week" is one result, but here it is a limit.
+    const mentions = tagged.filter(
+      ({ concept, start, end }) => concept !== vocabulary.alcoholIntake || !/\d/.test(plain.slice(start, end)),
+    );
     const readings = lex<Reading>(tokens, { firstToken: 0, lastToken: tokens.count - 1 }, (at, earlier) => {
       const phrase = phrases.longestAt(tokens, at);
       const number = readNumber(tokens, at);

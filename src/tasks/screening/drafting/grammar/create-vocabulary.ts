@@ -29,6 +29,7 @@ export function createVocabulary(ontology: Ontology) {
   const isAnyOf = (concept: Concept, cell: string) => named(cell).some((broader) => isA(concept, broader));
   return {
     isA,
+    alcoholIntake: named("alcohol intake").at(0),
     /** The concepts that a criterion means by this one. */
     meaningsOf: (concept: Concept) => (listed(concept, "means").length > 0 ? listed(concept, "means") : [concept]),
     /** The kinds of a concept that a criterion seldom means, as aspirin is among the NSAIDs. */
@@ -44,7 +45,7 @@ export function createVocabulary(ontology: Ontology) {
     /** The kinds of a concept that "active" leaves out, as it does latent tuberculosis. */
     dormantKinds: (concept: Concept) => dormantRoots.filter((kind) => kind !== concept && isA(kind, concept)),
     /** Whether ontology/rules/courses.tsv gives the concept this course. */
-    hasCourse: (concept: Concept, course: "event" | "passing" | "lasting" | "maternal") =>
+    hasCourse: (concept: Concept, course: "event" | "passing" | "lasting" | "dormant" | "maternal") =>
       courses.get(course)?.(concept) === true,
   };
 }

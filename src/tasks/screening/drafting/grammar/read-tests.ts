@@ -7,6 +7,7 @@ import { conceptsOf, joinRules, type Kind, type Limits, type Piece, type Written
 const TESTS = "test ((comma|and|or|slash)+ test)*";
 const HIGHEST_GRADE = 5;
 const BLOOD_PRESSURE = starterId("blood pressure");
+const ALCOHOL_USE = starterId("alcohol use");
 
 function measurementRule(test: Concept, limits: Limits, { nameOf }: Vocabulary): WrittenRule | undefined {
   const lab = labOf(test);
@@ -47,6 +48,15 @@ export function readTests(quantities: readonly Piece[], kind: Kind, vocabulary: 
       { measurement: "diastolic blood pressure", [side]: amount.value },
     ];
     return { role: "rule", rule: joinRules(side === "min" || side === "above" ? "any" : "all", parts) };
+  });
+  // In "more than 14 drinks a week", only the unit names the test.
+  pieces = rewrite(pieces, "(?<!test|test means) (drinks|concept)? range", (match) => {
+    const [range] = having(match, "range");
+    const { alcoholIntake } = vocabulary;
+    const isOfDrinks = Object.values(range.limits ?? {}).some(({ unit }) => unit?.includes("drink"));
+    if (!alcoholIntake || !isOfDrinks || conceptsOf(match).some(({ codes }) => !codes.includes(ALCOHOL_USE)))
+      return undefined;
+    return [{ start: range.start, end: range.end, role: "test", concepts: [alcoholIntake] }, range];
   });
   pieces = rewrite(pieces, `${TESTS} (means|must)? range (or range)?`, (match) => {
     const ranges = having(match, "range").map(({ limits = {} }) => limits);
