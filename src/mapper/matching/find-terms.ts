@@ -92,10 +92,11 @@ interface Inversion {
 
 function findInverted(lexicon: Lexicon, words: Words, inversion: Inversion, last: number): TermSpan | undefined {
   const { head, from, first, passesOver } = inversion;
+  const isBeforePart = last + 1 < words.count && words.traits[last + 1] & ROLE.part;
   const { traits } = words;
   for (let modifier = from; modifier <= (passesOver ? last : first); modifier++) {
-    // "Use of the drug" is no drug use.
-    if (modifier === last && traits[last] & ROLE.generic && !(traits[from - 1] & MARK)) break;
+    // "Use of the drug" is no drug use, but "cancer of the gastric antrum" is gastric cancer.
+    if (modifier === last && traits[last] & ROLE.generic && !isBeforePart && !(traits[from - 1] & MARK)) break;
     const leads = traits[modifier] & STARTS_WORD && traits[modifier] & MAY_LEAD;
     for (let start = Math.max(0, head - LONGEST_HEAD + 1); leads && start <= head; start++) {
       const entry = traits[start] & STARTS_WORD ? findJoined(lexicon, words, modifier, last, start, head) : -1;

@@ -76,6 +76,9 @@ test.each([
 ])("another sense: %s", expectMarked);
 
 test.each([
+  "[Pulm HTN=pulmonary hypertension].",
+  "[Adenocarcinoma of the gastric antrum=gastric cancer].",
+  "[SCC of the larynx=laryngeal cancer].",
   "Better after [cataract surgery=cataract surgery].",
   "[Removal of uterine=] and cervical polyps.",
   "[Metastatic adenocarcinoma in the liver=liver metastasis].",
