@@ -1,25 +1,16 @@
 import type { Mapper } from "../../../../mapper/create-mapper.js";
+import { starterId } from "../../../../ontology/concept.js";
 import type { Ontology } from "../../../../ontology/ontology.js";
 import { parseYamlSource } from "../../../../platform/yaml/yaml-source.js";
 import { DAYS_IN } from "../../../../text/day.js";
-import { loadWordLists } from "../../../../text/load-phrase-table.js";
 import { having, holds, rewrite } from "../../../../text/patterns.js";
 import { compileRule } from "../../protocol/compile-rule.js";
 import { ConceptSets } from "../../protocol/concept-sets.js";
+import { phrases } from "../../protocol/wording.js";
 import { compileStatement } from "./compile-statement.js";
 import { createLexer } from "./create-lexer.js";
-import {
-  type Amount,
-  conceptsOf,
-  createVocabulary,
-  joinRules,
-  type Kind,
-  type Limits,
-  type Piece,
-  unlessRefused,
-  type Vocabulary,
-  type WrittenRule,
-} from "./piece.js";
+import { createVocabulary, unlessRefused, type Vocabulary } from "./create-vocabulary.js";
+import { type Amount, conceptsOf, joinRules, type Kind, type Limits, type Piece, type WrittenRule } from "./piece.js";
 import { readQuantities } from "./read-quantities.js";
 import { readTests } from "./read-tests.js";
 
@@ -116,7 +107,8 @@ function readConcepts(quantities: readonly Piece[], { isA, seldomMeant }: Vocabu
   );
 }
 
-const ADMISSION = loadWordLists("criteria-wording.tsv").phrases("admission");
+const METASTATIC = starterId("metastatic cancer");
+const ADMISSION = phrases("admission");
 
 /** Reads the words that narrow a concept, each only where its rule cannot rule out more patients than the words do. */
 function readNarrowed(concepts: readonly Piece[], kind: Kind, { mayBeRequired, isCancer }: Vocabulary): Piece[] {
@@ -134,6 +126,12 @@ function readNarrowed(concepts: readonly Piece[], kind: Kind, { mayBeRequired, i
   // A cancer is all but always diagnosed from tissue.
   pieces = rewrite(pieces, "proven diagnosed? concept", (match) =>
     conceptsOf(match).every(isCancer) ? match.slice(1) : undefined,
+  );
+  // "Metastatic breast cancer" asks for both, though the metastases might be another cancer's.
+  pieces = rewrite(pieces, "concept concept", ([spread, cancer]) =>
+    conceptsOf([spread]).every(({ codes }) => codes.includes(METASTATIC)) && conceptsOf([cancer]).every(isCancer)
+      ? [cancer, { ...spread, role: "and" }, spread]
+      : undefined,
   );
   return rewrite(pieces, "admitted diagnosed? concept (?=$|stop)", (match) =>
     conceptsOf(match).every(({ group }) => group === "disorder")
