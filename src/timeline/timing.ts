@@ -31,7 +31,7 @@ interface Said {
 const OF_THIS_EPISODE = new Set<SectionKind>(["complaint", "course", "procedure", "studies"]);
 
 /** Where the steps of an operation lie, if no heading of their own is found. */
-const UNHEADED = new Set<SectionKind>(["none", "other", "studies"]);
+const UNHEADED = new Set<SectionKind>(["none", "studies"]);
 
 /** A story that has reached a day this near its note is of the same episode. */
 const EPISODE_DAYS = 30;
@@ -123,7 +123,8 @@ export class Timing {
     const { isTold, leadsSection } = this.#signsOf(event);
     // An operation's title names what it is for.
     if (section === "procedure") return isTold || !leadsSection;
-    return UNHEADED.has(section) && isTold && settingOf(source.tagged).isOperative;
+    // "Anesthesia:" is `other`.
+    return (section === "other" || (UNHEADED.has(section) && isTold)) && settingOf(source.tagged).isOperative;
   }
 
   /** Whether the note says that there has been none since. */

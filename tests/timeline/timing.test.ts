@@ -75,6 +75,12 @@ const RULES = {
     [OLD, "PHYSICAL EXAM: The abdomen has a well-healed appendectomy scar."],
     [OLD, "FINDINGS: There is a right total hip arthroplasty."],
     [OLD, "HPI: She has had a hysterectomy."],
+    [OLD, "HPI: He returns today for followup status post laminectomy."],
+  ],
+  "mention: injury, happenedWithin: 6 months": [[/no mention/, "PROCEDURE: The wound was irrigated and closed."]],
+  "mention: aortic aneurysm, status: active": [
+    ["met", "PMH: aortic aneurysm."],
+    [OVER, "History of aortic aneurysm repair."],
   ],
   "mention: chemotherapy, happenedWithin: 6 months": [
     ["met", "Chemotherapy 1/2090 - 12/2090 complicated by neuropathy."],

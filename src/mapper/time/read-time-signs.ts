@@ -51,7 +51,7 @@ export interface TimeSigns {
   isOnAdmission: boolean;
   /** Its date may be that of a visit: "seen on 3 May for ...", "... today". */
   mayBeDayOfVisit: boolean;
-  /** "History of" stands before it. */
+  /** "History of" or "follow-up" stands before it. */
   followsHistory: boolean;
   /** Its sentence is the first under its heading that names anything. */
   leadsSection: boolean;
@@ -157,6 +157,7 @@ export function readTimeSigns(mention: Mention, tagged: TaggedNote): TimeSigns {
   const heading = sentences[headingSentence];
   const isOn = isLedBy(tokens, "kept on", mention, first) && !hasRole(tokens, "was on", first, firstToken);
   const dateToken = date ? tokenSpanOf(tokens, date).firstToken : -1;
+  const afterDate = Math.max(clause[0], dateToken < firstToken ? dateToken : 0);
   const isScarName =
     hasRole(tokens, "may be scar", lastToken) && !hasRole(tokens, "no scar", firstToken - 1, lastToken);
   const isOver = hasRole(tokens, "over", lastToken + 1, last);
@@ -174,12 +175,7 @@ export function readTimeSigns(mention: Mention, tagged: TaggedNote): TimeSigns {
       date !== undefined &&
       !hasRole(tokens, "counts from", dateToken, tokenSpanOf(tokens, date).lastToken + 1) &&
       (dateToken < firstToken || hasRole(tokens, "now", dateToken)),
-    followsHistory: hasRole(
-      tokens,
-      "background",
-      Math.max(clause[0], dateToken < firstToken ? dateToken : 0),
-      firstToken - 1,
-    ),
+    followsHistory: ["background", "followed up"].some((role) => hasRole(tokens, role, afterDate, firstToken - 1)),
     leadsSection: leadsSection(mention, tagged),
     // The "new" of "new patient with stroke" is a cue too, and `isFresh` has weighed it.
     isPresented: mention.status === "active" && !hasRole(tokens, "fresh", tokenOfCue(mention, "status", tokens)),
@@ -188,6 +184,7 @@ export function readTimeSigns(mention: Mention, tagged: TaggedNote): TimeSigns {
     isBygone:
       isLedBy(tokens, "left by", mention, first) ||
       hasRole(tokens, "mark", lastToken + 1, Math.min(last, lastToken + 1)) ||
+      (mention.historical && hasRole(tokens, "mended", lastToken + 1, Math.min(last, lastToken + 1))) ||
       isOver ||
       isLongAgo(tokens, first, last),
     mayBeScar: isScarName && (section === "studies" || hasRole(tokens, "scanned", clause[0], firstToken)),
