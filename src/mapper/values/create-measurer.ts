@@ -124,7 +124,9 @@ export function createMeasurer(ontology: Ontology) {
     // "Elevated temperature" names its test as well as implying it.
     const isNamed = ({ firstToken, lastToken }: Mention) =>
       named.some((test) => test.firstToken <= lastToken && test.lastToken >= firstToken);
-    const unread = implied.filter((test) => !test.measurements && !(labOf(test.concept as Concept) && isNamed(test)));
+    // "Afebrile" takes no value, and ends no remark on the temperature before it.
+    const isIdle = (test: Mention) => isNamed(test) || test.cues?.[0]?.start === test.start;
+    const unread = implied.filter((test) => !test.measurements && !(labOf(test.concept as Concept) && isIdle(test)));
     const tests = unread.length > 0 ? named.concat(unread).sort(byPosition) : named;
     const added: Mention[] = [];
     const partsIn = (test: Mention) => partsOf.get(test.concept ?? undefined);
