@@ -123,8 +123,9 @@ export class Timing {
     const { isTold, leadsSection } = this.#signsOf(event);
     // An operation's title names what it is for.
     if (section === "procedure") return isTold || !leadsSection;
-    // "Anesthesia:" is `other`.
-    return (section === "other" || (UNHEADED.has(section) && isTold)) && settingOf(source.tagged).isOperative;
+    // "Anesthesia:" is `other`, and an airway is put in under whatever heading.
+    const isStep = isTold && (UNHEADED.has(section) || mention.concept?.group === "procedure");
+    return (isStep || section === "other") && settingOf(source.tagged).isOperative;
   }
 
   /** Whether the note says that there has been none since. */
