@@ -1,8 +1,9 @@
 // The labelled mentions, as the mapper reads them today.
 import { readdirSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { idsInSplit } from "../../../dist/evaluation/split.js";
+import { idsInSplit, seededOrder } from "../../../dist/evaluation/split.js";
 import { openStarter } from "../../../dist/indexing/open-index.js";
+import { expandChoices } from "../../../dist/platform/expand-choices.js";
 import { readDataTable } from "../../../dist/platform/tables/read-data-table.js";
 import { readDocuments } from "./documents.mjs";
 
@@ -43,6 +44,19 @@ function readWritten() {
   return passages.map((passage) => ({ ...passage, isHeldOut: heldOut.has(passage.id) }));
 }
 
+const SENTENCES_PER_FRAME = 150;
+const NEIGHBOURS = ["", "", "Seen in clinic today. ", "She is 64. ", "Doing well. "];
+
+/** A seeded sample of each frame's sentences. They are only trained on. */
+function readFrames() {
+  const frames = readFileSync(here("plain-frames.txt"), "utf8").trim().split("\n").slice(1);
+  return frames.flatMap((frame) =>
+    seededOrder(expandChoices(frame), "frames")
+      .slice(0, SENTENCES_PER_FRAME)
+      .map((marked, at) => ({ set: "frames", id: marked, ...unmark(NEIGHBOURS[at % NEIGHBOURS.length] + marked) })),
+  );
+}
+
 function readPublic(data) {
   const rows = new Map(readDataTable(here("labels.tsv")).map((row) => [`${row.set} ${row.document}`, row.mentions]));
   return readDocuments(data).flatMap((document) => {
@@ -55,7 +69,7 @@ function readPublic(data) {
 /** Each is a mention, its tagged note, its document and its label. Without `data`, only the written passages are read. */
 export async function readExamples(data) {
   const { mapper } = await openStarter();
-  return [...(data ? readPublic(data) : []), ...readWritten()].flatMap((document) => {
+  return [...(data ? readPublic(data) : []), ...readWritten(), ...readFrames()].flatMap((document) => {
     const tagged = mapper.tag({ id: document.id, patient: document.id, text: document.text });
     return document.spans.flatMap(({ start, end, letter }) => {
       const mention = tagged.mentions.find(

@@ -3,7 +3,7 @@
 //        node scripts/measure/audit/audit.mjs score DATA CRITERIA.tsv ROUND.tsv [--misses]
 // --chartsift PATH names another build's main.js.
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -72,6 +72,8 @@ function sample(pairs, count, seed) {
 }
 
 function draw() {
+  if (existsSync(roundFile)) throw new Error(`${roundFile} is drawn already.`);
+  if (!["held-out", "development"].includes(options.split)) throw new Error("--split is held-out or development.");
   const notes = documents.filter(({ isHeldOut }) => isHeldOut === (options.split === "held-out"));
   const verdictOf = screen(notes);
   const pairs = criteria.flatMap((criterion) => notes.map((note) => ({ note, criterion })));
@@ -113,6 +115,8 @@ function score() {
     note: documents.find(({ set, id }) => set === row.set && id === row.document),
     criterion: criteria.find(({ id }) => id === row.criterion),
   }));
+  const unanswered = pairs.find(({ answer }) => !["yes", "no", "unclear"].includes(answer));
+  if (unanswered) throw new Error(`Question ${unanswered.question} has no answer.`);
   const verdictOf = screen([...new Set(pairs.map(({ note }) => note))]);
   const isRight = (pair) =>
     isDecided(verdictOf(pair)) && verdictOf(pair).verdict === { yes: "met", no: "not met" }[pair.answer];
