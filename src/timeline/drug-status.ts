@@ -1,14 +1,8 @@
 // Whether a drug is being taken: by one mention, at the end of one note, and over the whole record.
 
-import {
-  isDosed,
-  isPartialStop,
-  isRestart,
-  isScheduled,
-  type PlaceCue,
-  placeCuesOf,
-  tenseOf,
-} from "../mapper/drugs/read-taking.js";
+import { type PlaceCue, placeCuesOf } from "../mapper/drugs/read-places.js";
+import { isPartialStop, isRestart } from "../mapper/drugs/read-stop.js";
+import { isDosed, isScheduled, tenseOf } from "../mapper/drugs/read-taking.js";
 import { isForeign } from "../mapper/mention.js";
 import { cached, groupBy } from "../platform/collections.js";
 import { type DrugUse, isFirmlyEnded, isFirmlyTaken, isSurelyCurrent } from "./drug-use.js";
@@ -119,14 +113,6 @@ function isLeftOffAtDischarge(source: Source, isFromHome: boolean): boolean {
   return layout.leavesWith >= SHORTEST_FULL_LIST && ![...layout.cues.values()].some((cues) => cues.has("keeps"));
 }
 
-/** Whether a note says that the patient takes nothing at all, and in which sentence. */
-export function sentenceOfNoDrugs(source: Source): number | undefined {
-  const sections = new Set(source.tagged.sentences.map(({ section }) => section));
-  // In a procedure note, "MEDICATIONS: None" means no sedation.
-  if (sections.has("procedure") && !sections.has("allergies")) return undefined;
-  return [...layoutOf(source).cues].findLast(([, cues]) => cues.has("none"))?.[0];
-}
-
 const ACTIVE: EndStatus = { status: "active", basis: "active" };
 const STOPPED: EndStatus = { status: "discontinued", basis: "stopped" };
 const guess = (status: MedicationStatus): EndStatus => ({ status, basis: "unknown" });
@@ -225,12 +211,13 @@ export function courseOf(events: readonly ClinicalEvent[]): DrugCourse {
     stated.filter(({ use }) => use !== "named" && use !== "given"),
     writtenAt,
   );
+  const isLast = new Set(last);
   const ended = withUse(last, ...ENDINGS);
   // A bare mention does not outweigh a statement: "no aspirin; aspirin upsets her stomach".
   const claimed = ended.length > 0 ? withUse(last, "taking") : withUse(last, "taking", "listed");
   const both = [...claimed, ...ended];
   // A newer note that is vague about a drug leaves standing an older one that is not.
-  const since = stated.slice(stated.findLastIndex((event) => ENDINGS.includes(event.use) && !last.includes(event)) + 1);
+  const since = stated.slice(stated.findLastIndex((event) => ENDINGS.includes(event.use) && !isLast.has(event)) + 1);
   const firm = withUse(claimed.some(isFirmlyTaken) || ended.length > 0 ? claimed : since, "taking", "listed").filter(
     isFirmlyTaken,
   );
@@ -240,7 +227,7 @@ export function courseOf(events: readonly ClinicalEvent[]): DrugCourse {
     const given = withUse(stated, "given");
     if (last.length === 0 && given.length > 0) return ["taken", "was given, but may not be taken now", given];
     if (last.length === 0) return ["all", "is named, but not as being taken", stated];
-    const open = stated.filter((event) => event.source.row?.isOpenOrder && !last.includes(event));
+    const open = stated.filter((event) => event.source.row?.isOpenOrder && !isLast.has(event));
     if (open.length > 0 && ended.some(({ source }) => source.row))
       return ["all", "has both an open order and a stopped one", [...open, ...ended]];
     if (taken.length > 0 && stated.some(({ use }) => use === "allergy"))
@@ -251,7 +238,8 @@ export function courseOf(events: readonly ClinicalEvent[]): DrugCourse {
       last.every(({ source }) => source === last[0].source) && ended.every(({ use }) => use === "stopped");
     if (taken.length > 0 && ended.length > 0 && !isSequence) return ["taken", "is both listed and not taken", both];
     const of = taken.length > 0 ? "now" : "taken";
-    const final = last.findLast((event) => both.includes(event)) as ClinicalEvent;
+    const isClaim = new Set(both);
+    const final = last.findLast((event) => isClaim.has(event)) as ClinicalEvent;
     // The discharge list outlives a hold in the hospital course, even where the list is written first.
     const outlivesHold =
       ended.every((event) => placed(event).isHeld) && firm.some((event) => placed(event).place === "discharge");

@@ -1,23 +1,23 @@
 // What one mention says of taking a drug, by its cues, its place in a list and the assertion classifier.
 import type { Assertion } from "../mapper/assertion/assertion.js";
 import { isInDrugList } from "../mapper/drugs/item.js";
-import { isDoubtfulAllergy, isInAllergyList } from "../mapper/drugs/read-allergy.js";
+import { causedReaction, isDoubtfulAllergy, isInAllergyList } from "../mapper/drugs/read-allergy.js";
 import { readEndDate } from "../mapper/drugs/read-course.js";
+import { markOf } from "../mapper/drugs/read-marks.js";
+import { placeCuesOf } from "../mapper/drugs/read-places.js";
 import { isGivenOnce } from "../mapper/drugs/read-route.js";
+import { deniesOneDose, isNearEnding, isPartialStop, isWeakDenial } from "../mapper/drugs/read-stop.js";
 import {
-  deniesOneDose,
+  isDosed,
+  isDosedEntry,
   isLeftBehind,
   isListed,
-  isNearEnding,
   isNoTreatment,
   isOnlyAsked,
-  isPartialStop,
   isPrescribedNow,
   isScheduled,
   isSignature,
-  isWeakDenial,
-  markOf,
-  placeCuesOf,
+  isStillTaken,
   tenseOf,
   wasTakenThen,
 } from "../mapper/drugs/read-taking.js";
@@ -97,6 +97,7 @@ export function useOf(event: DrugEvent): DrugUse | undefined {
   if (mark) return mark === "not taking" ? "not taken" : "stopped";
   if (use === "stopped" || use === "not taken" || mention.negated || mention.status === "declined") return use;
   if (likelihood(event, "allergy") >= SURE) return "allergy";
+  if (!event.hasEnded && isStillTaken(mention, tagged)) return "taking";
   // The date or the "history" may be that of something else in the sentence.
   if (use === "past" && (event.hasEnded || !isSurelyCurrent(event))) return use;
   if (isNoTreatment(mention, tagged)) return "named";
@@ -115,14 +116,24 @@ export function isFirmlyTaken(event: DrugEvent): boolean {
   const { mention, source } = event;
   const { tagged } = source;
   if (source.row) return true;
-  if (isOnlyAsked(mention, tagged) || isLeftBehind(mention, tagged)) return false;
+  if (isOnlyAsked(mention, tagged)) return false;
+  if (isStillTaken(mention, tagged)) return likelihood(event, "current", "past") >= LIKELY;
+  if (isLeftBehind(mention, tagged)) return false;
   if (event.firmlyMeans("current") || isGivenNow(event)) return true;
-  if (isSignature(mention, tagged)) return likelihood(event, "current") >= POSSIBLE;
-  if (likelihood(event, "current") < LIKELY) return false;
+  const current = likelihood(event, "current");
+  if (current < POSSIBLE) return false;
+  const isActive = mention.status === "active";
+  const tense = tenseOf(mention, tagged);
+  const isEntry = isActive && isInDrugList(mention, tagged);
+  if (isSignature(mention, tagged) || (isActive && tense === "present") || (isEntry && isDosed(mention, tagged)))
+    return true;
+  if (current < LIKELY) return false;
+  const cues = placeCuesOf(tagged).get(mention.sentence);
+  if (isEntry || cues?.has("discharge")) return true;
+  if (cues?.has("considered")) return false;
   const { section } = tagged.sentences[mention.sentence];
   const isOrder = (section === "assessment" || section === "instructions") && isScheduled(mention, tagged);
-  if (isOrder || placeCuesOf(tagged).get(mention.sentence)?.has("discharge")) return true;
-  return mention.status === "active" && (isInDrugList(mention, tagged) || tenseOf(mention, tagged) !== "narrated");
+  return isOrder || isDosedEntry(mention, tagged) || (isActive && tense !== "narrated");
 }
 
 /** Whether a verdict may rest on its having been taken at all. */
@@ -153,6 +164,8 @@ export function mayHaveEnded(event: DrugEvent): boolean {
 /** Whether a verdict may rest on an allergy. */
 export function isFirmAllergy(event: DrugEvent): boolean {
   const { mention, source } = event;
+  if (mention.status !== "allergy" && causedReaction(mention, source.tagged))
+    return likelihood(event, "denied", "someone else's") < LIKELY && !isDoubtfulAllergy(mention, source.tagged);
   const least = isInAllergyList(mention, source.tagged) ? POSSIBLE : LIKELY;
   return likelihood(event, "allergy") >= least && !isDoubtfulAllergy(mention, source.tagged);
 }

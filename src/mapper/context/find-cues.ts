@@ -1,4 +1,4 @@
-import { COLON, COMMA, HYPHEN, OPEN_BRACKET } from "../../text/marks.js";
+import { COLON, COMMA, HYPHEN, OPEN_BRACKET, QUESTION_MARK } from "../../text/marks.js";
 import { type PhraseTable, wordSet } from "../../text/phrase-table.js";
 import type { Sentence } from "../../text/sentence.js";
 import { hashOf, LINE_START, SPACED, type Tokens, WIDE_GAP, WORD } from "../../text/tokenize.js";
@@ -13,7 +13,6 @@ export interface FoundCue {
   backward: boolean;
 }
 
-const QUESTION_MARK = hashOf("?");
 const OFF = hashOf("off");
 const IN = hashOf("in");
 const ASKS = wordSet(": - = ?");

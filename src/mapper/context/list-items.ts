@@ -69,6 +69,6 @@ export function startsNextItem(
   // "Stopped glipizide, metformin unchanged": the second has words of its own, and no "and" closes a list.
   const next = mention.lastToken + 1;
   if (!isBroken || next > sentence.lastToken || holdsAny(tokens, CONJUNCTIONS, anchor + 1, end)) return false;
-  if (flags[next] & NUMBER) return !(flags[anchor + 1] & NUMBER);
+  if (flags[next] & NUMBER) return anchor === cue.lastToken || !(flags[anchor + 1] & NUMBER);
   return (flags[next] & WORD) !== 0 && !NO_OBJECT.has(hashes[next]);
 }

@@ -56,9 +56,9 @@ const COLUMNS = {
   phrases: ["phrases", "phrase"],
 };
 
-type Row = Record<keyof typeof COLUMNS, string>;
+type CueColumns = Record<keyof typeof COLUMNS, string>;
 
-function readRule(row: Row): CueRule {
+function readRule(row: CueColumns): CueRule {
   function oneOf<Choice extends string>(choices: readonly Choice[], cell: string, column: string): Choice {
     const choice = choices.find((candidate) => candidate === cell.trim().toLowerCase());
     if (choice) return choice;
@@ -77,12 +77,12 @@ function readRule(row: Row): CueRule {
 /** The bundled cues, and those in the user's table if there is one. */
 export function loadCueRules(userTable?: string): PhraseTable<CueRule> {
   const table = new PhraseTable<CueRule>();
-  function add(row: Row, phrases: string[]): void {
+  function add(row: CueColumns, phrases: string[]): void {
     const rule = readRule(row);
     for (const phrase of phrases) table.add(phrase, rule);
   }
-  for (const row of readRules<keyof Row>("context.tsv")) add(row, phrasesOf(row.phrases));
-  for (const row of readRules<keyof Row | "patient">("mothers-and-babies.tsv")) {
+  for (const row of readRules<keyof CueColumns>("context.tsv")) add(row, phrasesOf(row.phrases));
+  for (const row of readRules<keyof CueColumns | "patient">("mothers-and-babies.tsv")) {
     const rule = { ...readRule(row), patient: row.patient as CueRule["patient"] };
     for (const phrase of phrasesOf(row.phrases)) table.add(phrase, rule);
   }

@@ -6,12 +6,14 @@ import type { Tokens } from "../../text/tokenize.js";
 let lists: ReturnType<typeof loadWordLists> | undefined;
 const tables = new Map<string, PhraseTable<string>>();
 
+function loadTable(list: string): PhraseTable<string> {
+  lists ??= loadWordLists("drug-words.tsv");
+  return lists.table(list);
+}
+
 /** The first phrase of a list in ontology/rules/drug-words.tsv that starts at a token from `first` to `last`. */
 export function findPhrase(tokens: Tokens, list: string, first: number, last = first) {
-  const phrases = cached(tables, list, () => {
-    lists ??= loadWordLists("drug-words.tsv");
-    return lists.table(list);
-  });
+  const phrases = tables.get(list) ?? cached(tables, list, () => loadTable(list));
   for (let at = Math.max(first, 0); at <= last; at++) {
     const phrase = phrases.longestAt(tokens, at);
     if (phrase) return { firstToken: at, lastToken: phrase.lastToken };

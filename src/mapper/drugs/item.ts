@@ -11,6 +11,7 @@ const LONGEST_ITEM = 30;
 const LONGEST_ENTRY = 70;
 
 export interface Item {
+  /** The words said of this drug, within its sentence. */
   first: number;
   last: number;
   /** In a list of drugs, its directions and remarks may run on through further sentences to here. */
@@ -22,6 +23,8 @@ export interface Item {
 export const isInDrugList = ({ sentence }: Mention, { sentences }: TaggedNote): boolean =>
   sentences[sentence].section.endsWith("medications");
 
+export const isWholeDrug = ({ concept, nested }: Mention): boolean => concept?.group === "drug" && !nested;
+
 /** The nearest other drug on one side, within an entry's length. */
 function neighbour(mention: Mention, { mentions, tokens }: TaggedNote, step: 1 | -1): Mention | undefined {
   const from = firstWhere(mentions.length, (at) => mentions[at].start >= mention.start);
@@ -32,7 +35,7 @@ function neighbour(mention: Mention, { mentions, tokens }: TaggedNote, step: 1 |
   ) {
     const other = mentions[at];
     const gap = step > 0 ? other.firstToken - mention.lastToken : mention.firstToken - other.lastToken;
-    if (other.concept?.group !== "drug" || other.nested || gap < 1) continue;
+    if (!isWholeDrug(other) || gap < 1) continue;
     // "Atorvastatin (Lipitor)" is one item.
     const isAlias = gap <= 2 && tokens.hashes[Math.max(other.firstToken, mention.firstToken) - 1] === OPEN_BRACKET;
     if (!isAlias) return other;
@@ -40,7 +43,7 @@ function neighbour(mention: Mention, { mentions, tokens }: TaggedNote, step: 1 |
   return undefined;
 }
 
-export function itemOf(mention: Mention, tagged: TaggedNote): Item {
+function readItem(mention: Mention, tagged: TaggedNote): Item {
   const { tokens, sentences } = tagged;
   const sentence = sentences[mention.sentence];
   const opensItem = (at: number) =>
@@ -68,6 +71,15 @@ export function itemOf(mention: Mention, tagged: TaggedNote): Item {
   const end = following?.section === sentence.section ? following.lastToken : sentence.lastToken;
   const topicLast = Math.min(limit, end, mention.lastToken + LONGEST_ENTRY);
   return { first: leadOf(mention, neighbour(mention, tagged, -1)), last, entryLast, topicLast };
+}
+
+let latest: { mention: Mention; tagged: TaggedNote; item: Item } | undefined;
+
+/** A dozen questions are asked of one drug in a row, so the latest answer is kept. */
+export function itemOf(mention: Mention, tagged: TaggedNote): Item {
+  if (latest?.mention !== mention || latest.tagged !== tagged)
+    latest = { mention, tagged, item: readItem(mention, tagged) };
+  return latest.item;
 }
 
 const NEAR_CLAUSE = 14;

@@ -4,6 +4,7 @@ import { findPhrase, says } from "./drug-words.js";
 import { clauseStart, itemOf } from "./item.js";
 
 const LEAD_REACH = 4;
+const REACTION_REACH = 6;
 
 export const isInAllergyList = ({ sentence }: Mention, { sentences }: TaggedNote): boolean =>
   sentences[sentence].section === "allergies";
@@ -30,14 +31,20 @@ export const isDoubtfulAllergy = (mention: Mention, tagged: TaggedNote): boolean
     mention.firstToken - 1,
   );
 
-/** "Passed an amoxicillin challenge", "penicillin skin testing was negative". */
+/** "Had anaphylaxis with penicillin", "penicillin gives her hives". */
+export function causedReaction({ firstToken, lastToken, negated }: Mention, { tokens }: TaggedNote): boolean {
+  const lead = findPhrase(tokens, "reacts to", firstToken - REACTION_REACH, firstToken - 1);
+  if (negated) return false;
+  if (lead?.lastToken === firstToken - 1) return !says(tokens, "barely", lead.firstToken - 2, lead.firstToken - 1);
+  return says(tokens, "causes reaction", lastToken + 1);
+}
+
+/** "Passed an amoxicillin challenge", "penicillin skin testing was negative", "took Augmentin without trouble". */
 export function passedChallenge(mention: Mention, tagged: TaggedNote): boolean {
   const { first, last } = itemOf(mention, tagged);
   // In "allergic to penicillin but tolerates cephalexin" the last words are the next drug's.
   const has = (list: string) => says(tagged.tokens, list, first, last);
   if (mention.status === "allergy") return false;
-  return (
-    says(tagged.tokens, "delabeled", clauseStart(mention, tagged), last) ||
-    (has("challenge") && has("passed") && !has("barely"))
-  );
+  if (says(tagged.tokens, "delabeled", clauseStart(mention, tagged), last)) return true;
+  return !has("barely") && ((has("challenge") && has("passed")) || (has("took") && has("unharmed")));
 }

@@ -38,14 +38,14 @@ export function daysStated(tokens: Tokens, first: number, last: number): number 
   return days;
 }
 
-export interface Course {
+export interface StatedCourse {
   /** How long it lasts, where that is said. */
   days?: number;
   isLongTerm: boolean;
   isTapered: boolean;
 }
 
-export function readCourse(mention: Mention, tagged: TaggedNote): Course {
+export function readCourse(mention: Mention, tagged: TaggedNote): StatedCourse {
   const { tokens } = tagged;
   const { first, entryLast } = itemOf(mention, tagged);
   const has = (list: string) => says(tokens, list, first, entryLast);

@@ -2,10 +2,10 @@
 import { cached } from "../../platform/collections.js";
 import type { Sentence } from "../../text/sentence.js";
 import type { Mention, TaggedNote } from "../mention.js";
-import { hasRole } from "../qualifiers.js";
+import { clauseOf, hasRole } from "../qualifiers.js";
 import { says } from "./drug-words.js";
-import { clauseStart, directionsEnd, itemOf } from "./item.js";
-import { isScheduled } from "./read-taking.js";
+import { directionsEnd, itemOf } from "./item.js";
+import { isScheduled, tenseOf } from "./read-taking.js";
 
 /** `local` is on the skin, or in an eye, an ear or a joint. A `flush` goes into a line, a wound or a device. */
 export type Route = "local" | "airway" | "flush";
@@ -13,6 +13,14 @@ export type Route = "local" | "airway" | "flush";
 /** In "flushed with heparin" the verb stands before the item. */
 const VERB_REACH = 2;
 const LONGEST_LIST = 60;
+
+/** Into a joint, round a nerve, or mixed with a local anaesthetic. */
+function isInjectedLocally(mention: Mention, tagged: TaggedNote): boolean {
+  const clause = clauseOf(mention, tagged);
+  if (!says(tagged.tokens, "injection", ...clause) || !says(tagged.tokens, "site", ...clause)) return false;
+  // In "she had a knee injection, and takes prednisone" the tablets are another thing.
+  return !isScheduled(mention, tagged) && tenseOf(mention, tagged) !== "present";
+}
 
 /** Undefined for a drug that reaches the whole body, or where the note does not say. */
 export function routeOf(mention: Mention, tagged: TaggedNote): Route | undefined {
@@ -26,8 +34,7 @@ export function routeOf(mention: Mention, tagged: TaggedNote): Route | undefined
   if (has("airway")) return "airway";
   // In "her eye drops kept her off oral prednisone" the nearer word holds.
   if (says(tagged.tokens, "systemic", mention.firstToken - 1)) return undefined;
-  const isNear = (list: string) => says(tagged.tokens, list, clauseStart(mention, tagged), item.last);
-  if (isNear("injection") && isNear("joint") && !has("systemic") && !isScheduled(mention, tagged)) return "local";
+  if (!has("systemic") && isInjectedLocally(mention, tagged)) return "local";
   return has("local") || (has("mostly local", mention.lastToken + 1) && !has("systemic")) ? "local" : undefined;
 }
 

@@ -87,9 +87,13 @@ function addEndStatuses(
   eventOf: (mention: Mention) => ClinicalEvent,
 ): void {
   const own = drugs.filter(({ status }) => status !== "someone else's");
+  const byConcept = groupBy(
+    tagged.mentions.filter(({ concept, subject }) => concept?.group === "drug" && subject === "patient"),
+    ({ concept }) => concept,
+  );
   for (const same of groupBy(own, (drug) => drugKey(drug, note.text)).values()) {
     const mentions = same[0].concept
-      ? tagged.mentions.filter(({ concept, subject }) => concept === same[0].concept && subject === "patient")
+      ? (byConcept.get(same[0].concept) ?? [])
       : same.flatMap((drug) => mentionOf.get(drug) ?? []);
     const atEnd = statusInNote(mentions.map(eventOf));
     for (const drug of same) drug.atEnd = atEnd;

@@ -1,4 +1,4 @@
-import { isTolerated, passedChallenge } from "../../../mapper/drugs/read-allergy.js";
+import { causedReaction, isTolerated, passedChallenge } from "../../../mapper/drugs/read-allergy.js";
 import { starterId } from "../../../ontology/concept.js";
 import { isFirmAllergy } from "../../../timeline/drug-use.js";
 import { type ClinicalEvent, newest, writtenAt } from "../../../timeline/event.js";
@@ -25,7 +25,10 @@ function blanketDenials(chart: Chart): ClinicalEvent[] {
 
 export function decideAllergy(chart: Chart, { set }: AllergyRule): Outcome {
   const own = eventsOf(chart, set).filter(({ mention }) => mention.subject === "patient");
-  const stated = own.filter(({ mention, use }) => mention.status === "allergy" || use === "allergy");
+  const stated = own.filter(
+    ({ mention, source, use }) =>
+      mention.status === "allergy" || use === "allergy" || causedReaction(mention, source.tagged),
+  );
   const lifted = own.filter(
     ({ mention, source }) => isTolerated(mention, source.tagged) || passedChallenge(mention, source.tagged),
   );

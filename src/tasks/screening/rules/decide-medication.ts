@@ -1,15 +1,9 @@
+import { sentenceOfNoDrugs, statesDose } from "../../../mapper/drugs/read-no-drugs.js";
 import { isSystemicDose, routeOf } from "../../../mapper/drugs/read-route.js";
 import type { Concept } from "../../../ontology/concept.js";
 import { groupBy } from "../../../platform/collections.js";
 import type { DayRange, Duration } from "../../../text/day.js";
-import {
-  courseOf,
-  type DrugCourse,
-  isStatement,
-  SHORTEST_FULL_LIST,
-  sentenceOfNoDrugs,
-  withUse,
-} from "../../../timeline/drug-status.js";
+import { courseOf, type DrugCourse, isStatement, SHORTEST_FULL_LIST, withUse } from "../../../timeline/drug-status.js";
 import { isFirmlyTaken, isFirmlyUsed, mayHaveEnded } from "../../../timeline/drug-use.js";
 import { type ClinicalEvent, type Source, writtenAt } from "../../../timeline/event.js";
 import { type Chart, describeWindow, isWithin, STALE_AFTER } from "../chart.js";
@@ -46,10 +40,10 @@ function decideUse(
   const stated = events.filter(isStatement);
   const timed = (from: readonly ClinicalEvent[], ...answers: Answer[]) =>
     from.filter((event) => answers.includes(isWithin(timeOf(event), window, chart)));
-  const claimed = withUse(stated, "taking", "listed", "given").filter(
-    ({ source }) => !ended.some((other) => other.source === source),
-  );
-  const sure = claimed.filter((event) => event.use !== "listed" || taken.includes(event));
+  const endedIn = new Set(ended.map(({ source }) => source));
+  const isTaken = new Set(taken);
+  const claimed = withUse(stated, "taking", "listed", "given").filter(({ source }) => !endedIn.has(source));
+  const sure = claimed.filter((event) => event.use !== "listed" || isTaken.has(event));
   const past = withUse(stated, "stopped", "past");
   const period = describeWindow(window);
   const used = timed([...sure, ...past], "met").filter(isFirmlyUsed);
@@ -62,16 +56,31 @@ function decideUse(
 /** The newest statement that the patient takes nothing at all. */
 function findNoDrugs({ notes }: Chart): { source: Source; evidence: Evidence } | undefined {
   for (const source of notes.toReversed()) {
-    const at = source.row ? undefined : sentenceOfNoDrugs(source);
-    if (at === undefined) continue;
-    const { start, end } = source.tagged.sentences[at];
-    return { source, evidence: { note: source.note, start, end } };
+    const sentence = source.row ? undefined : sentenceOfNoDrugs(source.tagged);
+    if (sentence) return { source, evidence: { note: source.note, start: sentence.start, end: sentence.end } };
   }
   return undefined;
 }
 
 /** Whether any drug is taken, or may be about to be, by this note or a later one. */
-function namesDrugSince(chart: Chart, { written }: Source, set: NamedSet): boolean {
+function namesDrugSince(chart: Chart, none: Source, set: NamedSet): boolean {
+  const { written } = none;
+  // A hospital stay or a later list may bring drugs that no note names, or that the vocabulary lacks.
+  const mayAddDrugs = (note: Source) =>
+    statesDose(note.tagged) ||
+    note.tagged.sentences.some(
+      ({ section }) =>
+        section === "discharge medications" || (note !== none && (section === "course" || section === "medications")),
+    );
+  if (
+    chart.notes.some(
+      (note) =>
+        note.written.latest >= written.earliest &&
+        (note === none || !sentenceOfNoDrugs(note.tagged)) &&
+        mayAddDrugs(note),
+    )
+  )
+    return true;
   const drugs = chart.find(({ group, types }) => group === "drug" && !types.includes("substance"));
   const since = drugs.filter(
     ({ source, mention }) => source.written.latest >= written.earliest && mention.subject === "patient",
@@ -106,7 +115,7 @@ function doubtAboutNow(chart: Chart, drug: Concept, taken: readonly ClinicalEven
   const window = rule.within ?? STALE_AFTER;
   if (isWithin(lastSeen, window, chart) !== "met") return doubt(`is in no note dated within ${describeWindow(window)}`);
   const isLater = ({ written }: Source) => written.earliest > lastSeen.latest;
-  if (chart.notes.some((note) => isLater(note) && (hasFullList(note) || sentenceOfNoDrugs(note) !== undefined)))
+  if (chart.notes.some((note) => isLater(note) && (hasFullList(note) || sentenceOfNoDrugs(note.tagged))))
     return doubt("is missing from a later medication list");
   if (rule.kinds.courseEnd(taken) < chart.now) return doubt("was a short course, which may be over");
   const end = findLaterEnd(chart, drug, last, rule);
