@@ -23,10 +23,13 @@ export const ANY_DRUG: NamedSet = {
 
 /** Further up than this, a concept ("surgery", "disease") says nothing about the root. */
 const BROADER_LEVELS = 2;
+/** Classes of drug are nested deeper, and stay exact: "no blood thinners" is four levels above warfarin. */
+const BROADER_DRUG_LEVELS = 4;
 
 function nameSet(name: string, members: ConceptSet, own: Concept | undefined, ontology: Ontology): NamedSet {
   const roots = members.roots.length > 0 || !own ? members.roots : [own];
-  const lineageOf = createLineage(ontology, BROADER_LEVELS);
+  const isOfDrugs = roots.every(({ group }) => group === "drug");
+  const lineageOf = createLineage(ontology, isOfDrugs ? BROADER_DRUG_LEVELS : BROADER_LEVELS);
   const broader = roots.map((root) => new Set(root === own ? [] : lineageOf(root).slice(1)));
   return {
     name,
