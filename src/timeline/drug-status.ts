@@ -82,11 +82,12 @@ function placeOf(event: ClinicalEvent, status: DrugStatus, hasDose: boolean): Pl
   if (section === "medications" || section === "discharge medications") return "list";
   if (status === "unknown" && says("considered") && !isSurelyCurrent(event)) return "considered";
   // "She will continue Keppra" is a plan, even in the hospital course.
-  if (section === "course" && status === "active" && tenseOf(mention, source.tagged) === "present") return "plan";
+  const goesOn = status === "active" && tenseOf(mention, source.tagged) === "present";
+  if (section === "course" && goesOn) return "plan";
   if (says("home") || section === "past history") return "home";
   // An operative note may end with a prescription.
   if (section === "procedure" && !event.firmlyMeans("current")) return "given";
-  if (says("given") && !isSurelyCurrent(event)) return "given";
+  if (says("given") && !goesOn && !isSurelyCurrent(event)) return "given";
   if (status === "unknown" && event.firmlyMeans("named", "denied")) return "considered";
   return isPlan ? "plan" : "story";
 }

@@ -12,6 +12,7 @@ import {
   isDosedEntry,
   isLeftBehind,
   isListed,
+  isNarrated,
   isNoTreatment,
   isOnlyAsked,
   isPrescribedNow,
@@ -86,6 +87,16 @@ function isGivenNow(event: DrugEvent): boolean {
   return goesOn && event.firmlyMeans("current", "given");
 }
 
+/** What a plan starts in hospital has not ended yet: "PLAN: admit, IV antibiotics". */
+function isOrdered(event: DrugEvent, use: DrugUse): boolean {
+  const { mention, source } = event;
+  if (source.tagged.sentences[mention.sentence].section !== "assessment") return false;
+  return (
+    use === "taking" ||
+    (use === "listed" && event.firmlyMeans("given", "current") && !isNarrated(mention, source.tagged))
+  );
+}
+
 export function useOf(event: DrugEvent): DrugUse | undefined {
   const use = useByCues(event);
   const { mention, source } = event;
@@ -104,9 +115,7 @@ export function useOf(event: DrugEvent): DrugUse | undefined {
   if (isGivenOnce(mention, tagged)) return "given";
   if (wasTakenThen(mention, tagged) || (readEndDate(mention, tagged) ?? Infinity) < source.written.earliest)
     return "past";
-  // What a plan starts in hospital has not ended yet.
-  const isOrdered = use === "taking" && tagged.sentences[mention.sentence].section === "assessment";
-  if (event.firmlyMeans("given", "past") && !isOrdered && !isGivenNow(event))
+  if (event.firmlyMeans("given", "past") && !isOrdered(event, use) && !isGivenNow(event))
     return likelihood(event, "given") > likelihood(event, "past") ? "given" : "past";
   return (use === "named" || use === "past") && isSurelyCurrent(event) ? "listed" : use;
 }
@@ -125,7 +134,7 @@ export function isFirmlyTaken(event: DrugEvent): boolean {
   const isActive = mention.status === "active";
   const tense = tenseOf(mention, tagged);
   const isEntry = isActive && isInDrugList(mention, tagged);
-  if (isSignature(mention, tagged) || (isActive && tense === "present") || (isEntry && isDosed(mention, tagged)))
+  if (isSignature(mention, tagged) || (isActive && tense === "present") || (isEntry && isListed(mention, tagged)))
     return true;
   if (current < LIKELY) return false;
   const cues = placeCuesOf(tagged).get(mention.sentence);
@@ -158,7 +167,8 @@ export function isFirmlyEnded(event: DrugEvent): boolean {
 export function mayHaveEnded(event: DrugEvent): boolean {
   const { mention, source } = event;
   if (source.row || mention.negated || mention.hypothetical || mention.status === "active") return false;
-  return !isFirmlyTaken(event) && (likelihood(event, "past") >= LIKELY || isNearEnding(mention, source.tagged));
+  if (isNearEnding(mention, source.tagged)) return !isDosed(mention, source.tagged) || !isFirmlyTaken(event);
+  return !isFirmlyTaken(event) && likelihood(event, "past") >= LIKELY;
 }
 
 /** Whether a verdict may rest on an allergy. */

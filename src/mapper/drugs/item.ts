@@ -4,7 +4,7 @@ import { firstWhere } from "../../text/first-where.js";
 import { COMMA, OPEN_BRACKET } from "../../text/marks.js";
 import { LINE_START, PARAGRAPH_START, tokenSpanOf, WIDE_GAP, WORD } from "../../text/tokenize.js";
 import type { Cue, Mention, TaggedNote } from "../mention.js";
-import { says } from "./drug-words.js";
+import { findPhrase, says } from "./drug-words.js";
 
 const LONGEST_LEAD = 6;
 const LONGEST_ITEM = 30;
@@ -87,6 +87,10 @@ const NEAR_CLAUSE = 14;
 /** Where the words that govern a drug may begin: the start of its sentence, if that is near. */
 export const clauseStart = ({ firstToken, sentence }: Mention, { sentences }: TaggedNote): number =>
   Math.max(sentences[sentence].firstToken, firstToken - NEAR_CLAUSE);
+
+/** The last token up to `last` before the talk turns: "takes warfarin, | and has had a cough for 3 days". */
+export const ownWordsEnd = ({ lastToken }: Mention, { tokens }: TaggedNote, last: number): number =>
+  (findPhrase(tokens, "another thing", lastToken + 1, last)?.firstToken ?? last + 1) - 1;
 
 /** The item's last token before a comma that opens a remark in words: "prednisone 5 mg, | inhalers as before". */
 export function directionsEnd({ lastToken }: Mention, { tokens }: TaggedNote, { last }: Item): number {

@@ -7,7 +7,7 @@ import type { Tokens } from "../../text/tokenize.js";
 import type { Mention, TaggedNote } from "../mention.js";
 import { anchorOf } from "../values/find-dates.js";
 import { findPhrase, says } from "./drug-words.js";
-import { clauseStart, isInDrugList, itemOf } from "./item.js";
+import { clauseStart, isInDrugList, itemOf, ownWordsEnd } from "./item.js";
 
 /** A dose pack, a burst or "a short course" is over within this. */
 const SHORT_COURSE_DAYS = 14;
@@ -49,8 +49,7 @@ export function readCourse(mention: Mention, tagged: TaggedNote): StatedCourse {
   const { tokens } = tagged;
   const { first, entryLast } = itemOf(mention, tagged);
   const has = (list: string) => says(tokens, list, first, entryLast);
-  // In "takes warfarin, and has had a cough for 3 days" the days are the cough's.
-  const last = (findPhrase(tokens, "another thing", mention.lastToken + 1, entryLast)?.firstToken ?? entryLast + 1) - 1;
+  const last = ownWordsEnd(mention, tagged, entryLast);
   // "Has been on it for 3 months" and "for 5 days, then 5 mg daily" set no end.
   const step = findPhrase(tokens, "next step", mention.lastToken + 1, last);
   const goesOn = step && readNumber(tokens, step.lastToken + 1) && daysStated(tokens, step.lastToken, last) === 0;

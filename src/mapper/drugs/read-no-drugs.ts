@@ -61,6 +61,15 @@ export function sentenceOfNoDrugs(tagged: TaggedNote): Sentence | undefined {
   return sentences[cached(statements, tagged, find)];
 }
 
+/** Enough to cast doubt on an older list: the words occur, in any sentence, and are not "for" one problem. */
+export function mayTakeNothing(tagged: TaggedNote): boolean {
+  const { tokens } = tagged;
+  let phrase = findPhrase(tokens, "no drugs", 0, tokens.count - 1);
+  while (phrase && says(tokens, "for", phrase.lastToken + 1))
+    phrase = findPhrase(tokens, "no drugs", phrase.lastToken + 1, tokens.count - 1);
+  return phrase !== undefined || sentenceOfNoDrugs(tagged) !== undefined;
+}
+
 /** Whether a note doses anything, which may be a drug that the vocabulary lacks: "10 mg daily". */
 export function statesDose({ tokens }: TaggedNote): boolean {
   for (let at = 1; at < tokens.count; at++) {

@@ -32,3 +32,13 @@ const lastMoves = new WeakMap<TaggedNote, number>();
 /** The last sentence in which the story moves on to a later time, or -1. */
 export const lastMoveOf = (tagged: TaggedNote): number =>
   cached(lastMoves, tagged, () => [...placeCuesOf(tagged)].findLast(([, cues]) => cues.has("later"))?.[0] ?? -1);
+
+const discharges = new WeakMap<TaggedNote, boolean>();
+
+/** Whether a note says what the patient leaves with. */
+export const tellsOfDischarge = (tagged: TaggedNote): boolean =>
+  cached(discharges, tagged, () =>
+    tagged.sentences.some(
+      ({ section }, at) => section === "discharge medications" || placeCuesOf(tagged).get(at)?.has("discharge"),
+    ),
+  );

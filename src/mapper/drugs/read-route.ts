@@ -4,7 +4,8 @@ import type { Sentence } from "../../text/sentence.js";
 import type { Mention, TaggedNote } from "../mention.js";
 import { clauseOf, hasRole } from "../qualifiers.js";
 import { says } from "./drug-words.js";
-import { directionsEnd, itemOf } from "./item.js";
+import { directionsEnd, itemOf, ownWordsEnd } from "./item.js";
+import { tellsOfDischarge } from "./read-places.js";
 import { isScheduled, tenseOf } from "./read-taking.js";
 
 /** `local` is on the skin, or in an eye, an ear or a joint. A `flush` goes into a line, a wound or a device. */
@@ -47,14 +48,15 @@ export function isSystemicDose(mention: Mention, tagged: TaggedNote): boolean {
 const givenLists = new WeakMap<Sentence, boolean>();
 
 /** Under "Premedication:", or under a procedure note's "MEDICATIONS:", which names a sedative and no schedule. */
-function isInGivenList({ sentence }: Mention, { tokens, sentences }: TaggedNote): boolean {
+function isInGivenList({ sentence }: Mention, tagged: TaggedNote): boolean {
+  const { tokens, sentences } = tagged;
   const { section, headingSentence } = sentences[sentence];
   const heading = sentences[headingSentence];
   if (section !== "medications" || !heading) return false;
   return cached(givenLists, heading, () => {
     const isHeaded = (list: string) => says(tokens, list, heading.firstToken, heading.bodyToken - 1);
     if (isHeaded("own list")) return false;
-    if (isHeaded("given here")) return true;
+    if (isHeaded("given here") || (isHeaded("inpatient") && tellsOfDischarge(tagged))) return true;
     let last = headingSentence;
     while (sentences[last + 1]?.headingSentence === headingSentence) last++;
     const end = Math.min(sentences[last].lastToken, heading.bodyToken + LONGEST_LIST);
@@ -66,5 +68,5 @@ function isInGivenList({ sentence }: Mention, { tokens, sentences }: TaggedNote)
 export function isGivenOnce(mention: Mention, tagged: TaggedNote): boolean {
   if (isInGivenList(mention, tagged) || routeOf(mention, tagged) === "flush") return true;
   const { first, last } = itemOf(mention, tagged);
-  return says(tagged.tokens, "once", first, last) && !isScheduled(mention, tagged);
+  return says(tagged.tokens, "once", first, ownWordsEnd(mention, tagged, last)) && !isScheduled(mention, tagged);
 }

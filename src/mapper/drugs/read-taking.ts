@@ -113,13 +113,21 @@ export function isLeftBehind(mention: Mention, tagged: TaggedNote): boolean {
   return lastMoveOf(tagged) > mention.sentence;
 }
 
+/** Whether a drug has a date, or its clause a verb in the past tense. */
+export function isNarrated(mention: Mention, tagged: TaggedNote): boolean {
+  const clause = clauseOf(mention, tagged);
+  return !!mention.date || says(tagged.tokens, "story", ...clause) || says(tagged.tokens, "narrated", ...clause);
+}
+
 /** A line of shorthand with a dose: "Hypothyroidism - levothyroxine 75 mcg". */
 export function isDosedEntry(mention: Mention, tagged: TaggedNote): boolean {
   const { tokens } = tagged;
   const hasDose =
     says(tokens, "weight", mention.lastToken + 1, mention.lastToken + DOSE_REACH + 1) || isScheduled(mention, tagged);
-  const clause = clauseOf(mention, tagged);
-  return hasDose && !mention.date && !says(tokens, "story", ...clause) && !says(tokens, "narrated", ...clause);
+  const followsWord =
+    (tokens.flags[mention.firstToken - 1] & WORD) !== 0 &&
+    !(tokens.flags[mention.firstToken] & (LINE_START | WIDE_GAP));
+  return hasDose && !followsWord && !isNarrated(mention, tagged);
 }
 
 /** An overdose, a drug screen or a culture's sensitivities. */

@@ -78,6 +78,8 @@ const CASES = {
     ["ciprofloxacin", "unknown", ["2091-03-10 Start Cipro 500 mg bid.", "Done with her antibiotics."]],
     ["phenytoin", "not met", ["2091-01-01 Takes aspirin.", "She stopped all of her medications."]],
     ["phenytoin", "unknown", ["2091-01-01 Takes Dilantin.", "She stopped all of her medications."]],
+    ["phenytoin", "unknown", ["2091-01-01 Takes Dilantin.", "Broke, she went off all her pills in the winter."]],
+    ["phenytoin", "met", ["2091-01-01 Takes Dilantin.", "She takes no medications for pain."]],
   ],
   "holds and missed doses": [
     ["metformin", "unknown", "Metformin is on hold."],
@@ -91,6 +93,65 @@ const CASES = {
       "metformin",
       "met",
       "DISCHARGE MEDICATIONS: Metformin 500 mg twice daily.\nHOSPITAL COURSE: Metformin was held on admission.",
+    ],
+  ],
+  "nothing taken": [
+    ["statin", "unknown", "Ocular meds: none"],
+    ["statin", "unknown", "New medications: none."],
+    ["statin", "unknown", "Maternal medications: none."],
+    ["statin", "unknown", "DISCHARGE MEDICATIONS: None."],
+    ["statin", "unknown", "Medications: none recorded."],
+    ["statin", "unknown", "No current outpatient medications on file."],
+    ["statin", "unknown", "He has not stopped all his medications."],
+    ["statin", "unknown", "Is he on no medications?"],
+    ["statin", "unknown", "[ ] Taking no medications"],
+    ["statin", "unknown", "Diabetes, diet controlled, on no medications."],
+    ["statin", "unknown", "Medications: none. Takes Zyphrax 10 mg daily."],
+    ["statin", "unknown", ["2091-01-01 Medications: none.", "Medications: see list."]],
+    ["statin", "unknown", ["2091-01-01 Medications: none.", "HOSPITAL COURSE: He had a stent placed."]],
+    ["statin", "unknown", ["2091-01-01 Medications: atorvastatin 40 mg daily.", "Medications: none."]],
+    ["statin", "not met", "HOME MEDICATIONS: None."],
+    ["statin", "not met", "MEDICATIONS\nNone"],
+    ["statin", "not met", "MEDICATIONS: She is on no medications."],
+    ["statin", "not met", ["2091-01-01 Medications: none.", "Feels well."]],
+  ],
+  "hospital lists": [
+    ["enoxaparin", "met", "Inpatient meds: enoxaparin 40 mg SC daily."],
+    [
+      "enoxaparin",
+      "unknown",
+      "Inpatient meds: enoxaparin 40 mg SC daily.\nDischarge medications: senna 15 mg nightly.",
+    ],
+  ],
+  denials: [
+    ["warfarin", "not met", "Not on anticoagulation."],
+    ["warfarin", "not met", "Denies blood thinners."],
+    ["opioid", "unknown", "No IV opioids."],
+    ["levetiracetam", "unknown", "No Keppra-related mood changes."],
+  ],
+  "still taken": [
+    ["citalopram", "met", "Was started on citalopram after the divorce and still takes it."],
+    ["warfarin", "unknown", "Took warfarin for a year; unsure if he still takes it."],
+    ["exemestane", "met", "Exemestane 4/2088-present"],
+    ["atorvastatin", "met", "Atorvastatin 20mg - prev TIA 2084 - continue"],
+    ["sevelamer", "met", "Meds include sevelamer, cinacalcet and midodrine."],
+    ["apixaban", "met", "HOSPITAL COURSE: He did well.\nGoing home on:\napixaban 5 mg bid"],
+    ["apixaban", "met", "Medication | Admission | Discharge\nwarfarin | 5 mg daily | -\napixaban | - | 5 mg bid"],
+    ["warfarin", "unknown", "Medication | Admission | Discharge\nwarfarin | 5 mg daily | -\napixaban | - | 5 mg bid"],
+    [
+      "metformin",
+      "met",
+      "MEDICATIONS: Lisinopril, metformin, aspirin and Plavix (has held the latter two medications).",
+    ],
+    [
+      "aspirin",
+      "unknown",
+      "MEDICATIONS: Lisinopril, metformin, aspirin and Plavix (has held the latter two medications).",
+    ],
+    [
+      "corticosteroid, within: 1 month",
+      "unknown",
+      "After aspiration, 0.5 mL of Depo-Medrol and 2 mL of Marcaine were injected.",
     ],
   ],
   lists: [
@@ -126,7 +187,33 @@ describe.each(Object.entries(CASES))("%s", (_, cases) => {
   });
 });
 
+it("takes no drug from a diagnosis that is coded as without it", async () => {
+  const note = "Medications:\nType 2 diabetes mellitus without long-term current use of insulin";
+  expect(["not met", "unknown"]).toContain(await verdictOf("medication: insulin", note));
+});
+
 it.each([
+  ["warfarin", "She has never stopped warfarin."],
+  ["warfarin", "Warfarin should not be stopped."],
+  ["warfarin", "It is not safe to stop warfarin."],
+  ["warfarin", "He was told to stop warfarin but did not."],
+  ["warfarin", "He stopped drinking since starting warfarin."],
+  ["prednisone", "Unable to wean off prednisone."],
+  ["prednisone", "Each time prednisone is stopped she flares."],
+  ["metformin", "Metformin was stopped last year. He has since gone back on it."],
+  ["metformin", "Failed metformin alone, so glipizide was added."],
+  ["metformin", "She is not consistent with taking Lasix and metformin."],
+  ["insulin", "Stop the evening insulin, keep the morning dose."],
+])("does not take the patient off %s for %j", async (drug, note) => {
+  expect(["met", "unknown"]).toContain(await verdictOf(`medication: ${drug}`, note));
+});
+
+it.each([
+  ["met", "She had anaphylaxis with penicillin."],
+  ["unknown", "She has never had anaphylaxis with penicillin."],
+  ["unknown", "HPI: Penicillin gives her hives.\nALLERGIES: NKDA"],
+  ["unknown", ["2090-01-01 Allergies: penicillin.", "She has since taken Augmentin without trouble."]],
+  ["met", "Allergies: penicillin (hives). Has taken Keflex without trouble."],
   ["met", "She has a penicillin allergy, so we will use clindamycin."],
   ["met", "He is allergic to amoxicillin but tolerates cephalexin."],
   ["met", "Allergies: penicillin (rash), codeine (removed 2080)"],

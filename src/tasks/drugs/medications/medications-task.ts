@@ -85,7 +85,7 @@ function mergeRows(rows: Finding[]): Finding[] {
 }
 
 export const openTask: OpenTask = ({ ontology }) => {
-  const readRelations = createRulesReader(ontology);
+  const readRelations = createRulesReader(ontology, { needsReasons: false });
   return {
     hasRules: true,
     encoding: spanEncoding({ field: "status", finish: mergeRows }),

@@ -19,8 +19,8 @@ function isMereChemical({ mention, sentence }: Piece, { sentences }: TaggedNote)
   return types.length > 0 && types.every((type) => CHEMICAL_TYPE.test(type));
 }
 
-/** Reads a tagged note's drugs and their relations by the tables in `ontology/rules/relations`. */
-export function createRulesReader(ontology: Ontology): (tagged: TaggedNote) => Reading {
+/** Reads a tagged note's drugs and their relations by the tables in `ontology/rules/relations`. Reasons and harms are slow to read. */
+export function createRulesReader(ontology: Ontology, { needsReasons = true } = {}): (tagged: TaggedNote) => Reading {
   const grammar = loadGrammar();
   const findSignatures = createSignatureFinder(grammar);
   const linkSignatures = createSignatureLinker(grammar);
@@ -30,9 +30,11 @@ export function createRulesReader(ontology: Ontology): (tagged: TaggedNote) => R
     const drugs = signatures.pieces.filter(({ name }) => name === "Drug");
     if (drugs.length === 0) return { drugs: [], relations: [] };
     const signed = linkSignatures(signatures, tagged.mentions);
+    // A reason also shows that a chemical is a drug.
+    const readsCues = needsReasons || drugs.some((drug) => isMereChemical(drug, tagged));
     const links = [
       ...signed.map(({ drug, value }) => ({ type: value.name as SignatureType, drug, value })),
-      ...readCues(tagged, signatures, signed),
+      ...(readsCues ? readCues(tagged, signatures, signed) : []),
     ];
     // "Coffee daily" is no prescription.
     const given = new Set(links.flatMap(({ type, drug }) => (type === "Frequency" || type === "Duration" ? [] : drug)));

@@ -29,10 +29,10 @@ export function decideAllergy(chart: Chart, { set }: AllergyRule): Outcome {
     ({ mention, source, use }) =>
       mention.status === "allergy" || use === "allergy" || causedReaction(mention, source.tagged),
   );
-  const lifted = own.filter(
-    ({ mention, source }) => isTolerated(mention, source.tagged) || passedChallenge(mention, source.tagged),
+  const lifted = new Set(
+    own.filter(({ mention, source }) => isTolerated(mention, source.tagged) || passedChallenge(mention, source.tagged)),
   );
-  const affirmed = stated.filter((event) => !event.mention.negated && !lifted.includes(event));
+  const affirmed = stated.filter((event) => !event.mention.negated && !lifted.has(event));
   const denials = stated.filter(({ mention }) => mention.negated);
   const denied = [
     ...(set.isDeniedBy(denials.flatMap(({ mention }) => mention.concept ?? [])) ? denials : []),
@@ -51,13 +51,11 @@ export function decideAllergy(chart: Chart, { set }: AllergyRule): Outcome {
       affirmed,
     );
   // To tolerate one drug of a class lifts no allergy to another, unless the allergy was put down to the class.
+  const allergens = [...new Set(certain.map(({ mention }) => mention.concept))];
   const lifts = ({ mention: { concept } }: ClinicalEvent) =>
-    certain.every(
-      ({ mention }) =>
-        mention.concept === concept || (concept && mention.concept && set.isNarrower(concept, mention.concept)),
-    );
-  const against = [...denied, ...lifted.filter(lifts)];
-  const conflicts = newest([...certain, ...against], writtenAt).filter((event) => against.includes(event));
+    allergens.every((allergen) => allergen === concept || (concept && allergen && set.isNarrower(concept, allergen)));
+  const against = new Set([...denied, ...[...lifted].filter(lifts)]);
+  const conflicts = newest([...certain, ...against], writtenAt).filter((event) => against.has(event));
   if (conflicts.length > 0)
     return citing("unknown", `allergy to ${set.name} is both stated and denied`, [...certain, ...conflicts]);
   return citing("met", `allergy to ${namesOf(certain)} is recorded`, certain);

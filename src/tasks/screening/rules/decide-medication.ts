@@ -1,4 +1,4 @@
-import { sentenceOfNoDrugs, statesDose } from "../../../mapper/drugs/read-no-drugs.js";
+import { mayTakeNothing, sentenceOfNoDrugs, statesDose } from "../../../mapper/drugs/read-no-drugs.js";
 import { isSystemicDose, routeOf } from "../../../mapper/drugs/read-route.js";
 import type { Concept } from "../../../ontology/concept.js";
 import { groupBy } from "../../../platform/collections.js";
@@ -8,7 +8,7 @@ import { isFirmlyTaken, isFirmlyUsed, mayHaveEnded } from "../../../timeline/dru
 import { type ClinicalEvent, type Source, writtenAt } from "../../../timeline/event.js";
 import { type Chart, describeWindow, isWithin, STALE_AFTER } from "../chart.js";
 import type { MedicationRule, NamedSet } from "../protocol/protocol.js";
-import type { Answer, Evidence } from "../verdict.js";
+import type { Answer } from "../verdict.js";
 import { doubtAbout, eventsOf, hasNeighbours, isIdle, namesOf } from "./events-of.js";
 import { citing, joinOutcomes, type Outcome, outcome, silence } from "./outcome.js";
 
@@ -53,41 +53,38 @@ function decideUse(
   return citing("unknown", `${name} was taken, perhaps within ${period}`, unplaced);
 }
 
-/** The newest statement that the patient takes nothing at all. */
-function findNoDrugs({ notes }: Chart): { source: Source; evidence: Evidence } | undefined {
-  for (const source of notes.toReversed()) {
-    const sentence = source.row ? undefined : sentenceOfNoDrugs(source.tagged);
-    if (sentence) return { source, evidence: { note: source.note, start: sentence.start, end: sentence.end } };
-  }
-  return undefined;
+/** A hospital stay or a later list may bring drugs that the note does not name, or that the vocabulary lacks. */
+function mayAddDrugs({ tagged }: Source): boolean {
+  const adding = sentenceOfNoDrugs(tagged)
+    ? ["discharge medications"]
+    : ["discharge medications", "medications", "course"];
+  return tagged.sentences.some(({ section }) => adding.includes(section)) || statesDose(tagged);
 }
 
 /** Whether any drug is taken, or may be about to be, by this note or a later one. */
-function namesDrugSince(chart: Chart, none: Source, set: NamedSet): boolean {
-  const { written } = none;
-  // A hospital stay or a later list may bring drugs that no note names, or that the vocabulary lacks.
-  const mayAddDrugs = (note: Source) =>
-    statesDose(note.tagged) ||
-    note.tagged.sentences.some(
-      ({ section }) =>
-        section === "discharge medications" || (note !== none && (section === "course" || section === "medications")),
-    );
-  if (
-    chart.notes.some(
-      (note) =>
-        note.written.latest >= written.earliest &&
-        (note === none || !sentenceOfNoDrugs(note.tagged)) &&
-        mayAddDrugs(note),
-    )
-  )
-    return true;
-  const drugs = chart.find(({ group, types }) => group === "drug" && !types.includes("substance"));
-  const since = drugs.filter(
-    ({ source, mention }) => source.written.latest >= written.earliest && mention.subject === "patient",
-  );
+function mayTakeDrugsSince(chart: Chart, { written }: Source, set: NamedSet): boolean {
+  const isSince = (source: Source) => source.written.latest >= written.earliest;
+  const since = chart
+    .find(({ group, types }) => group === "drug" && !types.includes("substance"))
+    .filter(({ source, mention }) => isSince(source) && mention.subject === "patient");
   const isOpen = ({ mention: { concept }, use }: ClinicalEvent) =>
     concept && set.has(concept) && use !== "allergy" && use !== "not taken";
-  return withUse(since, "taking", "listed", "planned").length > 0 || since.some(isOpen);
+  return (
+    withUse(since, "taking", "listed", "planned").length > 0 ||
+    since.some(isOpen) ||
+    chart.notes.filter(isSince).some(mayAddDrugs)
+  );
+}
+
+/** The newest statement that the patient takes nothing at all, if it still stands. */
+function decideNoDrugs(chart: Chart, set: NamedSet): Outcome | undefined {
+  const source = chart.notes.findLast(({ row, tagged }) => !row && sentenceOfNoDrugs(tagged));
+  const sentence = source && sentenceOfNoDrugs(source.tagged);
+  if (!sentence || isWithin(source.written, STALE_AFTER, chart) !== "met" || mayTakeDrugsSince(chart, source, set))
+    return undefined;
+  return outcome("not met", "no medications are taken", [
+    { note: source.note, start: sentence.start, end: sentence.end },
+  ]);
 }
 
 /** A later stop in other words, or under a broader or narrower name: "anticoagulation was stopped", after warfarin. */
@@ -115,7 +112,7 @@ function doubtAboutNow(chart: Chart, drug: Concept, taken: readonly ClinicalEven
   const window = rule.within ?? STALE_AFTER;
   if (isWithin(lastSeen, window, chart) !== "met") return doubt(`is in no note dated within ${describeWindow(window)}`);
   const isLater = ({ written }: Source) => written.earliest > lastSeen.latest;
-  if (chart.notes.some((note) => isLater(note) && (hasFullList(note) || sentenceOfNoDrugs(note.tagged))))
+  if (chart.notes.some((note) => isLater(note) && (hasFullList(note) || mayTakeNothing(note.tagged))))
     return doubt("is missing from a later medication list");
   if (rule.kinds.courseEnd(taken) < chart.now) return doubt("was a short course, which may be over");
   const end = findLaterEnd(chart, drug, last, rule);
@@ -199,8 +196,6 @@ export function decideMedication(chart: Chart, rule: MedicationRule): Outcome {
     );
     return { ...shown, ifAbsent: "not met" };
   }
-  const none = rule.within ? undefined : findNoDrugs(chart);
-  if (none && isWithin(none.source.written, STALE_AFTER, chart) === "met" && !namesDrugSince(chart, none.source, set))
-    return outcome("not met", "no medications are taken", [none.evidence]);
-  return silence(count > 1 ? `fewer than ${count} of ${set.name} found` : `no current ${set.name} found`);
+  const none = rule.within ? undefined : decideNoDrugs(chart, set);
+  return none ?? silence(count > 1 ? `fewer than ${count} of ${set.name} found` : `no current ${set.name} found`);
 }
