@@ -57,3 +57,14 @@ export function markOf(mention: Mention, tagged: TaggedNote): (typeof MARKS)[num
   // A dash may also mean "no change", so it is no firm stop.
   return isBlankAtDischarge(mention, tagged) ? "paused" : undefined;
 }
+
+/** Under "Medications prior to admission:", where "Current medications:" follows. */
+export function isListedBeforeAdmission(mention: Mention, tagged: TaggedNote): boolean {
+  const { tokens, sentences } = tagged;
+  const heading = sentences[sentences[mention.sentence].headingSentence];
+  if (!heading || !isInDrugList(mention, tagged)) return false;
+  if (!says(tokens, "before admission", heading.firstToken, heading.bodyToken + MARK_REACH)) return false;
+  return sentences
+    .slice(mention.sentence + 1, mention.sentence + LONGEST_SUBLIST)
+    .some(({ firstToken, bodyToken }) => bodyToken > firstToken && says(tokens, "current list", firstToken));
+}

@@ -8,13 +8,17 @@ import { hasRole } from "../qualifiers.js";
 import { findPhrase, says } from "./drug-words.js";
 
 const PLAIN_MARKS = [COLON, COMMA, HYPHEN, PERIOD, SEMICOLON];
-/** Elsewhere, "she is on no medications" may be said of one problem or of a relative. */
-const OWN_SECTIONS: readonly SectionKind[] = [
-  "none",
-  "medications",
-  "present illness",
-  "past history",
-  "social history",
+/** There, "she is on no medications" may be said of one problem, one time or a relative. */
+const NARROW_SECTIONS: readonly SectionKind[] = [
+  "family history",
+  "allergies",
+  "review of systems",
+  "procedure",
+  "course",
+  "assessment",
+  "instructions",
+  "stopped medications",
+  "discharge medications",
 ];
 const FREQUENCY_REACH = 8;
 
@@ -35,7 +39,7 @@ const headsAllDrugs = (tokens: Tokens, heading: Sentence | undefined): boolean =
 
 function saysNoDrugs({ tokens, sentences }: TaggedNote, index: number): boolean {
   const { section, headingSentence, bodyToken, lastToken } = sentences[index];
-  if (!OWN_SECTIONS.includes(section) || bodyToken > lastToken) return false;
+  if (NARROW_SECTIONS.includes(section) || bodyToken > lastToken) return false;
   const isList = section === "medications";
   if (isList && !headsAllDrugs(tokens, sentences[headingSentence])) return false;
   const first = skip(tokens, "before no drugs", bodyToken, lastToken);

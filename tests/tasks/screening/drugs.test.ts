@@ -116,6 +116,13 @@ const CASES = {
     ["statin", "not met", ["2091-01-01 Medications: none.", "Feels well."]],
   ],
   "hospital lists": [
+    [
+      "clopidogrel",
+      "unknown",
+      "Medications prior to admission: Plavix, Diovan.\nCurrent medications: Diovan, ceftriaxone.",
+    ],
+    ["valsartan", "met", "Medications prior to admission: Plavix, Diovan.\nCurrent medications: Diovan, ceftriaxone."],
+    ["clopidogrel", "met", "Medications prior to admission: Plavix, Diovan."],
     ["enoxaparin", "met", "Inpatient meds: enoxaparin 40 mg SC daily."],
     [
       "enoxaparin",

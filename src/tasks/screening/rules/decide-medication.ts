@@ -1,3 +1,4 @@
+import { isListedBeforeAdmission } from "../../../mapper/drugs/read-marks.js";
 import { mayTakeNothing, sentenceOfNoDrugs, statesDose } from "../../../mapper/drugs/read-no-drugs.js";
 import { isSystemicDose, routeOf } from "../../../mapper/drugs/read-route.js";
 import type { Concept } from "../../../ontology/concept.js";
@@ -114,6 +115,8 @@ function doubtAboutNow(chart: Chart, drug: Concept, taken: readonly ClinicalEven
   const isLater = ({ written }: Source) => written.earliest > lastSeen.latest;
   if (chart.notes.some((note) => isLater(note) && (hasFullList(note) || mayTakeNothing(note.tagged))))
     return doubt("is missing from a later medication list");
+  if (taken.every(({ mention, source }) => isListedBeforeAdmission(mention, source.tagged)))
+    return doubt("was taken before admission, but is not in the current list");
   if (rule.kinds.courseEnd(taken) < chart.now) return doubt("was a short course, which may be over");
   const end = findLaterEnd(chart, drug, last, rule);
   return end && doubt(`may have been stopped since`, [last, end]);
