@@ -1,23 +1,24 @@
 // What one mention says of taking a drug, by its cues, its place in a list and the assertion classifier.
 import type { Assertion } from "../mapper/assertion/assertion.js";
 import { isInDrugList } from "../mapper/drugs/item.js";
-import { isDoubtfulAllergy, isInAllergyList } from "../mapper/drugs/read-allergy.js";
+import { causedReaction, isDoubtfulAllergy, isInAllergyList } from "../mapper/drugs/read-allergy.js";
 import { readEndDate } from "../mapper/drugs/read-course.js";
+import { markOf } from "../mapper/drugs/read-marks.js";
+import { placeCuesOf } from "../mapper/drugs/read-places.js";
 import { isGivenOnce } from "../mapper/drugs/read-route.js";
+import { deniesOneDose, isNearEnding, isPartialStop, isWeakDenial } from "../mapper/drugs/read-stop.js";
 import {
-  deniesOneDose,
+  isDosed,
+  isDosedEntry,
   isLeftBehind,
   isListed,
-  isNearEnding,
+  isNarrated,
   isNoTreatment,
   isOnlyAsked,
-  isPartialStop,
   isPrescribedNow,
   isScheduled,
   isSignature,
-  isWeakDenial,
-  markOf,
-  placeCuesOf,
+  isStillTaken,
   tenseOf,
   wasTakenThen,
 } from "../mapper/drugs/read-taking.js";
@@ -86,6 +87,16 @@ function isGivenNow(event: DrugEvent): boolean {
   return goesOn && event.firmlyMeans("current", "given");
 }
 
+/** What a plan starts in hospital has not ended yet: "PLAN: admit, IV antibiotics". */
+function isOrdered(event: DrugEvent, use: DrugUse): boolean {
+  const { mention, source } = event;
+  if (source.tagged.sentences[mention.sentence].section !== "assessment") return false;
+  return (
+    use === "taking" ||
+    (use === "listed" && event.firmlyMeans("given", "current") && !isNarrated(mention, source.tagged))
+  );
+}
+
 export function useOf(event: DrugEvent): DrugUse | undefined {
   const use = useByCues(event);
   const { mention, source } = event;
@@ -97,15 +108,14 @@ export function useOf(event: DrugEvent): DrugUse | undefined {
   if (mark) return mark === "not taking" ? "not taken" : "stopped";
   if (use === "stopped" || use === "not taken" || mention.negated || mention.status === "declined") return use;
   if (likelihood(event, "allergy") >= SURE) return "allergy";
+  if (!event.hasEnded && isStillTaken(mention, tagged)) return "taking";
   // The date or the "history" may be that of something else in the sentence.
   if (use === "past" && (event.hasEnded || !isSurelyCurrent(event))) return use;
   if (isNoTreatment(mention, tagged)) return "named";
   if (isGivenOnce(mention, tagged)) return "given";
   if (wasTakenThen(mention, tagged) || (readEndDate(mention, tagged) ?? Infinity) < source.written.earliest)
     return "past";
-  // What a plan starts in hospital has not ended yet.
-  const isOrdered = use === "taking" && tagged.sentences[mention.sentence].section === "assessment";
-  if (event.firmlyMeans("given", "past") && !isOrdered && !isGivenNow(event))
+  if (event.firmlyMeans("given", "past") && !isOrdered(event, use) && !isGivenNow(event))
     return likelihood(event, "given") > likelihood(event, "past") ? "given" : "past";
   return (use === "named" || use === "past") && isSurelyCurrent(event) ? "listed" : use;
 }
@@ -115,14 +125,24 @@ export function isFirmlyTaken(event: DrugEvent): boolean {
   const { mention, source } = event;
   const { tagged } = source;
   if (source.row) return true;
-  if (isOnlyAsked(mention, tagged) || isLeftBehind(mention, tagged)) return false;
+  if (isOnlyAsked(mention, tagged)) return false;
+  if (isStillTaken(mention, tagged)) return likelihood(event, "current", "past") >= LIKELY;
+  if (isLeftBehind(mention, tagged)) return false;
   if (event.firmlyMeans("current") || isGivenNow(event)) return true;
-  if (isSignature(mention, tagged)) return likelihood(event, "current") >= POSSIBLE;
-  if (likelihood(event, "current") < LIKELY) return false;
+  const current = likelihood(event, "current");
+  if (current < POSSIBLE) return false;
+  const isActive = mention.status === "active";
+  const tense = tenseOf(mention, tagged);
+  const isEntry = isActive && isInDrugList(mention, tagged);
+  if (isSignature(mention, tagged) || (isActive && tense === "present") || (isEntry && isListed(mention, tagged)))
+    return true;
+  if (current < LIKELY) return false;
+  const cues = placeCuesOf(tagged).get(mention.sentence);
+  if (isEntry || cues?.has("discharge")) return true;
+  if (cues?.has("considered")) return false;
   const { section } = tagged.sentences[mention.sentence];
   const isOrder = (section === "assessment" || section === "instructions") && isScheduled(mention, tagged);
-  if (isOrder || placeCuesOf(tagged).get(mention.sentence)?.has("discharge")) return true;
-  return mention.status === "active" && (isInDrugList(mention, tagged) || tenseOf(mention, tagged) !== "narrated");
+  return isOrder || isDosedEntry(mention, tagged) || (isActive && tense !== "narrated");
 }
 
 /** Whether a verdict may rest on its having been taken at all. */
@@ -147,12 +167,15 @@ export function isFirmlyEnded(event: DrugEvent): boolean {
 export function mayHaveEnded(event: DrugEvent): boolean {
   const { mention, source } = event;
   if (source.row || mention.negated || mention.hypothetical || mention.status === "active") return false;
-  return !isFirmlyTaken(event) && (likelihood(event, "past") >= LIKELY || isNearEnding(mention, source.tagged));
+  if (isNearEnding(mention, source.tagged)) return !isDosed(mention, source.tagged) || !isFirmlyTaken(event);
+  return !isFirmlyTaken(event) && likelihood(event, "past") >= LIKELY;
 }
 
 /** Whether a verdict may rest on an allergy. */
 export function isFirmAllergy(event: DrugEvent): boolean {
   const { mention, source } = event;
+  if (mention.status !== "allergy" && causedReaction(mention, source.tagged))
+    return likelihood(event, "denied", "someone else's") < LIKELY && !isDoubtfulAllergy(mention, source.tagged);
   const least = isInAllergyList(mention, source.tagged) ? POSSIBLE : LIKELY;
   return likelihood(event, "allergy") >= least && !isDoubtfulAllergy(mention, source.tagged);
 }
