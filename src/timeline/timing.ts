@@ -224,7 +224,8 @@ export class Timing {
     const date = mention.date ?? (isIllness && typeof story === "object" ? story : undefined);
     if (date && date.earliest < written.earliest - RECENT_DAYS) return true;
     const { isPresented, cameAndWent, isTold, isOnAdmission } = this.#signsOf(event);
-    if (isIllness && cameAndWent) return true;
+    // A review of systems lists the illnesses of a whole life.
+    if (isIllness && (cameAndWent || sentenceOf(event).section === "review of systems")) return true;
     if (!isIllness && isPresented) return false;
     if ((isConclusion(event) ? isOnAdmission : isTold) && settingOf(event.source.tagged).isDischarge) return true;
     return this.#isLeftBehind(event, "muchLater") || this.#isLeftBehind(event, "stayEnds");

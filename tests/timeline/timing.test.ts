@@ -98,6 +98,7 @@ const RULES = {
     ["met", ["2091-03-01 ASSESSMENT: Pneumonia.", "He should make a full recovery."]],
     ["met", ["2091-03-01 ASSESSMENT: Pneumonia.", "He has fully recovered from the wrist fracture."]],
     [PAST, "HPI: She was recently admitted with pneumonia."],
+    [PAST, "REVIEW OF SYSTEMS: Positive for bronchitis and pneumonia."],
     [PAST, "HPI: In 2085 she was in hospital. She had pneumonia."],
   ],
   "mention: pneumonia, current: true, within: 1 year": [["met", ["2090-10-01 ASSESSMENT: Pneumonia.", "Knee pain."]]],

@@ -70,6 +70,8 @@ const RULES = {
     denies: ["She has never had syncope.", "Syncope: no"],
     open: ["ROS: Denies syncope.", "PMH: a concussion without loss of consciousness."],
   },
+  "mention: pneumonia": { denies: ["No history of pneumonia."], open: ["ROS: No pneumonia."] },
+  "mention: headache, current: true": { denies: ["No headaches."], open: ["No frequent headaches."] },
   "mention: allergic rhinitis": { denies: [], open: ["ALLERGIES: No known allergies."] },
   "mention: intracranial hemorrhage": { denies: [], open: ["She has an ulcer, but never had any bleeding."] },
   "mention: dyspnea, current: true": { denies: ["Denies dyspnea."], open: ["Denies any increase in dyspnea."] },
