@@ -3,7 +3,7 @@
 import { sensesOf } from "../mapper/mention.js";
 import { oldTextAt, wordingOf } from "../mapper/time/find-old-text.js";
 import { findRemarks, findReplacement, type Remark } from "../mapper/time/find-remarks.js";
-import { readStoryTime, type StoryTime, settingOf } from "../mapper/time/read-story.js";
+import { movesOnAfter, readStoryTime, type StoryTime, settingOf } from "../mapper/time/read-story.js";
 import { readTimeSigns, readWeeks, type TimeSigns } from "../mapper/time/read-time-signs.js";
 import type { Concept } from "../ontology/concept.js";
 import { cached } from "../platform/collections.js";
@@ -112,7 +112,7 @@ export class Timing {
   /** Whether it is told in the past tense, and its story then moves on. */
   #isLeftBehind(event: ClinicalEvent, by: "muchLater" | "stayEnds"): boolean {
     const { mention, source } = event;
-    return this.#signsOf(event).isTold && !isConclusion(event) && settingOf(source.tagged)[by] > mention.lastToken;
+    return this.#signsOf(event).isTold && !isConclusion(event) && movesOnAfter(mention, source.tagged, by);
   }
 
   /** Whether it only befell the surgeon's work: "bleeding was controlled with cautery". */

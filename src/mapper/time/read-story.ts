@@ -85,3 +85,6 @@ export const settingOf = ({ tokens }: TaggedNote): Setting =>
     muchLater: lastWith(tokens, "much later"),
     stayEnds: lastWith(tokens, "stay ends"),
   }));
+
+export const movesOnAfter = ({ lastToken }: Mention, tagged: TaggedNote, by: "muchLater" | "stayEnds"): boolean =>
+  settingOf(tagged)[by] > lastToken;
