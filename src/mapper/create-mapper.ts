@@ -92,7 +92,8 @@ export function createMapper({ ontology, lexicon, rules, groups = CLINICAL_GROUP
   function tag(note: Note, ownTerms?: PhraseTable<Concept>, row?: NameContext): TaggedNote {
     const tokens = row ? tokenize(note.text) : tokenizeNote(note.text);
     const sentences = splitSentences(tokens, row?.section);
-    const tagged: TaggedNote = { note, tokens, sentences, mentions: findMentions(tokens, sentences, row) };
+    const mentions = findMentions(tokens, sentences, row);
+    const tagged: TaggedNote = { note, tokens, sentences, mentions, foreign: undefined, death: undefined };
     tagged.foreign = findForeignText(tagged);
     tagged.death = findDeath(tagged);
     qualify(tagged);

@@ -15,6 +15,8 @@ const [LABELS, LINKS, FILLERS, AGENTS] = ["reaction label", "reaction link", "re
 
 const LONGEST_ROW = 12;
 
+const isAllergen = ({ status }: Mention): boolean => status === "allergy";
+
 const mayBeReaction = ({ concept, negated, hypothetical }: Mention): boolean =>
   !!concept && isProblem(concept) && !negated && !hypothetical && !NAMES_ALLERGY.test(concept.name);
 
@@ -31,9 +33,7 @@ function headingOf({ sentence, sentences }: Place, mention: Mention): Run | unde
 function findReactionCue(place: Place, mention: Mention): Run | undefined {
   const { tokens, sentence, terms } = place;
   const heading = headingOf(place, mention);
-
-  const isRow =
-    sentence.lastToken - sentence.firstToken <= LONGEST_ROW || terms.some(({ status }) => status === "allergy");
+  const isRow = sentence.lastToken - sentence.firstToken <= LONGEST_ROW || terms.some(isAllergen);
   if (heading) return isRow ? heading : undefined;
   const allergen = terms.findLast(({ status, lastToken }) => status === "allergy" && lastToken < mention.firstToken);
   let isLinked = false;
@@ -53,6 +53,7 @@ function findAllergenCue(place: Place, mention: Mention): Run | undefined {
     const label = reactionLabelAt(tokens, next) ?? reactionLabelAt(tokens, sentence.lastToken + 1);
     if (label) return label;
   }
+  if (mention.status || sentence.section !== "allergies") return undefined;
   // A bare dose means that a list of medications has begun with no heading.
   const isDose =
     tokens.flags[next] & NUMBER &&
@@ -60,17 +61,13 @@ function findAllergenCue(place: Place, mention: Mention): Run | undefined {
     tokens.hashes[next + 1] !== SLASH &&
     !startsCell(tokens, next);
   const hasReaction = () => terms.some((term) => term.firstToken >= next && mayBeReaction(term));
-  return !mention.status && (!isDose || hasReaction()) ? headingOf(place, mention) : undefined;
+  return !isDose || hasReaction() ? headingOf(place, mention) : undefined;
 }
 
 export function applyAllergy(place: Place, mention: Mention): void {
   const isDrug = groupOf(mention) === "drug";
-  if (
-    mention.negated ||
-    mention.historical ||
-    (!isDrug && place.terms.length < 2 && place.sentence.section !== "allergies")
-  )
-    return;
+  if (mention.negated || mention.historical) return;
+  if (!isDrug && place.sentence.section !== "allergies" && !place.terms.some(isAllergen)) return;
   const cue = isDrug ? findAllergenCue(place, mention) : findReactionCue(place, mention);
   if (cue && (isDrug || mayBeReaction(mention))) mark(place.tokens, mention, isDrug ? "allergy" : "historical", cue);
 }

@@ -64,7 +64,8 @@ function readLabel(tokens: Tokens, first: number, end: number, lastToken = end):
 /** "Allergen | Reaction", "Diagnosis Date". */
 function readColumns(tokens: Tokens, first: number, isLineEnd: EndsLine): Heading | undefined {
   let section: SectionKind | undefined;
-  let [at, columns] = [first, 0];
+  let at = first;
+  let columns = 0;
   for (; at < tokens.count && at < first + 2 * LONGEST_TITLE && (at === first || !endsLine(tokens, at)); at++) {
     const column = COLUMNS.get(tokens.hashes[at]);
     if (column === undefined && !BETWEEN_COLUMNS.has(tokens.hashes[at])) break;
@@ -146,7 +147,7 @@ export function findHeading(
     const whole =
       readColumns(tokens, first, isLineEnd) ??
       (flags[first] & CAPITALISED ? readTitle(tokens, first, isLineEnd) : undefined) ??
-      readDecorated(tokens, first, isLineEnd);
+      (flags[first] & WORD && hashes[first + 1] !== PERIOD ? undefined : readDecorated(tokens, first, isLineEnd));
     if (whole) return whole;
   }
   if (!(flags[first] & WORD)) return undefined;

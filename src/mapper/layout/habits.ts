@@ -40,11 +40,6 @@ const [PRESENT, PAST, PERFECT, COUNTS, OTHER_PACKS] = [
   "other packs",
 ].map(WORDS.set);
 const GOES_ON = WORDS.set("goes on");
-const OPENS_AMOUNT = wordSet(
-  WORDS.phrases("amount")
-    .map((phrase) => phrase.split(" ")[0])
-    .join(" "),
-);
 const COLONS = wordSet(":");
 const [DATE, ZERO, ARTICLE, USED] = ["date", "0", "a", "used"].map(hashOf);
 
@@ -240,8 +235,7 @@ export function createHabitReader(ontology: Ontology) {
     findAmount({ tokens, sentences }: TaggedNote, index: number, terms: readonly Mention[]): Mention | undefined {
       const { hashes, flags } = tokens;
       const { firstToken, lastToken } = sentences[index];
-      for (let at = firstToken + 1; smoking && at <= lastToken; at++) {
-        if (!OPENS_AMOUNT.has(hashes[at])) continue;
+      for (let at = AMOUNTS.nextStart(tokens, firstToken + 1, lastToken); smoking && at <= lastToken; at++) {
         const amount = AMOUNTS.longestAt(tokens, at, lastToken + 1);
         if (!amount) continue;
         const count = hashes[at - 1] === HYPHEN ? at - 2 : at - 1;

@@ -100,6 +100,8 @@ function readLeadIn(tokens: Tokens, { firstToken, lastToken }: Run): Omit<List, 
 /** A lead-in opens its sentence, or follows a heading or a semicolon: "Positives: cough; negatives: fever". */
 function findLeadIn(tokens: Tokens, sentence: Sentence) {
   const { firstToken, bodyToken, lastToken } = sentence;
+  const reach = Math.min(lastToken, bodyToken + 2 * LONGEST_LEAD_IN + 3);
+  if (LEAD_INS.nextStart(tokens, firstToken, reach) > reach) return undefined;
   const lead = readLeadIn(tokens, sentence);
   if (lead) return lead;
   const first = Math.max(
@@ -176,11 +178,21 @@ function findItems(tokens: Tokens, sentences: readonly Sentence[], lead: number,
   return items;
 }
 
+interface Closing extends Run {
+  isOfAll: boolean;
+  /** By a verb such as "were". */
+  isLinked: boolean;
+  isSetOff: boolean;
+}
+
 /** The denial that ends a sentence, as "were all negative" or "Denies all of the above" does. */
-function readClosing(tokens: Tokens, { bodyToken, lastToken }: Sentence) {
+function readClosing(tokens: Tokens, { bodyToken, lastToken }: Sentence): Closing | undefined {
   const { hashes, flags } = tokens;
   const last = hashes[lastToken] === PERIOD ? lastToken - 1 : lastToken;
-  let [first, denies, isOfAll, isLinked] = [last + 1, false, false, false];
+  let first = last + 1;
+  let denies = false;
+  let isOfAll = false;
+  let isLinked = false;
   for (; first > bodyToken; first--) {
     const hash = hashes[first - 1];
     if (DENIALS.has(hash)) denies = true;
@@ -206,10 +218,8 @@ function findPlainList(tokens: Tokens, { bodyToken }: Sentence, last: number) {
 }
 
 /** The lists that the end of a sentence denies, by sentence. */
-function findDenied(tokens: Tokens, sentences: readonly Sentence[], index: number): [number, List][] {
+function findDenied(tokens: Tokens, sentences: readonly Sentence[], index: number, cue: Closing): [number, List][] {
   const sentence = sentences[index];
-  const cue = readClosing(tokens, sentence);
-  if (!cue) return [];
   if (
     findWord(tokens, { has: (hash) => hash !== COMMA && hash !== HYPHEN }, sentence.bodyToken, cue.firstToken - 1) >= 0
   ) {
@@ -254,7 +264,8 @@ export function findLists(tokens: Tokens, sentences: readonly Sentence[]): Map<n
   const lists = new Map<number, List>();
   for (let index = 0; index < sentences.length; index++) {
     const sentence = sentences[index];
-    for (const [item, list] of findDenied(tokens, sentences, index)) lists.set(item, list);
+    const closing = readClosing(tokens, sentence);
+    if (closing) for (const [item, list] of findDenied(tokens, sentences, index, closing)) lists.set(item, list);
     if (sentence.section === "review of systems" || sentence.section === "past history")
       for (const [item, list] of findTemplate(tokens, sentences, index)) lists.set(item, list);
     const columns = readYesNoColumns(tokens, sentence);

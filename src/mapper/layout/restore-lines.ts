@@ -93,7 +93,7 @@ function restoreLine(tokens: Tokens, first: number, end: number, gaps: number): 
   for (let at = first + 1; at < end; at++) {
     // One run alone, before a lower-case word, is a slip.
     if (!(flags[at] & WIDE_GAP) || (gaps === 1 && (flags[at] & (WORD | CAPITALISED)) === WORD)) continue;
-    if (PARTS_CELLS.test(text.slice(ends[at - 1], starts[at])) || !wasLineBreak(tokens, line, at)) continue;
+    if (!wasLineBreak(tokens, line, at) || PARTS_CELLS.test(text.slice(ends[at - 1], starts[at]))) continue;
     const opensParagraph = gapBefore(tokens, at) >= EMPTY_LINE_GAP && flags[at] & CAPITALISED;
     flags[at] |= opensParagraph ? LINE_START | PARAGRAPH_START : LINE_START;
     line = at;

@@ -52,11 +52,13 @@ function leavesEntry(place: Place, mention: Mention, cue: Run): "surely" | "perh
   const { hashes } = tokens;
   if (!QUALIFIERS.has(hashes[cue.firstToken])) return undefined;
   const entry = terms.findLast(({ lastToken }) => lastToken < cue.firstToken);
+  const isOwnEntry = OWN_ENTRY.has(hashes[mention.firstToken - 1]);
+  if (!entry && !isOwnEntry) return undefined;
   const border = findEntryBreak(tokens, cue.lastToken + 1, mention.firstToken);
   const end = findWord(tokens, ENDS_LIST, mention.lastToken + 1, sentence.lastToken);
   if (findWord(tokens, ALTERNATIVES, cue.lastToken, end < 0 ? sentence.lastToken : end) >= 0) return undefined;
   if (border >= 0 && findWord(tokens, QUALIFIERS, border, mention.firstToken) >= 0) return undefined;
-  if (border >= 0 && OWN_ENTRY.has(hashes[mention.firstToken - 1])) return "surely";
+  if (border >= 0 && isOwnEntry) return "surely";
   if (!entry || entry.negated || cue.firstToken - entry.lastToken > FURTHEST_QUALIFIER) return undefined;
   const denied = terms.find(({ firstToken }) => firstToken > cue.lastToken);
   if (border < 0) {
@@ -108,10 +110,10 @@ export function keepCuesInPlace(place: Place, mention: Mention): void {
     if (followsDate && tokens.hashes[cue.firstToken] === NO) unmark(mention, "negated");
     return;
   }
-  // "Nonsmoker" holds its own denial.
-  if (/^non/i.test(tokenText(tokens, mention.firstToken))) return;
   const leaves = leavesCell(place, mention, cue) ? "surely" : leavesEntry(place, mention, cue);
-  if (leaves) unmark(mention, "negated");
+  // "Nonsmoker" holds its own denial.
+  if (!leaves || /^non/i.test(tokenText(tokens, mention.firstToken))) return;
+  unmark(mention, "negated");
   if (leaves === "perhaps") mark(tokens, mention, "uncertain", cue);
 }
 
