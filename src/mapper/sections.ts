@@ -1,5 +1,5 @@
 import { findSentenceStarts, listMarkerEnd, SENTENCE_WORDS } from "../text/find-sentence-starts.js";
-import { COLON, COMMA } from "../text/marks.js";
+import { COLON, COMMA, PERIOD } from "../text/marks.js";
 import { wordSet } from "../text/phrase-table.js";
 import type { SectionKind, Sentence } from "../text/sentence.js";
 import {
@@ -13,8 +13,10 @@ import {
   UPPER_CASE,
   WORD,
 } from "../text/tokenize.js";
-import { endsLine, findHeading, type Heading } from "./layout/find-heading.js";
+import { COLUMNS, endsLine, findHeading, type Heading } from "./layout/find-heading.js";
 import { LAYOUT_WORDS } from "./layout/layout-words.js";
+import { findWord } from "./layout/place.js";
+import { readBox } from "./layout/read-answer.js";
 import type { Mention, TaggedNote } from "./mention.js";
 import { wordsForPeople } from "./words-for-people.js";
 
@@ -47,11 +49,13 @@ const SHORT_SECTIONS = new Set<SectionKind>([
 const RELATIVE_LABELS = wordSet([...wordsForPeople("family"), ...SENTENCE_WORDS.phrases("relatives")].join(" "));
 const OPENS_NARRATIVE = SENTENCE_WORDS.set("narrative");
 const HEADING_NOUNS = LAYOUT_WORDS.set("heading noun");
-const BULLET = hashOf("•");
-const LONGEST_ALLERGY_ENTRY = 16;
+const NOTHING_TO_LIST = LAYOUT_WORDS.set("nothing to list");
+const COMMENT_LABELS = LAYOUT_WORDS.set("comment label");
+const [BULLET, HASH, ONE] = ["•", "#", "1"].map(hashOf);
+const LONGEST_ENTRY = 16;
 const LONGEST_UNKNOWN_HEADING = 5;
 /** These list problems, and "2. Allergies" in one of them is an entry. */
-const LISTS_PROBLEMS = new Set<SectionKind>(["assessment", "diagnoses", "past history", "course", "instructions"]);
+const NUMBERS_PROBLEMS = new Set<SectionKind>(["assessment", "diagnoses", "past history", "course", "instructions"]);
 
 function forcesSentence(tokens: Tokens, first: number): boolean {
   const heading = findHeading(tokens, first);
@@ -60,6 +64,35 @@ function forcesSentence(tokens: Tokens, first: number): boolean {
   if (heading.section || heading.form) return true;
   // A label begins a sentence at a line's start, or where a comma stands for the line break.
   return (flag & CAPITALISED) !== 0 && ((flag & LINE_START) !== 0 || !(flag & SPACED));
+}
+
+const namesRelative = (tokens: Tokens, first: number, last: number): boolean =>
+  findWord(tokens, RELATIVE_LABELS, first, last) >= 0;
+
+/** Whether a list about something else starts at a token, after a section whose entries are on its heading's line. */
+function opensOtherList(tokens: Tokens, { section, bodyToken, lastToken }: Sentence, first: number): boolean {
+  const { hashes, flags } = tokens;
+  if (hashes[first] === HASH) return hashes[bodyToken] !== HASH && (flags[first + 1] & CAPITALISED) !== 0;
+  if (section === "allergies") return !!readBox(tokens, first) && !readBox(tokens, bodyToken);
+  if (section !== "family history" || hashes[first] !== ONE || listMarkerEnd(tokens, first) < 0) return false;
+  // "Positive for the following." and "Mother has these." still await their lists.
+  const hasStop = hashes[lastToken] === PERIOD;
+  return (
+    NOTHING_TO_LIST.has(hashes[hasStop ? lastToken - 1 : lastToken]) ||
+    (hasStop && namesRelative(tokens, bodyToken + 2, lastToken))
+  );
+}
+
+/** Whether a line is a heading that no table lists: "Nutrition Screening". */
+function isUnknownHeading(tokens: Tokens, above: Sentence, first: number, last: number): boolean {
+  const { hashes, flags } = tokens;
+  if (last - first >= LONGEST_UNKNOWN_HEADING || !HEADING_NOUNS.has(hashes[last])) return false;
+  if (!(flags[first] & CAPITALISED) || !endsLine(tokens, last + 1)) return false;
+  if (!namesRelative(tokens, above.firstToken, above.lastToken)) return (flags[first] & PARAGRAPH_START) !== 0;
+  // Under a relative's row, "Ovarian cancer, high risk" is a comment.
+  if (!(flags[last] & CAPITALISED)) return false;
+  const isLine = flags[first] & LINE_START && last > first && !namesRelative(tokens, first, last + LONGEST_ENTRY);
+  return !!(flags[first] & PARAGRAPH_START || isLine);
 }
 
 function endsShortSection(
@@ -72,23 +105,28 @@ function endsShortSection(
 ): boolean {
   const flag = tokens.flags[first];
   if (RELATIVE_LABELS.has(tokens.hashes[first])) return false;
-  // "DIABETES: mother" is an entry, and so is "### Mother".
-  const namesRelative = () => tokens.hashes.subarray(first, last + 1).some((hash) => RELATIVE_LABELS.has(hash));
-  if (label && opener.section === "family history" && namesRelative()) return false;
-  if (label?.form === "decorated") return true;
+  // Under a row, "Comment: breast cancer" is part of it.
+  if (label && !label.form && above !== opener && COMMENT_LABELS.has(tokens.hashes[first])) return false;
+  if (label && opener.section === "family history") {
+    // "DIABETES: mother" is an entry, and so is "### Mother".
+    if (namesRelative(tokens, first, last)) return false;
+    // "Problem: gout", "Relation: father" and "Age of Onset: 50" are one entry.
+    if (COLUMNS.has(tokens.hashes[first]) && namesRelative(tokens, above.firstToken, last + LONGEST_ENTRY))
+      return false;
+  }
+  if (label?.form === "decorated" || isUnknownHeading(tokens, above, first, last)) return true;
   // A numbered list after a bulleted one is about something else.
   if (flag & NUMBER && listMarkerEnd(tokens, first) >= 0 && tokens.hashes[above.firstToken] === BULLET) return true;
-  const isTitle = flag & PARAGRAPH_START && flag & CAPITALISED && last - first < LONGEST_UNKNOWN_HEADING;
-  if (isTitle && HEADING_NOUNS.has(tokens.hashes[last]) && endsLine(tokens, last + 1)) return true;
+  const hasInlineEntries = opener.bodyToken <= opener.lastToken;
+  if (hasInlineEntries && opensOtherList(tokens, opener, first) && !namesRelative(tokens, first, last)) return true;
   const labelLength = label ? tokens.starts[label.lastToken] - tokens.starts[first] : 0;
   if (flag & UPPER_CASE && labelLength > 4) return true;
-  const hasInlineEntries = opener.bodyToken <= opener.lastToken;
   if (flag & PARAGRAPH_START && (hasInlineEntries || label || OPENS_NARRATIVE.has(tokens.hashes[first]))) return true;
   const isNextField = hasInlineEntries && label !== undefined && (flag & LINE_START) !== 0;
   if (opener.section === "stopped medications") return isNextField;
 
   if (opener.section !== "allergies" || !hasInlineEntries) return false;
-  return last - first > LONGEST_ALLERGY_ENTRY || isNextField;
+  return last - first > LONGEST_ENTRY || isNextField;
 }
 
 /** Whether a sentence is a comment on a table's row, with another row close below: "Other reaction(s): rash". */
@@ -104,7 +142,7 @@ function opensSection(tokens: Tokens, { section, form }: Heading, opener?: Sente
   // "Medication Sig" goes on from "Discharge medications", and "Medication Reaction" from "Allergies".
   if (form === "columns") return !opener.section.endsWith(section);
   if (form !== "item") return true;
-  return !LISTS_PROBLEMS.has(opener.section) || findHeading(tokens, opener.firstToken)?.form === "item";
+  return !NUMBERS_PROBLEMS.has(opener.section) || findHeading(tokens, opener.firstToken)?.form === "item";
 }
 
 /** A note's sentences, each with the section that it stands in. Text whose section is `known` has no headings. */

@@ -12,7 +12,7 @@ import { readRow } from "./columns.js";
 import { applyAnswer, applyField } from "./fields.js";
 import { createHabitReader } from "./habits.js";
 import { findLists, type List } from "./lists.js";
-import { isInTerm, mark, type Place } from "./place.js";
+import { isInTerm, mark, type Place, unmark } from "./place.js";
 import { applyRow, keepCuesInPlace } from "./rows.js";
 
 export interface Layout {
@@ -47,7 +47,7 @@ function applyList(place: Place, mention: Mention, list: List, answer?: "box" | 
   const { cue } = list;
   const says = meaningOf(place, list);
   const group = groupOf(mention);
-  if (typeof says !== "string" || group === "lab" || FITS[says]?.(group) === false) return;
+  if (typeof says !== "string" || says === "flagged" || group === "lab" || FITS[says]?.(group) === false) return;
   const effect = says === "named" ? "hypothetical" : says;
   if ((effect === "hypothetical" || effect === "uncertain") && (answer || mention.negated)) return;
   if (effect === "negated" && answer === "field") return;
@@ -71,6 +71,11 @@ export function createLayoutReader(ontology: Ontology): (tagged: TaggedNote) => 
         if (mention.cues) keepCuesInPlace(place, mention);
         if (list && answer) {
           if (answer.value !== "open" || !applyField(place, mention)) applyAnswer(place, mention, list, answer);
+          continue;
+        }
+        if (list?.says === "flagged") {
+          if (mention.cues?.some(({ attribute, start }) => attribute === "negated" && start >= mention.end))
+            unmark(mention, "negated");
           continue;
         }
         const isTicked = boxes !== undefined && applyBox(place, mention, boxes);

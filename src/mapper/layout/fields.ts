@@ -27,9 +27,9 @@ import {
 } from "../../text/tokenize.js";
 import { type Effect, groupOf } from "../context/load-cue-rules.js";
 import type { Mention } from "../mention.js";
-import { endsLine } from "./find-heading.js";
+import { endsLine, FLAG_COLUMNS } from "./find-heading.js";
 import { LAYOUT_WORDS } from "./layout-words.js";
-import { cueOf, findWord, isInTerm, leaveOpen, mark, type Place, type Run, unmark } from "./place.js";
+import { cueOf, findWord, isInTerm, LISTS_PROBLEMS, leaveOpen, mark, type Place, type Run, unmark } from "./place.js";
 import { type Answer, closesField, readAnswer, readBox, readChoice, YES_OR_NO } from "./read-answer.js";
 
 const SEPARATORS = wordSet(": = | ? … →");
@@ -38,7 +38,7 @@ const EXAMPLES = LAYOUT_WORDS.set("example");
 const INSTRUMENTS = LAYOUT_WORDS.set("instrument");
 const POINTS = LAYOUT_WORDS.set("points");
 const [QUOTE, PLUS] = ['"', "+"].map(hashOf);
-const ALTERNATIVES = wordSet("or /");
+const [ALTERNATIVES, OPEN_BRACKETS] = ["or /", "("].map(wordSet);
 const FILLERS = LAYOUT_WORDS.set("label filler");
 const ASPECTS = LAYOUT_WORDS.set("aspect");
 const ASKS = LAYOUT_WORDS.set("asks");
@@ -49,7 +49,7 @@ const ANSWER_LABELS = LAYOUT_WORDS.set("answer label");
 const DENIALS = LAYOUT_WORDS.set("opens denial");
 const AFTER_DENIAL = LAYOUT_WORDS.map("after denial", (value) => value);
 const [OPEN_BRACE, STAR, NONE, OF] = ["{", "*", "none", "of"].map(hashOf);
-const ZERO = hashOf("0");
+const [ZERO, YES] = ["0", "yes"].map(hashOf);
 const EQUALS = hashOf("=");
 const OPEN_SQUARE = hashOf("[");
 const GREATER = hashOf(">");
@@ -108,6 +108,17 @@ function findListEnd({ tokens, sentence }: Place, from: number): number {
   return -1;
 }
 
+/** The answer after a term, in a form that has lost all its marks: "gout yes stroke no asthma yes". */
+function readBareAnswer({ tokens, terms }: Place, at: number): Answer | undefined {
+  const { hashes } = tokens;
+  const value = YES_OR_NO.get(hashes[at]);
+  if (!value || !terms.some(({ lastToken }) => hashes[lastToken + 1] === YES)) return undefined;
+  const isAnswered = terms.some((term) => term.firstToken === at + 1 && YES_OR_NO.has(hashes[term.lastToken + 1]));
+  return isAnswered && terms.some(({ lastToken }) => lastToken === at - 1)
+    ? { value, firstToken: at, lastToken: at }
+    : undefined;
+}
+
 /** Where the label that holds a mention ends, or -1 if it is in none. */
 function findLabelEnd(place: Place, mention: Mention): number {
   const { tokens, sentence } = place;
@@ -117,7 +128,8 @@ function findLabelEnd(place: Place, mention: Mention): number {
   for (; at <= from + LONGEST_LABEL && hashes[at] !== COMMA; at++) {
     if (at > sentence.lastToken || flags[at] & WIDE_GAP) return at;
     if (flags[at] & WORD) {
-      if ((at === from || FILLERS.has(hashes[at - 1])) && readAnswer(tokens, at)) return at;
+      if ((at === from || FILLERS.has(hashes[at - 1])) && (readAnswer(tokens, at) ?? readBareAnswer(place, at)))
+        return at;
     } else if (isSeparator(tokens, at)) return at;
     else if (hashes[at] === PERIOD || hashes[at] === SEMICOLON) return -1;
     else if (PROMPTS.longestAt(tokens, at) || readAnswer(tokens, at)) return at;
@@ -188,14 +200,15 @@ function isLeftEmpty(tokens: Tokens, mention: Mention, next: number): boolean {
 }
 
 /** The answer at a token, which may follow its points: "0 - No". */
-function findAnswer({ tokens, sentence }: Place, mention: Mention, end: number, at: number): Answer | undefined {
+function findAnswer(place: Place, mention: Mention, end: number, at: number): Answer | undefined {
+  const { tokens, sentence } = place;
   const { hashes, flags } = tokens;
   // Where each row opens with its answer, the next row's is not this one's.
   const opener =
     flags[at] & LINE_START && mention.firstToken > sentence.firstToken && YES_OR_NO.has(hashes[sentence.firstToken]);
   if (opener && hashes[end] !== QUESTION_MARK && hashes[end] !== COLON) return undefined;
   const isScored = at > end && flags[at] & NUMBER && (hashes[at + 1] === HYPHEN || hashes[at + 1] === EQUALS);
-  const answer = readAnswer(tokens, isScored ? at + 2 : at);
+  const answer = readAnswer(tokens, isScored ? at + 2 : at) ?? readBareAnswer(place, at);
   const isSetOff = at > end || flags[at] & (WIDE_GAP | LINE_START);
   if (answer?.value === "family") {
     // "Father - stroke" starts a row of its own.
@@ -204,6 +217,9 @@ function findAnswer({ tokens, sentence }: Place, mention: Mention, end: number, 
   }
   // "No gallop present" is prose.
   if (answer?.value === "yes" && !isSetOff && answer.lastToken === at && !YES_OR_NO.has(hashes[at])) return undefined;
+  // In a list of problems, "None" under an entry may be all that is left of the next section.
+  if (answer && at === end && hashes[at] === NONE && LISTS_PROBLEMS.has(sentence.section) && flags[at] & LINE_START)
+    return { ...answer, value: "open" };
   if (answer) return answer;
   if (at > end && at <= sentence.lastToken) {
     // A record system's template that nobody filled in: "{YES/NO:123}", "***".
@@ -243,7 +259,8 @@ function clearFormCues(place: Place, mention: Mention, label: Run, answer: Answe
   const isAnswer = isSeparator(tokens, firstToken - 1) || tokens.flags[firstToken] & WIDE_GAP;
   // "Gout? No Asthma? Yes" is split before the "No".
   const isOutside = firstToken < label.firstToken || tokens.hashes[firstToken - 1] === QUESTION_MARK;
-  const answersTerm = isInTerm(place, firstToken - 1) && closesField(tokens, denial.lastToken + 1);
+  const answersTerm =
+    isInTerm(place, firstToken - 1) && (closesField(tokens, denial.lastToken + 1) || readBareAnswer(place, firstToken));
   if (isOwn || answersTerm || (isAnswer && isOutside)) unmark(mention, "negated");
 }
 
@@ -292,6 +309,8 @@ function findScore({ tokens, sentence }: Place, mention: Mention): number {
   if (hashes[at] === PLUS) at++;
   if (at > sentence.lastToken || !(flags[at] & NUMBER)) return -1;
   if (hashes[at] === ZERO) {
+    // "Timolol 0/2" is drops a day in each eye.
+    if (hashes[at + 1] === SLASH && groupOf(mention) === "drug") return -1;
     // "0/10" is a score, and "0-2 a week" a count.
     const isWhole = POINTS.has(hashes[at + 1]) || (closesField(tokens, at + 1) && hashes[at + 1] !== HYPHEN);
     return isWhole && !mention.negated ? at : -1;
@@ -315,6 +334,7 @@ export function applyField(place: Place, mention: Mention): boolean {
   if (group === "lab" || group === "anatomy") return false;
   const end = findLabelEnd(place, mention);
   if (end < 0) return applyScore(place, mention);
+  if (end - 1 > mention.lastToken && FLAG_COLUMNS.has(hashes[end - 1])) return false;
   const start = valueStart(tokens, end);
   const answer = findAnswer(place, mention, end, start);
   const isQuestion = hashes[end] === QUESTION_MARK;
@@ -329,7 +349,11 @@ export function applyField(place: Place, mention: Mention): boolean {
     mark(tokens, mention, ASKS_ABOUT.get(hashes[person]) as Effect, { firstToken: person, lastToken: person });
   }
   const aspect = group === "drug" ? -1 : findWord(tokens, ASPECTS, label.firstToken, label.lastToken);
-  if (answer.value === "no" && aspect >= 0 && !isInTerm(place, aspect) && start > end) {
+  // "Asthma (inhaler: no)" is of the inhaler, and "DVT (ultrasound: negative)" of both.
+  const isAside =
+    findWord(tokens, OPEN_BRACKETS, mention.lastToken + 1, end - 2) >= 0 &&
+    hashes[answer.lastToken + 1] === CLOSE_BRACKET;
+  if (answer.value === "no" && start > end && (isAside || (aspect >= 0 && !isInTerm(place, aspect)))) {
     leaveOpen(tokens, mention, answer);
   } else if (answer.value === "yes" ? start > end || isPlain(place, mention, label) : isPlain(place, mention, label)) {
     // "Penicillin: unknown" is of the reaction, and "Colonoscopy  N/A" of the side.

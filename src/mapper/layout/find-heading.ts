@@ -25,13 +25,16 @@ const LONGEST_LABEL = 8;
 const LONGEST_TITLE = 16;
 const SHORTEST_BARE_HEADING = 9;
 const LONGEST_RULE = 100;
-const LABEL_MARKS = wordSet("/ & - ( )");
+const LABEL_MARKS = wordSet("/ & - ( ) '");
 const DECORATIONS = wordSet("# = * - _ ~ + [ ] < > { } | : ─ ━ ═ 【 】");
 const BETWEEN_COLUMNS = wordSet("| / ? ( ) ,");
 const ROMAN_NUMERALS = wordSet("i ii iii iv v vi vii viii ix x a b c d e f g h");
 const CLAUSE_WORDS = SENTENCE_WORDS.set("clause");
 const FILLERS = LAYOUT_WORDS.set("heading filler");
-const COLUMNS = LAYOUT_WORDS.map("column", (section) => (section || null) as SectionKind | null);
+export const COLUMNS = LAYOUT_WORDS.map("column", (section) => (section || null) as SectionKind | null);
+
+/** They name a column only after another: "Chronic Problems" is a heading. */
+export const FLAG_COLUMNS = LAYOUT_WORDS.set("flag column");
 
 const [headings, keywords] = ["headings", "keywords"].map((column) =>
   loadPhraseTable("sections.tsv", ({ section }) => section as SectionKind, column),
@@ -67,7 +70,7 @@ function readColumns(tokens: Tokens, first: number, isLineEnd: EndsLine): Headin
   let at = first;
   let columns = 0;
   for (; at < tokens.count && at < first + 2 * LONGEST_TITLE && (at === first || !endsLine(tokens, at)); at++) {
-    const column = COLUMNS.get(tokens.hashes[at]);
+    const column = columns > 0 && FLAG_COLUMNS.has(tokens.hashes[at]) ? null : COLUMNS.get(tokens.hashes[at]);
     if (column === undefined && !BETWEEN_COLUMNS.has(tokens.hashes[at])) break;
     if (column !== undefined && tokens.flags[at] & CAPITALISED) columns++;
     section ??= column ?? undefined;
@@ -130,7 +133,9 @@ function readDecorated(tokens: Tokens, first: number, isLineEnd: EndsLine): Head
       hashes[last] === COLON || (form === "decorated" && last > known.lastToken && hashes[last] !== HYPHEN);
     if (isClosed) return { section: known.values[0], lastToken: last, form };
   }
-  if (form === "item" || word - first < 2 || hashes[first] !== hashes[first + 1]) return undefined;
+  // Two dashes are a bullet: "-- Penicillin -- Rash".
+  const fewestMarks = hashes[first] === HYPHEN ? 3 : 2;
+  if (form === "item" || word - first < fewestMarks || hashes[first] !== hashes[first + 1]) return undefined;
   // It names no section that we know, and may name a problem, so its words are left in the text.
   return { ...readLabel(tokens, word, word), lastToken: word - 1, form };
 }

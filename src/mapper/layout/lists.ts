@@ -8,14 +8,15 @@ import { hashOf, LINE_START, PARAGRAPH_START, type Tokens, WIDE_GAP, WORD } from
 import type { Effect } from "../context/load-cue-rules.js";
 import { wordsForPeople } from "../words-for-people.js";
 import { type Columns, readYesNoColumns } from "./columns.js";
+import { FLAG_COLUMNS } from "./find-heading.js";
 import { LAYOUT_WORDS } from "./layout-words.js";
 import { findWord, type Run } from "./place.js";
 import { readBox } from "./read-answer.js";
 
 /** What governs the tokens of a list, in one of its sentences. */
 export interface List extends Run {
-  /** `named` makes problems hypothetical, and leaves all else. */
-  says: Effect | "named" | Columns;
+  /** `named` makes problems hypothetical, and leaves all else. In a `flagged` table, "No" is of a column such as "Chronic". */
+  says: Effect | "named" | "flagged" | Columns;
   cue: Run;
   /** Of a list that is denied afterwards. One that was not asked about may be of tests, after the problem they are for. */
   closing?: { isAsked: boolean; isSetOff: boolean };
@@ -34,6 +35,7 @@ const EMPHASES = LAYOUT_WORDS.set("emphasis");
 const FINDINGS = LAYOUT_WORDS.set("emphasis marks");
 const [PLURALS, VERBS] = ["closing plural", "closing verb"].map(LAYOUT_WORDS.set);
 const TITLES = LAYOUT_WORDS.set("lead-in title");
+const DUE_COLUMNS = LAYOUT_WORDS.set("due column");
 const ASKING = LAYOUT_WORDS.set("asking");
 const AFFIRMING = LAYOUT_WORDS.set("affirming");
 const OPENS_PROSE = LAYOUT_WORDS.set("opens prose");
@@ -145,17 +147,20 @@ function isBareItem(tokens: Tokens, { firstToken, lastToken }: Sentence): boolea
   );
 }
 
+const endsInDate = ({ hashes }: Tokens, { lastToken }: Run): boolean =>
+  hashes[lastToken - 1] === SLASH && hashes[lastToken - 3] === SLASH;
+
 /** The sentences after `lead` that are items of its list. */
 function findItems(tokens: Tokens, sentences: readonly Sentence[], lead: number, says: List["says"]): number[] {
   const { flags, hashes } = tokens;
   const items: number[] = [];
   let bullet: number | undefined;
-  for (let index = lead + 1; index < sentences.length && items.length < LONGEST_LIST; index++) {
+  for (let index = lead + 1; index < sentences.length && index <= lead + LONGEST_LIST; index++) {
     const sentence = sentences[index];
     const { firstToken, lastToken, bodyToken, headingSentence } = sentence;
     // The names of a table's columns may come first.
     if (bodyToken > lastToken && items.length === 0 && headingSentence !== index) continue;
-    if (bodyToken > firstToken) break;
+    if (bodyToken > firstToken || (says === "family" && headingSentence === index)) break;
     // So may a rule of dashes.
     if (items.length === 0 && !flags.subarray(firstToken, lastToken + 1).some((flag) => flag & WORD)) continue;
     const kind = bulletOf(tokens, firstToken);
@@ -163,9 +168,10 @@ function findItems(tokens: Tokens, sentences: readonly Sentence[], lead: number,
     if (kind !== bullet || readLeadIn(tokens, sentence) || readYesNoColumns(tokens, sentence)) break;
     if (bullet === 0) {
       // Some exports leave as many spaces between all rows as others do for an empty line.
+      const top = sentences[items[0] ?? index];
       const isSpacedAlike =
-        flags[firstToken] & flags[sentences[items[0] ?? index].firstToken] & PARAGRAPH_START &&
-        flags[firstToken] & WIDE_GAP;
+        flags[firstToken] & WIDE_GAP &&
+        (flags[top.firstToken] & PARAGRAPH_START || (endsInDate(tokens, top) && endsInDate(tokens, sentence)));
       const isApart =
         items.length > 0 &&
         ((flags[firstToken] & PARAGRAPH_START && !isSpacedAlike) || hashes[firstToken - 1] === PERIOD);
@@ -259,6 +265,17 @@ function findDenied(tokens: Tokens, sentences: readonly Sentence[], index: numbe
   return denied;
 }
 
+/** What a line that names a table's columns says of its rows. */
+function readHeader(tokens: Tokens, sentence: Sentence): Omit<List, keyof Run> | undefined {
+  const { firstToken, bodyToken, lastToken } = sentence;
+  if (bodyToken > lastToken) {
+    if (findWord(tokens, FLAG_COLUMNS, firstToken + 1, lastToken) >= 0) return { says: "flagged", cue: sentence };
+    if (DUE_COLUMNS.has(tokens.hashes[lastToken])) return { says: "hypothetical", cue: sentence };
+  }
+  const says = readYesNoColumns(tokens, sentence);
+  return says && { says, cue: sentence };
+}
+
 /** By sentence, the list that it is part of. */
 export function findLists(tokens: Tokens, sentences: readonly Sentence[]): Map<number, List> {
   const lists = new Map<number, List>();
@@ -268,8 +285,7 @@ export function findLists(tokens: Tokens, sentences: readonly Sentence[]): Map<n
     if (closing) for (const [item, list] of findDenied(tokens, sentences, index, closing)) lists.set(item, list);
     if (sentence.section === "review of systems" || sentence.section === "past history")
       for (const [item, list] of findTemplate(tokens, sentences, index)) lists.set(item, list);
-    const columns = readYesNoColumns(tokens, sentence);
-    const lead = columns ? { says: columns, cue: sentence } : findLeadIn(tokens, sentence);
+    const lead = readHeader(tokens, sentence) ?? findLeadIn(tokens, sentence);
     if (!lead) continue;
     const firstToken = lead.cue.lastToken + 1;
     const { lastToken } = sentence;
@@ -281,7 +297,12 @@ export function findLists(tokens: Tokens, sentences: readonly Sentence[]): Map<n
       const isWhole = tokens.hashes[lastToken] === PERIOD || findWord(tokens, COMMAS, firstToken, lastToken) >= 0;
       if (isWhole || !(tokens.flags[firstToken] & (LINE_START | WIDE_GAP))) continue;
     }
-    for (const item of findItems(tokens, sentences, index, lead.says)) lists.set(item, { ...sentences[item], ...lead });
+    for (const item of findItems(tokens, sentences, index, lead.says)) {
+      // "Resolved Hospital Problems" still holds under the names of its columns.
+      if (lead.says === "flagged" && lists.has(item)) continue;
+      const { firstToken, lastToken } = sentences[item];
+      lists.set(item, { firstToken, lastToken, ...lead });
+    }
   }
   return lists;
 }

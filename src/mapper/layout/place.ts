@@ -1,6 +1,6 @@
 import { PIPE } from "../../text/marks.js";
 import type { WordSet } from "../../text/phrase-table.js";
-import type { Sentence } from "../../text/sentence.js";
+import type { SectionKind, Sentence } from "../../text/sentence.js";
 import { covers, LINE_START, type Tokens, tokenSpanOf, WIDE_GAP } from "../../text/tokenize.js";
 import { applyEffect, type Effect } from "../context/load-cue-rules.js";
 import type { Cue, Mention } from "../mention.js";
@@ -19,6 +19,8 @@ export interface Run {
   firstToken: number;
   lastToken: number;
 }
+
+export const LISTS_PROBLEMS = new Set<SectionKind>(["past history", "diagnoses", "surgical history"]);
 
 /** Gives a mention an attribute, with some tokens as its cue. */
 export function mark({ starts, ends }: Tokens, mention: Mention, effect: Effect, cue: Run): void {

@@ -23,7 +23,7 @@ const CLOSERS = wordMap({ "[": hashOf("]"), "(": CLOSE_BRACKET, "{": hashOf("}")
 export const YES_OR_NO = wordMap<Answer["value"]>({ "yes y": "yes", "no n": "no", "unknown unsure": "open" });
 const CHOICES = LAYOUT_WORDS.map("choice", (value) => value as Answer["value"]);
 const SIGNS = wordMap<Answer["value"]>({ "+ y": "yes", "- n": "no" });
-const OR = hashOf("or");
+const [OR, SODIUM] = ["or", "na"].map(hashOf);
 const LONGEST_BLANK = 40;
 const LONGEST_NEXT_LABEL = 8;
 
@@ -58,7 +58,6 @@ function choiceAt(tokens: Tokens, at: number): Answer["value"] | undefined {
 export function readChoice(tokens: Tokens, firstToken: number): Answer | undefined {
   const { hashes, flags } = tokens;
   // Its first box comes first, or after one word.
-
   if (
     flags[firstToken] & WORD
       ? !opensBox(hashes[firstToken + 1]) && hashes[firstToken + 1] !== SLASH
@@ -109,8 +108,13 @@ export function closesField(tokens: Tokens, next: number): boolean {
   const { hashes, flags, count } = tokens;
   if (next >= count || flags[next] & (LINE_START | WIDE_GAP)) return true;
   if (flags[next] & WORD) return startsLabel(tokens, next);
-  // A date may follow, as in "No 3/4/21".
-  if (flags[next] & NUMBER) return hashes[next + 1] === SLASH && (flags[next] & SPACED) !== 0;
+  // A date may follow, as in "No 3/4/21" and "Yes 2019".
+  if (flags[next] & NUMBER) {
+    const isYear =
+      tokens.ends[next] - tokens.starts[next] === 4 &&
+      (endsLine(tokens, next + 1) || (flags[next + 1] & WIDE_GAP) !== 0);
+    return (isYear || hashes[next + 1] === SLASH) && (flags[next] & SPACED) !== 0;
+  }
   const isGlued = !(flags[next] & SPACED) && (flags[next + 1] & (WORD | NUMBER)) !== 0 && !(flags[next + 1] & SPACED);
   const joins = hashes[next] === SLASH || hashes[next] === HYPHEN || hashes[next] === OPEN_BRACKET;
   return hashes[next] !== COLON && !(isGlued && joins);
@@ -120,10 +124,14 @@ export function closesField(tokens: Tokens, next: number): boolean {
 export function readAnswer(tokens: Tokens, firstToken: number): Answer | undefined {
   const choice = readChoice(tokens, firstToken);
   if (choice) return choice;
+  const { hashes, flags } = tokens;
   let match = ANSWERS.longestAt(tokens, firstToken);
   // A phrase does not run into the next line: "No", and then "History".
   for (let at = firstToken + 1; match && at <= match.lastToken; at++)
-    if (tokens.flags[at] & LINE_START) match = ANSWERS.longestAt(tokens, firstToken, at);
+    if (flags[at] & LINE_START) match = ANSWERS.longestAt(tokens, firstToken, at);
   if (!match || !closesField(tokens, match.lastToken + 1)) return undefined;
+  // "Na  140" is a result.
+  if (hashes[firstToken] === SODIUM && flags[firstToken + 1] & NUMBER && !endsLine(tokens, firstToken + 1))
+    return undefined;
   return { value: match.values[0] as Answer["value"], firstToken, lastToken: match.lastToken };
 }

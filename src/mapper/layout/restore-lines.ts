@@ -15,7 +15,8 @@ import {
   WORD,
 } from "../../text/tokenize.js";
 import { type EndsLine, endsLine, findHeading, type Heading } from "./find-heading.js";
-import { readAnswer, readBox, readChoice } from "./read-answer.js";
+import { LAYOUT_WORDS } from "./layout-words.js";
+import { readAnswer, readBox, readChoice, YES_OR_NO } from "./read-answer.js";
 
 /** A longer line has lost its breaks, or is a paragraph. */
 const LONGEST_ROW = 160;
@@ -24,6 +25,11 @@ const SURE_GAP = 3;
 const EMPTY_LINE_GAP = 4;
 /** A tab, or markup for one. */
 const PARTS_CELLS = /[\t<\\]/;
+
+const LONGEST_CELL = 12;
+const MOST_ROWS = 60;
+const SIGN_COLUMNS = LAYOUT_WORDS.table("sign column");
+const SIGNS = LAYOUT_WORDS.set("sign");
 
 const gapBefore = ({ starts, ends }: Tokens, at: number) => starts[at] - ends[at - 1];
 
@@ -58,6 +64,42 @@ function continuesRow(tokens: Tokens, at: number): boolean {
   return (flags[at - 1] & NUMBER) !== 0 && (isUnit || isBeforeNumber);
 }
 
+/** Whether a cell is a "Yes" or "No" alone. */
+const isAnswerCell = (tokens: Tokens, at: number): boolean =>
+  YES_OR_NO.has(tokens.hashes[at]) && (tokens.flags[at] & CAPITALISED) !== 0 && mayEndLine(tokens, at + 1);
+
+/** The token after the cell that starts at `first`, or -1 if that is long, an answer, a label or a question. */
+function skipItem(tokens: Tokens, first: number): number {
+  const { hashes, flags } = tokens;
+  if (!(flags[first] & WORD) || endsLine(tokens, first) || isAnswerCell(tokens, first)) return -1;
+  for (let at = first + 1; at < first + LONGEST_CELL && hashes[at] !== COLON && hashes[at] !== QUESTION_MARK; at++)
+    if (mayEndLine(tokens, at)) return at;
+  return -1;
+}
+
+/** Whether rows that open with their answers start at a token, under the title that is the line so far: "History:  N  Gout  Y  Asthma". */
+function startsAnswerRows(tokens: Tokens, line: number, at: number): boolean {
+  if (!isAnswerCell(tokens, at)) return false;
+  const heading = findHeading(tokens, line, true, mayEndLine);
+  if (at > line && heading?.lastToken !== at - 1) return false;
+  let rows = 0;
+  // Rows that end in an answer, as "Smoker:  No  Gout  Yes" does, have their answers last.
+  for (let row = at; isAnswerCell(tokens, row) && rows < MOST_ROWS; rows++) {
+    const next = skipItem(tokens, row + 1);
+    const title = headingAt(tokens, row + 1);
+    if (next < 0 || (title?.section && title.lastToken < next)) return false;
+    row = next;
+  }
+  return rows > 1;
+}
+
+/** Whether a token starts the details of a row such as "GI   Negative   Dysphagia", and not the next row. */
+function startsDetails(tokens: Tokens, at: number): boolean {
+  const isSign = (cell: number) =>
+    SIGNS.has(tokens.hashes[cell]) && mayEndLine(tokens, cell) && mayEndLine(tokens, cell + 1);
+  return isSign(at - 1) && !isSign(skipItem(tokens, at)) && !headingAt(tokens, at)?.section;
+}
+
 /** Whether the run of spaces before token `at` was a line break. The line so far starts at token `line`. */
 function wasLineBreak(tokens: Tokens, line: number, at: number): boolean {
   const { hashes, flags } = tokens;
@@ -90,10 +132,19 @@ function wasLineBreak(tokens: Tokens, line: number, at: number): boolean {
 function restoreLine(tokens: Tokens, first: number, end: number, gaps: number): void {
   const { text, flags, starts, ends } = tokens;
   let line = first;
+  let answersFirst = startsAnswerRows(tokens, first, first);
+  let hasSignColumn = false;
   for (let at = first + 1; at < end; at++) {
     // One run alone, before a lower-case word, is a slip.
     if (!(flags[at] & WIDE_GAP) || (gaps === 1 && (flags[at] & (WORD | CAPITALISED)) === WORD)) continue;
-    if (!wasLineBreak(tokens, line, at) || PARTS_CELLS.test(text.slice(ends[at - 1], starts[at]))) continue;
+    hasSignColumn ||= SIGN_COLUMNS.longestAt(tokens, at) !== undefined;
+    if ((answersFirst && at === line + 1) || (hasSignColumn && startsDetails(tokens, at))) continue;
+    const opensRow: boolean = answersFirst
+      ? isAnswerCell(tokens, at) && skipItem(tokens, at + 1) >= 0
+      : startsAnswerRows(tokens, line, at);
+    if (!opensRow && !wasLineBreak(tokens, line, at)) continue;
+    if (PARTS_CELLS.test(text.slice(ends[at - 1], starts[at]))) continue;
+    answersFirst = opensRow;
     const opensParagraph = gapBefore(tokens, at) >= EMPTY_LINE_GAP && flags[at] & CAPITALISED;
     flags[at] |= opensParagraph ? LINE_START | PARAGRAPH_START : LINE_START;
     line = at;

@@ -2,14 +2,25 @@
 
 import { isProblem } from "../../ontology/concept.js";
 import { endsInConnective } from "../../text/find-sentence-starts.js";
-import { COLON, COMMA, HYPHEN, PIPE, QUESTION_MARK, SLASH } from "../../text/marks.js";
+import { CLOSE_BRACKET, COLON, COMMA, HYPHEN, OPEN_BRACKET, PIPE, QUESTION_MARK, SLASH } from "../../text/marks.js";
 import { wordSet } from "../../text/phrase-table.js";
-import type { SectionKind } from "../../text/sentence.js";
-import { hashOf, LINE_START, NUMBER, SPACED, type Tokens, tokenText, WIDE_GAP, WORD } from "../../text/tokenize.js";
+import {
+  CAPITALISED,
+  hashOf,
+  LINE_START,
+  NUMBER,
+  SPACED,
+  type Tokens,
+  tokenText,
+  UPPER_CASE,
+  WIDE_GAP,
+  WORD,
+} from "../../text/tokenize.js";
 import { type Effect, groupOf } from "../context/load-cue-rules.js";
 import type { Mention } from "../mention.js";
+import { FLAG_COLUMNS } from "./find-heading.js";
 import { LAYOUT_WORDS } from "./layout-words.js";
-import { cueOf, findWord, isInTerm, mark, type Place, type Run, startsCell, unmark } from "./place.js";
+import { cueOf, findWord, isInTerm, LISTS_PROBLEMS, mark, type Place, type Run, startsCell, unmark } from "./place.js";
 import { readAnswer } from "./read-answer.js";
 
 const QUALIFIERS = LAYOUT_WORDS.set("qualifier");
@@ -17,10 +28,12 @@ const ENVELOPES = LAYOUT_WORDS.set("envelope");
 const REMARKS = LAYOUT_WORDS.table("row remark");
 const AFFIRMING = LAYOUT_WORDS.set("affirming");
 const [COLONS, ALTERNATIVES, ENDS_LIST] = [":", "or nor", "; ) ."].map(wordSet);
-const LISTS_PROBLEMS = new Set<SectionKind>(["past history", "diagnoses", "surgical history"]);
+const TURNS = LAYOUT_WORDS.set("ends denying label");
+const MARKERS = LAYOUT_WORDS.set("tumour marker");
 const OWN_ENTRY = LAYOUT_WORDS.set("own entry");
-const [NO, DEGREE, CLOSE_SQUARE] = ["no", "°", "]"].map(hashOf);
-const PLUSES = wordSet("+");
+const WHOLE_DENIALS = LAYOUT_WORDS.table("whole denial");
+const DENYING_LABELS = LAYOUT_WORDS.table("denying label");
+const [NO, DEGREE, CLOSE_SQUARE, PLUS, STAR, HASH] = ["no", "°", "]", "+", "*", "#"].map(hashOf);
 const FURTHEST_QUALIFIER = 3;
 const LONGEST_ROW = 4;
 
@@ -77,6 +90,39 @@ function leavesEntry(place: Place, mention: Mention, cue: Run): "surely" | "perh
   return hashes[cue.firstToken - 1] === COMMA && hashes[cue.firstToken] === NO ? "perhaps" : "surely";
 }
 
+/** The mark that opens an item within a line, as in "(2) gout", "#Gout", "+gout" and "* gout", or 0. */
+function itemMarkAt({ hashes, flags }: Tokens, at: number): number {
+  const hash = hashes[at];
+  if (!(flags[at] & SPACED)) return 0;
+  if (hash === OPEN_BRACKET) return flags[at + 1] & NUMBER && hashes[at + 2] === CLOSE_BRACKET ? hash : 0;
+  if (!(flags[at + 1] & WORD)) return 0;
+  return (flags[at + 1] & SPACED ? hash === STAR || hash === HYPHEN : hash === HASH || hash === PLUS) ? hash : 0;
+}
+
+/** Whether a denial belongs to an earlier item of a list that has lost its line breaks: "(1) no fever (2) asthma". */
+function leavesItem({ tokens, sentence, terms }: Place, mention: Mention, cue: Run): "surely" | "perhaps" | undefined {
+  const { hashes, flags } = tokens;
+  const denied = terms.find(({ firstToken }) => firstToken >= cue.firstToken);
+  if (!denied || denied.lastToken >= mention.firstToken) return undefined;
+  for (let at = denied.lastToken + 1; at < mention.firstToken; at++) {
+    const itemMark = itemMarkAt(tokens, at);
+    if (itemMark === PLUS) return "surely";
+    for (let earlier = sentence.firstToken; itemMark && earlier < cue.firstToken; earlier++)
+      if (itemMarkAt(tokens, earlier) === itemMark) return itemMark === HYPHEN ? "perhaps" : "surely";
+  }
+  const next = denied.lastToken + 1;
+  const isWhole = hashes[next] === COMMA && WHOLE_DENIALS.longestAt(tokens, cue.firstToken)?.lastToken === next - 1;
+  // The two eyes' cells: "No hemorrhage Vitreous detachment".
+  const isNextCell =
+    (flags[next] & (CAPITALISED | UPPER_CASE)) === CAPITALISED &&
+    !(flags[denied.lastToken] & CAPITALISED) &&
+    groupOf(denied) !== "anatomy";
+  if (!(isWhole || isNextCell) || findWord(tokens, ALTERNATIVES, next, sentence.lastToken) >= 0) return undefined;
+  // "Never smoker, no alcohol" has a denial of its own.
+  if (findWord(tokens, QUALIFIERS, next, mention.firstToken) >= 0) return undefined;
+  return isWhole ? "surely" : "perhaps";
+}
+
 /** Some exports write each bullet as a question mark. */
 function opensWithLostBullet({ tokens, sentences, index }: Place): boolean {
   const opens = (at: number) => {
@@ -93,6 +139,16 @@ function opensWithLostBullet({ tokens, sentences, index }: Place): boolean {
   );
 }
 
+/** Whether a denial after a problem is of a detail of it: "Sepsis (POA: No)", "breast cancer, ER/PR neg". */
+function answersOtherThing(tokens: Tokens, mention: Mention, { firstToken }: Run): boolean {
+  const { hashes } = tokens;
+  // After a date, "No" is in a column such as "Resolved".
+  if (hashes[firstToken] === NO && hashes[firstToken - 2] === SLASH && hashes[firstToken - 4] === SLASH) return true;
+  if (firstToken - 2 > mention.lastToken && FLAG_COLUMNS.has(hashes[firstToken - 2])) return true;
+  const from = Math.max(mention.lastToken + 1, firstToken - FURTHEST_QUALIFIER);
+  return groupOf(mention) === "disorder" && findWord(tokens, MARKERS, from, firstToken - 1) >= 0;
+}
+
 /** Takes back the cues that belong to another cell or entry. */
 export function keepCuesInPlace(place: Place, mention: Mention): void {
   const { tokens, sentence } = place;
@@ -105,12 +161,12 @@ export function keepCuesInPlace(place: Place, mention: Mention): void {
   const cue = mention.negated && cueOf(tokens, mention, "negated");
   if (!cue || cue.firstToken < sentence.firstToken) return;
   if (cue.lastToken >= mention.firstToken) {
-    // After a date, "No" is in a column such as "Resolved".
-    const followsDate = tokens.hashes[cue.firstToken - 2] === SLASH && tokens.hashes[cue.firstToken - 4] === SLASH;
-    if (followsDate && tokens.hashes[cue.firstToken] === NO) unmark(mention, "negated");
+    if (answersOtherThing(tokens, mention, cue)) unmark(mention, "negated");
     return;
   }
-  const leaves = leavesCell(place, mention, cue) ? "surely" : leavesEntry(place, mention, cue);
+  const leaves = leavesCell(place, mention, cue)
+    ? "surely"
+    : (leavesItem(place, mention, cue) ?? leavesEntry(place, mention, cue));
   // "Nonsmoker" holds its own denial.
   if (!leaves || /^non/i.test(tokenText(tokens, mention.firstToken))) return;
   unmark(mention, "negated");
@@ -134,16 +190,37 @@ function findDenyingCell({ tokens, sentence, terms }: Place, mention: Mention): 
   return answer?.value === "no" ? answer : undefined;
 }
 
+/** A label that denies the rest of its sentence: "General: Not Present- Chills, Fever". */
+function findDenyingLabel({ tokens, sentence }: Place, mention: Mention): Run | undefined {
+  const { hashes, flags } = tokens;
+  let firstToken = mention.firstToken;
+  while (firstToken > sentence.bodyToken && hashes[firstToken - 1] !== COLON) firstToken--;
+  const label = flags[firstToken] & CAPITALISED && DENYING_LABELS.longestAt(tokens, firstToken, mention.firstToken);
+  if (!label || flags[label.lastToken] & SPACED) return undefined;
+  const turn = findWord(tokens, TURNS, label.lastToken + 1, mention.firstToken);
+  return turn < 0 ? { firstToken, lastToken: label.lastToken } : undefined;
+}
+
+/** Whether a plus affirms something, as in "+cough". In "aspirin + clopidogrel" it joins. */
+function hasPlusSign({ hashes, flags }: Tokens, { firstToken, lastToken }: Run): boolean {
+  for (let at = firstToken; at < lastToken; at++)
+    if (hashes[at] === PLUS && !(at > firstToken && flags[at - 1] & (WORD | NUMBER) && flags[at + 1] & SPACED))
+      return true;
+  return false;
+}
+
 /** The sign of "-fever, +cough", or of "°oedema". A dash with no comma or plus beside it may be a bullet. */
 function findMinus({ tokens, sentence }: Place, { firstToken, lastToken, concept }: Mention): Run | undefined {
   const { hashes, flags } = tokens;
   const at = firstToken - 1;
   if (hashes[at] !== HYPHEN && hashes[at] !== DEGREE) return undefined;
-  if ((flags[at] & (SPACED | LINE_START)) !== SPACED || !concept || !isProblem(concept)) return undefined;
+  if ((flags[at] & (SPACED | LINE_START)) !== SPACED || !concept) return undefined;
+  if (!isProblem(concept) && sentence.section !== "social history") return undefined;
   const isGlued = !(flags[firstToken] & SPACED);
   const isInList = hashes[at - 1] === COMMA || (hashes[lastToken + 1] === COMMA && hashes[lastToken + 2] === HYPHEN);
-  const hasPlus = findWord(tokens, PLUSES, sentence.firstToken, sentence.lastToken) >= 0;
   const isMinus = hashes[at] === DEGREE || tokenText(tokens, at) === "−";
+  if (!isMinus && sentence.section === "assessment") return undefined;
+  const hasPlus = hasPlusSign(tokens, sentence);
   const isSign = isGlued ? isMinus || isInList || hasPlus : hashes[at] === HYPHEN && (isMinus || (isInList && hasPlus));
   return isSign ? { firstToken: at, lastToken: at } : undefined;
 }
@@ -167,7 +244,9 @@ function applyRemark({ tokens, sentences, index }: Place, mention: Mention): voi
 export function applyRow(place: Place, mention: Mention): void {
   const { tokens, sentence } = place;
   const { firstToken, section } = sentence;
-  const denial = !mention.negated && (findDenyingCell(place, mention) ?? findMinus(place, mention));
+  const denial =
+    !mention.negated &&
+    (findDenyingCell(place, mention) ?? findDenyingLabel(place, mention) ?? findMinus(place, mention));
   if (denial) mark(tokens, mention, "negated", denial);
   if (section === "medications" && mention.status === "active") applyRemark(place, mention);
   const bar = tokens.flags[firstToken + 1] & NUMBER ? firstToken + 2 : firstToken + 1;
