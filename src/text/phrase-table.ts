@@ -71,14 +71,6 @@ export class PhraseTable<Value> {
     return this.mayStart[(hash >> 5) & 255] & (1 << hash) ? this.follow(tokens.hashes, first, limit) : undefined;
   }
 
-  /** The first token from `first` to `last` at which a phrase may start, or else one past `last`. */
-  nextStart({ hashes }: Tokens, first: number, last: number): number {
-    const { mayStart } = this;
-    let at = first;
-    while (at <= last && !(mayStart[(hashes[at] >> 5) & 255] & (1 << hashes[at]))) at++;
-    return at;
-  }
-
   private follow(hashes: Int32Array, first: number, limit: number): PhraseMatch<Value> | undefined {
     const { edges } = this;
     let longest: PhraseMatch<Value> | undefined;

@@ -62,13 +62,14 @@ export function createLayoutReader(ontology: Ontology): (tagged: TaggedNote) => 
     let lists: Map<number, List> | undefined;
 
     function apply(index: number, terms: readonly Mention[], mentions: readonly Mention[]): void {
+      if (mentions.length === 0) return;
       const place: Place = { tokens, sentences, index, sentence: sentences[index], terms };
       lists ??= findLists(tokens, sentences);
       const list = lists.get(index);
       const boxes = findBoxes(place);
       const answer = list && typeof list.says !== "string" && readRow(tokens, place.sentence, list.says);
       for (const mention of mentions) {
-        if (mention.cues) keepCuesInPlace(place, mention);
+        if (mention.negated || mention.uncertain) keepCuesInPlace(place, mention);
         if (list && answer) {
           if (answer.value !== "open" || !applyField(place, mention)) applyAnswer(place, mention, list, answer);
           continue;

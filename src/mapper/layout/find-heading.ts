@@ -103,12 +103,14 @@ function readTitle(tokens: Tokens, first: number, isLineEnd: EndsLine): Heading 
     if (isLineEnd(tokens, next)) return { section: known.values[0], lastToken: next - 1 };
   }
   let end = first;
+  let hasKeyword = false;
   while (end < first + LONGEST_TITLE && (end === first || !isLineEnd(tokens, end))) {
     const keyword = keywords.longestAt(tokens, end);
     if (!keyword && !FILLERS.has(hashes[end])) break;
+    if (keyword) hasKeyword = true;
     end = (keyword?.lastToken ?? end) + 1;
   }
-  const lastToken = end > first ? endOfTitle(tokens, end - 1, isLineEnd) : -1;
+  const lastToken = hasKeyword ? endOfTitle(tokens, end - 1, isLineEnd) : -1;
   const title = lastToken < 0 ? undefined : readLabel(tokens, first, end, lastToken);
   return title?.section ? title : undefined;
 }

@@ -11,7 +11,7 @@ import { hashOf, LINE_START, NUMBER, type Tokens, WIDE_GAP, WORD } from "../../t
 import { groupOf } from "../context/load-cue-rules.js";
 import { createMention, type Mention, type TaggedNote } from "../mention.js";
 import { valueStart } from "./fields.js";
-import { cueOf, findWord, leaveOpen, mark, type Place, type Run, unmark } from "./place.js";
+import { cueOf, findPhrase, findWord, leaveOpen, mark, type Place, type Run, unmark } from "./place.js";
 import { closesField, readChoice } from "./read-answer.js";
 
 const WORDS = loadWordLists("habits.tsv");
@@ -235,7 +235,7 @@ export function createHabitReader(ontology: Ontology) {
     findAmount({ tokens, sentences }: TaggedNote, index: number, terms: readonly Mention[]): Mention | undefined {
       const { hashes, flags } = tokens;
       const { firstToken, lastToken } = sentences[index];
-      for (let at = AMOUNTS.nextStart(tokens, firstToken + 1, lastToken); smoking && at <= lastToken; at++) {
+      for (let at = findPhrase(tokens, AMOUNTS, firstToken + 1, lastToken); smoking && at <= lastToken; at++) {
         const amount = AMOUNTS.longestAt(tokens, at, lastToken + 1);
         if (!amount) continue;
         const count = hashes[at - 1] === HYPHEN ? at - 2 : at - 1;

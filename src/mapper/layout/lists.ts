@@ -10,7 +10,7 @@ import { wordsForPeople } from "../words-for-people.js";
 import { type Columns, readYesNoColumns } from "./columns.js";
 import { FLAG_COLUMNS } from "./find-heading.js";
 import { LAYOUT_WORDS } from "./layout-words.js";
-import { findWord, type Run } from "./place.js";
+import { findPhrase, findWord, type Run } from "./place.js";
 import { readBox } from "./read-answer.js";
 
 /** What governs the tokens of a list, in one of its sentences. */
@@ -103,7 +103,7 @@ function readLeadIn(tokens: Tokens, { firstToken, lastToken }: Run): Omit<List, 
 function findLeadIn(tokens: Tokens, sentence: Sentence) {
   const { firstToken, bodyToken, lastToken } = sentence;
   const reach = Math.min(lastToken, bodyToken + 2 * LONGEST_LEAD_IN + 3);
-  if (LEAD_INS.nextStart(tokens, firstToken, reach) > reach) return undefined;
+  if (findPhrase(tokens, LEAD_INS, firstToken, reach) > reach) return undefined;
   const lead = readLeadIn(tokens, sentence);
   if (lead) return lead;
   const first = Math.max(
@@ -226,9 +226,8 @@ function findPlainList(tokens: Tokens, { bodyToken }: Sentence, last: number) {
 /** The lists that the end of a sentence denies, by sentence. */
 function findDenied(tokens: Tokens, sentences: readonly Sentence[], index: number, cue: Closing): [number, List][] {
   const sentence = sentences[index];
-  if (
-    findWord(tokens, { has: (hash) => hash !== COMMA && hash !== HYPHEN }, sentence.bodyToken, cue.firstToken - 1) >= 0
-  ) {
+  const before = tokens.hashes.subarray(sentence.bodyToken, cue.firstToken);
+  if (before.some((hash) => hash !== COMMA && hash !== HYPHEN)) {
     const list = findPlainList(tokens, sentence, cue.firstToken - (cue.isSetOff ? 2 : 1));
     if (!list) return [];
     const isAsked = list.isAsked || findWord(tokens, ASKING, cue.firstToken, cue.lastToken) >= 0;
@@ -240,14 +239,9 @@ function findDenied(tokens: Tokens, sentences: readonly Sentence[], index: numbe
       : isSubject || (cue.isOfAll && sentence.section !== "labs");
     // "Gout, asthma, smoking: none" may deny only the last.
     const mayDeny = cue.isSetOff && list.firstToken === sentence.firstToken;
-    return isSure || mayDeny
-      ? [
-          [
-            index,
-            { ...list, says: isSure ? "negated" : "uncertain", cue, closing: { isAsked, isSetOff: cue.isSetOff } },
-          ],
-        ]
-      : [];
+    if (!isSure && !mayDeny) return [];
+    const closing = { isAsked, isSetOff: cue.isSetOff };
+    return [[index, { ...list, says: isSure ? "negated" : "uncertain", cue, closing }]];
   }
   if (!cue.isOfAll || index === 0 || sentence.bodyToken > sentence.firstToken) return [];
   const above = sentences[index - 1];

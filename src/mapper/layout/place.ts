@@ -1,5 +1,5 @@
 import { PIPE } from "../../text/marks.js";
-import type { WordSet } from "../../text/phrase-table.js";
+import type { PhraseTable, WordSet } from "../../text/phrase-table.js";
 import type { SectionKind, Sentence } from "../../text/sentence.js";
 import { covers, LINE_START, type Tokens, tokenSpanOf, WIDE_GAP } from "../../text/tokenize.js";
 import { applyEffect, type Effect } from "../context/load-cue-rules.js";
@@ -50,6 +50,13 @@ export function cueOf(tokens: Tokens, { cues }: Mention, attribute: Cue["attribu
 export function findWord({ hashes }: Tokens, words: WordSet, first: number, last: number): number {
   for (let at = first; at <= last; at++) if (words.has(hashes[at])) return at;
   return -1;
+}
+
+/** The first token from `first` to `last` that starts a phrase of a table, or one past `last`. */
+export function findPhrase(tokens: Tokens, phrases: PhraseTable<unknown>, first: number, last: number): number {
+  let at = first;
+  while (at <= last && !phrases.longestAt(tokens, at, last + 1)) at++;
+  return at;
 }
 
 export const isInTerm = ({ terms }: Place, at: number): boolean => terms.some((term) => covers(term, at));

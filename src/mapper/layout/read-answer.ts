@@ -66,7 +66,9 @@ export function readChoice(tokens: Tokens, firstToken: number): Answer | undefin
     return undefined;
   const chosen: Answer["value"][] = [];
   const offered = new Set<Answer["value"]>();
-  let [at, boxes, isYesOrNo] = [firstToken, 0, false];
+  let at = firstToken;
+  let boxes = 0;
+  let isYesOrNo = false;
   while (at === firstToken || !(flags[at] & LINE_START)) {
     const start = hashes[at] === SLASH && at > firstToken ? at + 1 : at;
     const isRinged =

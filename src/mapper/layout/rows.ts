@@ -32,6 +32,7 @@ const TURNS = LAYOUT_WORDS.set("ends denying label");
 const MARKERS = LAYOUT_WORDS.set("tumour marker");
 const OWN_ENTRY = LAYOUT_WORDS.set("own entry");
 const WHOLE_DENIALS = LAYOUT_WORDS.table("whole denial");
+const EMPTY_FIELDS = LAYOUT_WORDS.table("empty field");
 const DENYING_LABELS = LAYOUT_WORDS.table("denying label");
 const [NO, DEGREE, CLOSE_SQUARE, PLUS, STAR, HASH] = ["no", "°", "]", "+", "*", "#"].map(hashOf);
 const FURTHEST_QUALIFIER = 3;
@@ -102,6 +103,8 @@ function itemMarkAt({ hashes, flags }: Tokens, at: number): number {
 /** Whether a denial belongs to an earlier item of a list that has lost its line breaks: "(1) no fever (2) asthma". */
 function leavesItem({ tokens, sentence, terms }: Place, mention: Mention, cue: Run): "surely" | "perhaps" | undefined {
   const { hashes, flags } = tokens;
+  const label = EMPTY_FIELDS.longestAt(tokens, cue.firstToken);
+  if (label && findWord(tokens, QUALIFIERS, label.lastToken, mention.firstToken) < 0) return "surely";
   const denied = terms.find(({ firstToken }) => firstToken >= cue.firstToken);
   if (!denied || denied.lastToken >= mention.firstToken) return undefined;
   for (let at = denied.lastToken + 1; at < mention.firstToken; at++) {

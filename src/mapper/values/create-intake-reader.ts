@@ -194,9 +194,7 @@ function readField(tokens: Tokens, sentence: Sentence, [name, rate, unit]: reado
 /** How much alcohol a sentence says is drunk: "a six pack every night", "2-3 beers on weekends", "sober since May". */
 function readDrinking(tokens: Tokens, sentence: Sentence): Drinking | undefined {
   let found: FoundWord[] | undefined;
-  for (let firstToken = sentence.firstToken; ; firstToken++) {
-    firstToken = words.nextStart(tokens, firstToken, sentence.lastToken);
-    if (firstToken > sentence.lastToken) break;
+  for (let firstToken = sentence.firstToken; firstToken <= sentence.lastToken; firstToken++) {
     const match = words.longestAt(tokens, firstToken, sentence.lastToken + 1);
     if (!match || (!found && isFrequency(match.values[0]))) continue;
     found ??= [];

@@ -354,7 +354,6 @@ const CASES = {
     "Vitreous No [hemorrhage|denied] [Cataract|doubted]",
   ],
   "the end of a family history": [
-    "Family History:\nMother with [diabetes|another's].\nCardiac Risk\n[Hypertension|stated]",
     "Family history: [glaucoma|another's] in father. 1. [Cataract|stated] OU 2. [Diabetes|stated]",
     "Family History: non-contributory    1. [Cataract|stated] OU  2. [Diabetes|stated]",
     "Family history: positive for the following.\n1. [Stroke|another's]\n2. [Diabetes|another's]",
@@ -393,6 +392,13 @@ it.each([
 ])("reads the drinks a week of %j", (text, expected) => {
   const intake = tagText(text).mentions.find(({ concept }) => concept?.name === "alcohol intake");
   expect(String(intake?.measurements?.[0].high ?? "none")).toBe(expected);
+});
+
+it.each([
+  ["Family History:\nMother with diabetes.\nCardiac Risk\nHypertension", "other"],
+  ["Family History:\nMother with diabetes.\nCancer History\nLymphoma in an aunt", "family history"],
+])("ends a family history at an unknown heading with no relative below it: %j", (text, section) => {
+  expect(tagText(text).sentences.at(-1)?.section).toBe(section);
 });
 
 it("gives a form's answer as the cue", () => {
