@@ -70,16 +70,22 @@ const namesRelative = (tokens: Tokens, first: number, last: number): boolean =>
   findWord(tokens, RELATIVE_LABELS, first, last) >= 0;
 
 /** Whether a list about something else starts at a token, after a section whose entries are on its heading's line. */
-function opensOtherList(tokens: Tokens, { section, bodyToken, lastToken }: Sentence, first: number): boolean {
+function opensOtherList(tokens: Tokens, opener: Sentence, above: Sentence, first: number): boolean {
   const { hashes, flags } = tokens;
-  if (hashes[first] === HASH) return hashes[bodyToken] !== HASH && (flags[first + 1] & CAPITALISED) !== 0;
-  if (section === "allergies") return !!readBox(tokens, first) && !readBox(tokens, bodyToken);
-  if (section !== "family history" || hashes[first] !== ONE || listMarkerEnd(tokens, first) < 0) return false;
+  const { section, bodyToken, lastToken } = opener;
+  const opensProblems =
+    hashes[first] === HASH &&
+    (flags[first + 1] & CAPITALISED) !== 0 &&
+    hashes[bodyToken] !== HASH &&
+    hashes[above.firstToken] !== HASH;
+  if (section === "allergies" && readBox(tokens, first)) return !readBox(tokens, bodyToken);
+  if (section !== "family history" || (opensProblems && above !== opener)) return opensProblems;
+  if (!opensProblems && (hashes[first] !== ONE || listMarkerEnd(tokens, first) < 0)) return false;
   // "Positive for the following." and "Mother has these." still await their lists.
   const hasStop = hashes[lastToken] === PERIOD;
   return (
     NOTHING_TO_LIST.has(hashes[hasStop ? lastToken - 1 : lastToken]) ||
-    (hasStop && namesRelative(tokens, bodyToken + 2, lastToken))
+    ((hasStop || opensProblems) && namesRelative(tokens, bodyToken + 2, lastToken))
   );
 }
 
@@ -118,7 +124,8 @@ function endsShortSection(
   // A numbered list after a bulleted one is about something else.
   if (flag & NUMBER && listMarkerEnd(tokens, first) >= 0 && tokens.hashes[above.firstToken] === BULLET) return true;
   const hasInlineEntries = opener.bodyToken <= opener.lastToken;
-  if (hasInlineEntries && opensOtherList(tokens, opener, first) && !namesRelative(tokens, first, last)) return true;
+  if (hasInlineEntries && opensOtherList(tokens, opener, above, first) && !namesRelative(tokens, first, last))
+    return true;
   const labelLength = label ? tokens.starts[label.lastToken] - tokens.starts[first] : 0;
   if (flag & UPPER_CASE && labelLength > 4) return true;
   if (flag & PARAGRAPH_START && (hasInlineEntries || label || OPENS_NARRATIVE.has(tokens.hashes[first]))) return true;

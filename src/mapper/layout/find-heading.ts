@@ -1,6 +1,6 @@
 import { listMarkerEnd, SENTENCE_WORDS } from "../../text/find-sentence-starts.js";
 import { loadPhraseTable } from "../../text/load-phrase-table.js";
-import { CLOSE_BRACKET, COLON, COMMA, HYPHEN, OPEN_BRACKET, PERIOD, SLASH } from "../../text/marks.js";
+import { APOSTROPHE, CLOSE_BRACKET, COLON, COMMA, HYPHEN, OPEN_BRACKET, PERIOD, SLASH } from "../../text/marks.js";
 import { wordSet } from "../../text/phrase-table.js";
 import type { SectionKind } from "../../text/sentence.js";
 import { CAPITALISED, LINE_START, NUMBER, SPACED, type Tokens, UPPER_CASE, WORD } from "../../text/tokenize.js";
@@ -25,7 +25,7 @@ const LONGEST_LABEL = 8;
 const LONGEST_TITLE = 16;
 const SHORTEST_BARE_HEADING = 9;
 const LONGEST_RULE = 100;
-const LABEL_MARKS = wordSet("/ & - ( ) '");
+const LABEL_MARKS = wordSet("/ & - ( )");
 const DECORATIONS = wordSet("# = * - _ ~ + [ ] < > { } | : ─ ━ ═ 【 】");
 const BETWEEN_COLUMNS = wordSet("| / ? ( ) ,");
 const ROMAN_NUMERALS = wordSet("i ii iii iv v vi vii viii ix x a b c d e f g h");
@@ -44,6 +44,8 @@ const [headings, keywords] = ["headings", "keywords"].map((column) =>
 function findColon({ hashes, flags, count }: Tokens, first: number): number {
   for (let at = first + 1; at < count && at <= first + LONGEST_LABEL && !(flags[at] & LINE_START); at++) {
     if (hashes[at] === COLON) return at;
+    // "Patient's allergies:" may open a section, and "Mother's medications:" may not.
+    if (hashes[at] === APOSTROPHE && FILLERS.has(hashes[at - 1])) continue;
     if (!(flags[at] & WORD) && !LABEL_MARKS.has(hashes[at])) break;
   }
   return -1;

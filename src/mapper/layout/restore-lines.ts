@@ -29,6 +29,7 @@ const PARTS_CELLS = /[\t<\\]/;
 const LONGEST_CELL = 12;
 const MOST_ROWS = 60;
 const SIGN_COLUMNS = LAYOUT_WORDS.table("sign column");
+const AWAITS_ROWS = LAYOUT_WORDS.set("awaits rows");
 const SIGNS = LAYOUT_WORDS.set("sign");
 
 const gapBefore = ({ starts, ends }: Tokens, at: number) => starts[at] - ends[at - 1];
@@ -45,6 +46,14 @@ function opensItem(tokens: Tokens, at: number): boolean {
   const marker = listMarkerEnd(tokens, at);
   // "Gout  - no" is a field, and "Base excess  -2" a value.
   return marker >= 0 && !readAnswer(tokens, marker + 1) && (flags[marker + 1] & (NUMBER | SPACED)) !== NUMBER;
+}
+
+/** Whether a date labels an entry: "2015: Stroke", "03/2015: Stroke". */
+function opensDatedEntry({ hashes, flags, starts, ends }: Tokens, first: number): boolean {
+  let year = first;
+  while (year < first + 4 && flags[year] & NUMBER && hashes[year + 1] === SLASH) year += 2;
+  const isYear = flags[year] & NUMBER && ends[year] - starts[year] === 4;
+  return !!isYear && hashes[year + 1] === COLON && (flags[year + 2] & CAPITALISED) !== 0;
 }
 
 /** The heading or label that would start at a token, if a line did. "Plan." may be a sentence. */
@@ -81,7 +90,8 @@ function skipItem(tokens: Tokens, first: number): number {
 function startsAnswerRows(tokens: Tokens, line: number, at: number): boolean {
   if (!isAnswerCell(tokens, at)) return false;
   const heading = findHeading(tokens, line, true, mayEndLine);
-  if (at > line && heading?.lastToken !== at - 1) return false;
+  const last = tokens.hashes[at - 1] === QUESTION_MARK ? at - 2 : at - 1;
+  if (at > line && heading?.lastToken !== at - 1 && !AWAITS_ROWS.has(tokens.hashes[last])) return false;
   let rows = 0;
   // Rows that end in an answer, as "Smoker:  No  Gout  Yes" does, have their answers last.
   for (let row = at; isAnswerCell(tokens, row) && rows < MOST_ROWS; rows++) {
@@ -110,7 +120,7 @@ function wasLineBreak(tokens: Tokens, line: number, at: number): boolean {
     return headingAt(tokens, at) !== undefined;
   const choice = readChoice(tokens, line);
   if ((choice ?? readBox(tokens, line))?.lastToken === at - 1) return false;
-  if (opensItem(tokens, at)) return true;
+  if (opensItem(tokens, at) || (opensDatedEntry(tokens, at) && !endsInConnective(tokens, line, at))) return true;
   if (before === PIPE || hashes[at] === PIPE) return before === hashes[at];
   const heading = findHeading(tokens, line, true, mayEndLine);
   // The names of a table's columns make one line, however they are spaced.
@@ -145,6 +155,7 @@ function restoreLine(tokens: Tokens, first: number, end: number, gaps: number): 
     if (!opensRow && !wasLineBreak(tokens, line, at)) continue;
     if (PARTS_CELLS.test(text.slice(ends[at - 1], starts[at]))) continue;
     answersFirst = opensRow;
+    if (hasSignColumn && headingAt(tokens, at)?.section) hasSignColumn = false;
     const opensParagraph = gapBefore(tokens, at) >= EMPTY_LINE_GAP && flags[at] & CAPITALISED;
     flags[at] |= opensParagraph ? LINE_START | PARAGRAPH_START : LINE_START;
     line = at;

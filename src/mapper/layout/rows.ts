@@ -27,7 +27,7 @@ const QUALIFIERS = LAYOUT_WORDS.set("qualifier");
 const ENVELOPES = LAYOUT_WORDS.set("envelope");
 const REMARKS = LAYOUT_WORDS.table("row remark");
 const AFFIRMING = LAYOUT_WORDS.set("affirming");
-const [COLONS, ALTERNATIVES, ENDS_LIST] = [":", "or nor", "; ) ."].map(wordSet);
+const [COLONS, ALTERNATIVES, ENDS_LIST, OPENS_DETAIL] = [":", "or nor", "; ) .", ", ("].map(wordSet);
 const TURNS = LAYOUT_WORDS.set("ends denying label");
 const MARKERS = LAYOUT_WORDS.set("tumour marker");
 const OWN_ENTRY = LAYOUT_WORDS.set("own entry");
@@ -148,8 +148,14 @@ function answersOtherThing(tokens: Tokens, mention: Mention, { firstToken }: Run
   // After a date, "No" is in a column such as "Resolved".
   if (hashes[firstToken] === NO && hashes[firstToken - 2] === SLASH && hashes[firstToken - 4] === SLASH) return true;
   if (firstToken - 2 > mention.lastToken && FLAG_COLUMNS.has(hashes[firstToken - 2])) return true;
-  const from = Math.max(mention.lastToken + 1, firstToken - FURTHEST_QUALIFIER);
-  return groupOf(mention) === "disorder" && findWord(tokens, MARKERS, from, firstToken - 1) >= 0;
+  const marker = findWord(
+    tokens,
+    MARKERS,
+    Math.max(mention.lastToken + 1, firstToken - FURTHEST_QUALIFIER),
+    firstToken,
+  );
+  // "Metastasis to nodes negative" is denied.
+  return groupOf(mention) === "disorder" && findWord(tokens, OPENS_DETAIL, mention.lastToken + 1, marker) >= 0;
 }
 
 /** Takes back the cues that belong to another cell or entry. */
