@@ -18,6 +18,7 @@ const EXCLAMATION_MARK = hashOf("!");
 /** These open an item even in the middle of a line. The last two are what Word's bullets become in plain text. */
 const SURE_BULLETS = "• ◦ ▪ ‣ ▸ ► ➢ ➤ \uf0b7 \uf0a7";
 const OPENS_ITEM = wordSet(SURE_BULLETS);
+const OPENS_ROW = wordSet("yes no y n");
 const MAY_OPEN_ITEM = wordSet("* · #");
 const BULLETS = wordSet(`${SURE_BULLETS} - * # · ∙ ● ■ ¿ \ufffd`);
 export const SENTENCE_WORDS = loadWordLists("sentence-words.tsv");
@@ -103,6 +104,9 @@ function isWrapped(tokens: Tokens, line: number, at: number, earlierWidth: numbe
   }
   const startsLowerCase = (flags[at] & (WORD | CAPITALISED)) === WORD;
   if (flags[at] & PARAGRAPH_START && !startsLowerCase) return false;
+  // "No  Gout" is a row of a form.
+  if (OPENS_ROW.has(hashes[at]) && !startsLowerCase && (flags[at + 1] & (WIDE_GAP | LINE_START)) === WIDE_GAP)
+    return false;
   if (endsInConnective(tokens, line, at)) return true;
   if (listMarkerEnd(tokens, at) >= 0) return false;
   let columns = 0;
