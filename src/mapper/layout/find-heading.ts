@@ -1,6 +1,6 @@
 import { listMarkerEnd, SENTENCE_WORDS } from "../../text/find-sentence-starts.js";
 import { loadPhraseTable } from "../../text/load-phrase-table.js";
-import { CLOSE_BRACKET, COLON, COMMA, HYPHEN, OPEN_BRACKET, PERIOD, SLASH } from "../../text/marks.js";
+import { APOSTROPHE, CLOSE_BRACKET, COLON, COMMA, HYPHEN, OPEN_BRACKET, PERIOD, SLASH } from "../../text/marks.js";
 import { wordSet } from "../../text/phrase-table.js";
 import type { SectionKind } from "../../text/sentence.js";
 import { CAPITALISED, LINE_START, NUMBER, SPACED, type Tokens, UPPER_CASE, WORD } from "../../text/tokenize.js";
@@ -31,7 +31,10 @@ const BETWEEN_COLUMNS = wordSet("| / ? ( ) ,");
 const ROMAN_NUMERALS = wordSet("i ii iii iv v vi vii viii ix x a b c d e f g h");
 const CLAUSE_WORDS = SENTENCE_WORDS.set("clause");
 const FILLERS = LAYOUT_WORDS.set("heading filler");
-const COLUMNS = LAYOUT_WORDS.map("column", (section) => (section || null) as SectionKind | null);
+export const COLUMNS = LAYOUT_WORDS.map("column", (section) => (section || null) as SectionKind | null);
+
+/** They name a column only after another: "Chronic Problems" is a heading. */
+export const FLAG_COLUMNS = LAYOUT_WORDS.set("flag column");
 
 const [headings, keywords] = ["headings", "keywords"].map((column) =>
   loadPhraseTable("sections.tsv", ({ section }) => section as SectionKind, column),
@@ -41,6 +44,8 @@ const [headings, keywords] = ["headings", "keywords"].map((column) =>
 function findColon({ hashes, flags, count }: Tokens, first: number): number {
   for (let at = first + 1; at < count && at <= first + LONGEST_LABEL && !(flags[at] & LINE_START); at++) {
     if (hashes[at] === COLON) return at;
+    // "Patient's allergies:" may open a section, and "Mother's medications:" may not.
+    if (hashes[at] === APOSTROPHE && FILLERS.has(hashes[at - 1])) continue;
     if (!(flags[at] & WORD) && !LABEL_MARKS.has(hashes[at])) break;
   }
   return -1;
@@ -64,9 +69,10 @@ function readLabel(tokens: Tokens, first: number, end: number, lastToken = end):
 /** "Allergen | Reaction", "Diagnosis Date". */
 function readColumns(tokens: Tokens, first: number, isLineEnd: EndsLine): Heading | undefined {
   let section: SectionKind | undefined;
-  let [at, columns] = [first, 0];
+  let at = first;
+  let columns = 0;
   for (; at < tokens.count && at < first + 2 * LONGEST_TITLE && (at === first || !endsLine(tokens, at)); at++) {
-    const column = COLUMNS.get(tokens.hashes[at]);
+    const column = columns > 0 && FLAG_COLUMNS.has(tokens.hashes[at]) ? null : COLUMNS.get(tokens.hashes[at]);
     if (column === undefined && !BETWEEN_COLUMNS.has(tokens.hashes[at])) break;
     if (column !== undefined && tokens.flags[at] & CAPITALISED) columns++;
     section ??= column ?? undefined;
@@ -99,12 +105,14 @@ function readTitle(tokens: Tokens, first: number, isLineEnd: EndsLine): Heading 
     if (isLineEnd(tokens, next)) return { section: known.values[0], lastToken: next - 1 };
   }
   let end = first;
+  let hasKeyword = false;
   while (end < first + LONGEST_TITLE && (end === first || !isLineEnd(tokens, end))) {
     const keyword = keywords.longestAt(tokens, end);
     if (!keyword && !FILLERS.has(hashes[end])) break;
+    if (keyword) hasKeyword = true;
     end = (keyword?.lastToken ?? end) + 1;
   }
-  const lastToken = end > first ? endOfTitle(tokens, end - 1, isLineEnd) : -1;
+  const lastToken = hasKeyword ? endOfTitle(tokens, end - 1, isLineEnd) : -1;
   const title = lastToken < 0 ? undefined : readLabel(tokens, first, end, lastToken);
   return title?.section ? title : undefined;
 }
@@ -129,7 +137,9 @@ function readDecorated(tokens: Tokens, first: number, isLineEnd: EndsLine): Head
       hashes[last] === COLON || (form === "decorated" && last > known.lastToken && hashes[last] !== HYPHEN);
     if (isClosed) return { section: known.values[0], lastToken: last, form };
   }
-  if (form === "item" || word - first < 2 || hashes[first] !== hashes[first + 1]) return undefined;
+  // Two dashes are a bullet: "-- Penicillin -- Rash".
+  const fewestMarks = hashes[first] === HYPHEN ? 3 : 2;
+  if (form === "item" || word - first < fewestMarks || hashes[first] !== hashes[first + 1]) return undefined;
   // It names no section that we know, and may name a problem, so its words are left in the text.
   return { ...readLabel(tokens, word, word), lastToken: word - 1, form };
 }
@@ -146,7 +156,7 @@ export function findHeading(
     const whole =
       readColumns(tokens, first, isLineEnd) ??
       (flags[first] & CAPITALISED ? readTitle(tokens, first, isLineEnd) : undefined) ??
-      readDecorated(tokens, first, isLineEnd);
+      (flags[first] & WORD && hashes[first + 1] !== PERIOD ? undefined : readDecorated(tokens, first, isLineEnd));
     if (whole) return whole;
   }
   if (!(flags[first] & WORD)) return undefined;

@@ -320,6 +320,54 @@ const CASES = {
     "[Diabetes|denied]: Excluded",
     "[Diabetes|denied]: no (father does)",
   ],
+  "rows that have lost their line breaks": [
+    "Medical history   N  [Osteoporosis|denied]   Y  [Asthma|stated]   N  [Stroke|denied]   Y  [Gout|stated]",
+    "Yes  [Asthma|stated]  No  [Gout|denied]  No  [Stroke|denied]  Yes  [Diabetes|stated]  Medications:  [metformin|stated]",
+    "[Smoker|denied]:  No  [Asthma|stated]  Yes  [Gout|denied]  No  [Diabetes|stated]  Yes",
+    "System   Neg/Pos   Details   GI   Negative   [Dysphagia|denied]   Cardio   Positive   [Chest pain|stated]",
+    "[Diabetes|stated] yes [stroke|denied] no [hypertension|stated] yes [asthma|denied] no [gout|stated] yes",
+    "Pertinent Negatives     Diagnosis Date Noted   [Glaucoma|denied] 3/4/2019     [Stroke|denied] 3/4/2019",
+    "History of [stroke|stated]? Yes 2019   History of [asthma|denied]? No",
+    "General: Not Present- [Chills|denied] and [Fever|denied].  Cardiovascular: Present- [Edema|stated].",
+    "[Diabetes|stated]  Na  140",
+    "Review of patient's allergies indicates:   -- [Penicillins|allergy] -- Rash   -- [Codeine|allergy] -- Nausea",
+    "Health Maintenance   Topic Date Due   • [Colonoscopy|named]  01/02/2020     Assessment   [Gout|stated]",
+    "Do you have or have you had   No  [Stroke|denied]   Yes  [Asthma|stated]   No  [Gout|denied]",
+    "SH: -tob, -[EtOH|denied]",
+    "Preventives tried: [topiramate|over]  Never tried: [propranolol|denied]",
+  ],
+  "denials of something else": [
+    "Past Medical History:   No date: [Asthma|stated]  No date: [Hypertension|stated]  2015: [Stroke|stated]",
+    "Hospital Problems    Diagnosis  POA   • [Sepsis|stated]  Yes   • [Delirium|stated]  No   • [Anemia|stated]  Unknown",
+    "Problem List   Diagnosis  Date  Chronic   • [Asthma|stated] 2019  No   • [Gout|stated]  No",
+    "[Acute kidney injury|stated] (POA: No)   [Anemia|stated] POA: No   [Delirium|stated] (POA: Unknown)",
+    "Left [breast cancer|stated], ER/PR neg.",
+    "Plan: (1) no [fever|denied] (2) [asthma|stated] (3) [gout|stated]",
+    "Denies (1) [fever|denied] (2) [chills|denied] (3) [cough|denied].",
+    "A/P #[Diabetes|stated] no [neuropathy|denied] #[Hypertension|stated]",
+    "History: no [fever|denied] +[glaucoma|stated]",
+    "No [fever|denied] + [chills|denied].",
+    "Never [smoker|denied], social [alcohol|stated] use.",
+    "Never [smoker|denied], denies [alcohol|denied] use.",
+    "[Asthma|named] (Inhaler: No)",
+    "Plan: -continue aspirin + clopidogrel -[hypertension|stated] control",
+    "PMH: asthma -[gout|stated] -[diabetes|stated] + neuropathy",
+    "Past Medical History:  2012: Migraine      Comment:  no [seizures|denied]  2015: [Stroke|stated]",
+    "System  Neg/Pos  Details  GI  Negative  [Nausea|denied]  Labs  HIV  Negative  [Diabetes|stated] is controlled",
+    "Vitreous No [hemorrhage|denied] [Cataract|doubted]",
+  ],
+  "the end of a family history": [
+    "Family history: [glaucoma|another's] in father. 1. [Cataract|stated] OU 2. [Diabetes|stated]",
+    "Family History: non-contributory    1. [Cataract|stated] OU  2. [Diabetes|stated]",
+    "Family history: positive for the following.\n1. [Stroke|another's]\n2. [Diabetes|another's]",
+    "1. [Cataract|stated] OU  - FHx: [glaucoma|another's]  - has [asthma|stated]",
+    "Family History  Cancer  Sister      Comment: [breast cancer|another's]",
+    "Family History: as below  # [Breast cancer|another's]  # [Diabetes|another's]",
+    "Family History:\nFather's medical history: [diabetes|another's]\n[gout|another's]",
+    "FH: [gout|another's]  Tmax: 28/30   # [Glaucoma|stated] OU  - continue [timolol|stated]",
+    "Family History   Problem Relation   • Cancer Sister         [Ovarian cancer|another's], high risk     Social History",
+    "Review of patient's family history indicates:  Problem: [Gout|another's]      Relation: Mother      Age of Onset: 50  Problem: [Stroke|another's]      Relation: Father",
+  ],
 };
 
 describe.each(Object.entries(CASES))("%s", (_, cases) => {
@@ -349,6 +397,13 @@ it.each([
 ])("reads the drinks a week of %j", (text, expected) => {
   const intake = tagText(text).mentions.find(({ concept }) => concept?.name === "alcohol intake");
   expect(String(intake?.measurements?.[0].high ?? "none")).toBe(expected);
+});
+
+it.each([
+  ["Family History:\nMother with diabetes.\nCardiac Risk\nHypertension", "other"],
+  ["Family History:\nMother with diabetes.\nCancer History\nLymphoma in an aunt", "family history"],
+])("ends a family history at an unknown heading with no relative below it: %j", (text, section) => {
+  expect(tagText(text).sentences.at(-1)?.section).toBe(section);
 });
 
 it("gives a form's answer as the cue", () => {
