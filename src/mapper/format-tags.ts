@@ -8,9 +8,8 @@ import { codesOf, type EventDate, type Mention, type TaggedNote } from "./mentio
 // A line is several times as long as its note, so the parts that repeat are encoded once.
 const [START, END, TEXT, CUES] = ['{"start":', ',"end":', ',"text":', ',"cues":['].map((part) => Buffer.from(part));
 const [COMMA, CLOSE, CLOSE_LIST] = [",", "}", "]"].map((part) => Buffer.from(part));
-const MEASUREMENT_FIELDS = "low high exclusive unit possible timing flag reference goal levels of result variant".split(
-  " ",
-);
+const MEASUREMENT_FIELDS =
+  "low high exclusive unit possible timing provoked flag reference goal levels of result variant".split(" ");
 const FLAGS = ["negated", "uncertain", "historical", "hypothetical"];
 const CONTEXTS = Object.fromEntries(
   ["patient", "family", "other"].map((subject) => [

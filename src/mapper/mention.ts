@@ -35,6 +35,8 @@ export interface Measurement extends Span {
   timing?: "past" | "baseline" | "initial" | "current" | "peak";
   /** Its place in a series says nothing of time: one of two eyes, or a table's cell. */
   unordered?: boolean;
+  /** It was taken under exercise, in sleep or on bypass, and says nothing of the patient at rest. */
+  provoked?: boolean;
   /** What the note says of the value: "elevated", "(H)", "within normal limits". */
   flag?: "high" | "low" | "normal";
   /** The reference range printed beside the value, in `unit`. */

@@ -1,3 +1,4 @@
+import { cached } from "../platform/collections.js";
 import { unitsIn } from "../text/load-phrase-table.js";
 
 /** The spellings that may follow a result. A period after one is left to the sentence. */
@@ -20,8 +21,16 @@ const CODES = new Map(OF_RESULTS.filter(([, { code }]) => code).map(([phrase, { 
 
 const codeOf = (spelling: string) => CODES.get(spelling)?.toLowerCase() ?? spelling;
 
-/** The same for each spelling of a unit: "mg/dL", "milligrams per deciliter". */
+const keys = new Map<string, string>();
+const MOST_KEYS = 5000;
+
+/** The same for each spelling of a unit: "mg/dL", "milligrams per deciliter". Each value read asks for several. */
 export function unitKey(name: string): string {
+  if (keys.size > MOST_KEYS) keys.clear();
+  return cached(keys, name, () => spellKey(name));
+}
+
+function spellKey(name: string): string {
   return fold(name)
     .replace(/per(?!cent)/g, "/")
     .replace(/^cells\//, "/")

@@ -1,19 +1,18 @@
 import { type Concept, starterId } from "../../ontology/concept.js";
 import { type Lab, labOf } from "../../ontology/labs.js";
 import type { Ontology } from "../../ontology/ontology.js";
-import { splitCell } from "../../platform/tables/read-data-table.js";
-import { readRules } from "../../text/load-phrase-table.js";
 import { wholeLine } from "../../text/sentence.js";
 import { type Tokens, tokenize } from "../../text/tokenize.js";
-import { byPosition, copyMention, createMention, type Measurement, type Mention, type TestResult } from "../mention.js";
+import { byPosition, copyMention, createMention, type Measurement, type Mention } from "../mention.js";
 import { findUnnamed, UNNAMED } from "./find-unnamed.js";
 import { isAnothers } from "./is-anothers.js";
 import { JOINS } from "./read-group.js";
+import { readImplications } from "./read-implications.js";
 import { readOutcomes } from "./read-outcomes.js";
 import { readReference } from "./read-remarks.js";
 import { readResults } from "./read-results.js";
 import { readRowsUnder } from "./read-table.js";
-import { endOf, type Row } from "./result-place.js";
+import { endOf, placeIn, type ResultLine } from "./result-place.js";
 
 /** Tests whose one name heads two values. */
 const PAIRS = {
@@ -21,13 +20,16 @@ const PAIRS = {
   "hemoglobin and hematocrit": ["hemoglobin", "hematocrit"],
 };
 
+/** As in "Na/K/Cl/CO2/BUN/Cr/glucose 138/4.1/101/24/18/1.0/96". */
+const MOST_JOINED = 10;
+
 /** Whether two tests are named as a pair: "BUN/Cr", "BUN and creatinine". */
 function areJoined({ hashes }: Tokens, lastOfOne: number, firstOfNext: number): boolean {
   const between = hashes.subarray(lastOfOne + 1, firstOfNext);
   return between.length > 0 && between.length <= 2 && between.every((hash) => JOINS.has(hash));
 }
 
-function rowOfField(text: string): Row {
+function lineOfField(text: string): ResultLine {
   const tokens = tokenize(text);
   return { tokens, sentence: wholeLine(text, tokens), dates: [], columns: [] };
 }
@@ -67,25 +69,7 @@ export function createMeasurer(ontology: Ontology) {
     read,
   }));
 
-  /** The terms that also stand for tests: "triple-negative breast cancer", the "HIV" of "HIV negative". */
-  const implications = new Map<Concept | null | undefined, { tests: Concept[]; result?: TestResult }>();
-  for (const { concept, tests, result } of readRules("implied-results.tsv")) {
-    const implication = { tests: conceptsNamed(splitCell(tests)), result: (result as TestResult) || undefined };
-    implications.set(conceptNamed(concept), implication);
-  }
-
-  /** The tests that a term names only where a result goes with it. */
-  function testsOf(concept: Concept): Concept[] {
-    const { tests = [], result } = implications.get(concept) ?? {};
-    return result ? [] : tests.filter((test) => !labOf(test));
-  }
-
-  function impliedTests(term: Mention): Mention[] {
-    const { tests = [], result } = implications.get(term.concept) ?? {};
-    const measured = () => result && [{ start: term.start, end: term.end, result }];
-    if (result && term.negated) return [];
-    return tests.map((concept) => copyMention(term, { concept, nested: true, measurements: measured() }));
-  }
+  const { impliesTests, testsOf, impliedTests, impliedDenials } = readImplications(ontology);
 
   /** Only what is normally absent is called positive or negative. "Negative glucose" is of the urine. */
   function mayBePositive({ concept }: Mention): boolean {
@@ -93,7 +77,7 @@ export function createMeasurer(ontology: Ontology) {
     return lab ? lab.normal?.low === 0 : !partsOf.has(concept ?? undefined);
   }
 
-  function addOutcomes({ tokens, sentence }: Row, tests: readonly Mention[]): void {
+  function addOutcomes({ tokens, sentence }: ResultLine, tests: readonly Mention[]): void {
     for (const [test, outcome] of readOutcomes(tokens, sentence, tests)) {
       if (!mayBePositive(test)) continue;
       const last = test.measurements?.at(-1);
@@ -104,20 +88,20 @@ export function createMeasurer(ontology: Ontology) {
   }
 
   /** The tests that a sentence gives by their form alone, beside others of their kind. */
-  function unnamedTests(row: Row, tests: readonly Mention[]): Mention[] {
+  function unnamedTests(line: ResultLine, tests: readonly Mention[]): Mention[] {
     return unnamed.flatMap(({ concept, beside, read }) => {
       const other = tests.find((test) => beside.includes(test.concept as Concept));
       if (!concept || !other || tests.some((test) => test.concept === concept && test.measurements)) return [];
-      const stated = findUnnamed(row, concept, read);
+      const stated = findUnnamed(line, concept, read);
       return stated ? copyMention(other, { ...stated, concept, nested: true }) : [];
     });
   }
 
-  const mayHaveResult = ({ concept }: Mention) => concept?.group === "lab" || implications.has(concept);
+  const mayHaveResult = (mention: Mention) => mention.concept?.group === "lab" || impliesTests(mention);
 
-  function measure(row: Row, mentions: readonly Mention[]): Mention[] {
-    const { tokens } = row;
-    const implied = mentions.filter(({ concept }) => implications.has(concept)).flatMap(impliedTests);
+  function measure(line: ResultLine, mentions: readonly Mention[]): Mention[] {
+    const { tokens } = line;
+    const implied = mentions.filter(impliesTests).flatMap(impliedTests);
     const named = mentions.filter(
       ({ concept, nested }, position) => concept?.group === "lab" && !(nested && isInsideTest(mentions, position)),
     );
@@ -132,17 +116,11 @@ export function createMeasurer(ontology: Ontology) {
 
     /** Reads the results of `labs`, whose names run from `name` to the test at `last`. */
     function readAll(name: Mention, last: number, labs: Lab[]) {
-      const limit = tests[last + 1]?.firstToken ?? endOf(row);
+      const limit = tests[last + 1]?.firstToken ?? endOf(line);
       const isImplied = unread.includes(name);
-      const place = {
-        ...row,
-        limit,
-        group: labs.length > 1 ? labs : undefined,
-        isAlone: isAlone && !isImplied,
-        isImplied,
-      };
+      const group = labs.length > 1 ? labs : undefined;
       const whole = tests[last] === name ? name : copyMention(name, { lastToken: tests[last].lastToken });
-      return labs.map((lab) => readResults({ ...place, lab }, whole));
+      return labs.map((lab) => readResults(placeIn(line, limit, lab, group, isAlone && !isImplied, isImplied), whole));
     }
 
     function give(test: Mention, results: Measurement[][]): void {
@@ -155,14 +133,14 @@ export function createMeasurer(ontology: Ontology) {
     }
 
     const labsIn = (test: Mention) => labsOf(partsIn(test) ?? [test.concept]);
-    const table = readRowsUnder(row, named, labsIn);
-    for (const [test, results] of table) if (!isAnothers(row, test, test.concept as Concept)) give(test, results);
+    const table = readRowsUnder(line, named, labsIn);
+    for (const [test, results] of table) if (!isAnothers(line, test, test.concept as Concept)) give(test, results);
     for (let index = 0; index < tests.length; index++) {
       const test = tests[index];
-      if (table.has(test) || labsIn(test).length === 0 || isAnothers(row, test, test.concept as Concept)) continue;
+      if (table.has(test) || labsIn(test).length === 0 || isAnothers(line, test, test.concept as Concept)) continue;
       let last = index;
       while (
-        last + 1 < tests.length &&
+        last + 1 < Math.min(tests.length, index + MOST_JOINED) &&
         !partsIn(tests[last + 1]) &&
         areJoined(tokens, tests[last].lastToken, tests[last + 1].firstToken)
       )
@@ -180,8 +158,10 @@ export function createMeasurer(ontology: Ontology) {
       give(test, readAll(test, index, labsIn(test)));
       if (!unread.includes(test)) settleContext(test);
     }
-    if (tests.some(mayBePositive)) addOutcomes(row, tests);
-    added.push(...unnamedTests(row, tests));
+    if (tests.some(mayBePositive)) addOutcomes(line, tests);
+    added.push(...unnamedTests(line, tests));
+    // A table's row may be of any age, so it stays a result and no more.
+    if (line.note) added.push(...named.flatMap(impliedDenials));
     for (const test of implied) if (test.measurements) added.push(test);
     return added;
   }
@@ -192,9 +172,9 @@ export function createMeasurer(ontology: Ontology) {
     { value, unit, range }: { value: string; unit?: string; range?: string },
   ): Mention[] {
     const lab = labOf(test);
-    const rangeRow = range ? rowOfField(range) : undefined;
-    const reference = lab && rangeRow && readReference({ ...rangeRow, lab, limit: endOf(rangeRow) }, -1, true);
-    const place = rowOfField(value);
+    const rangeLine = range ? lineOfField(range) : undefined;
+    const reference = lab && rangeLine && readReference(placeIn(rangeLine, endOf(rangeLine), lab), -1, true);
+    const place = lineOfField(value);
     // The name is in another field, so it covers none of these tokens.
     const mention = { ...createMention(place.tokens, 0, -1, 0, test), start: 0, end: 0 };
     const parts = measure({ ...place, unit, reference }, [mention]);

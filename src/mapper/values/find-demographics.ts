@@ -25,6 +25,8 @@ const PAST_AGE = new RegExp(
   "i",
 );
 const ANOTHERS_AGE = new RegExp(String.raw`\b${anyOf("another's age")} (?:\w+ )?$`, "i");
+/** "Born at term by cesarean to a healthy, 29-year-old". */
+const MOTHERS_AGE = new RegExp(String.raw`\b${anyOf("born")}\b[^.\n]*\bto (?:an? (?:[a-z-]+,? ){0,3})?$`, "i");
 const OTHER_AGE = new RegExp(String.raw`\b${anyOf("other age")} $`, "i");
 const AGED_THING = new RegExp(String.raw`^ (?:(?!(?:with|who|has|had|for)\b)\w+ ){0,2}?${anyOf("aged thing")}\b`, "i");
 const PERSON = anyOf("female", "male", "person");
@@ -40,10 +42,10 @@ const AND_MORE = String.raw`(?:${DASH}+(?:1/2|½|and${DASH}a${DASH}half)|\.\d)?`
 const AND_MONTHS = String.raw`(?:[ ,-]*(?:and )?\d\d?${DASH}*(?:month|mo)s?)?`;
 const AGES = [
   new RegExp(
-    String.raw`(?<![\d./])(\d{1,3})${AND_MORE}${DASH}*(?:(year|yr|month|mo|week|wk|day)s?\.?${AND_MONTHS}${DASH}*(?:old|of age)\b|(?:y\.?[ /]?o\b\.?|y/?o[mf]\b))`,
+    String.raw`(?<![\d./])(\d{1,3})${AND_MORE}${DASH}*(?:(year|yr|month|mo|week|wk|day|m(?=[./]o\b))s?(?:\.?${AND_MONTHS}${DASH}*(?:old|of age)\b|[./]o\b\.?)|(?:y\.?[ /]?o\b\.?|y/?o[mf]\b))`,
     "gi",
   ),
-  /\bage(?:\/(?:sex|gender))?(?: ?:,? *|(?<=\b(?:his|her|patient's|current) age) is )(\d{1,3})\b(?! ?(?:[-–+]|to) ?\d) *(year|yr|month|mo|week|wk|day)?/gi,
+  /\bage(?:\/(?:sex|gender))?(?: ?:,? *| ?\.{3,} *|(?<=\b(?:his|her|patient's|current) age) is )(\d{1,3})\b(?! ?(?:[-–+]|to) ?\d) *(year|yr|month|mo|week|wk|day)?/gi,
   /(\d{2})(?<=(?:^|\n| {2}|, )\d{2}) ?[MF](?=[ ,\r\n]|$)/g,
   // Elsewhere "98F" is a temperature, and "16F" a catheter.
   new RegExp(
@@ -53,6 +55,11 @@ const AGES = [
   AGE_IN_WORDS,
   new RegExp(
     String.raw`\b(?:(?:patient|recipient) is(?: now)?|${PERSON},? aged?) (\d{1,3})(?: (year)s?\b(?! (?:out|post|s/p|status))|(?=[,;]|\.(?!\d)| and | with ))`,
+    "gi",
+  ),
+  // "18 mo M" and "62 years Female" are ages only where they introduce the patient.
+  new RegExp(
+    String.raw`(\d{1,3})(?<=(?:^|\n|\bis an? )\d+) ?(year|yr|month|mo|week|wk|day|d(?=[./]o\b))s?(?:[./]o\.?)?(?= (?:${PERSON}\b|[MF] (?:with|w/|here|p/w|presents)))`,
     "gi",
   ),
 ];
@@ -83,6 +90,7 @@ function isOtherAge(text: string, start: number, end: number): boolean {
     (RELATIVE.test(after.replace(MAY_BE_PATIENT, "")) && !PARENT_OF.test(text.slice(end, end + 30))) ||
     PAST_AGE.test(before.replace(/patient was $/, "")) ||
     OTHER_AGE.test(before) ||
+    MOTHERS_AGE.test(text.slice(Math.max(0, start - 120), start)) ||
     (ANOTHERS_AGE.test(before) &&
       !/^age/i.test(text.slice(start, end)) &&
       !/\bpatient\b/.test(after) &&

@@ -9,7 +9,6 @@ import {
   BAR,
   BY,
   CHANGE_NOUNS,
-  COPULAS,
   clockEnd,
   dateAt,
   FROM,
@@ -22,17 +21,17 @@ import {
   TO,
   valueAt,
 } from "./read-at.js";
-import { readReference } from "./read-remarks.js";
+import { leaderEnd, readReference } from "./read-remarks.js";
 import { timingAt } from "./read-timing.js";
 import { readUnit, type WrittenValue } from "./read-value.js";
 import type { ResultPlace } from "./result-place.js";
 import { mayBeResult } from "./to-measurement.js";
-import { FLAGS, GOALS, LINKS, valueTable, valueWords } from "./value-words.js";
+import { COPULAS, FLAGS, GOALS, LINKS, valueTable, valueWords } from "./value-words.js";
 
 const ENDS_RESULT = valueWords("ends result");
 const INTRODUCES_VALUE = valueWords("introduces value");
 const LINK_PHRASES = valueTable("link phrase");
-const AND = hashOf("and");
+const [AND, ONE, PLUS] = ["and", "1", "+"].map(hashOf);
 const BEFORE_CELL = wordSet(") ] : | =");
 /** After one of these, "2050" is a year and "2 liters" a circumstance. */
 const PREPOSITIONS = wordSet("in on from since during");
@@ -75,6 +74,11 @@ function spreadEnd(tokens: Tokens, at: number): number | undefined {
   return match ? tokenEnding(tokens, at, match[0].length) : undefined;
 }
 
+/** The sign of "K+ 4.1". That of "weight +2 kg" is the number's. */
+function chargeAt({ tokens: { hashes, flags }, lab }: ResultPlace, at: number): number | undefined {
+  return hashes[at] === PLUS && !(flags[at] & SPACED) && lab.units[0].name.includes("/") ? at : undefined;
+}
+
 /** A unit that stands before the values: "Cr (mg/dL) 1.7", or a table's column of units. */
 function unitHeadingAt({ tokens, limit, lab }: ResultPlace, at: number) {
   const hash = tokens.hashes[at];
@@ -93,6 +97,12 @@ function isIntroduced({ tokens, lab, group }: ResultPlace, at: number, { unit }:
   if (strangers > MOST_STRANGERS) return strangers <= MOST_STRANGERS_BEFORE_VERB && COPULAS.has(before);
   const hasOwnUnit = unit !== undefined && unit !== "%" && findUnit(lab, unit) !== undefined;
   return INTRODUCES_VALUE.has(before) || group !== undefined || (hasOwnUnit && strangers < MOST_STRANGERS);
+}
+
+/** A list under a label starts at 1, so the "83." of "Pulse:  83.  Weight" numbers no item. */
+function isItemNumber(tokens: Tokens, at: number): boolean {
+  if (!(tokens.flags[at] & NUMBER) || listMarkerEnd(tokens, at) < 0) return false;
+  return tokens.hashes[at - 1] !== COLON || tokens.hashes[at] === ONE;
 }
 
 interface First {
@@ -115,7 +125,11 @@ export function findFirstValue(place: ResultPlace, from: number, isStrict = fals
 
   /** Takes in what says when, or in what range or unit, the value is. Gives its last token. */
   function passPreamble(at: number): number | undefined {
-    const passed = LINK_PHRASES.longestAt(tokens, at, limit)?.lastToken ?? spreadEnd(tokens, at);
+    const passed =
+      LINK_PHRASES.longestAt(tokens, at, limit)?.lastToken ??
+      leaderEnd(place, at) ??
+      spreadEnd(tokens, at) ??
+      chargeAt(place, at);
     if (passed !== undefined) return passed;
     const [timed, dated] = [timingAt(place, at), dateAt(place, at)];
     said.timing = timed?.timing ?? said.timing;
@@ -134,7 +148,7 @@ export function findFirstValue(place: ResultPlace, from: number, isStrict = fals
     return (reference ?? heading)?.lastToken;
   }
 
-  if (from === sentence.firstToken && flags[from] & NUMBER && listMarkerEnd(tokens, from) >= 0) return { flagToken };
+  if (from === sentence.firstToken && isItemNumber(tokens, from)) return { flagToken };
   for (let at = from, steps = 0; at < limit; at++, steps++) {
     if (steps === MOST_STEPS) return { flagToken };
     const hash = hashes[at];

@@ -25,11 +25,10 @@ import { timingAfter, timingAt } from "./read-timing.js";
 import type { WrittenValue } from "./read-value.js";
 import type { ResultPlace } from "./result-place.js";
 import { mayBeResult } from "./to-measurement.js";
-import { FLAGS, LINKS, valueWords } from "./value-words.js";
+import { FLAGS, LINKS, NEW_CLAUSE, valueWords } from "./value-words.js";
 
 const EARLIER_SIGNS = valueWords("earlier sign");
 const FOLLOWS_VALUE = valueWords("follows value");
-const NEW_CLAUSE = valueWords("new clause");
 const NEW_SIGNS = valueWords("new sign");
 const SERIES_LINKS = valueWords("series link");
 const SERIES_SIGNS = valueWords("series sign");
@@ -113,6 +112,8 @@ export function findNextValue(place: ResultPlace, after: number, previous: Lead)
 
   function passWord(at: number): void {
     const hash = hashes[at];
+    // In "glucose (27), magnesium (0.6)" the bracket is the other word's.
+    if (hash === OPEN_BRACKET && flags[at + 1] & NUMBER && clause.hasStranger && !isFirstClause) return;
     if (NEW_CLAUSE.has(hash)) {
       const endsThought = hash === COMMA || hash === AND || (clause.hasStranger && hash !== CLOSE_BRACKET);
       // "In June, 1.1" keeps its date.

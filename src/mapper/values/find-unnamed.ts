@@ -4,7 +4,7 @@ import type { Concept } from "../../ontology/concept.js";
 import { labOf } from "../../ontology/labs.js";
 import { hashOf, NUMBER, type Tokens } from "../../text/tokenize.js";
 import { readLength, readValue, type WrittenValue } from "./read-value.js";
-import { endOf, type Row } from "./result-place.js";
+import { endOf, type ResultLine } from "./result-place.js";
 import { toMeasurement } from "./to-measurement.js";
 import { valueTable } from "./value-words.js";
 
@@ -41,11 +41,11 @@ export const UNNAMED: { test: string; beside: string[]; read: Reader }[] = [
 ];
 
 /** The place and result of a sentence's first value that `read` finds. */
-export function findUnnamed(row: Row, test: Concept, read: Reader) {
-  const { tokens, sentence } = row;
+export function findUnnamed(line: ResultLine, test: Concept, read: Reader) {
+  const { tokens, sentence } = line;
   const lab = labOf(test);
   for (let at = sentence.firstToken; lab && at < sentence.lastToken; at++) {
-    const value = tokens.flags[at] & NUMBER ? read(tokens, at, endOf(row)) : undefined;
+    const value = tokens.flags[at] & NUMBER ? read(tokens, at, endOf(line)) : undefined;
     if (!value) continue;
     const span = { start: tokens.starts[at], end: tokens.ends[value.lastToken] };
     const measurement = toMeasurement(lab, value, span);

@@ -1,11 +1,11 @@
 // A number beside a test may be a limit that someone has set, and no result.
 
-import { CLOSE_BRACKET, COMMA, SEMICOLON } from "../../text/marks.js";
+import { CLOSE_BRACKET, COLON, COMMA, QUESTION_MARK, SEMICOLON } from "../../text/marks.js";
 import { hashOf, NUMBER, type Tokens } from "../../text/tokenize.js";
 import type { Mention } from "../mention.js";
 import type { WrittenValue } from "./read-value.js";
 import type { ResultPlace } from "./result-place.js";
-import { GOALS, valueWords } from "./value-words.js";
+import { FLAGS, GOALS, valueTable, valueWords } from "./value-words.js";
 
 const BEFORE_GOAL_REACHED = valueWords("before goal reached");
 const ORDERS = valueWords("order");
@@ -15,7 +15,12 @@ const REPORTS = valueWords("reports");
 const FOR = hashOf("for");
 const TO = hashOf("to");
 const NOUNS = valueWords("goal noun");
+const NO = hashOf("no");
+const BANDS = valueTable("band");
+const BAND_LINKS = valueWords("band link");
+const LEGEND_LABELS = valueWords("legend label");
 const LONGEST_ORDER = 40;
+const LONGEST_LABEL = 5;
 
 export const isGoalAt = ({ hashes }: Tokens, at: number): boolean =>
   GOALS.has(hashes[at]) &&
@@ -32,9 +37,25 @@ export function isGoalBefore({ tokens, sentence }: ResultPlace, mention: Mention
   return false;
 }
 
+/** A line of a report's key, "A1c 5.7-6.4%: prediabetes", or of a checklist, "Pulse > 100: No". */
+function isLegend({ tokens, sentence }: ResultPlace, mention: Mention, { lastToken }: WrittenValue): boolean {
+  const { hashes } = tokens;
+  const label = hashes.subarray(Math.max(sentence.firstToken, mention.firstToken - LONGEST_LABEL), mention.firstToken);
+  if (!label.includes(COMMA) && label.some((hash) => LEGEND_LABELS.has(hash))) return true;
+  let at = lastToken + 1;
+  if ((hashes[at] === COLON || hashes[at] === QUESTION_MARK) && hashes[at + 1] === NO) return true;
+  while (at < sentence.lastToken && BAND_LINKS.has(hashes[at])) at++;
+  if (at > sentence.lastToken) return false;
+  // "EF 55-60%: normal" is a result, unless the test's next band follows.
+  const isGraded = at > lastToken + 1 && FLAGS.has(hashes[at]) && hashes[at + 1] === hashes[mention.firstToken];
+  return isGraded || BANDS.longestAt(tokens, at) !== undefined;
+}
+
 /** A bound or range in an order or a rule: "give hydralazine for SBP > 180", "platelets < 50 require transfusion". */
-export function isThreshold({ tokens, sentence, limit }: ResultPlace, mention: Mention, value: WrittenValue): boolean {
+export function isThreshold(place: ResultPlace, mention: Mention, value: WrittenValue): boolean {
   if (value.low === value.high) return false;
+  if (isLegend(place, mention, value)) return true;
+  const { tokens, sentence, limit } = place;
   const { hashes } = tokens;
   const isOrder = (hash: number) => ORDERS.has(hash) || GOALS.has(hash);
   if (!value.comparator)

@@ -10,11 +10,10 @@ import { inRowUnit } from "./read-remarks.js";
 import type { Timing } from "./read-timing.js";
 import { readOwnValue, readValue, type WrittenValue } from "./read-value.js";
 import type { ResultPlace } from "./result-place.js";
-import { valueWords } from "./value-words.js";
+import { COPULAS, valueWords } from "./value-words.js";
 
 export const CHANGES_OR_GRADES = valueWords("change or grade");
 export const CHANGE_NOUNS = valueWords("change noun");
-export const COPULAS = valueWords("copula");
 export const HEDGES = valueWords("hedge");
 export const MOVED = valueWords("moved");
 export const RANGES = valueWords("ranges");

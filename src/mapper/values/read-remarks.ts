@@ -1,22 +1,34 @@
 // What a note says about a result, beside its number.
 
 import { findUnit, type Lab } from "../../ontology/labs.js";
-import { CLOSE_BRACKET, COMMA, OPEN_BRACKET, SEMICOLON, SLASH } from "../../text/marks.js";
+import { CLOSE_BRACKET, COMMA, OPEN_BRACKET, PERIOD, SEMICOLON, SLASH } from "../../text/marks.js";
+import { wordSet } from "../../text/phrase-table.js";
 import { hashOf, NUMBER, SPACED, type Tokens, WIDE_GAP, WORD } from "../../text/tokenize.js";
 import type { Measurement, Mention } from "../mention.js";
 import { readOwnValue, readScore, readValue, type WrittenValue } from "./read-value.js";
 import type { ResultPlace } from "./result-place.js";
 import { toMeasurement } from "./to-measurement.js";
-import { FLAGS, isOneOf, LINKS, valueTable, valueWords } from "./value-words.js";
+import { COPULAS, FLAGS, LINKS, valueTable, valueWords } from "./value-words.js";
 
 const RANGE_LABELS = valueWords("range label");
 const NORMAL_LABELS = valueWords("normal label");
-const COPULAS = valueWords("copula");
 const ON = valueWords("score link");
 const GREATER = hashOf(">");
 const UPPER_LIMITS = valueTable("upper limit");
 /** "On 2 L" is a flow of oxygen. */
 const ON_FLOW = hashOf("on");
+
+const LEADERS = wordSet(". _ - · …");
+
+/** The last token of the dots or dashes that lead the eye across a report: "Hemoglobin ...... 8.2". */
+export function leaderEnd({ tokens: { hashes, flags }, limit }: ResultPlace, at: number): number | undefined {
+  const mark = hashes[at];
+  if (!LEADERS.has(mark)) return undefined;
+  let last = at;
+  // The last hyphen of "T-score ---- -2.5" is a sign.
+  while (last + 1 < limit && hashes[last + 1] === mark && (mark === PERIOD || !(flags[last + 1] & SPACED))) last++;
+  return last >= at + 2 ? last : undefined;
+}
 
 /** Whether a sign leads to the next value, as in "7.2 > 9.0" . In "eGFR 30 >60" it starts the normal range. */
 function isArrow({ hashes, flags }: Tokens, at: number, { low }: WrittenValue, { normal }: Lab): boolean {
@@ -25,17 +37,20 @@ function isArrow({ hashes, flags }: Tokens, at: number, { low }: WrittenValue, {
 }
 
 /** The reference range after token `after` and any labels. In a field of its own, it needs no label. */
-export function readReference({ tokens, limit, dates, lab }: ResultPlace, after: number, isOwnField = false) {
+export function readReference(place: ResultPlace, after: number, isOwnField = false) {
+  const { tokens, limit, dates, lab } = place;
   const { hashes, flags } = tokens;
-  let at = after + 1;
+  let at = (leaderEnd(place, after + 1) ?? after) + 1;
   while (at < limit && at < after + 6 && RANGE_LABELS.has(hashes[at])) at++;
   const isLabelled = isOwnField || at > after + 1;
-  const isOfNormal = isOwnField || hashes.subarray(after + 1, at).some((hash) => NORMAL_LABELS.has(hash));
+  const isOfNormal =
+    isOwnField || (isLabelled && hashes.subarray(after + 1, at).some((hash) => NORMAL_LABELS.has(hash)));
   const isParted = hashes[at - 1] === COMMA || hashes[at - 1] === SEMICOLON;
   if ((isParted && !isOfNormal) || !(isLabelled || flags[at] & (WIDE_GAP | SPACED))) return undefined;
+  const isWorded = flags[at] & WORD;
+  if (isWorded && !isOfNormal) return undefined;
   const range = readValue(tokens, at, limit, { expected: isOfNormal ? "limit" : "result" });
   if (!range || range.low === range.high) return undefined;
-  const isWorded = flags[at] & WORD;
   if (!range.comparator) return isWorded ? undefined : range;
   // "Normal over 2 years", "over 3 visits" and "up to 2019" say for how long.
   if (range.unit !== undefined && !findUnit(lab, range.unit)) return undefined;
@@ -43,7 +58,7 @@ export function readReference({ tokens, limit, dates, lab }: ResultPlace, after:
   const next = range.lastToken + 1;
   const isCount = range.unit === undefined && next < limit && flags[next] & WORD;
   const isDate = dates.some(({ firstToken }) => firstToken > at && firstToken < next);
-  return isOfNormal && !isCount && !isDate ? range : undefined;
+  return isCount || isDate ? undefined : range;
 }
 
 /** A value takes its row's unit unless it has its own. The "L" of "85 L" or "85 (L)" is a flag, and no litre. */
@@ -124,59 +139,4 @@ export function readScoreBefore({ tokens, sentence, lab }: ResultPlace, test: Me
   const at = last - (tokens.hashes[last - 1] === SLASH ? 2 : 3);
   const score = at >= sentence.firstToken && last < test.firstToken - 1 && readScore(tokens, at, lab);
   return score ? toMeasurement(lab, score, { start: tokens.starts[at], end: test.end }) : undefined;
-}
-
-const SPOILED = valueTable("spoiled");
-const NO_RESULT = valueTable("no result");
-const OVERTAKEN = valueTable("overtaken");
-const OWN_SUBJECTS = valueWords("own subject");
-const NEW_CLAUSE = valueWords("new clause");
-const SAMPLES = valueWords("sample");
-const NOT = valueWords("not");
-const FURTHEST_REMARK = 16;
-const FROM = hashOf("from");
-
-/** "Hemolyzed potassium". */
-export const isSpoiledBefore = ({ tokens, sentence }: ResultPlace, { firstToken }: Mention): boolean =>
-  firstToken > sentence.firstToken && tokens.flags[firstToken - 1] & WORD
-    ? SPOILED.longestAt(tokens, firstToken - 1)?.values[0] === "far" && !(tokens.flags[firstToken - 2] & NUMBER)
-    : false;
-
-/** The last token of "(specimen hemolyzed)" after token `after`. Where no value is given, "TNP" will do as well. */
-export function findSpoiled(
-  { tokens, limit, dates }: ResultPlace,
-  after: number,
-  hasValue: boolean,
-): number | undefined {
-  let isNear = true;
-  for (let at = after + 1; at < Math.min(limit, after + FURTHEST_REMARK); at++) {
-    const found = SPOILED.longestAt(tokens, at) ?? (hasValue ? undefined : NO_RESULT.longestAt(tokens, at));
-    if (found && (isNear || found.values[0] === "far")) return found.lastToken;
-    const hash = tokens.hashes[at];
-    const date = dates.find(({ firstToken }) => firstToken === at);
-    if (date) at = date.lastToken;
-    else if (tokens.flags[at] & NUMBER || NOT.has(hash)) break;
-    else if (tokens.flags[at] & WORD) isNear &&= LINKS.has(hash) || SAMPLES.has(hash) || FLAGS.has(hash);
-  }
-  return undefined;
-}
-
-/** The last token of "since fully recovered", where that follows an abnormal value. */
-export function findOvertaken({ tokens, limit, lab }: ResultPlace, after: number, { low, high }: Measurement) {
-  const { normal } = lab;
-  if (!normal || ((low ?? -Infinity) >= normal.low && (high ?? Infinity) <= normal.high)) return undefined;
-  // In "BP 160/90, and the headache has resolved", it is something else that has.
-  let [isOwnClause, hasOtherSubject] = [true, false];
-  for (let at = after + 1; at < Math.min(limit, after + FURTHEST_REMARK) && !NOT.has(tokens.hashes[at]); at++) {
-    const hash = tokens.hashes[at];
-    const found = OVERTAKEN.longestAt(tokens, at, limit);
-    if (NEW_CLAUSE.has(hash)) isOwnClause = hasOtherSubject = false;
-    else if (!found && tokens.flags[at] & WORD)
-      hasOtherSubject ||= !isOwnClause && !LINKS.has(hash) && !OWN_SUBJECTS.has(hash);
-    if (!found || hasOtherSubject || (found.values[0] && !isOneOf(found.values)(lab))) continue;
-    // In "Cr 1.8, back to baseline", the value is the new one.
-    const isOfValue = tokens.hashes[found.lastToken + 1] === FROM || (found.lastToken > at && at <= after + 2);
-    return isOfValue ? undefined : found.lastToken;
-  }
-  return undefined;
 }

@@ -3,23 +3,18 @@ import { COLON, COMMA } from "../../text/marks.js";
 import { NUMBER, type Tokens, WORD } from "../../text/tokenize.js";
 import type { Measurement, Mention } from "../mention.js";
 import { dateOfEvent, type FoundDate } from "./find-dates.js";
+import { findOvertaken, findSpoiled, isSpoiledBefore, readUnstated } from "./find-doubts.js";
 import { findFirstValue } from "./find-first-value.js";
 import { findNextValue } from "./find-next-value.js";
+import { isProvoked } from "./is-provoked.js";
 import { isGoalBefore, isThreshold } from "./is-target.js";
-import { CHANGE_NOUNS, COPULAS, FROM, type Lead, OF } from "./read-at.js";
-import {
-  findOvertaken,
-  findSpoiled,
-  isSpoiledBefore,
-  readRemarks,
-  readScoreBefore,
-  readWording,
-} from "./read-remarks.js";
-import { findColumns } from "./read-table.js";
+import { CHANGE_NOUNS, FROM, type Lead, OF } from "./read-at.js";
+import { readRemarks, readScoreBefore, readWording } from "./read-remarks.js";
+import { type Column, findColumns } from "./read-table.js";
 import { timingAfter, timingBefore } from "./read-timing.js";
-import { endOf, placeBelow, type ResultPlace } from "./result-place.js";
+import { endOf, placeBelow, type ResultPlace, withRestOfRow } from "./result-place.js";
 import { toMeasurement } from "./to-measurement.js";
-import { valueWords } from "./value-words.js";
+import { COPULAS, valueWords } from "./value-words.js";
 
 /** Between a name that heads some lines and its first value. */
 const MOST_LINES_OF_LABELS = 3;
@@ -103,12 +98,10 @@ function isGarbled({ place: { tokens, limit, sentence, lab }, at, value, isFar }
 function placeInColumns(series: Read[]): void {
   const [{ place, at }] = series;
   const cells = series.filter(({ isCell }, position) => isCell || series[position + 1]?.isCell);
-  const columns =
-    place.columns.length > 0
-      ? place.columns.map((date) => ({ date, timing: undefined }))
-      : cells.length > 0
-        ? findColumns(place, at)
-        : [];
+  const above: Column[] = place.columns.map((date) => ({ date }));
+  // "Recent Labs" is a date as well, and may be all that the line above has.
+  const found = cells.length > 0 ? findColumns(place, at) : [];
+  const columns = found.length > 0 && (found.length === cells.length || above.length < 2) ? found : above;
   const dates = columns.flatMap(({ date }) => date ?? []);
   const row = cells.length > 0 ? cells : series.filter(({ date }) => !date);
   for (const [position, { result }] of row.entries()) {
@@ -185,6 +178,7 @@ function readSeries(first: Placed, mention: Mention): { series: Read[]; end: num
     result.date = leadDate ?? dateOfValue(lead, isBesideName ? mention.firstToken : at, remarks.lastToken);
     result.timing = timed?.timing ?? lead.timing;
     result.goal = lead.goal || (before?.goal && lead.isBeside) || undefined;
+    result.provoked = isProvoked(place, mention, at, remarks.lastToken) || undefined;
     end = spoiled ?? timed?.lastToken ?? remarks.lastToken;
     series.push({ ...lead, result });
     lead = findNextResult({ ...lead, date: result.date as FoundDate | undefined, timing: result.timing }, end);
@@ -198,13 +192,17 @@ function readWithoutValue(place: ResultPlace, mention: Mention, wording: Measure
   if (score) return [score];
   if (place.isImplied || place.group || isGoalBefore(place, mention)) return [];
   const spoiled = findSpoiled(place, mention.lastToken, false);
-  if (spoiled === undefined) return wording ? [{ ...wording, date: mention.date }] : [];
+  if (spoiled === undefined) {
+    const said = wording ? { ...wording, date: mention.date } : readUnstated(place, mention);
+    return said ? [said] : [];
+  }
   const timing = timingAfter(place, spoiled)?.timing ?? timingBefore(place, mention);
   return [{ start: mention.start, end: place.tokens.ends[spoiled], date: mention.date, timing }];
 }
 
 /** The results written after a test's name, oldest first. */
-export function readResults(place: ResultPlace, mention: Mention): Measurement[] {
+export function readResults(start: ResultPlace, mention: Mention): Measurement[] {
+  const place = withRestOfRow(start);
   const { tokens } = place;
   const { lead, flagToken } = findFirstResult(place, mention);
   const wording = readWording(place, mention, flagToken);

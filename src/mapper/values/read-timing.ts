@@ -18,8 +18,10 @@ const FURTHEST_PHRASE = 60;
 const FURTHEST_LABEL = 3;
 
 /** The words that start at token `at` and say when a value was taken. */
-export function timingAt({ tokens, limit, lab }: ResultPlace, at: number) {
-  const [phrase, label] = [PHRASES.longestAt(tokens, at, limit), LABELS.longestAt(tokens, at, limit)];
+export function timingAt(place: ResultPlace, at: number, limit = place.limit) {
+  const { tokens, lab } = place;
+  const phrase = PHRASES.longestAt(tokens, at, limit);
+  const label = LABELS.longestAt(tokens, at, limit);
   const found = phrase && !(label && label.lastToken > phrase.lastToken) ? phrase : label;
   if (!found) return undefined;
   const [kind] = found.values;
@@ -30,13 +32,12 @@ export function timingAt({ tokens, limit, lab }: ResultPlace, at: number) {
 /** "Baseline creatinine", and "On admission, sodium 130, creatinine 2". */
 export function timingBefore(place: ResultPlace, { firstToken }: Mention): Timing {
   const { tokens, sentence } = place;
-  const before = { ...place, limit: firstToken };
   let isNear = true;
   for (let at = firstToken - 1; at >= Math.max(sentence.firstToken, firstToken - FURTHEST_PHRASE); at--) {
     const hash = tokens.hashes[at];
     if (hash === SEMICOLON && tokens.flags[at - 1] & WORD) return undefined;
     isNear &&= hash !== COMMA && !(tokens.flags[at] & NUMBER) && at >= firstToken - FURTHEST_LABEL;
-    const found = timingAt(before, at);
+    const found = timingAt(place, at, firstToken);
     if (!found || (found.isLabel && !isNear)) continue;
     // The label may be the end of a phrase: "last admission".
     const whole = PHRASES.longestAt(tokens, at - 1);

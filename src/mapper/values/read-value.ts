@@ -230,7 +230,8 @@ export function readLength(tokens: Tokens, at: number): WrittenValue | undefined
 }
 
 /** By a test's standard unit. */
-const OWN_FORMS = new Map<string, typeof readGroupedCount>([
+const OWN_FORMS = new Map<string, (tokens: Tokens, at: number, limit: number, lab: Lab) => WrittenValue | undefined>([
+  ["", (tokens, at, _, lab) => readScore(tokens, at, lab)],
   ["cm", readLength],
   ["kg", readPounds],
   ["K/uL", readGroupedCount],
@@ -239,6 +240,6 @@ const OWN_FORMS = new Map<string, typeof readGroupedCount>([
 /** A value in a form that only this kind of test has: "IIIB", "27/30", 5'8". */
 export function readOwnValue(tokens: Tokens, at: number, limit: number, lab: Lab): WrittenValue | undefined {
   if (lab.scale) return readLevel(tokens, at, limit, lab.scale);
-  const read = OWN_FORMS.get(lab.units[0].name) ?? ((_, first) => readScore(tokens, first, lab));
-  return readQuantity(tokens, at, limit, (first) => read(tokens, first, limit));
+  const read = OWN_FORMS.get(lab.units[0].name);
+  return read && readQuantity(tokens, at, limit, (first) => read(tokens, first, limit, lab));
 }

@@ -63,6 +63,7 @@ function isBelievable(lab: Lab, written: number, unit: LabUnit): boolean {
 /** The units that a bare number may be in, by its size and its form. */
 function impliedUnits(lab: Lab, written: number, hasDecimals = !Number.isInteger(written)): LabUnit[] {
   const usual = possibleUnits(lab, undefined, [written]);
+  if (usual.length === 1 && !lab.units.some((unit) => unit.isUsualElsewhere)) return usual;
   const abnormality = (unit: LabUnit) => timesAbnormal(lab, toStandardUnit(written, unit));
   const elsewhere = lab.units.filter((unit) => unit.isUsualElsewhere).map((unit) => ({ ...unit, impliable: true }));
   const others = possibleUnits({ ...lab, units: elsewhere }, undefined, [written]).filter((other) =>
@@ -134,6 +135,7 @@ export function toMeasurement(
     possible: known ? undefined : units.map((each) => ({ low: finite(low, each), high: finite(high, each) })),
     timing: undefined,
     unordered: undefined,
+    provoked: undefined,
     flag: undefined,
     reference: reference && { low: finite(reference.low, unit), high: finite(reference.high, unit) },
     goal: undefined,

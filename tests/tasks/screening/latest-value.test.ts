@@ -588,11 +588,113 @@ const RULES = {
   "measurement: intraocular pressure, above: 21, unit: mmHg": [["unknown", "IOP 15/29"]],
 };
 
-describe.each(Object.entries(RULES))("%s", (rule, cases) => {
+/** The same, for the forms of record systems and for values that say nothing of the patient now and at rest. */
+const FORMS = {
+  "measurement: heart rate, above: 100, unit: bpm": [
+    ["not met", "Vital signs:  Weight:  180 pounds.  Pulse:  83.  Temperature:  97.4 degrees."],
+    ["unknown", "Walked 6 minutes of a Bruce protocol. Heart rate went from 84 to 138."],
+    ["not met", "Resting heart rate 72. With exercise the heart rate reached 155."],
+    ["unknown", "Heart rate 148 at peak exercise."],
+    ["met", "Dyspnea on exertion and HR 118 in clinic."],
+    ["met", "Tachycardic to 128 at rest."],
+    ["met", "Seen by Dr. Bruce. HR 120."],
+    [
+      "not met",
+      "Vitals:    06/30/25 0400 06/30/25 0800 06/30/25 1200   BP: 150/80 140/70 130/70   Pulse: 118 104 82   Resp: 18 16 16",
+    ],
+    ["met", "Vitals:    06/30/25 1200 06/30/25 0800   BP: 150/80 140/70   Pulse: 118 82   Resp: 18 16"],
+    ["unknown", "Wells score   Signs of DVT: No (0)   Heart rate >100: No (0)"],
+  ],
+  "measurement: systolic blood pressure, above: 160, unit: mmHg": [
+    ["unknown", "Stress BP 198/90"],
+    ["met", "Under a lot of stress at work. BP 172/98."],
+  ],
+  'measurement: oxygen saturation, below: 92, unit: "%"': [
+    ["not met", "SpO2 96% at rest, 86% on exertion."],
+    ["unknown", "Sats 88% with ambulation."],
+    ["met", "88 yo with dyspnea on exertion found to have O2 sat 85%"],
+  ],
+  "measurement: temperature, below: 95, unit: F": [
+    ["unknown", "Cardiopulmonary bypass was begun, and the temperature allowed to drift to 32."],
+    ["met", "History of gastric bypass, found down, temperature 33.1 C."],
+  ],
+  'measurement: hemoglobin A1c, min: 6.5, unit: "%"': [
+    ["unknown", "A1c 5.7-6.4%: prediabetes"],
+    ["met", "A1c 8.2\nA1c <5.7%: normal\nA1c 5.7-6.4%: prediabetes\nA1c >=6.5%: diabetes"],
+    ["met", "A1c >14%, consistent with poor control."],
+  ],
+  "measurement: LDL cholesterol, above: 130, unit: mg/dL": [
+    ["unknown", "LDL <100 optimal, 100-129 near optimal"],
+    ["unknown", "Desirable: LDL < 100"],
+  ],
+  "measurement: platelet count, below: 100, unit: K/uL": [
+    ["unknown", "Platelets 220", "WBC 3.1  Hgb 9.0  Platelets --"],
+    ["unknown", "Platelets 220", "Platelets markedly decreased."],
+    ["unknown", "Platelets 220", "Platelets: N/A"],
+    ["not met", "Platelets 220", "Will check platelets -- she agrees."],
+    ["not met", "Platelets -- 220"],
+  ],
+  "measurement: creatinine, above: 1.5, unit: mg/dL": [
+    ["unknown", "Cr 1.0", "Creatinine has doubled."],
+    ["unknown", "Cr 2.4", "Creatinine back to baseline."],
+    ["not met", "Cr 1.0", "Hold if creatinine rising."],
+    ["met", "Cr 2.1 today. Creatinine is rising, hold lisinopril."],
+    [
+      "not met",
+      "Recent Labs     06/29/25  0412 06/28/25  0500   NA 138 139   K 4.0 4.1   CREATININE 0.9 2.4*   GLU 100 110",
+    ],
+  ],
+  "measurement: hemoglobin, below: 10, unit: g/dL": [
+    ["met", "Hemoglobin .......... 8.2 g/dL"],
+    ["met", "Hemoglobin ________ 8.2 ........ 12.0-16.0"],
+  ],
+  "measurement: serum potassium, above: 5.5, unit: mmol/L": [
+    ["not met", "Potassium was 6.1 last week. This morning's level: 4.0."],
+    ["not met", "Potassium 6.1 yesterday. A new sample gave 4.2."],
+    ["met", "Potassium 6.1. This morning she took 4 tablets."],
+    ["not met", "K+ 4.1, Na+ 140"],
+  ],
+  "measurement: glucose, below: 20, unit: mg/dL": [["not met", "Hypoglycemia (45 mg/dL), hypomagnesemia (0.6 mmol/L)"]],
+  "measurement: AST, above: 3, unit: ULN": [
+    ["unknown", "AST 131"],
+    ["met", "AST 131 (ref 10-35)"],
+    ["met", "AST 300"],
+    ["not met", "AST 60"],
+  ],
+  "age: { min: 18 }": [
+    ["not met", "Ava is a 9 m.o. female"],
+    ["not met", "3 wk.o. female here for a weight check"],
+    ["not met", "18 mo M with cough"],
+    ["met", "62 years Female with pain"],
+    ["met", "Age ....... 61"],
+    ["met", "84 yo nursing home resident"],
+    ["unknown", "Delivered by C-section to a healthy, 29 y.o. G1."],
+    ["met", "Seen by John Smith, 2 D.O. Age: 44"],
+    ["unknown", "Pain for 3 days M W F dialysis."],
+  ],
+  "mention: HIV infection": [
+    ["not met", "Rapid HIV test negative this week."],
+    ["not met", "HIV Ag/Ab nonreactive."],
+    ["unknown", "HIV test negative in 2009."],
+    ["unknown", "Partner's HIV test negative."],
+    ["unknown", "If HIV test negative, start PrEP."],
+  ],
+};
+
+describe.each([...Object.entries(RULES), ...Object.entries(FORMS)])("%s", (rule, cases) => {
   const protocol = oneCriterion(`rule: { ${rule} }`);
 
   it.each(cases.map(([verdict, ...texts]) => [verdict, texts]))("is %s for %j", async (expected, texts) => {
     const notes = texts.map((text, position) => `2025-06-${position === texts.length - 1 ? 30 : 10} ${text}`);
     expect((await verdictsFor(protocol, notes))[0].verdict).toBe(expected);
   });
+});
+
+it("computes from the lowest and highest of a flowsheet's equally near inputs", async () => {
+  const heights = Array.from({ length: 300 }, (_, row) => `Ht ${165 + (row % 10)} cm.`).join(" ");
+  const protocol = oneCriterion("rule: { measurement: body mass index, min: 30 }");
+  const [{ verdict, reason }] = await verdictsFor(protocol, `A 54 yo man. ${heights} Wt 100 kg.`);
+  expect(verdict).toBe("met");
+  expect(reason).toContain("33 to 36.7");
+  expect(reason.match(/body height/g)).toHaveLength(2);
 });

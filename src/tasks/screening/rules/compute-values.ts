@@ -1,5 +1,6 @@
 import { starterId } from "../../../ontology/concept.js";
 import { allLabs } from "../../../ontology/labs.js";
+import { cached, groupBy } from "../../../platform/collections.js";
 import type { DayRange } from "../../../text/day.js";
 import { ageOf, sexOf } from "../../../timeline/demographics.js";
 import { type Reading, readingsOf } from "../../../timeline/event.js";
@@ -90,16 +91,33 @@ function daysBetween(a: DayRange, b: DayRange): number {
   return a === b ? 0 : Math.max(a.latest - b.earliest, b.latest - a.earliest);
 }
 
-/** All that are equally near, since they may disagree. */
-function nearest(readings: readonly Reading[], time: DayRange, mostDays: number): Reading[] {
-  const fewest = readings.reduce((days, reading) => Math.min(days, daysBetween(reading.time, time)), mostDays);
-  return readings.filter((reading) => daysBetween(reading.time, time) === fewest);
+/** A formula rises or falls steadily, so the lowest and the highest input stand for all the rest. */
+function extremes(readings: readonly Reading[]): Reading[] {
+  const sorted = readings.toSorted((a, b) => Math.min(...endsOf(a)) - Math.min(...endsOf(b)));
+  const top = (reading: Reading) => Math.max(...endsOf(reading));
+  return sorted.length <= 2 ? sorted : [...new Set([sorted[0], sorted.reduce((a, b) => (top(b) > top(a) ? b : a))])];
+}
+
+/** Equal for readings that are equally far from any other. */
+const whenOf = ({ time, event }: Reading) =>
+  time === event.source.written && time.earliest < time.latest ? time : `${time.earliest} ${time.latest}`;
+
+/** Finds the readings nearest to another, which may disagree. A flowsheet has thousands, on far fewer days. */
+function nearestOf(readings: readonly Reading[]) {
+  const days = [...groupBy(readings, whenOf).values()].map(extremes);
+  const known = new Map<DayRange | string, Reading[]>();
+  return (reading: Reading, mostDays: number) =>
+    cached(known, whenOf(reading), () => {
+      const apart = days.map(([{ time }]) => daysBetween(time, reading.time));
+      const fewest = apart.reduce((a, b) => Math.min(a, b), mostDays);
+      return extremes(days.filter((_, at) => apart[at] === fewest).flat());
+    });
 }
 
 function applyFormula(chart: Chart, formula: Formula, after: number) {
   const firsts = inputsOf(chart, formula.from).filter(({ time }) => after === -Infinity || time.earliest > after);
   if (firsts.length === 0) return [];
-  const seconds = formula.second ? inputsOf(chart, formula.second.test) : [];
+  const nearest = nearestOf(formula.second ? inputsOf(chart, formula.second.test) : []);
   const [age, sex] = [ageOf(chart), formula.needsPerson && sexOf(chart)];
   const { units, plausible } = allLabs().get(starterId(formula.test)) ?? {};
 
@@ -110,7 +128,7 @@ function applyFormula(chart: Chart, formula: Formula, after: number) {
     const isAdult = ages[0] >= ADULT_AGE && Number.isFinite(ages[1]);
     if (formula.needsPerson && !(isAdult && sex?.value)) return [];
     const days = formula.second?.days ?? 0;
-    const partners = nearest(seconds, time, isAdult ? days : Math.min(days, MOST_DAYS_IN_GROWTH));
+    const partners = nearest(first, isAdult ? days : Math.min(days, MOST_DAYS_IN_GROWTH));
     if (formula.second && partners.length === 0) return [];
 
     const values = endsOf(first).flatMap((value) =>

@@ -59,16 +59,18 @@ function decideLatest(results: readonly Result[], { set: { name }, range, relati
   const last = [...(cancers.size > 1 ? cancers : [undefined])].flatMap((cancer) =>
     mayBeLatest(results.filter(({ measurement }) => !cancer || (measurement.of ?? cancer) === cancer)),
   );
-  const decided = last.findLast(({ answer }) => answer !== "unknown");
+  const decidedAt = last.findLastIndex(({ answer }) => answer !== "unknown");
+  const decided: Result | undefined = last[decidedAt];
   // Beside a value, words count only where they come after it and say otherwise: "creatinine has normalized".
-  const speaksAgainst = (result: Result) =>
+  const speaksAgainst = (result: Result, at: number) =>
     decided !== undefined &&
     result.measurement.flag === "normal" &&
-    last.indexOf(result) > last.indexOf(decided) &&
+    at > decidedAt &&
     !relativeTo &&
     liesIn(intervalOfFlag(result), range) === OPPOSITE[decided.answer];
   const valued = last.filter(
-    (result) => !decided || result.answer !== "unknown" || hasValue(result.measurement) || speaksAgainst(result),
+    (result, at) =>
+      !decided || result.answer !== "unknown" || hasValue(result.measurement) || speaksAgainst(result, at),
   );
   const isAgreed = valued.every(({ answer }) => answer === valued[0].answer);
   if (!isAgreed) return fromResults("unknown", valued, `the values of ${name} that could be the latest disagree`);
@@ -83,7 +85,9 @@ function decideLatest(results: readonly Result[], { set: { name }, range, relati
 
 function decideBy(chart: Chart, all: Result[], rule: MeasurementRule): Outcome {
   const { set, within, which } = rule;
-  const results = inWindow(chart, all, set.name, within);
+  const atRest = all.filter(({ measurement }) => !measurement.provoked);
+  if (atRest.length === 0) return fromResults("unknown", all, `${set.name} was not measured at rest`);
+  const results = inWindow(chart, atRest, set.name, within);
   if (which === "latest") return decideLatest(results, rule);
   const order: Answer[] = which === "any" ? ["met", "unknown", "not met"] : ["not met", "unknown", "met"];
   const answer = order.find((candidate) => results.some((result) => result.answer === candidate)) ?? "unknown";

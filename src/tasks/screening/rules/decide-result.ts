@@ -56,7 +56,7 @@ function judge(reading: Reading, { set, variant: wanted }: ResultRule): Result[]
 function decideTest(results: readonly Result[], name: string): Outcome {
   const positive = results.filter(({ answer }) => answer === "met");
   const negative = results.filter(({ answer }) => answer === "not met");
-  const conflicts = latestOf([...positive, ...negative]).filter((result) => negative.includes(result));
+  const conflicts = latestOf([...positive, ...negative]).filter(({ answer }) => answer === "not met");
   if (positive.length > 0) {
     return conflicts.length > 0
       ? fromResults("unknown", [...positive, ...conflicts], `${name} is both positive and negative`)

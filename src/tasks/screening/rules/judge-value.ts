@@ -1,5 +1,7 @@
 import type { Measurement } from "../../../mapper/mention.js";
+import { starterId } from "../../../ontology/concept.js";
 import { labOf } from "../../../ontology/labs.js";
+import { readRules } from "../../../text/load-phrase-table.js";
 import type { Reading } from "../../../timeline/event.js";
 import { describeInterval, type Interval, liesIn } from "../interval.js";
 import type { MeasurementRule } from "../protocol/protocol.js";
@@ -42,21 +44,37 @@ function rangeFor({ reference }: Measurement, { abnormal, range }: MeasurementRu
   return intervalOf(abnormal === "high" ? { low: limit, exclusive: true } : { high: limit, exclusive: true });
 }
 
+/** The lowest and highest upper limit of normal that laboratories print, by a test's id. */
+const USUAL_UPPER_LIMITS = new Map(
+  readRules("upper-limits.tsv").map(({ test, lowest, highest }) => [
+    starterId(test),
+    [Number(lowest), Number(highest)],
+  ]),
+);
+
 /** Against a multiple of the limit of normal, "normal" and "elevated" say something even with no value. */
 function judgeMultiple(reading: Reading, rule: MeasurementRule, side: "high" | "low", shown: string) {
   const { measurement, event } = reading;
   const { concept } = event.mention;
   const { flag, reference } = measurement;
-  const normal = (concept && labOf(concept)?.normal) ?? undefined;
-  const limit = reference?.[side] || normal?.[side];
+  const own = reference?.[side];
+  const limit = own || (concept && labOf(concept)?.normal?.[side]);
   if (!limit) return undefined;
-  const scaled = (multiple: number) => Number((multiple * limit).toPrecision(6));
-  const range = { ...rule.range, low: scaled(rule.range.low), high: scaled(rule.range.high) };
   const name = side === "high" ? "ULN" : "LLN";
-  const source = reference?.[side] ? "the record's own range" : "the vocabulary's range";
-  const limits = `${describeInterval(rule.range)} x ${name} (${name} ${limit}, from ${source})`;
-  if (hasValue(measurement)) return compare(shown, intervalOf(measurement), range, limits);
-  return flag && compare(`${concept?.name} reported as ${flag}`, intervalOfFlag(reading), range, limits);
+  const multiples = `${describeInterval(rule.range)} x ${name}`;
+  function times(normal: number): Interval {
+    const scaled = (multiple: number) => Number((multiple * normal).toPrecision(6));
+    return { ...rule.range, low: scaled(rule.range.low), high: scaled(rule.range.high) };
+  }
+  const limits = `${multiples} (${name} ${limit}, from ${own ? "the record's own range" : "the vocabulary's range"})`;
+  if (!hasValue(measurement))
+    return flag && compare(`${concept?.name} reported as ${flag}`, intervalOfFlag(reading), times(limit), limits);
+  const value = intervalOf(measurement);
+  const judged = compare(shown, value, times(limit), limits);
+  const usual = own || side === "low" ? [] : (concept?.codes.flatMap((id) => USUAL_UPPER_LIMITS.get(id) ?? []) ?? []);
+  if (usual.every((other) => liesIn(value, times(other)) === judged[0])) return judged;
+  const why = `the record gives no range, and laboratories' ${name} runs from ${usual.join(" to ")}`;
+  return ["unknown", `${shown} ${VERBS.unknown} ${multiples}: ${why}`] satisfies [Answer, string];
 }
 
 /** Whether one reading lies within a rule's limits, and why. */

@@ -2,6 +2,7 @@ import type { DayRange, Duration } from "../../../text/day.js";
 import { newest, type Reading } from "../../../timeline/event.js";
 import { type Chart, describeWindow, isWithin } from "../chart.js";
 import type { Answer } from "../verdict.js";
+import { hasValue } from "./judge-value.js";
 import { type Outcome, outcome } from "./outcome.js";
 
 /** A reading as a rule has judged it. */
@@ -31,7 +32,7 @@ function isFollowedBy(reading: Reading, other: Reading, isWrittenLater: boolean)
   if (reading.event.source !== other.event.source || other.time.latest < reading.time.earliest) return false;
   // Of one series ("1.2, now 1.8"), only the last can be the latest.
   if (reading.event === other.event && !(own.unordered && theirs.unordered)) return isWrittenLater;
-  if (theirs.flag && theirs.low === undefined && theirs.high === undefined) return false;
+  if (theirs.flag && !hasValue(theirs)) return false;
   if (own.timing === "past") return theirs.timing !== "past";
   if (theirs.timing && theirs.timing !== "current") return own.timing === "baseline" && theirs.timing === "initial";
   if (own.timing === "baseline") return true;
