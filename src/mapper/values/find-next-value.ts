@@ -2,7 +2,7 @@
 
 import { APOSTROPHE, CLOSE_BRACKET, COMMA, HYPHEN, OPEN_BRACKET, PERIOD } from "../../text/marks.js";
 import { wordSet } from "../../text/phrase-table.js";
-import { hashOf, NUMBER, SPACED, WIDE_GAP, WORD } from "../../text/tokenize.js";
+import { hashOf, NUMBER, SPACED, UPPER_CASE, WIDE_GAP, WORD } from "../../text/tokenize.js";
 import { isGoalAt } from "./is-target.js";
 import {
   ARROWS,
@@ -114,6 +114,9 @@ export function findNextValue(place: ResultPlace, after: number, previous: Lead)
     const hash = hashes[at];
     // In "glucose (27), magnesium (0.6)" the bracket is the other word's.
     if (hash === OPEN_BRACKET && flags[at + 1] & NUMBER && clause.hasStranger && !isFirstClause) return;
+    // "Normalized ratio (INR) 6.9" names something else.
+    const endsShortForm = hash === CLOSE_BRACKET && hashes[at - 2] === OPEN_BRACKET && flags[at - 3] & WORD;
+    if (endsShortForm && clause.hasStranger && flags[at - 1] & UPPER_CASE) return;
     if (NEW_CLAUSE.has(hash)) {
       const endsThought = hash === COMMA || hash === AND || (clause.hasStranger && hash !== CLOSE_BRACKET);
       // "In June, 1.1" keeps its date.

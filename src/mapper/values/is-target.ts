@@ -1,6 +1,7 @@
 // A number beside a test may be a limit that someone has set, and no result.
 
-import { CLOSE_BRACKET, COLON, COMMA, QUESTION_MARK, SEMICOLON } from "../../text/marks.js";
+import { CLOSE_BRACKET, COMMA, SEMICOLON } from "../../text/marks.js";
+import { wordSet } from "../../text/phrase-table.js";
 import { hashOf, NUMBER, type Tokens } from "../../text/tokenize.js";
 import type { Mention } from "../mention.js";
 import type { WrittenValue } from "./read-value.js";
@@ -16,6 +17,7 @@ const FOR = hashOf("for");
 const TO = hashOf("to");
 const NOUNS = valueWords("goal noun");
 const NO = hashOf("no");
+const BEFORE_ANSWER = wordSet(": ? |");
 const BANDS = valueTable("band");
 const BAND_LINKS = valueWords("band link");
 const LEGEND_LABELS = valueWords("legend label");
@@ -43,7 +45,7 @@ function isLegend({ tokens, sentence }: ResultPlace, mention: Mention, { lastTok
   const label = hashes.subarray(Math.max(sentence.firstToken, mention.firstToken - LONGEST_LABEL), mention.firstToken);
   if (!label.includes(COMMA) && label.some((hash) => LEGEND_LABELS.has(hash))) return true;
   let at = lastToken + 1;
-  if ((hashes[at] === COLON || hashes[at] === QUESTION_MARK) && hashes[at + 1] === NO) return true;
+  if (BEFORE_ANSWER.has(hashes[at]) && hashes[at + 1] === NO) return true;
   while (at < sentence.lastToken && BAND_LINKS.has(hashes[at])) at++;
   if (at > sentence.lastToken) return false;
   // "EF 55-60%: normal" is a result, unless the test's next band follows.

@@ -597,6 +597,7 @@ const FORMS = {
     ["unknown", "Heart rate 148 at peak exercise."],
     ["met", "Dyspnea on exertion and HR 118 in clinic."],
     ["met", "Tachycardic to 128 at rest."],
+    ["unknown", "| Pulse > 100 | No |"],
     ["met", "Seen by Dr. Bruce. HR 120."],
     [
       "not met",
@@ -633,6 +634,7 @@ const FORMS = {
     ["unknown", "Platelets 220", "Platelets: N/A"],
     ["not met", "Platelets 220", "Will check platelets -- she agrees."],
     ["not met", "Platelets -- 220"],
+    ["not met", "Platelets 197, some other ratio (SOR) 6.9"],
   ],
   "measurement: creatinine, above: 1.5, unit: mg/dL": [
     ["unknown", "Cr 1.0", "Creatinine has doubled."],
