@@ -2,7 +2,7 @@
 
 import { APOSTROPHE, CLOSE_BRACKET, COMMA, HYPHEN, OPEN_BRACKET, PERIOD } from "../../text/marks.js";
 import { wordSet } from "../../text/phrase-table.js";
-import { hashOf, NUMBER, SPACED, WIDE_GAP, WORD } from "../../text/tokenize.js";
+import { hashOf, NUMBER, SPACED, UPPER_CASE, WIDE_GAP, WORD } from "../../text/tokenize.js";
 import { isGoalAt } from "./is-target.js";
 import {
   ARROWS,
@@ -25,11 +25,10 @@ import { timingAfter, timingAt } from "./read-timing.js";
 import type { WrittenValue } from "./read-value.js";
 import type { ResultPlace } from "./result-place.js";
 import { mayBeResult } from "./to-measurement.js";
-import { FLAGS, LINKS, valueWords } from "./value-words.js";
+import { FLAGS, LINKS, NEW_CLAUSE, valueWords } from "./value-words.js";
 
 const EARLIER_SIGNS = valueWords("earlier sign");
 const FOLLOWS_VALUE = valueWords("follows value");
-const NEW_CLAUSE = valueWords("new clause");
 const NEW_SIGNS = valueWords("new sign");
 const SERIES_LINKS = valueWords("series link");
 const SERIES_SIGNS = valueWords("series sign");
@@ -113,6 +112,11 @@ export function findNextValue(place: ResultPlace, after: number, previous: Lead)
 
   function passWord(at: number): void {
     const hash = hashes[at];
+    // In "glucose (27), magnesium (0.6)" the bracket is the other word's.
+    if (hash === OPEN_BRACKET && flags[at + 1] & NUMBER && clause.hasStranger && !isFirstClause) return;
+    // "Normalized ratio (INR) 6.9" names something else.
+    const endsShortForm = hash === CLOSE_BRACKET && hashes[at - 2] === OPEN_BRACKET && flags[at - 3] & WORD;
+    if (endsShortForm && clause.hasStranger && flags[at - 1] & UPPER_CASE) return;
     if (NEW_CLAUSE.has(hash)) {
       const endsThought = hash === COMMA || hash === AND || (clause.hasStranger && hash !== CLOSE_BRACKET);
       // "In June, 1.1" keeps its date.
