@@ -6,12 +6,17 @@ const tooMany = () => new RefusedError(`the choices in braces come to ${over(LIM
 /** "{alcohol,EtOH} abuse" stands for two phrases. A choice may be empty, and `\,` is a real comma. */
 export function expandChoices(phrase: string): string[] {
   let phrases = [""];
-  for (const [position, part] of phrase.split(/[{}]/).entries()) {
-    const choices = position % 2 === 1 ? part.split(/(?<!\\),/) : [part];
-    if (phrases.length * choices.length > LIMITS.phrases.most) throw tooMany();
-    phrases = phrases.flatMap((start) => choices.map((choice) => start + choice.replaceAll("\\,", ",")));
+  const parts = phrase.split(/[{}]/);
+  for (let position = 0; position < parts.length; position++) {
+    const written = position % 2 === 1 ? parts[position].split(/(?<!\\),/) : [parts[position]];
+    if (phrases.length * written.length > LIMITS.phrases.most) throw tooMany();
+    const choices = parts[position].includes("\\") ? written.map((choice) => choice.replaceAll("\\,", ",")) : written;
+    // Thousands of phrases are written out at each start, and `flatMap` is several times slower than this.
+    const longer: string[] = [];
+    for (const start of phrases) for (const choice of choices) longer.push(start + choice);
+    phrases = longer;
   }
-  return phrases.map((expanded) => expanded.replace(/ +/g, " ").trim());
+  return phrases.map((expanded) => expanded.replace(/ {2,}/g, " ").trim());
 }
 
 /** `expandChoices` for the phrases of one user's file, which share the limit. */

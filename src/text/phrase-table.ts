@@ -7,12 +7,17 @@ export interface PhraseMatch<Value> {
   lastToken: number;
 }
 
-// An edge of the tree of phrases: the branch that it leaves, a token's hash, and the branch that it leads to.
+// An edge of the tree of phrases: the branch that it leaves, a token's hash, the branch that it leads to, and
+// what lies beyond: a bit for each token that may follow, and one that says whether a phrase ends there.
 const FROM = 0;
 const HASH = 1;
 const TO = 2;
+const BEYOND = 3;
 const EDGE_SIZE = 4;
 const ROOT = 0;
+const ENDS_PHRASE = 1;
+
+const followerBit = (hash: number): number => 1 << (hash & 31 || 1);
 
 /** Where an edge is in an open-addressed table, or else the free place where it belongs. */
 function placeOf(edges: Int32Array, from: number, hash: number): number {
@@ -29,7 +34,7 @@ function enlarged(edges: Int32Array): Int32Array {
   for (let at = 0; at < edges.length; at += EDGE_SIZE) {
     if (edges[at + TO] === ROOT) continue;
     const place = placeOf(larger, edges[at + FROM], edges[at + HASH]);
-    for (let field = FROM; field <= TO; field++) larger[place + field] = edges[at + field];
+    for (let field = FROM; field <= BEYOND; field++) larger[place + field] = edges[at + field];
   }
   return larger;
 }
@@ -48,12 +53,14 @@ export class PhraseTable<Value> {
   add(phrase: string, value: Value): void {
     const { hashes, count } = scanTokens(phrase);
     let branch = ROOT;
+    let at = -1;
     for (let position = 0; position < count; position++) {
       const hash = hashes[position];
       if (hash === HYPHEN && position > 0 && position < count - 1) continue;
+      if (at >= 0) this.edges[at + BEYOND] |= followerBit(hash);
       if (this.values.length * 2 * EDGE_SIZE > this.edges.length) this.edges = enlarged(this.edges);
       const { edges } = this;
-      const at = placeOf(edges, branch, hash);
+      at = placeOf(edges, branch, hash);
       if (edges[at + TO] === ROOT) {
         edges[at + FROM] = branch;
         edges[at + HASH] = hash;
@@ -61,6 +68,7 @@ export class PhraseTable<Value> {
       }
       branch = edges[at + TO];
     }
+    if (at >= 0) this.edges[at + BEYOND] |= ENDS_PHRASE;
     if (!this.values[branch]?.push(value)) this.values[branch] = [value];
     this.mayStart[(hashes[0] >> 5) & 255] |= 1 << hashes[0];
   }
@@ -73,17 +81,22 @@ export class PhraseTable<Value> {
 
   private follow(hashes: Int32Array, first: number, limit: number): PhraseMatch<Value> | undefined {
     const { edges } = this;
-    let longest: PhraseMatch<Value> | undefined;
+    let longest = ROOT;
+    let lastToken = first;
     let branch = ROOT;
+    let beyond = ~0;
     for (let at = first; at >= 0 && at < limit; at++) {
-      const next = edges[placeOf(edges, branch, hashes[at]) + TO];
-      if (next !== ROOT) {
-        branch = next;
-        const values = this.values[next];
-        if (values) longest = { values, lastToken: at };
-      } else if (at === first || hashes[at] !== HYPHEN || hashes[at - 1] === HYPHEN) break;
+      const hash = hashes[at];
+      const edge = beyond & followerBit(hash) ? placeOf(edges, branch, hash) : -1;
+      if (edge >= 0 && edges[edge + TO] !== ROOT) {
+        branch = edges[edge + TO];
+        beyond = edges[edge + BEYOND];
+        if (!(beyond & ENDS_PHRASE)) continue;
+        longest = branch;
+        lastToken = at;
+      } else if (at === first || hash !== HYPHEN || hashes[at - 1] === HYPHEN) break;
     }
-    return longest;
+    return longest === ROOT ? undefined : { values: this.values[longest] as Value[], lastToken };
   }
 }
 

@@ -1,9 +1,10 @@
 // What a note asserts by a mention, by a linear classifier. scripts/measure/assertions/ holds its labels and trains it.
 import { readFileSync } from "node:fs";
-import { firstWhere } from "../../text/first-where.js";
+import { cached } from "../../platform/collections.js";
 import { rulesPath } from "../../text/load-phrase-table.js";
 import { tokenText, WORD } from "../../text/tokenize.js";
 import type { Mention, TaggedNote } from "../mention.js";
+import { FeatureIndex } from "./feature-index.js";
 import { describeMention } from "./features.js";
 
 /** `given` is a drug given once or during a stay. `named` only occurs: a risk, a plan, advice, the name of a test. */
@@ -46,32 +47,26 @@ function shippedWeights(): Weights {
   return shipped;
 }
 
-/** Calls `visit` once for each known feature, with the place of its weights. */
-function visitFeatures(
-  mention: Mention,
-  tagged: TaggedNote,
-  { keys }: Weights,
-  visit: (place: number, firstToken: number, lastToken: number) => void,
-): void {
-  const seen = new Set<number>();
-  describeMention(mention, tagged, (key, firstToken, lastToken) => {
-    const row = firstWhere(keys.length, (at) => keys[at] >= key);
-    if (keys[row] !== key || seen.has(row)) return;
-    seen.add(row);
-    visit(row * ASSERTIONS.length, firstToken, lastToken);
-  });
+const indexes = new WeakMap<Weights, FeatureIndex>();
+
+function startCount(weights: Weights): FeatureIndex {
+  const index = cached(indexes, weights, () => new FeatureIndex(weights.keys));
+  index.startMention();
+  return index;
 }
 
 export function classifyMention(mention: Mention, tagged: TaggedNote, weights = shippedWeights()): Likelihoods {
   const { values, step } = weights;
+  const index = startCount(weights);
   const sums = ASSERTIONS.map(() => 0);
-  visitFeatures(mention, tagged, weights, (place) => {
-    for (let at = 0; at < sums.length; at++) sums[at] += values[place + at];
+  describeMention(mention, tagged, (key) => {
+    const place = index.take(key) * sums.length;
+    if (place >= 0) for (let at = 0; at < sums.length; at++) sums[at] += values[place + at];
   });
   const odds = sums.map((sum) => Math.exp(sum * step));
   const total = odds.reduce((a, b) => a + b);
   const likelihoods = {} as Likelihoods;
-  for (const [at, assertion] of ASSERTIONS.entries()) likelihoods[assertion] = odds[at] / total;
+  for (let at = 0; at < odds.length; at++) likelihoods[ASSERTIONS[at]] = odds[at] / total;
   return likelihoods;
 }
 
@@ -83,7 +78,10 @@ function decidingWords(mention: Mention, tagged: TaggedNote, chosen: Assertion, 
   const [pro, contra] = [ASSERTIONS.indexOf(chosen), ASSERTIONS.indexOf(rival)];
   const { flags } = tagged.tokens;
   const shares = new Map<number, number>();
-  visitFeatures(mention, tagged, weights, (place, firstToken, lastToken) => {
+  const index = startCount(weights);
+  describeMention(mention, tagged, (key, firstToken, lastToken) => {
+    const place = index.take(key) * ASSERTIONS.length;
+    if (place < 0) return;
     const share = (weights.values[place + pro] - weights.values[place + contra]) / (lastToken - firstToken + 1);
     for (let at = firstToken; at >= 0 && at <= lastToken; at++)
       if (flags[at] & WORD) shares.set(at, (shares.get(at) ?? 0) + share);

@@ -27,7 +27,12 @@ interface Unit {
 export type Emit = (key: number, firstToken: number, lastToken: number) => void;
 
 const mix = (a: number, b: number): number => Math.imul(((a << 5) | (a >>> 27)) ^ b, 0x9e3779b1);
-const keyOf = (name: string): number => [...name].reduce((key, letter) => mix(key, letter.charCodeAt(0)), 1);
+
+function keyOf(name: string): number {
+  let key = 1;
+  for (let at = 0; at < name.length; at++) key = mix(key, name.charCodeAt(at));
+  return key;
+}
 
 const [EDGE, GAP, YEAR, AMOUNT, TERM, MARK] = [1, 2, 3, 4, 5, 6];
 const GROUP_KINDS = 10;
@@ -102,12 +107,13 @@ function readUnits({ tokens, sentences, mentions }: TaggedNote, sentence: number
   return first < 0 ? units : units.slice(first, last + 1);
 }
 
-const unitsByNote = new WeakMap<TaggedNote, Map<number, Unit[]>>();
+const unitsByNote = new WeakMap<TaggedNote, Unit[][]>();
 
 function unitsOf(tagged: TaggedNote, sentence: number): readonly Unit[] {
   if (sentence < 0 || sentence >= tagged.sentences.length) return [];
-  const bySentence = cached(unitsByNote, tagged, () => new Map<number, Unit[]>());
-  return cached(bySentence, sentence, () => readUnits(tagged, sentence));
+  const bySentence = cached(unitsByNote, tagged, () => new Array(tagged.sentences.length));
+  bySentence[sentence] ??= readUnits(tagged, sentence);
+  return bySentence[sentence];
 }
 
 /** The nearest earlier sentence that opens a list: "The risks include:", or a short line with no term in it. */
@@ -127,12 +133,14 @@ function leadInOf(tagged: TaggedNote, sentence: number): readonly Unit[] {
   return [];
 }
 
+const unitAt = (units: readonly Unit[], at: number): Unit => (at >= 0 && at < units.length ? units[at] : NOTHING);
+
 /** "The risks were discussed, and she had a stroke last year": words of another clause say less of a term. */
 function opensClause(units: readonly Unit[], at: number): boolean {
-  const { word } = units[at] ?? NOTHING;
+  const { word } = unitAt(units, at);
   // "Include but not limited to" goes on with the same list.
   if (SUBORDINATES.has(word)) return !units.slice(at + 1, at + 3).some(({ kind }) => kind === RISK);
-  return OPENS.has(word) && JOINS.has(units[at - 1]?.word);
+  return OPENS.has(word) && at > 0 && JOINS.has(units[at - 1].word);
 }
 
 const shapeOf = ({ kind, word }: Unit): number => kind || word;
@@ -146,7 +154,9 @@ function describeSide(units: readonly Unit[], side: number, group: number, emit:
       Math.max(from.lastToken, to.lastToken),
     );
   const describeNearest = (template: number, from: number) => {
-    const [a = NOTHING, b = NOTHING, c = NOTHING] = [units[from], units[from + 1], units[from + 2]];
+    const a = unitAt(units, from);
+    const b = unitAt(units, from + 1);
+    const c = unitAt(units, from + 2);
     one(template, a.word, a);
     one(template + 1, mix(shapeOf(a), group), a);
     one(template + 2, mix(a.word, b.word), a, b);
@@ -158,13 +168,16 @@ function describeSide(units: readonly Unit[], side: number, group: number, emit:
   describeNearest(10, 0);
   // Every item of a list is governed by the words round the whole list.
   let beyondList = 0;
-  while (units[beyondList]?.isInList) beyondList++;
+  while (unitAt(units, beyondList).isInList) beyondList++;
   describeNearest(20, beyondList);
 
-  let [words, frames, breaks] = [0, 0, 0];
+  let words = 0;
+  let frames = 0;
+  let breaks = 0;
   let nearest = NOTHING;
   let previous = NOTHING;
-  for (const [at, unit] of units.entries()) {
+  for (let at = 0; at < units.length; at++) {
+    const unit = units[at];
     if (unit.word === GAP || unit.word === SEMICOLON) breaks++;
     if (unit.isInList) continue;
     const distance = words < 3 ? 0 : words < 8 ? 1 : 2;
@@ -179,7 +192,8 @@ function describeSide(units: readonly Unit[], side: number, group: number, emit:
     if (frames++ === 0) nearest = unit;
     previous = unit;
   }
-  one(41, shapeOf(units.at(-1) ?? NOTHING), units.at(-1) ?? NOTHING);
+  const furthest = unitAt(units, units.length - 1);
+  one(41, shapeOf(furthest), furthest);
   one(42, Math.min(units.length, 6), NOTHING);
   return nearest;
 }
@@ -198,7 +212,7 @@ export function describeMention(mention: Mention, tagged: TaggedNote, emit: Emit
   fact(3, mix(place, group));
   fact(4, cues);
   fact(5, mix(cues, group));
-  for (const [at, flag] of flags.entries()) if (flag) fact(6, at);
+  for (let at = 0; at < flags.length; at++) if (flags[at]) fact(6, at);
   fact(7, keyOf(mention.subject));
   fact(8, keyOf(mention.status ?? ""));
   fact(9, mix(group, Number(mention.date !== undefined) + 2 * Number(firstToken < bodyToken)));
@@ -206,24 +220,31 @@ export function describeMention(mention: Mention, tagged: TaggedNote, emit: Emit
   const units = unitsOf(tagged, sentence);
   const start = firstWhere(units.length, (at) => units[at].lastToken >= firstToken);
   const end = firstWhere(units.length, (at) => units[at].firstToken > lastToken);
-  let [first, last] = [start, end];
+  let first = start;
+  let last = end;
   while (first > Math.max(0, start - REACH) && !opensClause(units, first)) first--;
   while (last < Math.min(units.length, end + REACH) && !opensClause(units, last)) last++;
   const before = units.slice(first, start).reverse();
   const after = units.slice(end, last);
   const frameBefore = describeSide(before, 1, group, emit);
   const frameAfter = describeSide(after, 2, group, emit);
-  fact(11, mix(shapeOf(before[0] ?? NOTHING), shapeOf(after[0] ?? NOTHING)));
+  fact(11, mix(shapeOf(unitAt(before, 0)), shapeOf(unitAt(after, 0))));
   fact(12, mix(frameBefore.kind, frameAfter.kind));
   fact(13, mix(frameBefore.kind, cues));
   fact(14, mix(frameBefore.kind, place));
   const isBare = frameBefore === NOTHING && frameAfter === NOTHING;
   fact(15, mix(Number(isBare), place));
-  // A sum of few features is never sure, and yet a bare "Asthma." with nothing round it is a statement.
   const leadIn = leadInOf(tagged, sentence);
-  const neighbours = [leadIn, unitsOf(tagged, sentence - 1), unitsOf(tagged, sentence + 1)];
-  const quiet = neighbours.reduce((key, others) => key * 2 + Number(others.some((unit) => unit.isFrameWord)), 0);
-  if (isBare) for (const [at, key] of [0, group, Math.min(units.length, 6)].entries()) fact(16 + at, mix(key, quiet));
+  const preceding = unitsOf(tagged, sentence - 1);
+  const following = unitsOf(tagged, sentence + 1);
+  // A sum of few features is never sure, and yet a bare "Asthma." with nothing round it is a statement.
+  if (isBare) {
+    const neighbours = [leadIn, preceding, following];
+    const quiet = neighbours.reduce((key, others) => key * 2 + Number(others.some((unit) => unit.isFrameWord)), 0);
+    fact(16, mix(0, quiet));
+    fact(17, mix(group, quiet));
+    fact(18, mix(Math.min(units.length, 6), quiet));
+  }
 
   function describeOthers(template: number, others: readonly Unit[], withStems: boolean): void {
     for (const unit of others) {
@@ -234,7 +255,7 @@ export function describeMention(mention: Mention, tagged: TaggedNote, emit: Emit
   }
   describeOthers(5, units.slice(Math.max(0, start - REACH), first), true);
   describeOthers(6, units.slice(last, end + REACH), true);
-  describeOthers(1, unitsOf(tagged, sentence - 1).slice(-REACH / 2), false);
+  describeOthers(1, preceding.slice(-REACH / 2), false);
   describeOthers(2, leadIn, true);
   const heading = tagged.sentences[headingSentence];
   if (heading)
@@ -245,9 +266,8 @@ export function describeMention(mention: Mention, tagged: TaggedNote, emit: Emit
         .filter((unit) => unit.lastToken < heading.bodyToken),
       true,
     );
-  const following = unitsOf(tagged, sentence + 1);
   describeOthers(4, following.slice(0, LONGEST_LEAD_IN), false);
-  const answer = following[0] ?? NOTHING;
+  const answer = unitAt(following, 0);
   const { word: closing } = units[units.length - 1];
   emit(
     mix(

@@ -135,7 +135,8 @@ function scopeForward(
         shield = cue;
         continue;
       }
-      open = open.filter((scope) => scope.cue.firstToken === cue.firstToken || survives(scope, cue));
+      if (open.length > 0)
+        open = open.filter((scope) => scope.cue.firstToken === cue.firstToken || survives(scope, cue));
       if (cue.rule.attribute && !cue.backward)
         open.push({ cue, anchor: cue.lastToken, role: roleInList(tokens, sentence, cue, previous) });
     }

@@ -34,6 +34,11 @@ function changesRegimen({ hashes, flags }: Tokens, last: number, sentence: Sente
   );
 }
 
+const namesDrugAfter = (mentions: readonly Mention[], token: number): boolean =>
+  mentions.some(({ firstToken, concept }) => firstToken > token && concept?.group === "drug");
+
+const isAnswer = ({ direction }: CueRule): boolean => direction === "answer";
+
 function isFormAnswer({ hashes, flags }: Tokens, first: number, last: number, sentence: Sentence): boolean {
   const next = last + 1;
   if (next > sentence.lastToken || CLOSES.has(hashes[next])) return true;
@@ -76,10 +81,7 @@ function orient(rule: CueRule, tokens: Tokens, first: number, last: number, sent
 /** "Patient denies" is one cue only as a form's answer; elsewhere its words are cues of their own. */
 function longestCue(rules: PhraseTable<CueRule>, tokens: Tokens, first: number, limit: number, sentence: Sentence) {
   let match = rules.longestAt(tokens, first, limit);
-  while (
-    match?.values.every(({ direction }) => direction === "answer") &&
-    !isFormAnswer(tokens, first, match.lastToken, sentence)
-  ) {
+  while (match?.values.every(isAnswer) && !isFormAnswer(tokens, first, match.lastToken, sentence)) {
     match = rules.longestAt(tokens, first, match.lastToken);
   }
   return match;
@@ -106,14 +108,18 @@ export function findCues(
     if (around && around.firstToken <= firstToken && around.lastToken - around.firstToken > lastToken - firstToken) {
       continue;
     }
-    const answer = values.find((rule) => rule.direction === "answer");
+    const answer = values.find(isAnswer);
     if (answer && isFormAnswer(tokens, firstToken, lastToken, sentence)) {
       cues.push({ rule: answer, firstToken, lastToken, backward: true });
     } else if (!values.some((rule) => rule.effect === "ignore")) {
       for (const rule of values) {
         // "Heparin was changed to oral warfarin" does stop the first.
-        const namesDrug = () => mentions.some((each) => each.firstToken > lastToken && each.concept?.group === "drug");
-        if (rule.effect === "stopped" && changesRegimen(tokens, lastToken, sentence) && !namesDrug()) continue;
+        if (
+          rule.effect === "stopped" &&
+          changesRegimen(tokens, lastToken, sentence) &&
+          !namesDrugAfter(mentions, lastToken)
+        )
+          continue;
         const backward = orient(rule, tokens, firstToken, lastToken, sentence);
         if (backward === undefined) continue;
         // A phrase that both ends a scope and opens one ("presents with") must end it first.

@@ -84,9 +84,10 @@ export function scopeSwitches(tokens: Tokens, sentence: Sentence, mentions: read
     first = second;
   }
   if (first?.status === "stopped") scopeNewDose(tokens, first, sentence.lastToken, true);
+  if (!isSwitch) return;
   // "Insulin" in "insulin glargine" goes with it.
   let whole: Mention | undefined;
-  for (const mention of isSwitch ? mentions : []) {
+  for (const mention of mentions) {
     if (!mention.nested) whole = mention;
     else if (whole && groupOf(whole) === "drug" && groupOf(mention) === "drug") mention.status = whole.status;
   }

@@ -80,24 +80,31 @@ const personAt = (rules: PhraseTable<CueRule>, tokens: Tokens, at: number): CueR
     .longestAt(tokens, at)
     ?.values.find((rule) => rule.attribute === "subject" && rule.direction === "before" && holdsFor(tokens, rule));
 
+/** The nearest person whom a pronoun may mean. After "widowed", "he died" means the spouse. */
+function findAntecedent({ hashes }: Tokens, pronoun: number, sex: string): number | undefined {
+  const hasDied = DIED.has(hashes[pronoun + 1]);
+  for (let at = pronoun - 1; at >= Math.max(0, pronoun - FURTHEST_ANTECEDENT); at--) {
+    const own = SEX_OF_PERSON.get(hashes[at]);
+    const mayBe = own ? own === sex : PEOPLE.has(hashes[at]) && POSSESSIVES.has(hashes[at - 1]);
+    if (mayBe || (hasDied && WIDOWED.has(hashes[at]))) return at;
+  }
+  return undefined;
+}
+
+const sexOfPatient = (tokens: Tokens) => cached(sexes, tokens, () => findSex(tokens.text)?.sex);
+
 /** In a man's note, "his wife came too; she has dementia" is about the wife: such a pronoun becomes her cue. */
 export function resolvePronouns(rules: PhraseTable<CueRule>, tokens: Tokens, cues: FoundCue[]): void {
   const { hashes } = tokens;
   for (const cue of cues) {
     const sex = cue.rule.effect === "patient" && PRONOUNS.get(hashes[cue.firstToken]);
-    if (!sex) continue;
-    const limit = Math.max(0, cue.firstToken - FURTHEST_ANTECEDENT);
-    const hasDied = DIED.has(hashes[cue.firstToken + 1]);
-    let person = cue.firstToken - 1;
-    const mayBe = (at: number) =>
-      (SEX_OF_PERSON.get(hashes[at]) ?? (PEOPLE.has(hashes[at]) && POSSESSIVES.has(hashes[at - 1]) && sex)) === sex;
-    while (person >= limit && !mayBe(person) && !(hasDied && WIDOWED.has(hashes[person]))) person--;
-    if (person < limit) continue;
+    const person = sex ? findAntecedent(tokens, cue.firstToken, sex) : undefined;
+    if (person === undefined) continue;
     if (WIDOWED.has(hashes[person])) {
       cue.rule = SPOUSE;
       continue;
     }
-    const patientSex = cached(sexes, tokens, () => findSex(tokens.text)?.sex) ?? POSSESSIVES.get(hashes[person - 1]);
+    const patientSex = sexOfPatient(tokens) ?? POSSESSIVES.get(hashes[person - 1]);
     if (patientSex ? patientSex === sex : !SPOUSES.has(hashes[person])) continue;
     cue.rule = personAt(rules, tokens, person) ?? cue.rule;
   }

@@ -8,9 +8,11 @@ export function readDataTable<Column extends string>(path: string): Record<Colum
     .split(/\r\n?|\n/)
     .filter((line) => line !== "" && !line.startsWith("#"))
     .map((line) => line.split("\t"));
-  return rows.map(
-    (row) => Object.fromEntries(header.map((column, at) => [column, row[at]?.trim() ?? ""])) as Record<Column, string>,
-  );
+  return rows.map((row) => {
+    const cells: Record<string, string> = {};
+    for (let at = 0; at < header.length; at++) cells[header[at]] = row[at]?.trim() ?? "";
+    return cells;
+  });
 }
 
 /** The entries of a cell that holds a list. */
