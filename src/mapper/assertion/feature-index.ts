@@ -30,7 +30,9 @@ export class FeatureIndex {
   }
 
   startMention(): void {
-    this.mention = (this.mention % MOST_MENTIONS) + 1;
+    if (this.mention++ < MOST_MENTIONS) return;
+    for (let at = MENTION; at < this.slots.length; at += SLOT_SIZE) this.slots[at] = 0;
+    this.mention = 1;
   }
 
   /** A feature's row, or -1 if it has none or this mention has had it already. */

@@ -117,6 +117,9 @@ function survives(scope: OpenScope, { rule }: FoundCue): boolean {
   );
 }
 
+const openAfter = (open: readonly OpenScope[], cue: FoundCue): OpenScope[] =>
+  open.filter((scope) => scope.cue.firstToken === cue.firstToken || survives(scope, cue));
+
 /** Applies the cues that stand before their mentions. Both lists are in order. */
 function scopeForward(
   tokens: Tokens,
@@ -135,8 +138,7 @@ function scopeForward(
         shield = cue;
         continue;
       }
-      if (open.length > 0)
-        open = open.filter((scope) => scope.cue.firstToken === cue.firstToken || survives(scope, cue));
+      if (open.length > 0) open = openAfter(open, cue);
       if (cue.rule.attribute && !cue.backward)
         open.push({ cue, anchor: cue.lastToken, role: roleInList(tokens, sentence, cue, previous) });
     }

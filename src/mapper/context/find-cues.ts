@@ -125,7 +125,9 @@ export function findCues(
         // A phrase that both ends a scope and opens one ("presents with") must end it first.
         let at = cues.length;
         while (!rule.attribute && at > 0 && cues[at - 1].firstToken === firstToken) at--;
-        cues.splice(at, 0, { rule, firstToken, lastToken, backward });
+        const cue = { rule, firstToken, lastToken, backward };
+        if (at === cues.length) cues.push(cue);
+        else cues.splice(at, 0, cue);
       }
     }
     // Two cues may share a word: "does not" and "not show".
