@@ -75,8 +75,10 @@ export class PhraseTable<Value> {
 
   /** The longest phrase that starts at token `first` and ends before token `limit`. */
   longestAt(tokens: Tokens, first: number, limit = tokens.count): PhraseMatch<Value> | undefined {
-    const hash = tokens.hashes[first];
-    return this.mayStart[(hash >> 5) & 255] & (1 << hash) ? this.follow(tokens.hashes, first, limit) : undefined;
+    // Places that reach here as doubles would make V8 compile every caller again.
+    const at = first | 0;
+    const hash = tokens.hashes[at];
+    return this.mayStart[(hash >> 5) & 255] & (1 << hash) ? this.follow(tokens.hashes, at, limit) : undefined;
   }
 
   private follow(hashes: Int32Array, first: number, limit: number): PhraseMatch<Value> | undefined {
@@ -93,7 +95,7 @@ export class PhraseTable<Value> {
         beyond = edges[edge + BEYOND];
         if (!(beyond & ENDS_PHRASE)) continue;
         longest = branch;
-        lastToken = at;
+        lastToken = at | 0;
       } else if (at === first || hash !== HYPHEN || hashes[at - 1] === HYPHEN) break;
     }
     return longest === ROOT ? undefined : { values: this.values[longest] as Value[], lastToken };

@@ -158,7 +158,7 @@ test("a purge passes a link to itself, and a download that is no run's", async (
 test("a withdrawn note leaves no text in a corpus, and rules nobody out if it may still stand", async () => {
   const table = (status, text) =>
     `id,patient,date,status,text\n8,p,2025-01-26,${status},${text}\n9,p,2024-01-26,,Well.\n`;
-  const NOTE = "The xylophonist had a myocardial infarction.";
+  const NOTE = "He had a myocardial infarction at his xylophone.";
   const { at, add } = setUp({
     "signed.csv": table("Signed", NOTE),
     "draft.csv": table("Deleted", "Draft."),

@@ -65,7 +65,11 @@ function stemOf({ text, starts, ends }: Tokens, token: number): number {
   return stem;
 }
 
-const groupKind = (mention: Mention): number => GROUP_KINDS + GROUPS.indexOf(sensesOf(mention)[0]?.group);
+/** Few labelled mentions are of no clinical group, as a protocol's own phrases may be, so those are read as disorders. */
+function groupKind(mention: Mention): number {
+  const group = sensesOf(mention)[0]?.group;
+  return GROUP_KINDS + GROUPS.indexOf(group === "other" ? "disorder" : group);
+}
 
 /** A protocol's own phrases must not change how the terms beside them are read. */
 const isOwnPhrase = ({ concept }: Mention): boolean => concept?.types === OWN_PHRASE;

@@ -155,7 +155,8 @@ function findLabel(rules: PhraseTable<CueRule>, { tokens, sentences }: TaggedNot
       const rule = personAt(rules, tokens, firstToken);
       return rule && { rule, start: tokens.starts[firstToken], end: tokens.ends[labelEnd] };
     }
-    if (flags[firstToken] & PARAGRAPH_START || !(flags[firstToken] & LINE_START)) break;
+    const opensSection = sentences[at].headingSentence === at;
+    if (opensSection || flags[firstToken] & PARAGRAPH_START || !(flags[firstToken] & LINE_START)) break;
   }
   return undefined;
 }

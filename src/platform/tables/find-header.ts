@@ -57,7 +57,9 @@ export const HEAD_BYTES = 64 * 1024;
 export const MAX_TITLE_LINES = 30;
 
 function splitLine(line: string, delimiter: string): string[] {
-  const [names = []] = csvParser()(line, { delimiter, relax_quotes: true, skip_records_with_error: true });
+  // With no line ending named, the parser would look for one at every character.
+  const options = { delimiter, record_delimiter: "\n", relax_quotes: true, skip_records_with_error: true };
+  const [names = []] = csvParser()(line, options);
   return names.map((name) => name.trim());
 }
 
