@@ -18,7 +18,7 @@ import { createSentenceMatcher } from "./matching/create-sentence-matcher.js";
 import type { Match, NameContext, Passage } from "./matching/match.js";
 import { mayBeRead } from "./matching/read-term.js";
 import { byPosition, createMention, isForeign, type Mention, type TaggedNote } from "./mention.js";
-import { hasRole, mentionsBeside } from "./qualifiers.js";
+import { hasRole, isInsideDenial, mentionsBeside } from "./qualifiers.js";
 import { isOnlyHeading, splitSentences } from "./sections.js";
 import { createDisambiguator } from "./senses/create-disambiguator.js";
 import { settleByNote } from "./senses/create-sense-choosers.js";
@@ -56,7 +56,7 @@ function mentionOf({ tokens, words }: Passage, { first, last, meaning, nested }:
   if (words.traits[first] & AFTER_NON) {
     mention.negated = true;
     mention.cues = [{ start: mention.start, end: mention.start + "non".length, attribute: "negated" }];
-  } else if (hasRole(tokens, "own denial", mention.firstToken)) {
+  } else if (hasRole(tokens, "own denial", mention.firstToken) || isInsideDenial(tokens, mention)) {
     mention.negated = true;
     mention.cues = [{ start: mention.start, end: mention.end, attribute: "negated" }];
   }

@@ -28,6 +28,7 @@ const NEAR_TOKENS = 14;
 const LONGEST_LIMIT = 3;
 const LONGEST_PHRASE = 4;
 const LONGEST_CLAUSE = 40;
+const LONGEST_LIST_GAP = 5;
 
 let roles: Map<string, PhraseTable<true>> | undefined;
 let limits: PhraseTable<Record<"side" | "denies", string>> | undefined;
@@ -57,6 +58,25 @@ export function roleBefore(tokens: Tokens, role: string, next: number): number {
   for (let at = Math.max(0, next - LONGEST_PHRASE); at < next; at++)
     if (phrases?.longestAt(tokens, at, next)?.lastToken === next - 1) return at;
   return -1;
+}
+
+/** The "infected" of "not infected with HIV". */
+export const isInsideDenial = (tokens: Tokens, { firstToken }: Mention): boolean =>
+  hasRole(tokens, "inside denial", firstToken - 2, firstToken - 1);
+
+/** The first item of the bare list that a mention goes on with, where no cue bears on either: "fever, gout, asthma". */
+export function firstOfList(mention: Mention, tagged: TaggedNote): Mention | undefined {
+  if (mention.cues?.length) return undefined;
+  let item = mention;
+  for (const before of mentionsFrom(tagged, clauseOf(mention, tagged)[0], mention.firstToken - 1).toReversed()) {
+    if (before.nested || before.lastToken >= item.firstToken) continue;
+    const isLinked =
+      tagged.tokens.hashes[before.lastToken + 1] === COMMA && item.firstToken - before.lastToken <= LONGEST_LIST_GAP;
+    if (!isLinked) break;
+    if (before.cues?.length) return undefined;
+    item = before;
+  }
+  return item === mention ? undefined : item;
 }
 
 /** The mentions that start from token `first` to token `last`. */

@@ -4,7 +4,7 @@ import { COLON } from "../text/marks.js";
 import type { SectionKind } from "../text/sentence.js";
 import { tokenSpanOf, WORD } from "../text/tokenize.js";
 import type { Cue, Mention, TaggedNote } from "./mention.js";
-import { clauseOf, hasRole, mentionsFrom, roleBefore } from "./qualifiers.js";
+import { clauseOf, hasRole, isInsideDenial, mentionsFrom, roleBefore } from "./qualifiers.js";
 
 export interface Denial {
   /**
@@ -106,7 +106,7 @@ export function readDenial(mention: Mention, tagged: TaggedNote): Denial {
   const isEver = saysEver(mention, tagged, clauseOf(mention, tagged));
   return {
     basis: basisOf(mention, tagged, isEver),
-    isNarrowed: namesKind(mention, tagged) || isPlaced(mention, tagged),
+    isNarrowed: namesKind(mention, tagged) || isPlaced(mention, tagged) || isInsideDenial(tagged.tokens, mention),
     isEver,
     isOfLate: isOfLate(mention, tagged),
     isAnswer: tagged.tokens.hashes[mention.lastToken + 1] === COLON,

@@ -2,7 +2,7 @@ import type { FactKind, Note } from "../input/note.js";
 import { ASSERTED, type Assertion, classifyMention, type Likelihoods } from "../mapper/assertion/assertion.js";
 import { isTolerated } from "../mapper/drugs/read-allergy.js";
 import type { Measurement, Mention, TaggedNote } from "../mapper/mention.js";
-import { isNear, type Qualifiers, readQualifiers } from "../mapper/qualifiers.js";
+import { firstOfList, isNear, type Qualifiers, readQualifiers } from "../mapper/qualifiers.js";
 import type { FactMeaning } from "../mapper/read-fact.js";
 import { type Period, readPeriod } from "../mapper/read-period.js";
 import { oldTextAt } from "../mapper/time/find-old-text.js";
@@ -40,6 +40,9 @@ export interface Source {
 
 /** How sure the classifier must be for a verdict to rest on it. */
 const FIRM_LIKELIHOOD = 0.75;
+/** Less will do for an item of a list whose first item is sure. */
+const LISTED_LIKELIHOOD = 0.6;
+const SURE_LIKELIHOOD = 0.85;
 
 const JUST_RESOLVED_DAYS = 30;
 /** A procedure's row that runs longer may end on the day when it was taken off a list. */
@@ -75,6 +78,17 @@ export class ClinicalEvent {
   /** Whether its words firmly mean one of these. The lack of a cue against them is not enough. */
   firmlyMeans(...assertions: readonly Assertion[]): boolean {
     return (this.likelihoodOf(...assertions) ?? 1) >= FIRM_LIKELIHOOD;
+  }
+
+  /** Whether the record says that the patient has or had it. The classifier's certainty fades down a long list. */
+  get isAsserted(): boolean {
+    if (this.firmlyMeans(...ASSERTED)) return true;
+    if ((this.likelihoodOf(...ASSERTED) ?? 1) < LISTED_LIKELIHOOD || this.mention.concept?.group === "drug")
+      return false;
+    const first = firstOfList(this.mention, this.source.tagged);
+    return (
+      first !== undefined && (new ClinicalEvent(first, this.source).likelihoodOf(...ASSERTED) ?? 1) >= SURE_LIKELIHOOD
+    );
   }
 
   /** It was stopped, or has resolved. */
@@ -146,7 +160,7 @@ export class ClinicalEvent {
     if (status === "planned" || status === "declined" || this.source.note.superseded) return false;
     if (measurements) return readingsOf(this).length > 0;
     if (negated || this.qualifiers.isHeading || isTolerated(this.mention, this.source.tagged)) return false;
-    return this.firmlyMeans(...ASSERTED) && (concept.group !== "drug" || this.use !== "named");
+    return this.isAsserted && (concept.group !== "drug" || this.use !== "named");
   }
 
   isNear(isWanted: (concept: Concept) => boolean, phrases?: PhraseTable<Concept>): boolean {

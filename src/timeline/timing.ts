@@ -231,6 +231,14 @@ export class Timing {
     return this.#isLeftBehind(event, "muchLater") || this.#isLeftBehind(event, "stayEnds");
   }
 
+  /** Whether an illness is only named as the reason for a scan: "INDICATION: UTI". */
+  #isLookedFor(event: ClinicalEvent): boolean {
+    const { isIndication, isPresented, isTold } = this.#signsOf(event);
+    if (!isIndication || isPresented || isTold || !isDisorder(conceptOf(event))) return false;
+    const { isReport, isOperative } = settingOf(event.source.tagged);
+    return isReport && !isOperative;
+  }
+
   /** Whether it held as its words were written. */
   isPresent(event: ClinicalEvent): boolean {
     const { mention, source, written } = event;
@@ -246,7 +254,7 @@ export class Timing {
       return goesOn && (isBackground || mention.concept?.group !== "procedure");
     }
     if (lasts === "chronic" || goesOn) return true;
-    if (isEndedBy && isToldPast) return false;
+    if (isEndedBy ? isToldPast : typeof lasts === "number" && this.#isLookedFor(event)) return false;
     const story = readStoryTime(mention, source.tagged) ?? oldTextAt(mention, source.tagged)?.date;
     if (typeof lasts === "number" && !hasOnset && !isEndedBy && this.#hasPassed(event, story)) return false;
     if (story === "past" || (typeof story === "object" && story.latest < written.earliest - EPISODE_DAYS)) return false;

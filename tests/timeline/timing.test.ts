@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { firstOfList } from "../../src/mapper/qualifiers.js";
 import { starterId } from "../../src/ontology/concept.js";
 import { splitCell } from "../../src/platform/tables/read-data-table.js";
 import { readRules } from "../../src/text/load-phrase-table.js";
@@ -73,7 +74,7 @@ const RULES = {
     ["met", "HPI: He is two weeks out from his cholecystectomy."],
     ["met", "POD 2 s/p laparoscopic appendectomy."],
     [OLD, "PHYSICAL EXAM: The abdomen has a well-healed appendectomy scar."],
-    [OLD, "FINDINGS: There is a right total hip arthroplasty."],
+    [OLD, "FINDINGS: The right total hip arthroplasty is in good position."],
     [OLD, "HPI: She has had a hysterectomy."],
     [OLD, "HPI: He returns today for followup status post laminectomy."],
   ],
@@ -153,6 +154,37 @@ const RULES = {
     ["met", "ASSESSMENT: New-onset seizure. She has been seizure free in hospital."],
     [/both stated and denied/, "PMH: seizures.\nHPI: She has no history of seizures."],
   ],
+  "mention: myocardial infarction, happenedWithin: 3 months": [
+    [OLD, "undated He had an NSTEMI on 10/03/08."],
+    [OLD, "undated He had an NSTEMI on 10/03/08. He saw us in March."],
+    ["not met", "undated He had an NSTEMI on 10/03/05. He was admitted on 10/03/08."],
+    ["not met", "undated He had an NSTEMI 3 years ago. He was admitted on 10/03/08."],
+    ["not met", "He had an NSTEMI on 10/03/2008."],
+  ],
+  "mention: pyelonephritis, current: true": [
+    [PAST, "CLINICAL INDICATION: Pyelonephritis.\nTECHNIQUE: Sonograms of the kidneys were obtained."],
+    ["met", "INDICATION: Pyelonephritis.\nFINDINGS: Swollen kidney.\nIMPRESSION: Pyelonephritis."],
+  ],
+  "mention: motor vehicle accident, happenedWithin: 1 year": [
+    [OLD, "IMPRESSION: She has had a lot of pain since the motor vehicle accident."],
+    ["met", "She was in a motor vehicle accident last week."],
+  ],
+  "mention: gout": [
+    [
+      "met",
+      "Other matters needing review today are anemia, fever, pneumonia, hypokalemia, hypernatremia, edema, gout.",
+    ],
+    [/no mention|may only be/, "She accepts the hazards, such as anemia, fever, pneumonia, edema, gout."],
+  ],
+  "medication: opioid": [
+    [/no current/, "No heavy lifting. No driving on narcotic pain medicines."],
+    [/no current/, "Do not drive while taking narcotics."],
+    ["met", "MEDICATIONS: oxycodone 5 mg q6h.\nINSTRUCTIONS: No driving on narcotics."],
+  ],
+  "medication: midazolam": [
+    [/was given/, "He was sedated using Versed."],
+    [/was given/, "We are using Versed to sedate him for the procedure."],
+  ],
   "medication: warfarin": [
     ["met", "Medications prior to admission:\nwarfarin 5 mg daily"],
     [/in no note dated/, "Copied from the 2085 note: She takes warfarin 5 mg daily."],
@@ -174,4 +206,14 @@ it.each(["durations.tsv", "courses.tsv"])("%s names only concepts of the starter
     ...splitCell(row.substance ?? ""),
   ]);
   expect(names.filter((name) => !index.ontology.conceptById(starterId(name.replace("=", ""))))).toEqual([]);
+});
+
+it.each([
+  ["Her problems are anemia, fever, worsening pneumonia, gout.", "anemia"],
+  ["Her problems are anemia, possible pneumonia, gout.", undefined],
+  ["She has anemia, and we talked at some length about gout.", undefined],
+  ["She has anemia; gout.", undefined],
+])("the list that ends %j begins with %s", (text, expected) => {
+  const tagged = index.mapper.tag({ id: "n", patient: "p", text });
+  expect(firstOfList(tagged.mentions.at(-1), tagged)?.concept.name).toBe(expected);
 });

@@ -1,7 +1,7 @@
 // Where a note's story has got to at a mention, and where it goes on to.
 
 import { cached } from "../../platform/collections.js";
-import type { DayRange } from "../../text/day.js";
+import { DAYS_IN, type DayRange } from "../../text/day.js";
 import type { Sentence } from "../../text/sentence.js";
 import type { Tokens } from "../../text/tokenize.js";
 import type { Mention, TaggedNote } from "../mention.js";
@@ -63,6 +63,8 @@ export interface Setting {
   isAcute: boolean;
   /** It sums up a stay that is over. */
   isDischarge: boolean;
+  /** It reports a scan or another study. */
+  isReport: boolean;
   /** The last token at which its story moves on by months, or -1. */
   muchLater: number;
   /** The last at which a stay or an illness ends, or -1. */
@@ -82,9 +84,29 @@ export const settingOf = ({ tokens }: TaggedNote): Setting =>
     isOperative: hasRole(tokens, "after operation", 0, tokens.count),
     isAcute: hasRole(tokens, "arrives", 0, tokens.count),
     isDischarge: hasRole(tokens, "discharge", 0, tokens.count),
+    isReport: hasRole(tokens, "scan report", 0, tokens.count),
     muchLater: lastWith(tokens, "much later"),
     stayEnds: lastWith(tokens, "stay ends"),
   }));
 
 export const movesOnAfter = ({ lastToken }: Mention, tagged: TaggedNote, by: "muchLater" | "stayEnds"): boolean =>
   settingOf(tagged)[by] > lastToken;
+
+const lastDates = new WeakMap<TaggedNote, DayRange | undefined>();
+
+/** The latest date, up to the note's own, that it gives with a year. */
+export function lastDateIn(tagged: TaggedNote): DayRange | undefined {
+  return cached(lastDates, tagged, () => {
+    const anchor = anchorOf(tagged.note);
+    const datesAsOf = (today: number) =>
+      tagged.sentences.flatMap((sentence) => findDates(tagged.tokens, sentence, { ...anchor, today, isDated: false }));
+    // A date with no year moves with the day on which it is read.
+    const fixed = new Set(
+      datesAsOf(anchor.today + Math.ceil(2 * DAYS_IN.year)).map(({ start, earliest }) => `${start} ${earliest}`),
+    );
+    return datesAsOf(anchor.today)
+      .filter(({ start, earliest }) => earliest <= anchor.today && fixed.has(`${start} ${earliest}`))
+      .sort((a, b) => a.latest - b.latest)
+      .at(-1);
+  });
+}

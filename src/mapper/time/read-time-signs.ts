@@ -49,6 +49,8 @@ export interface TimeSigns {
   isBesides: boolean;
   /** Under "Admitting diagnosis". */
   isOnAdmission: boolean;
+  /** Under "Clinical indication". */
+  isIndication: boolean;
   /** Its date may be that of a visit: "seen on 3 May for ...", "... today". */
   mayBeDayOfVisit: boolean;
   /** "History of" or "follow-up" stands before it. */
@@ -210,6 +212,7 @@ export function readTimeSigns(mention: Mention, tagged: TaggedNote): TimeSigns {
     isToldPast: hasRole(tokens, "told past", lastToken + 1),
     staysListed: isScarName,
     isOnAdmission: heading !== undefined && hasRole(tokens, "admitting", heading.firstToken, heading.bodyToken - 1),
+    isIndication: heading !== undefined && hasRole(tokens, "indication", heading.firstToken, heading.bodyToken - 1),
     isBesides:
       heading !== undefined &&
       (hasRole(tokens, "besides", heading.firstToken, heading.bodyToken - 1) ||

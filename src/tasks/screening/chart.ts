@@ -2,6 +2,7 @@ import type { Patient } from "../../input/note.js";
 import type { Mapper } from "../../mapper/create-mapper.js";
 import type { TaggedNote } from "../../mapper/mention.js";
 import { createFactReader, type FactReader } from "../../mapper/read-fact.js";
+import { lastDateIn } from "../../mapper/time/read-story.js";
 import type { Concept } from "../../ontology/concept.js";
 import { cached } from "../../platform/collections.js";
 import { RefusedError } from "../../platform/errors.js";
@@ -16,6 +17,8 @@ import { lastContact } from "./vital-status.js";
 export interface Chart extends Timeline {
   /** The same chart as of its newest record, where that is old and its dates may have been shifted. */
   shifted?: Chart;
+  /** The patient's only note, where it has no date and is merely assumed to be of "now". */
+  assumedNow?: TaggedNote;
   /** The events of the concepts that pass `test`, undecided senses included, in the order of the record. */
   find(test: (concept: Concept) => boolean): ClinicalEvent[];
   /** As `find`, for the members of a set and the concepts that are broader than it. */
@@ -87,8 +90,10 @@ function chartOn(now: string, patient: Patient, options: ChartOptions, tag: Time
   const timeline = buildTimeline(patient, { now, datesLoneNote, tag, readFact, ontology: protocol.ontology });
   const { concepts, eventsOf } = timeline;
   const touched = touchedBy(protocol, concepts);
+  const isAssumed = datesLoneNote && options.asOfIsDefault && patient.notes.length === 1 && !patient.notes[0].date;
   return {
     ...timeline,
+    assumedNow: isAssumed ? timeline.notes.find(({ row }) => !row)?.tagged : undefined,
     find: (test) => eventsOf(concepts.filter(test)),
     about(set) {
       const candidates = protocol.conceptSets.get(set.name) === set ? touched : concepts;
@@ -98,10 +103,12 @@ function chartOn(now: string, patient: Patient, options: ChartOptions, tag: Time
 }
 
 /** Whether a time lies in the window that ends at the chart's "now". */
-export function isWithin(time: DayRange, window: Duration, { now }: Chart): Answer {
+export function isWithin(time: DayRange, window: Duration, { now, assumedNow }: Chart): Answer {
   const start = daysBefore(now, window);
-  if (time.latest < start) return "not met";
-  return time.earliest >= start ? "met" : "unknown";
+  if (time.latest >= start) return time.earliest >= start ? "met" : "unknown";
+  // An undated note may have been written just after the last date that it gives: "admitted on 08/06/2007".
+  const last = assumedNow && lastDateIn(assumedNow);
+  return last && time.latest <= last.latest && time.latest >= daysBefore(last.earliest, window) ? "unknown" : "not met";
 }
 
 /** A statement older than this no longer shows what is current. */

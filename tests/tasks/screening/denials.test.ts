@@ -3,7 +3,12 @@ import { oneCriterion, verdictsFor } from "./protocols.js";
 
 const RULES = {
   "mention: HIV infection, status: active": {
-    denies: ["No history of HIV.", "LABS: There is no evidence of HIV infection."],
+    denies: [
+      "No history of HIV.",
+      "LABS: There is no evidence of HIV infection.",
+      "She is not infected with human immunodeficiency virus (HIV).",
+      "He has never been diagnosed with human immunodeficiency virus (HIV).",
+    ],
     open: ["The pin sites show no infection.", "No history of infection.", "She denies infection."],
   },
   "mention: gastrointestinal hemorrhage, happenedWithin: 1 year": {
@@ -48,7 +53,10 @@ const RULES = {
     denies: ["Denies chest pain.", "No chest pain today.", "She denies any pain."],
     open: ["EXAM: Full range of motion without pain.", "He denies pain when turning."],
   },
-  "mention: infection, current: true": { denies: ["No infection."], open: ["The wound has no signs of infection."] },
+  "mention: infection, current: true": {
+    denies: ["No infection."],
+    open: ["The wound has no signs of infection.", "She is not infected with tuberculosis."],
+  },
   "mention: smoking, current: true": {
     denies: ["Denies tobacco use.", "SOCIAL HISTORY: She denies tobacco."],
     open: [],
@@ -72,6 +80,15 @@ const RULES = {
   },
   "mention: pneumonia": { denies: ["No history of pneumonia."], open: ["ROS: No pneumonia."] },
   "mention: headache, current: true": { denies: ["No headaches."], open: ["No frequent headaches."] },
+  "mention: chronic low back pain, current: true": {
+    denies: ["She denies low back pain."],
+    open: ["He denies any pain.", "No pain in the neck.", "EXAM: Straight leg raising causes no low back pain."],
+  },
+  "mention: hypertension": {
+    denies: [],
+    open: ["She is not treated for hypertension.", "He has never been treated for hypertension."],
+  },
+  "mention: sepsis": { denies: ["Her stay was not complicated by infection or sepsis."], open: [] },
   "mention: allergic rhinitis": { denies: [], open: ["ALLERGIES: No known allergies."] },
   "mention: intracranial hemorrhage": { denies: [], open: ["She has an ulcer, but never had any bleeding."] },
   "mention: dyspnea, current: true": { denies: ["Denies dyspnea."], open: ["Denies any increase in dyspnea."] },

@@ -59,8 +59,11 @@ function deniesKinds(denial: Denial, concept: Concept, rule: MentionRule, course
   const [isFinding, isAnywhere] = [concept.group === "finding", courses.is(concept, "anywhere")];
   const isOwnWord = basis === "told" && !isReviewed;
   // "No edema" denies a swollen leg for now, and "denies pain" a painful chest.
-  if (rule.current && (isFinding || typeof lasts === "number") && (!isAnywhere || (isFinding && isOwnWord)))
-    return true;
+  const isOfNow = (isFinding || typeof lasts === "number") && (!isAnywhere || (isFinding && isOwnWord));
+  // A chronic pain has its good days, and need not show in one examination.
+  const mayBeQuiet =
+    (isAnywhere || basis === "look") && rule.set.roots.some((root) => courses.of(root).lasts === "chronic");
+  if (rule.current && isOfNow && !mayBeQuiet) return true;
   if (courses.is(concept, "vague")) return false;
   if (basis === "history") return true;
   if (courses.is(concept, "everyday")) return rule.current === true && basis !== "look" && !isAnywhere;

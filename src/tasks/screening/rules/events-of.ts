@@ -1,4 +1,4 @@
-import { ASSERTED, whyNotAsserted } from "../../../mapper/assertion/assertion.js";
+import { whyNotAsserted } from "../../../mapper/assertion/assertion.js";
 import type { ClinicalEvent } from "../../../timeline/event.js";
 import type { Chart } from "../chart.js";
 import type { NamedSet, Neighbour, Neighbours } from "../protocol/protocol.js";
@@ -19,7 +19,7 @@ export function isOnlyNamed(event: ClinicalEvent): boolean {
   // A rule may ask for a relative's illness or a planned operation, and a result speaks for itself.
   const isOtherwiseRead =
     subject !== "patient" || status === "planned" || status === "declined" || negated || measurements;
-  return !isOtherwiseRead && !event.firmlyMeans(...ASSERTED);
+  return !isOtherwiseRead && !event.isAsserted;
 }
 
 /** Why an event cannot settle a question about the set, if it cannot. */
