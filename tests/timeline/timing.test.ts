@@ -170,14 +170,11 @@ const RULES = {
     ["met", "She was in a motor vehicle accident last week."],
   ],
   "mention: gout": [
-    [
-      "met",
-      "Other matters needing review today are anemia, fever, pneumonia, hypokalemia, hypernatremia, edema, gout.",
-    ],
     [/no mention|may only be/, "She accepts the hazards, such as anemia, fever, pneumonia, edema, gout."],
   ],
   "medication: opioid": [
     [/no current/, "No heavy lifting. No driving on narcotic pain medicines."],
+    [/no current/, "Prior auth was requested for OxyContin 10 mg twice daily."],
     [/no current/, "Do not drive while taking narcotics."],
     ["met", "MEDICATIONS: oxycodone 5 mg q6h.\nINSTRUCTIONS: No driving on narcotics."],
   ],

@@ -39,7 +39,10 @@ const RULES = {
     denies: ["She denies any heart disease.", "No history of arrhythmia."],
     open: ["Telemetry showed no atrial fibrillation.", "She had no arrhythmia.", "No atrial fibrillation today."],
   },
-  "mention: type 2 diabetes mellitus": { denies: ["No diabetes.", "ROS: Negative for diabetes."], open: [] },
+  "mention: type 2 diabetes mellitus": {
+    denies: ["No diabetes.", "ROS: Negative for diabetes."],
+    open: ["She was not diagnosed with diabetes until 2010.", "She never had diabetes before this admission."],
+  },
   "mention: cholecystectomy": {
     denies: ["He has never had surgery.", "No previous surgeries.", "PMH: No other illness. No surgeries."],
     open: ["No previous cosmetic surgery.", "No prior surgery on this shoulder.", "A bad back, but never had surgery."],
