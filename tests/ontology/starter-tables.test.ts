@@ -95,6 +95,8 @@ describe("the groups that criteria name", () => {
     ["systemic corticosteroid", "prednisone|methylprednisolone|dexamethasone", "fluticasone|ophthalmic prednisolone"],
     ["inhaled corticosteroid", "fluticasone/salmeterol|inhaled budesonide", "nasal fluticasone"],
     ["immunosuppressant", "tacrolimus|methotrexate|adalimumab|ocrelizumab", "ophthalmic cyclosporine|pimecrolimus"],
+    ["hearing loss", "deafness", "hearing change"],
+    ["effusion", "pleural effusion", "hemothorax"],
     ["oral anticoagulant", "warfarin|apixaban", "enoxaparin|aspirin"],
     ["glaucoma drug", "latanoprost|timolol|dorzolamide/timolol", "artificial tears"],
     ["immunotherapy", "pembrolizumab|CAR T-cell therapy", "cisplatin"],

@@ -54,9 +54,11 @@ function ageGroupOf(tokens: Tokens): CueRule["patient"] {
       // "Twenty-five-year-old" is no child of five.
       const endsNumber = readNumber(tokens, at - 2)?.lastToken === at || readNumber(tokens, at - 1)?.lastToken === at;
       const child = endsNumber ? undefined : CHILD.longestAt(tokens, at);
-      // Nor is "her 6-week-old son" the patient.
+      // Nor is "her three-month-old" or "a 6-week-old son" the patient.
+      const isOwned = (from: number) => POSSESSIVES.has(tokens.hashes[from]) && readNumber(tokens, from + 1);
       if (
         child &&
+        ![at - 2, at - 3].some(isOwned) &&
         !PEOPLE.has(tokens.hashes[child.lastToken + 1]) &&
         ![at - 1, at - 2].some((from) => HAS_CHILD.longestAt(tokens, from)?.lastToken === at - 1)
       )

@@ -106,6 +106,7 @@ const CASES = {
     "Mother of a toddler, now [pregnant|] again.",
     "Postpartum day 2. The baby has [jaundice|family].",
     "Four-day-old boy. The baby has [jaundice|].",
+    "She is [breastfeeding|] her three-month-old.",
     "A 17-month-old baby girl with [anemia|].",
   ],
   switches: [
