@@ -14,7 +14,7 @@ const { $schema, ...SCHEMA } = z.toJSONSchema(PROPOSAL);
 const MAX_REPLY_TOKENS = 200;
 const LONGEST_ASKED = 400;
 const KEPT_ROLES =
-  /^(?:or|and|not|no|family|anyone|allergy|former|history|current|female|male|except|positive|negative|proven|admitted)$/;
+  /^(?:or|and|not|no|family|anyone|allergy|former|history|current|female|male|except|positive|negative|proven|admitted|imaged|eithereye|packaday|dailydrink)$/;
 
 /** What no rewording may lose or add: limits, windows, "and" and "or", denials, tenses and subjects. */
 function fixedParts(pieces: readonly Piece[]): string {

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { createGrammar } from "../../../../src/tasks/screening/drafting/grammar/create-grammar.js";
 import { index } from "../../../mapper/tag-text.js";
+import { oneCriterion, verdictsFor } from "../protocols.js";
 
 const grammar = createGrammar(index);
 
@@ -61,6 +62,17 @@ test.each([
   ["- History of seizures", "{mention:seizure}"],
   ["- Epilepsy", "{mention:epilepsy,status:active}"],
   ["- Acute appendicitis", "{mention:appendicitis,current:true}"],
+  ["- Acute coronary syndrome", "{mention:acute coronary syndrome,current:true}"],
+  ["- History of acute coronary syndrome", "{mention:acute coronary syndrome}"],
+  ["Acute ischemic stroke", "{mention:ischemic stroke,current:true}"],
+  ["Acute myeloid leukemia", "{mention:acute myeloid leukemia,status:active}"],
+  ["- History of stroke or acute bronchitis", "{any:[{mention:stroke},{mention:bronchitis}]}"],
+  ["High cholesterol", "{mention:{include:hyperlipidemia,except:[hypertriglyceridemia]},status:active}"],
+  ["Cataract in either eye", "{mention:cataract,status:active}"],
+  ["- At least one fall in the past year", "{mention:fall,happenedWithin:1 year}"],
+  ["- Organ transplant recipient", "{mention:organ transplant}"],
+  ["- Prior episode of pancreatitis", "{mention:pancreatitis}"],
+  ["Lumbar disc herniation on imaging", "{mention:lumbar disc herniation,status:active}"],
   ["- Prior coronary stent placement", "{mention:coronary stent}"],
   [
     "- Drinks more than 14 alcoholic drinks per week",
@@ -111,6 +123,15 @@ test.each([
   "Bilirubin < 1.5 x ULN unless Gilbert syndrome",
   "- Amputation of the left leg",
   "- Requires surgery",
+  "- Smokes 2 packs a day",
+  "- Drinks wine daily",
+  "- History of smoking a pack a day or more",
+  "- Cataract in both eyes",
+  "- Infection or cataract in either eye",
+  "No cataract in at least one eye",
+  "- At least two falls in the past year",
+  "- More than one fall",
+  "- Lumbar disc herniation on imaging",
   "- Metastatic breast cancer",
   "Metastatic breast or lung cancer",
   "Patients to be treated with pembrolizumab",
@@ -126,6 +147,17 @@ test.each([
   "Woman at 30 weeks of gestation",
 ])("stays a question: %s", (text) => {
   expect(compile(text)).toBeUndefined();
+});
+
+test.each([
+  ["Smokes a pack a day or more", "He smokes 2 packs per day.", "unknown"],
+  ["Smokes a pack a day or more", "He smokes 1/2 pack per day.", "unknown"],
+  ["Smokes a pack a day or more", "He does not smoke.", "not met"],
+  ["Drinks alcohol every day", "She denies alcohol.", "not met"],
+  ["Drinks alcohol every day", "She drinks wine on holidays and walks every day.", "unknown"],
+])("%s: %s", async (text, note, verdict) => {
+  const protocol = oneCriterion(`rule: ${JSON.stringify(grammar.compile(grammar.read(text), "inclusion"))}`);
+  expect((await verdictsFor(protocol, note))[0].verdict).toBe(verdict);
 });
 
 test("a word that the grammar does not know stops any criterion from compiling, and no wording throws", () => {

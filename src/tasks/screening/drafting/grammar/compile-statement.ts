@@ -9,6 +9,7 @@ interface Modifiers {
   /** Of history, current, former, taking, diagnosed, family, anyone and allergy. */
   roles: ReadonlySet<string>;
   window?: Duration;
+  isAcute?: boolean;
 }
 
 const DRUG_ALLERGY = starterId("drug allergy");
@@ -58,24 +59,25 @@ function ruleFor(
     ]);
   }
   const isPassing = (group === "finding" || hasCourse(concept, "passing")) && !hasCourse(concept, "lasting");
-  if (isNow || isPassing || roles.has("taking")) return { mention: set, current: true };
+  if (isNow || isPassing || modifiers.isAcute || roles.has("taking")) return { mention: set, current: true };
   return group === "procedure" || isEvent(concept, vocabulary) ? { mention: set } : { mention: set, status: "active" };
 }
 
 /** The rule for a concept, or undefined where the modifiers do not fit it, as in "taking hypertension". */
 function conceptRule(piece: Piece, modifiers: Modifiers, vocabulary: Vocabulary) {
-  const { concepts = [], except: stated = [], near } = piece;
+  const { concepts = [], except: stated = [], near, isAcute } = piece;
   const { nameOf, meaningsOf, dormantKinds, seldomMeant } = vocabulary;
   const { roles, window } = modifiers;
+  const meanings = concepts.flatMap((named) => meaningsOf(named).map((concept) => ({ named, concept })));
   return joinRules(
     "any",
-    concepts.flatMap(meaningsOf).map((concept) => {
-      const unmeant = roles.has("allergy") ? [] : seldomMeant(concept);
+    meanings.map(({ named, concept }) => {
+      const unmeant = roles.has("allergy") ? [] : [named, concept].flatMap(seldomMeant);
       // Epilepsy tells of seizures, but not of one in the past year.
       const isOfLate = roles.has("current") || (window !== undefined && isEvent(concept, vocabulary));
       const except = [...new Set([...stated, ...unmeant, ...(isOfLate ? dormantKinds(concept) : [])])];
       const set = except.length > 0 ? { include: nameOf(concept), except: except.map(nameOf) } : nameOf(concept);
-      const rule = ruleFor(concept, set, modifiers, vocabulary);
+      const rule = ruleFor(concept, set, { ...modifiers, isAcute }, vocabulary);
       return rule && near ? { ...rule, near: { terms: near } } : rule;
     }),
   );

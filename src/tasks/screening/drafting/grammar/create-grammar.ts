@@ -81,12 +81,19 @@ const listAfter = (lead: string) =>
   `concept (taking? open ${lead} (comma|means)? ${LIST} close | comma? ${lead} (comma|means)? ${LIST} (?=$|stop|window))`;
 
 /** Folds into each concept its short form, its examples and its exceptions. */
-function readConcepts(quantities: readonly Piece[], { isA, seldomMeant }: Vocabulary): Piece[] {
+function readConcepts(quantities: readonly Piece[], { isA, isOfEye, seldomMeant }: Vocabulary): Piece[] {
   const isWithin = (pieces: Piece[], head: Piece) =>
     conceptsOf(pieces).every((concept) => conceptsOf([head]).some((broader) => isA(concept, broader)));
 
   let pieces = rewrite(quantities, "(concept|test) open (concept|test) ((or|slash|comma) test)? close", (match) =>
     conceptsOf(match).length === conceptsOf([match[0]]).length ? match[0] : undefined,
+  );
+  // "Infection or cataract in either eye" means no other infection, and "no cataract in at least one eye" allows one.
+  if (!holds(pieces, "no|not|excluded") && conceptsOf(pieces).every(isOfEye))
+    pieces = rewrite(pieces, "concept eithereye", ([disease]) => disease);
+  // "At least one fall" is a fall.
+  pieces = rewrite(pieces, "count concept (?=window? stop? $)", ([{ limits: { min, max, below } = {} }, thing]) =>
+    min?.value === 1 && !min.unit && !max && !below ? thing : undefined,
   );
   // "Tuberculosis infection".
   pieces = rewrite(pieces, "concept concept", ([first, second]) => (isWithin([first], second) ? first : undefined));
@@ -123,6 +130,9 @@ function readNarrowed(concepts: readonly Piece[], kind: Kind, { mayBeRequired, i
       : undefined;
   });
   if (kind === "exclusion") return pieces;
+  pieces = rewrite(pieces, "concept imaged", (match) =>
+    conceptsOf(match).every(({ group }) => group === "disorder") ? match[0] : undefined,
+  );
   // A cancer is all but always diagnosed from tissue.
   pieces = rewrite(pieces, "proven diagnosed? concept", (match) =>
     conceptsOf(match).every(isCancer) ? match.slice(1) : undefined,
@@ -142,6 +152,27 @@ function readNarrowed(concepts: readonly Piece[], kind: Kind, { mayBeRequired, i
       : undefined,
   );
 }
+
+/** By the role of the words that say how much of the habit is meant. */
+const HABITS: Record<string, { mention: string; question: string }> = {
+  packaday: { mention: "smoking", question: "Does the patient now smoke a pack of cigarettes a day or more?" },
+  dailydrink: { mention: "alcohol use", question: "Does the patient now drink alcohol every day?" },
+};
+
+/** The rules settle those who do not have the habit. No rule reads how much of it, so that is asked. */
+const readHabit = (pieces: readonly Piece[]): Piece[] =>
+  rewrite(pieces, "^ current? (packaday|dailydrink) stop? $", (match) => {
+    const { mention, question } = HABITS[having(match, ...Object.keys(HABITS))[0].role];
+    return {
+      role: "rule",
+      rule: {
+        all: [
+          { mention, current: true },
+          { question, concepts: mention },
+        ],
+      },
+    };
+  });
 
 export type Grammar = ReturnType<typeof createGrammar>;
 
@@ -169,7 +200,7 @@ export function createGrammar({ mapper, ontology }: { mapper: Mapper; ontology: 
     compile(pieces: readonly Piece[], kind: Kind): WrittenRule | undefined {
       if (pieces.length > MOST_PIECES || holds(pieces, "unknown|limiter|visit")) return undefined;
       const reduced = readTests(
-        readPerson(readNarrowed(readConcepts(pieces, vocabulary), kind, vocabulary)),
+        readPerson(readNarrowed(readConcepts(readHabit(pieces), vocabulary), kind, vocabulary)),
         kind,
         vocabulary,
       );

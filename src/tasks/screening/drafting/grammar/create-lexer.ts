@@ -11,7 +11,7 @@ import { readNumber } from "../../../../text/read-number.js";
 import { COMPARATOR_PHRASES } from "../../../../text/read-quantity.js";
 import type { Span } from "../../../../text/span.js";
 import { foldedText, type Tokens, tokenText } from "../../../../text/tokenize.js";
-import { anyOf } from "../../protocol/wording.js";
+import { anyOf, wordsIn } from "../../protocol/wording.js";
 import type { Vocabulary } from "./create-vocabulary.js";
 import { joinRules, type Piece, type WrittenRule } from "./piece.js";
 
@@ -54,6 +54,8 @@ const SHORT_FORM = /^\p{Lu}[\p{L}\d-]*\p{Lu}[\p{L}\d-]*(?=[)\]])/u;
 
 /** "L4-5" or "T12 vertebra" in a spinal term, or the weeks that stand for a pregnancy. */
 const LEVEL_OR_WEEKS = /\b[CTL]\d+-[CTLS]?\d|\s[CTL]\d+\s|^\d.*w(?:ee)?ks?$/;
+
+const ACUTE = wordsIn("acute");
 
 const LEVEL_WORD = new RegExp(String.raw`^(?:${anyOf("level")}|[ivx]*[a-e]?|\P{L}+)$`, "iu");
 
@@ -153,7 +155,8 @@ export function createLexer(mapper: Mapper, vocabulary: Vocabulary): (text: stri
     ]);
     const isAfterNon = first.cues?.some(({ start, attribute }) => attribute === "negated" && start === first.start);
     if (isAfterNon) pieces.unshift({ role: "not" });
-    return { ...pieces[pieces.length - 1], lastToken, leading: pieces.slice(0, -1) };
+    const isAcute = isOneSpan && ACUTE.test(tokenText(tokens, at)) && !ACUTE.test(names);
+    return { ...pieces[pieces.length - 1], isAcute, lastToken, leading: pieces.slice(0, -1) };
   }
 
   /** "(PSQI)" after the name that it shortens. */
@@ -187,7 +190,15 @@ export function createLexer(mapper: Mapper, vocabulary: Vocabulary): (text: stri
       ];
     });
     return readings.flatMap(({ leading = [], start, end, ...last }) =>
-      [...leading, last].map(({ role, concepts, amount, rule }) => ({ role, start, end, concepts, amount, rule })),
+      [...leading, last].map(({ role, concepts, isAcute, amount, rule }) => ({
+        role,
+        start,
+        end,
+        concepts,
+        isAcute,
+        amount,
+        rule,
+      })),
     );
   };
 }

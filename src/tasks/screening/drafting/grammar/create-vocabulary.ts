@@ -38,6 +38,7 @@ export function createVocabulary(ontology: Ontology) {
     mayBeRequired: (treatment: Concept, by?: Concept) =>
       usage.some((row) => isAnyOf(treatment, row.requires) && (!by || isAnyOf(by, row.concept))),
     isCancer: (concept: Concept) => isAnyOf(concept, "malignant neoplasm"),
+    isOfEye: (concept: Concept) => isAnyOf(concept, "eye disease"),
     /** Whether a table lists these very words for the concept. */
     isTermOf: (text: string, concept: Concept) => rootNamed(text) === concept,
     /** How a protocol refers to the concept: by name where that names it alone, or else by code. */

@@ -23,6 +23,8 @@ export interface Piece extends Span {
   except?: Concept[];
   /** Words that a note must have beside the concept. */
   near?: string[];
+  /** It is written "acute bronchitis", where the concept is bronchitis of any age. */
+  isAcute?: boolean;
   amount?: Amount;
   limits?: Limits;
   /** The words say that the amount is an age. */
