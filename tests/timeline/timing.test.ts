@@ -60,7 +60,7 @@ const RULES = {
     ["met", "PREOPERATIVE DIAGNOSIS: Appendicitis.\nPOSTOPERATIVE DIAGNOSIS: Same, with peritonitis."],
     ["met", "PREOPERATIVE DIAGNOSIS: Appendicitis.\nPOSTOPERATIVE DIAGNOSIS: Perforated appendicitis."],
     [/withdrawn/, "PREOPERATIVE DIAGNOSIS: Appendicitis.\nPOSTOPERATIVE DIAGNOSIS: Ovarian cyst."],
-    [OVER, "Her history is that 1 year ago she presented with acute appendicitis."],
+    [OVER, "One year ago she presented with acute appendicitis."],
   ],
   "mention: sepsis, current: true": [
     ["met", "HPI: Overnight he developed sepsis."],

@@ -1,5 +1,6 @@
 // Whether a denial reaches as far as a rule asks: clean pin sites deny no HIV, and a clear film no past fracture.
 
+import { OWN_PHRASE } from "../../../mapper/mention.js";
 import { type Denial, readDenial } from "../../../mapper/read-denial.js";
 import type { Concept } from "../../../ontology/concept.js";
 import { cached } from "../../../platform/collections.js";
@@ -38,7 +39,7 @@ function coversTime(denial: Denial, concept: Concept, rule: MentionRule, courses
   // "Does not smoke" is said of a former smoker too.
   if (substance) return denial.isEver;
   // "Denies depression" and "no syncope" tell how one is.
-  const isHowOneIs = concept.group === "finding" || courses.is(concept, "everyday");
+  const isHowOneIs = (concept.group === "finding" && concept.types !== OWN_PHRASE) || courses.is(concept, "everyday");
   return !isHowOneIs || denial.basis === "history" || (denial.isAnswer && !denial.isReviewed);
 }
 
