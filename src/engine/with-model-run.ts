@@ -96,7 +96,7 @@ function forItem(
 }
 
 /** A run's `map`, which shares one model among its items and counts what they could not get answered. */
-export function mapWithModel(
+function mapWithModel(
   model: ChatModel,
   summary: ModelSummary,
   controller: AbortController,

@@ -4,7 +4,7 @@ import type { Day, DayRange } from "../text/day.js";
 import { firstWhere } from "../text/first-where.js";
 import type { Sentence } from "../text/sentence.js";
 import type { Span, TokenSpan } from "../text/span.js";
-import type { Tokens } from "../text/tokenize.js";
+import { type Tokens, tokenSpanOf } from "../text/tokenize.js";
 
 export type Subject = "patient" | "family" | "other";
 
@@ -134,6 +134,16 @@ export function createMention(tokens: Tokens, first: number, last: number, sente
 /** Copies without spreading, which would give the copy another shape in memory. */
 export function copyMention(mention: Mention, changes: Partial<Mention>): Mention {
   return Object.assign(blankMention(), mention, changes);
+}
+
+/** The cue that gave a mention one of its attributes. */
+export const findCue = ({ cues }: Mention, wanted: Cue["attribute"]): Cue | undefined =>
+  cues?.find(({ attribute }) => attribute === wanted);
+
+/** That cue's tokens. */
+export function cueOf(tokens: Tokens, mention: Mention, attribute: Cue["attribute"]): TokenSpan | undefined {
+  const cue = findCue(mention, attribute);
+  return cue && tokenSpanOf(tokens, cue);
 }
 
 export const byPosition = (a: Mention, b: Mention): number => a.start - b.start || b.end - a.end;

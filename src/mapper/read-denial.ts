@@ -3,7 +3,7 @@
 import { COLON } from "../text/marks.js";
 import type { SectionKind } from "../text/sentence.js";
 import { tokenSpanOf, WORD } from "../text/tokenize.js";
-import type { Cue, Mention, TaggedNote } from "./mention.js";
+import { findCue, type Mention, type TaggedNote } from "./mention.js";
 import { clauseOf, hasRole, isInsideDenial, mentionsFrom, roleBefore } from "./qualifiers.js";
 
 export interface Denial {
@@ -34,13 +34,11 @@ const BUT_REACH = 5;
 const HISTORIES = new Set<SectionKind>(["past history", "surgical history", "social history"]);
 const LOOKS = new Set<SectionKind>(["examination", "studies", "procedure"]);
 
-const cueOf = ({ cues }: Mention, wanted: Cue["attribute"]) => cues?.find(({ attribute }) => attribute === wanted);
-
 /** Whether a word of its own stands just before the term: "no withdrawal seizures". */
 function namesKind(mention: Mention, { tokens, sentences }: TaggedNote): boolean {
   const before = mention.firstToken - 1;
   if (before < sentences[mention.sentence].bodyToken || !(tokens.flags[before] & WORD)) return false;
-  return cueOf(mention, "negated")?.end !== tokens.ends[before] && !hasRole(tokens, "any kind", before);
+  return findCue(mention, "negated")?.end !== tokens.ends[before] && !hasRole(tokens, "any kind", before);
 }
 
 /** "No seizures in the ambulance". */
@@ -53,7 +51,7 @@ function isPlaced({ lastToken, sentence }: Mention, { tokens, sentences }: Tagge
 
 /** "Her history is unchanged, and she denies headache" is no denial of a history. */
 function saysHistory(mention: Mention, { tokens, sentences }: TaggedNote): boolean {
-  const [past, denial] = [cueOf(mention, "historical"), cueOf(mention, "negated")];
+  const [past, denial] = [findCue(mention, "historical"), findCue(mention, "negated")];
   if (!past || past.start === mention.date?.start) return false;
   const { lastToken } = tokenSpanOf(tokens, past);
   const { section, bodyToken } = sentences[mention.sentence];
@@ -64,7 +62,7 @@ function saysHistory(mention: Mention, { tokens, sentences }: TaggedNote): boole
 }
 
 function isOfLate(mention: Mention, { tokens }: TaggedNote): boolean {
-  const cue = cueOf(mention, "negated");
+  const cue = findCue(mention, "negated");
   if (!cue || cue.start >= mention.start) return false;
   const { firstToken, lastToken } = tokenSpanOf(tokens, cue);
   return hasRole(tokens, "of late", firstToken, lastToken + 1);

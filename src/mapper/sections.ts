@@ -1,6 +1,6 @@
 import { findSentenceStarts, listMarkerEnd, SENTENCE_WORDS } from "../text/find-sentence-starts.js";
 import { COLON, COMMA, PERIOD } from "../text/marks.js";
-import { wordSet } from "../text/phrase-table.js";
+import { findWord, wordSet } from "../text/phrase-table.js";
 import type { SectionKind, Sentence } from "../text/sentence.js";
 import {
   CAPITALISED,
@@ -15,7 +15,6 @@ import {
 } from "../text/tokenize.js";
 import { COLUMNS, endsLine, findHeading, type Heading } from "./layout/find-heading.js";
 import { LAYOUT_WORDS } from "./layout/layout-words.js";
-import { findWord } from "./layout/place.js";
 import { readBox } from "./layout/read-answer.js";
 import type { Mention, TaggedNote } from "./mention.js";
 import { wordsForPeople } from "./words-for-people.js";

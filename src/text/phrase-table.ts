@@ -137,3 +137,9 @@ export interface WordSet {
 export function wordSet(words: string): WordSet {
   return wordMap({ [words]: true });
 }
+
+/** The first token from `first` to `last` that is in a set, or -1. */
+export function findWord({ hashes }: Tokens, words: WordSet, first: number, last: number): number {
+  for (let at = first; at <= last; at++) if (words.has(hashes[at])) return at;
+  return -1;
+}

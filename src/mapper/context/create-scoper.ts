@@ -1,10 +1,11 @@
 import { listMarkerEnd } from "../../text/find-sentence-starts.js";
 import { APOSTROPHE, CLOSE_BRACKET, COLON, COMMA, OPEN_BRACKET, SEMICOLON } from "../../text/marks.js";
+import { findWord } from "../../text/phrase-table.js";
 import type { Sentence } from "../../text/sentence.js";
 import { hashOf, NUMBER, type Tokens, WORD } from "../../text/tokenize.js";
 import type { Mention, TaggedNote } from "../mention.js";
 import { type FoundCue, findCues } from "./find-cues.js";
-import { holdsAny, type ListRole, roleInList, startsNextItem } from "./list-items.js";
+import { type ListRole, roleInList, startsNextItem } from "./list-items.js";
 import { applyEffect, CONTEXT_WORDS, type Effect, groupOf, loadCueRules } from "./load-cue-rules.js";
 import { scopeSwitches } from "./scope-switches.js";
 import { cuesForPatient, resolvePronouns, scopePeople } from "./whose.js";
@@ -185,7 +186,7 @@ function scopeBackward(tokens: Tokens, cue: FoundCue, mentions: readonly Mention
   if (index < 0 || !isNear(tokens, mentions[index], cue)) return;
   // "All but the metoprolol were stopped."
   const lead = mentions[index].firstToken;
-  if (rule.effect === "stopped" && holdsAny(tokens, EXCEPT, lead - EXCEPT_REACH, lead - 1)) return;
+  if (rule.effect === "stopped" && findWord(tokens, EXCEPT, lead - EXCEPT_REACH, lead - 1) >= 0) return;
   const takesList = rule.reach > 0;
   let inList = false;
   for (; index >= 0 && rule.groups.includes(groupOf(mentions[index])); index--) {

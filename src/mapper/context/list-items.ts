@@ -1,7 +1,7 @@
 // Where a cue inside one item of a list stops, so that it does not run on over the other items.
 import { listMarkerEnd } from "../../text/find-sentence-starts.js";
 import { COMMA, SLASH } from "../../text/marks.js";
-import type { WordSet } from "../../text/phrase-table.js";
+import { findWord } from "../../text/phrase-table.js";
 import type { SectionKind, Sentence } from "../../text/sentence.js";
 import { NUMBER, SPACED, type Tokens, WIDE_GAP, WORD } from "../../text/tokenize.js";
 import type { Mention } from "../mention.js";
@@ -20,11 +20,6 @@ const FINDINGS_SECTIONS: readonly SectionKind[] = ["examination", "studies", "re
 const DIAGNOSES_SECTIONS: readonly SectionKind[] = ["past history", "diagnoses"];
 const LONGEST_GAP = 3;
 const LONGEST_RUN = 40;
-
-export function holdsAny({ hashes }: Tokens, words: WordSet, first: number, last: number): boolean {
-  for (let at = first; at <= last; at++) if (words.has(hashes[at])) return true;
-  return false;
-}
 
 /** `previous` is the mention before the cue. */
 export function roleInList(
@@ -64,11 +59,11 @@ export function startsNextItem(
   if (role) {
     const runsOn = anchor > cue.lastToken && mention.firstToken === anchor + 1 && groupOf(mention) === "disorder";
     // "Gallstones without cholecystitis, cholangitis or pancreatitis" is one list.
-    return (isBroken || runsOn) && !holdsAny(tokens, CLOSES_DENIAL, anchor + 1, end);
+    return (isBroken || runsOn) && findWord(tokens, CLOSES_DENIAL, anchor + 1, end) < 0;
   }
   // "Stopped glipizide, metformin unchanged": the second has words of its own, and no "and" closes a list.
   const next = mention.lastToken + 1;
-  if (!isBroken || next > sentence.lastToken || holdsAny(tokens, CONJUNCTIONS, anchor + 1, end)) return false;
+  if (!isBroken || next > sentence.lastToken || findWord(tokens, CONJUNCTIONS, anchor + 1, end) >= 0) return false;
   if (flags[next] & NUMBER) return anchor === cue.lastToken || !(flags[anchor + 1] & NUMBER);
   return (flags[next] & WORD) !== 0 && !NO_OBJECT.has(hashes[next]);
 }

@@ -2,8 +2,8 @@
 import { listMarkerEnd } from "../../text/find-sentence-starts.js";
 import { firstWhere } from "../../text/first-where.js";
 import { COMMA, OPEN_BRACKET } from "../../text/marks.js";
-import { LINE_START, PARAGRAPH_START, tokenSpanOf, WIDE_GAP, WORD } from "../../text/tokenize.js";
-import type { Cue, Mention, TaggedNote } from "../mention.js";
+import { LINE_START, PARAGRAPH_START, WIDE_GAP, WORD } from "../../text/tokenize.js";
+import type { Mention, TaggedNote } from "../mention.js";
 import { findPhrase, says } from "./drug-words.js";
 
 const LONGEST_LEAD = 6;
@@ -99,10 +99,4 @@ export function directionsEnd({ lastToken }: Mention, { tokens }: TaggedNote, { 
     if (isRemark || says(tokens, "another thing", at)) return at - 1;
   }
   return last;
-}
-
-/** The tokens of the cue that gave a mention one of its attributes. */
-export function cueOf({ cues }: Mention, { tokens }: TaggedNote, attribute: Cue["attribute"]) {
-  const cue = cues?.find((each) => each.attribute === attribute);
-  return cue && tokenSpanOf(tokens, cue);
 }

@@ -1,8 +1,8 @@
 // Stops and denials that may not take the patient off a drug.
 import type { TokenSpan } from "../../text/span.js";
-import type { Mention, TaggedNote } from "../mention.js";
+import { cueOf, type Mention, type TaggedNote } from "../mention.js";
 import { says } from "./drug-words.js";
-import { clauseStart, cueOf, isInDrugList, itemOf } from "./item.js";
+import { clauseStart, isInDrugList, itemOf } from "./item.js";
 import { daysStated } from "./read-course.js";
 import { markOf } from "./read-marks.js";
 
@@ -32,7 +32,7 @@ function isIdleCue(
 export function isPartialStop(mention: Mention, tagged: TaggedNote): boolean {
   const { tokens, sentences } = tagged;
   const sentence = sentences[mention.sentence];
-  const cue = cueOf(mention, tagged, "status");
+  const cue = cueOf(tagged.tokens, mention, "status");
   if (markOf(mention, tagged) === "paused" || (cue && says(tokens, "hold", cue.firstToken, cue.lastToken))) return true;
   const item = itemOf(mention, tagged);
   // A heading is no cue of the sentence's own.
@@ -62,13 +62,13 @@ export const deniesOneDose = (mention: Mention, tagged: TaggedNote): boolean =>
   says(tagged.tokens, "one dose", mention.lastToken + 1, itemOf(mention, tagged).last);
 
 export function isRestart(mention: Mention, tagged: TaggedNote): boolean {
-  const cue = cueOf(mention, tagged, "status");
+  const cue = cueOf(tagged.tokens, mention, "status");
   return cue !== undefined && says(tagged.tokens, "restart", cue.firstToken);
 }
 
 /** "Avoid NSAIDs", "no IV opioids" and "no aspirin for a week before surgery" do not say that none is taken. */
 export function isWeakDenial(mention: Mention, tagged: TaggedNote): boolean {
-  const cue = cueOf(mention, tagged, mention.status === "declined" ? "status" : "negated");
+  const cue = cueOf(tagged.tokens, mention, mention.status === "declined" ? "status" : "negated");
   if (says(tagged.tokens, "for a while", mention.lastToken + 1, itemOf(mention, tagged).last)) return true;
   if (
     says(tagged.tokens, "one form", mention.firstToken - 1) ||

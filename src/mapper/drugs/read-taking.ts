@@ -2,10 +2,10 @@
 import { QUESTION_MARK } from "../../text/marks.js";
 import { readNumber } from "../../text/read-number.js";
 import { LINE_START, NUMBER, type Tokens, WIDE_GAP, WORD } from "../../text/tokenize.js";
-import type { Mention, TaggedNote } from "../mention.js";
+import { cueOf, type Mention, type TaggedNote } from "../mention.js";
 import { clauseOf, hasRole, mentionsFrom } from "../qualifiers.js";
 import { findPhrase, says } from "./drug-words.js";
-import { clauseStart, cueOf, isWholeDrug, itemOf } from "./item.js";
+import { clauseStart, isWholeDrug, itemOf } from "./item.js";
 import { lastMoveOf, placeCuesOf } from "./read-places.js";
 
 const MODAL_REACH = 3;
@@ -88,14 +88,14 @@ export function wasTakenThen(mention: Mention, tagged: TaggedNote): boolean {
   const then = findPhrase(tokens, "then", clauseStart(mention, tagged), mention.firstToken - 1);
   if (!then) return false;
   // In "was on warfarin and takes aspirin" the aspirin has a verb of its own.
-  const cue = cueOf(mention, tagged, "status");
+  const cue = cueOf(tagged.tokens, mention, "status");
   if (cue && cue.firstToken > then.lastToken && !says(tokens, "bare cue", cue.firstToken)) return false;
   return !says(tokens, "goes on", then.lastToken + 1, itemOf(mention, tagged).last);
 }
 
 /** The tense of the cue that has a drug taken: "continue" is `present`, and "was started on" is `narrated`. */
 export function tenseOf(mention: Mention, tagged: TaggedNote): "present" | "narrated" | undefined {
-  const cue = cueOf(mention, tagged, "status");
+  const cue = cueOf(tagged.tokens, mention, "status");
   if (!cue) return undefined;
   const first = Math.max(tagged.sentences[mention.sentence].firstToken, cue.firstToken - MODAL_REACH);
   return (["present", "narrated"] as const).find((tense) => says(tagged.tokens, tense, first, cue.lastToken));
@@ -137,7 +137,7 @@ export const isNoTreatment = (mention: Mention, tagged: TaggedNote): boolean =>
 
 /** "We will start lisinopril 10 mg daily", unlike "will start it after the scan". */
 export function isPrescribedNow(mention: Mention, tagged: TaggedNote): boolean {
-  const cue = cueOf(mention, tagged, "status");
+  const cue = cueOf(tagged.tokens, mention, "status");
   if (!cue || mention.date || !says(tagged.tokens, "prescribes", cue.firstToken)) return false;
   const isPutOff = says(tagged.tokens, "put off", clauseStart(mention, tagged), itemOf(mention, tagged).last);
   return !isPutOff && (isDosed(mention, tagged) || isScheduled(mention, tagged));

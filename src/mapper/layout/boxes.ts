@@ -2,12 +2,12 @@
 
 import { listMarkerEnd } from "../../text/find-sentence-starts.js";
 import { COLON, COMMA, OPEN_BRACKET, PERIOD, SEMICOLON, UNDERSCORE } from "../../text/marks.js";
-import { wordSet } from "../../text/phrase-table.js";
+import { findWord, wordSet } from "../../text/phrase-table.js";
 import { NUMBER, WIDE_GAP, WORD } from "../../text/tokenize.js";
 import type { Mention } from "../mention.js";
 import { applyAnswer } from "./fields.js";
 import { LAYOUT_WORDS } from "./layout-words.js";
-import { findWord, type Place, startsCell } from "./place.js";
+import { type Place, startsCell } from "./place.js";
 import { type Answer, readBox, readChoice } from "./read-answer.js";
 
 const PARTS_ITEMS = wordSet(", ; | .");

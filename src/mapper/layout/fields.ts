@@ -13,7 +13,7 @@ import {
   SEMICOLON,
   SLASH,
 } from "../../text/marks.js";
-import { wordSet } from "../../text/phrase-table.js";
+import { findWord, wordSet } from "../../text/phrase-table.js";
 import {
   CAPITALISED,
   covers,
@@ -26,10 +26,10 @@ import {
   WORD,
 } from "../../text/tokenize.js";
 import { type Effect, groupOf } from "../context/load-cue-rules.js";
-import type { Mention } from "../mention.js";
+import { cueOf, type Mention } from "../mention.js";
 import { endsLine, FLAG_COLUMNS } from "./find-heading.js";
 import { LAYOUT_WORDS } from "./layout-words.js";
-import { cueOf, findWord, isInTerm, LISTS_PROBLEMS, leaveOpen, mark, type Place, type Run, unmark } from "./place.js";
+import { isInTerm, LISTS_PROBLEMS, leaveOpen, mark, type Place, type Run, unmark } from "./place.js";
 import { type Answer, closesField, readAnswer, readBox, readChoice, YES_OR_NO } from "./read-answer.js";
 
 const SEPARATORS = wordSet(": = | ? … →");

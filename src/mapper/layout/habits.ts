@@ -6,12 +6,12 @@ import { listMarkerEnd } from "../../text/find-sentence-starts.js";
 import { firstWhere } from "../../text/first-where.js";
 import { loadWordLists } from "../../text/load-phrase-table.js";
 import { COLON, COMMA, HYPHEN, SLASH } from "../../text/marks.js";
-import { wordSet } from "../../text/phrase-table.js";
+import { findWord, wordSet } from "../../text/phrase-table.js";
 import { hashOf, LINE_START, NUMBER, type Tokens, WIDE_GAP, WORD } from "../../text/tokenize.js";
 import { groupOf } from "../context/load-cue-rules.js";
-import { createMention, type Mention, type TaggedNote } from "../mention.js";
+import { createMention, cueOf, type Mention, type TaggedNote } from "../mention.js";
 import { valueStart } from "./fields.js";
-import { cueOf, findPhrase, findWord, leaveOpen, mark, type Place, type Run, unmark } from "./place.js";
+import { findPhrase, leaveOpen, mark, type Place, type Run, unmark } from "./place.js";
 import { closesField, readChoice } from "./read-answer.js";
 
 const WORDS = loadWordLists("habits.tsv");

@@ -2,7 +2,7 @@
 
 import { listMarkerEnd } from "../../text/find-sentence-starts.js";
 import { COLON, COMMA, HYPHEN, PERIOD, QUESTION_MARK, SEMICOLON, SLASH } from "../../text/marks.js";
-import { wordSet } from "../../text/phrase-table.js";
+import { findWord, wordSet } from "../../text/phrase-table.js";
 import type { Sentence } from "../../text/sentence.js";
 import { hashOf, LINE_START, PARAGRAPH_START, type Tokens, WIDE_GAP, WORD } from "../../text/tokenize.js";
 import type { Effect } from "../context/load-cue-rules.js";
@@ -10,7 +10,7 @@ import { wordsForPeople } from "../words-for-people.js";
 import { type Columns, readYesNoColumns } from "./columns.js";
 import { FLAG_COLUMNS } from "./find-heading.js";
 import { LAYOUT_WORDS } from "./layout-words.js";
-import { findPhrase, findWord, type Run } from "./place.js";
+import { findPhrase, type Run } from "./place.js";
 import { readBox } from "./read-answer.js";
 
 /** What governs the tokens of a list, in one of its sentences. */

@@ -1,7 +1,7 @@
 import { PIPE } from "../../text/marks.js";
-import type { PhraseTable, WordSet } from "../../text/phrase-table.js";
+import type { PhraseTable } from "../../text/phrase-table.js";
 import type { SectionKind, Sentence } from "../../text/sentence.js";
-import { covers, LINE_START, type Tokens, tokenSpanOf, WIDE_GAP } from "../../text/tokenize.js";
+import { covers, LINE_START, type Tokens, WIDE_GAP } from "../../text/tokenize.js";
 import { applyEffect, type Effect } from "../context/load-cue-rules.js";
 import type { Cue, Mention } from "../mention.js";
 
@@ -39,17 +39,6 @@ export function unmark(mention: Mention, attribute: Exclude<Cue["attribute"], "s
 export function leaveOpen(tokens: Tokens, mention: Mention, cue: Run): void {
   unmark(mention, "negated");
   mark(tokens, mention, "hypothetical", cue);
-}
-
-export function cueOf(tokens: Tokens, { cues }: Mention, attribute: Cue["attribute"]): Run | undefined {
-  const cue = cues?.find((each) => each.attribute === attribute);
-  return cue && tokenSpanOf(tokens, cue);
-}
-
-/** The first token from `first` to `last` that is in a set, or -1. */
-export function findWord({ hashes }: Tokens, words: WordSet, first: number, last: number): number {
-  for (let at = first; at <= last; at++) if (words.has(hashes[at])) return at;
-  return -1;
 }
 
 /** The first token from `first` to `last` that starts a phrase of a table, or one past `last`. */

@@ -3,7 +3,7 @@
 import { isProblem } from "../../ontology/concept.js";
 import { endsInConnective } from "../../text/find-sentence-starts.js";
 import { CLOSE_BRACKET, COLON, COMMA, HYPHEN, OPEN_BRACKET, PIPE, QUESTION_MARK, SLASH } from "../../text/marks.js";
-import { wordSet } from "../../text/phrase-table.js";
+import { findWord, wordSet } from "../../text/phrase-table.js";
 import {
   CAPITALISED,
   hashOf,
@@ -17,10 +17,10 @@ import {
   WORD,
 } from "../../text/tokenize.js";
 import { type Effect, groupOf } from "../context/load-cue-rules.js";
-import type { Mention } from "../mention.js";
+import { cueOf, type Mention } from "../mention.js";
 import { FLAG_COLUMNS } from "./find-heading.js";
 import { LAYOUT_WORDS } from "./layout-words.js";
-import { cueOf, findWord, isInTerm, LISTS_PROBLEMS, mark, type Place, type Run, startsCell, unmark } from "./place.js";
+import { isInTerm, LISTS_PROBLEMS, mark, type Place, type Run, startsCell, unmark } from "./place.js";
 import { readAnswer } from "./read-answer.js";
 
 const QUALIFIERS = LAYOUT_WORDS.set("qualifier");

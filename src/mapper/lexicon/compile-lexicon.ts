@@ -46,7 +46,7 @@ function groupByKey(entries: Int32Array, start: number, end: number): void {
 }
 
 /** Lays out entries by a counting sort. `marks` holds pairs: the high half of a key, and its filter bits. */
-export function packLexicon(entryList: NumberList, marks: NumberList, spellings: Uint8Array): Lexicon {
+function packLexicon(entryList: NumberList, marks: NumberList, spellings: Uint8Array): Lexicon {
   const bucketCount = powerOfTwoFrom(entryList.length / ENTRY_SIZE / 4);
   const lexicon = allocateLexicon({
     filter: Math.min(powerOfTwoFrom(marks.length / 4), MAX_FILTER_LENGTH),
@@ -84,7 +84,7 @@ const NO_MODIFIER = new RegExp(`, ${anyOf("no modifier")}\\b`, "i");
 const NOUN_ENDING = new RegExp(`(?<=^[a-z]{2,})${anyOf("adjective")}$`, "i");
 
 /** A term in the order in which people write it: a catalogue's "Pain, Chest" is "Chest Pain". */
-export function naturalOrder({ text, curated }: Term): string {
+function naturalOrder({ text, curated }: Term): string {
   if (curated || !text.includes(", ")) return text;
   const [head, ...rest] = text.split(", ");
   if (rest.length > 2 || NO_MODIFIER.test(text)) return text;
@@ -92,7 +92,7 @@ export function naturalOrder({ text, curated }: Term): string {
 }
 
 /** Other ways to say a term: "hypertensive", "renal damage" for renal disease, "valproate" for valproic acid. */
-export function derivedForms(text: string): string[] {
+function derivedForms(text: string): string[] {
   if (text.includes(" ")) {
     if (/^\S{3,}ic acid$/i.test(text)) return [text.replace(/ic acid$/i, "ate")];
     const organ = ORGAN_DISEASE.exec(text)?.[1];

@@ -21,7 +21,7 @@ export interface SenseCase extends GoldCase {
 const MOST_COMMON_SHARE = 0.95;
 
 /** How often each short form has each sense. */
-export function countSenses(cases: Iterable<Pick<SenseCase, "form" | "sense">>): Map<string, Map<string, number>> {
+function countSenses(cases: Iterable<Pick<SenseCase, "form" | "sense">>): Map<string, Map<string, number>> {
   const counts = new Map<string, Map<string, number>>();
   for (const { form, sense } of cases) {
     const senses = counts.get(form) ?? new Map<string, number>();
@@ -31,7 +31,7 @@ export function countSenses(cases: Iterable<Pick<SenseCase, "form" | "sense">>):
 }
 
 /** The short forms that have two or more senses among the cases, and none at 95% or more. */
-export function mixedForms(cases: Iterable<Pick<SenseCase, "form" | "sense">>): Set<string> {
+function mixedForms(cases: Iterable<Pick<SenseCase, "form" | "sense">>): Set<string> {
   const isMixed = (counts: number[]) => Math.max(...counts) / sum(counts) < MOST_COMMON_SHARE;
   return new Set([...countSenses(cases)].flatMap(([form, senses]) => (isMixed([...senses.values()]) ? form : [])));
 }
@@ -40,7 +40,7 @@ const LINE = /^([^|]+)\|([^|]+)\|[^|]+\|(\d+)\|(\d+)\|[^|]*\|(.*)/;
 const NO_SENSE = /^(NAME$|GENERAL ENGLISH|UNSURED SENSE|MISTAKE:)/;
 
 /** Undefined for a file in another format. A short form's choices are its senses in the file and in the inventory. */
-export function readCasi(path: string, inventory?: Inventory): SenseCase[] | undefined {
+function readCasi(path: string, inventory?: Inventory): SenseCase[] | undefined {
   if (!/\.txt$/i.test(path) || !statSync(path).isFile()) return undefined;
   const lines = linesOf(decodeText(readBytes(path, LIMITS.wholeRelease), "windows-1252")?.replace(/^ï»¿/, "") ?? "");
   if (!LINE.test(lines.find((line) => line.trim()) ?? "")) return undefined;

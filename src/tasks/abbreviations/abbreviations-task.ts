@@ -37,7 +37,7 @@ let groupRules: SenseRule[] | undefined;
  * Gathers the cues for a sense: the row that any short form has for its long form, or else those of its concept's
  * group. Its topic adds the words of its name and of its concept's parents and grandparents.
  */
-export function describeSense(form: string, wordings: readonly string[], { mapper, ontology }: Index): Sense {
+function describeSense(form: string, wordings: readonly string[], { mapper, ontology }: Index): Sense {
   const [name] = wordings;
   const isSame = ({ sense }: SenseRule) => splitCell(sense).some((wording) => plainName(wording) === plainName(name));
   const own = abbreviationRules().get(form)?.find(isSame);
@@ -64,7 +64,7 @@ const REACH = 200;
 const HALF_REACH = 50;
 
 /** Makes a function that scores each sense of one short form, at each of its uses in a note. */
-export function createSenseRanker(senses: readonly Sense[]) {
+function createSenseRanker(senses: readonly Sense[]) {
   const scoreCues = createRuleScorer(senses.map(({ rule }) => rule));
   const topics = new PhraseTable<number>();
   const longForms = new PhraseTable<number>();
@@ -115,7 +115,7 @@ const DATE_MASK = /MM[/.-]DD|DD[/.-]MM|(?:MM|DD)[/., -]+Y/;
 const SHORT_FORM = /^\p{Lu}[\p{Lu}\d/&-]{1,7}$/u;
 
 /** The inventory's short forms where they are in capitals, and those whose sense the mapper left open. */
-export function findShortForms({ tokens, mentions }: TaggedNote, forms: PhraseTable<string>): Target[] {
+function findShortForms({ tokens, mentions }: TaggedNote, forms: PhraseTable<string>): Target[] {
   const { flags, starts, ends } = tokens;
   const found = new Map<number, Target>();
   for (const { start, end, candidates } of mentions) {

@@ -52,7 +52,7 @@ function readEbmNlp(path: string): LabelledAbstract[] {
 }
 
 /** Scores spans against the tokens of one type. A token counts as found if any span touches it. */
-export function countTokens(tokens: readonly Entity[], type: string, spans: readonly Span[]): Counts {
+function countTokens(tokens: readonly Entity[], type: string, spans: readonly Span[]): Counts {
   const found = tokens.filter((token) => spans.some((span) => overlaps(span, token)));
   const countWanted = (among: readonly Entity[]) => among.filter((token) => token.type === type).length;
   const truePositives = countWanted(found);

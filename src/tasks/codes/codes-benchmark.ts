@@ -73,7 +73,7 @@ export async function readCodeTable(path: string, { notes }: { notes?: string })
 }
 
 /** The English texts with their diagnoses, from the archive, its folder or one split's folder. */
-export function readCodiesp(path: string): CodedCase[] {
+function readCodiesp(path: string): CodedCase[] {
   const files = openFolder(path);
   const texts = new Map(
     files

@@ -23,7 +23,7 @@ const COLUMNS = {
 };
 
 /** Joins a table of note ids and offsets to the notes that it labels. */
-export async function readPronounCases(path: string, { notes: notesPath }: { notes?: string }): Promise<PronounCase[]> {
+async function readPronounCases(path: string, { notes: notesPath }: { notes?: string }): Promise<PronounCase[]> {
   if (!notesPath) throw new RefusedError("Coreference gold holds only ids and offsets. Name its notes with `notes`.");
   const required = Object.keys(COLUMNS) as (keyof typeof COLUMNS)[];
   const rows = [];

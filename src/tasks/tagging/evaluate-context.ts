@@ -19,7 +19,7 @@ interface LabelledCondition {
 }
 
 /** Reads the test kit of NegEx and ConText: tab-separated with a header, and no quoting. */
-export async function readNegexKit(path: string): Promise<LabelledCondition[]> {
+async function readNegexKit(path: string): Promise<LabelledCondition[]> {
   const conditions: LabelledCondition[] = [];
   for (const [position, row] of linesOf(readText(path)).entries()) {
     if (position === 0 || !row.trim()) continue;
@@ -67,7 +67,7 @@ function mentionOf(labelled: LabelledCondition, mapper: Mapper): Mention | undef
 }
 
 /** Each condition is judged by the mention that overlaps it most. */
-export function scoreContext(conditions: readonly LabelledCondition[], mapper: Mapper): ContextScores {
+function scoreContext(conditions: readonly LabelledCondition[], mapper: Mapper): ContextScores {
   const misses: ContextScores["misses"] = [];
   const pairs: { line: number; gold: ContextLabels; found: ContextLabels }[] = [];
   for (const labelled of conditions) {

@@ -1,6 +1,6 @@
 // Whether a denial reaches as far as a rule asks: clean pin sites deny no HIV, and a clear film no past fracture.
 
-import { OWN_PHRASE } from "../../../mapper/mention.js";
+import { findCue, OWN_PHRASE } from "../../../mapper/mention.js";
 import { type Denial, readDenial } from "../../../mapper/read-denial.js";
 import type { Concept } from "../../../ontology/concept.js";
 import { cached } from "../../../platform/collections.js";
@@ -15,8 +15,8 @@ export const asksForActive = ({ status }: MentionRule): boolean => status?.lengt
 
 /** A cue's reach is a guess ("no fever, and her asthma is quiet"), though less so when it touches the term. */
 export function isFirmlyDenied(event: ClinicalEvent): boolean {
-  const { subject, cues, start } = event.mention;
-  const cue = cues?.find(({ attribute }) => attribute === "negated");
+  const { subject, start } = event.mention;
+  const cue = findCue(event.mention, "negated");
   // "Afebrile" holds its own cue.
   if (subject !== "patient" || cue?.start === start) return true;
   return cue?.end === start - 1 ? (event.likelihoodOf("denied") ?? 1) > LIKELIER_THAN_NOT : event.firmlyMeans("denied");
