@@ -4,7 +4,7 @@ import { COLON } from "../text/marks.js";
 import type { SectionKind } from "../text/sentence.js";
 import { tokenSpanOf, WORD } from "../text/tokenize.js";
 import { findCue, type Mention, type TaggedNote } from "./mention.js";
-import { clauseOf, hasRole, isInsideDenial, mentionsFrom, roleBefore } from "./qualifiers.js";
+import { clauseOf, hasRole, mentionsFrom, roleBefore } from "./qualifiers.js";
 
 export interface Denial {
   /**
@@ -40,6 +40,10 @@ function namesKind(mention: Mention, { tokens, sentences }: TaggedNote): boolean
   if (before < sentences[mention.sentence].bodyToken || !(tokens.flags[before] & WORD)) return false;
   return findCue(mention, "negated")?.end !== tokens.ends[before] && !hasRole(tokens, "any kind", before);
 }
+
+/** "No infected teeth" and "the wound is not infected" deny no other infection. */
+const isOfOneThing = ({ firstToken, lastToken }: Mention, { tokens }: TaggedNote): boolean =>
+  firstToken === lastToken && hasRole(tokens, "of one thing", firstToken);
 
 /** "No seizures in the ambulance". */
 function isPlaced({ lastToken, sentence }: Mention, { tokens, sentences }: TaggedNote): boolean {
@@ -104,7 +108,7 @@ export function readDenial(mention: Mention, tagged: TaggedNote): Denial {
   const isEver = saysEver(mention, tagged, clauseOf(mention, tagged));
   return {
     basis: basisOf(mention, tagged, isEver),
-    isNarrowed: namesKind(mention, tagged) || isPlaced(mention, tagged) || isInsideDenial(tagged.tokens, mention),
+    isNarrowed: namesKind(mention, tagged) || isPlaced(mention, tagged) || isOfOneThing(mention, tagged),
     isEver,
     isOfLate: isOfLate(mention, tagged),
     isAnswer: tagged.tokens.hashes[mention.lastToken + 1] === COLON,

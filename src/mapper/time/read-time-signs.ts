@@ -4,7 +4,7 @@ import { DAYS_IN } from "../../text/day.js";
 import { firstWhere } from "../../text/first-where.js";
 import { COMMA, HYPHEN } from "../../text/marks.js";
 import { hashOf, NUMBER, type Tokens, tokenSpanOf, tokenText } from "../../text/tokenize.js";
-import type { Cue, Mention, TaggedNote } from "../mention.js";
+import { type Cue, cueOf, type Mention, type TaggedNote } from "../mention.js";
 import { clauseOf, hasRole, mentionsFrom, roleBefore } from "../qualifiers.js";
 import { anchorOf, findDates } from "../values/find-dates.js";
 
@@ -75,9 +75,8 @@ function isLedBy(tokens: Tokens, role: string, { firstToken }: Mention, floor: n
 }
 
 /** The first token of the cue that gave a mention this attribute, or -1. */
-function tokenOfCue({ cues }: Mention, wanted: Cue["attribute"], tokens: Tokens): number {
-  const cue = cues?.find(({ attribute }) => attribute === wanted);
-  return cue ? tokenSpanOf(tokens, cue).firstToken : -1;
+function tokenOfCue(mention: Mention, wanted: Cue["attribute"], tokens: Tokens): number {
+  return cueOf(tokens, mention, wanted)?.firstToken ?? -1;
 }
 
 /** The tokens of a mention's item in a list, up to `reach` on either side. */

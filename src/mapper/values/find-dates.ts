@@ -1,5 +1,6 @@
 import { showsDayFirst } from "../../input/dates/date-order.js";
 import type { Note } from "../../input/note.js";
+import { cached } from "../../platform/collections.js";
 import { dayFromIso, today } from "../../text/day.js";
 import { COLON, COMMA, SEMICOLON } from "../../text/marks.js";
 import { type DateAnchor, readCalendarDate, readRelativeDate } from "../../text/read-date.js";
@@ -16,15 +17,14 @@ export interface NoteAnchor extends DateAnchor {
   isDated: boolean;
 }
 
+/** Finding the order reads the whole note, and each of its events may ask. */
+const orders = new WeakMap<Note, { dayFirst?: boolean }>();
+
 export function anchorOf(note: Note): NoteAnchor {
-  let order: { dayFirst?: boolean } | undefined;
   return {
     today: dayFromIso(note.date || today()),
     isDated: note.date !== undefined,
-    isDayFirst() {
-      order ??= { dayFirst: showsDayFirst(note) ?? note.dayFirst };
-      return order.dayFirst;
-    },
+    isDayFirst: () => cached(orders, note, () => ({ dayFirst: showsDayFirst(note) })).dayFirst ?? note.dayFirst,
   };
 }
 

@@ -58,7 +58,13 @@ const RULES = {
   },
   "mention: infection, current: true": {
     denies: ["No infection."],
-    open: ["The wound has no signs of infection.", "She is not infected with tuberculosis."],
+    open: [
+      "The wound has no signs of infection.",
+      "She is not infected with tuberculosis.",
+      "No infected teeth.",
+      "The graft is not infected.",
+      "Denies gallstones, infected gallbladder, pancreatitis.",
+    ],
   },
   "mention: smoking, current: true": {
     denies: ["Denies tobacco use.", "SOCIAL HISTORY: She denies tobacco."],
@@ -87,6 +93,12 @@ const RULES = {
     denies: ["She denies low back pain."],
     open: ["He denies any pain.", "No pain in the neck.", "EXAM: Straight leg raising causes no low back pain."],
   },
+  "mention: chronic pelvic pain, current: true": {
+    denies: ["She denies pelvic pain."],
+    open: ["She denies any pain.", "She has had pelvic pain since yesterday."],
+  },
+  "mention: chronic sinusitis": { denies: ["No history of chronic sinusitis."], open: ["Acute sinusitis."] },
+  "mention: chronic cholecystitis": { denies: [], open: ["DIAGNOSIS: Acute cholecystitis."] },
   "mention: hypertension": {
     denies: [],
     open: ["She is not treated for hypertension.", "He has never been treated for hypertension."],
