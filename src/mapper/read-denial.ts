@@ -3,8 +3,8 @@
 import { COLON } from "../text/marks.js";
 import type { SectionKind } from "../text/sentence.js";
 import { tokenSpanOf, WORD } from "../text/tokenize.js";
-import type { Cue, Mention, TaggedNote } from "./mention.js";
-import { clauseOf, hasRole, isInsideDenial, mentionsFrom, roleBefore } from "./qualifiers.js";
+import { findCue, type Mention, type TaggedNote } from "./mention.js";
+import { clauseOf, hasRole, mentionsFrom, roleBefore } from "./qualifiers.js";
 
 export interface Denial {
   /**
@@ -34,14 +34,16 @@ const BUT_REACH = 5;
 const HISTORIES = new Set<SectionKind>(["past history", "surgical history", "social history"]);
 const LOOKS = new Set<SectionKind>(["examination", "studies", "procedure"]);
 
-const cueOf = ({ cues }: Mention, wanted: Cue["attribute"]) => cues?.find(({ attribute }) => attribute === wanted);
-
 /** Whether a word of its own stands just before the term: "no withdrawal seizures". */
 function namesKind(mention: Mention, { tokens, sentences }: TaggedNote): boolean {
   const before = mention.firstToken - 1;
   if (before < sentences[mention.sentence].bodyToken || !(tokens.flags[before] & WORD)) return false;
-  return cueOf(mention, "negated")?.end !== tokens.ends[before] && !hasRole(tokens, "any kind", before);
+  return findCue(mention, "negated")?.end !== tokens.ends[before] && !hasRole(tokens, "any kind", before);
 }
+
+/** "No infected teeth" and "the wound is not infected" deny no other infection. */
+const isOfOneThing = ({ firstToken, lastToken }: Mention, { tokens }: TaggedNote): boolean =>
+  firstToken === lastToken && hasRole(tokens, "of one thing", firstToken);
 
 /** "No seizures in the ambulance". */
 function isPlaced({ lastToken, sentence }: Mention, { tokens, sentences }: TaggedNote): boolean {
@@ -53,7 +55,7 @@ function isPlaced({ lastToken, sentence }: Mention, { tokens, sentences }: Tagge
 
 /** "Her history is unchanged, and she denies headache" is no denial of a history. */
 function saysHistory(mention: Mention, { tokens, sentences }: TaggedNote): boolean {
-  const [past, denial] = [cueOf(mention, "historical"), cueOf(mention, "negated")];
+  const [past, denial] = [findCue(mention, "historical"), findCue(mention, "negated")];
   if (!past || past.start === mention.date?.start) return false;
   const { lastToken } = tokenSpanOf(tokens, past);
   const { section, bodyToken } = sentences[mention.sentence];
@@ -64,7 +66,7 @@ function saysHistory(mention: Mention, { tokens, sentences }: TaggedNote): boole
 }
 
 function isOfLate(mention: Mention, { tokens }: TaggedNote): boolean {
-  const cue = cueOf(mention, "negated");
+  const cue = findCue(mention, "negated");
   if (!cue || cue.start >= mention.start) return false;
   const { firstToken, lastToken } = tokenSpanOf(tokens, cue);
   return hasRole(tokens, "of late", firstToken, lastToken + 1);
@@ -106,7 +108,7 @@ export function readDenial(mention: Mention, tagged: TaggedNote): Denial {
   const isEver = saysEver(mention, tagged, clauseOf(mention, tagged));
   return {
     basis: basisOf(mention, tagged, isEver),
-    isNarrowed: namesKind(mention, tagged) || isPlaced(mention, tagged) || isInsideDenial(tagged.tokens, mention),
+    isNarrowed: namesKind(mention, tagged) || isPlaced(mention, tagged) || isOfOneThing(mention, tagged),
     isEver,
     isOfLate: isOfLate(mention, tagged),
     isAnswer: tagged.tokens.hashes[mention.lastToken + 1] === COLON,
