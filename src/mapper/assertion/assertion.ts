@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { cached } from "../../platform/collections.js";
 import { rulesPath } from "../../text/load-phrase-table.js";
+import { wordSet } from "../../text/phrase-table.js";
 import { tokenText, WORD } from "../../text/tokenize.js";
 import type { Mention, TaggedNote } from "../mention.js";
 import { FeatureIndex } from "./feature-index.js";
@@ -71,12 +72,13 @@ export function classifyMention(mention: Mention, tagged: TaggedNote, weights = 
 }
 
 const MOST_WORDS = 3;
+const IDLE_WORDS = wordSet("a an the of as to and or with in on at for");
 
 /** The words that count most for one assertion against another, in the note's order. */
 function decidingWords(mention: Mention, tagged: TaggedNote, chosen: Assertion, rival: Assertion): string[] {
   const weights = shippedWeights();
   const [pro, contra] = [ASSERTIONS.indexOf(chosen), ASSERTIONS.indexOf(rival)];
-  const { flags } = tagged.tokens;
+  const { flags, hashes } = tagged.tokens;
   const shares = new Map<number, number>();
   const index = startCount(weights);
   describeMention(mention, tagged, (key, firstToken, lastToken) => {
@@ -84,7 +86,7 @@ function decidingWords(mention: Mention, tagged: TaggedNote, chosen: Assertion, 
     if (place < 0) return;
     const share = (weights.values[place + pro] - weights.values[place + contra]) / (lastToken - firstToken + 1);
     for (let at = firstToken; at >= 0 && at <= lastToken; at++)
-      if (flags[at] & WORD) shares.set(at, (shares.get(at) ?? 0) + share);
+      if (flags[at] & WORD && !IDLE_WORDS.has(hashes[at])) shares.set(at, (shares.get(at) ?? 0) + share);
   });
   const ranked = [...shares].sort((a, b) => b[1] - a[1]).slice(0, MOST_WORDS);
   return ranked
@@ -107,6 +109,6 @@ export function whyNotAsserted(mention: Mention, tagged: TaggedNote): string {
   const ranked = ASSERTIONS.toSorted((a, b) => likelihoods[b] - likelihoods[a]);
   const [doubt] = ranked.filter((assertion) => !ASSERTED.includes(assertion));
   const [rival] = ranked.filter((assertion) => ASSERTED.includes(assertion));
-  const words = decidingWords(mention, tagged, doubt, rival).map((word) => `"${word}"`);
+  const words = [...new Set(decidingWords(mention, tagged, doubt, rival))].map((word) => `"${word}"`);
   return `${DOUBTS[doubt]}${words.length > 0 ? `, going by ${words.join(", ")}` : ""}`;
 }
