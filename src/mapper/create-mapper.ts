@@ -190,10 +190,10 @@ function createQualifier({ ontology, rules }: { ontology: Ontology; rules?: stri
       while (next < mentions.length && mentions[next].sentence === index) terms.push(mentions[next++]);
       const stages = findStages(tagged, index, terms);
       if (stages) phrases.push(...stages.map(({ mention }) => mention));
-      const smoking = setting.layout.findSmoking(index, terms);
-      if (smoking) {
-        phrases.push(smoking);
-        added.push(smoking);
+      const implied = setting.layout.findImplied(index, terms);
+      if (implied) {
+        phrases.push(implied);
+        added.push(implied);
       }
       if (terms.length + phrases.length === 0) continue;
       if (phrases.length > 1) phrases.sort(byPosition);

@@ -13,7 +13,7 @@ import {
   UPPER_CASE,
   WORD,
 } from "../text/tokenize.js";
-import { COLUMNS, endsLine, findHeading, type Heading } from "./layout/find-heading.js";
+import { COLUMNS, endsLine, findHeading, type Heading, namesOtherSection } from "./layout/find-heading.js";
 import { LAYOUT_WORDS } from "./layout/layout-words.js";
 import { findWord } from "./layout/place.js";
 import { readBox } from "./layout/read-answer.js";
@@ -92,8 +92,13 @@ function opensOtherList(tokens: Tokens, opener: Sentence, above: Sentence, first
 /** Whether a line is a heading that no table lists: "Nutrition Screening". */
 function isUnknownHeading(tokens: Tokens, above: Sentence, first: number, last: number): boolean {
   const { hashes, flags } = tokens;
-  if (last - first >= LONGEST_UNKNOWN_HEADING || !HEADING_NOUNS.has(hashes[last])) return false;
+  if (last - first >= LONGEST_UNKNOWN_HEADING) return false;
   if (!(flags[first] & CAPITALISED) || !endsLine(tokens, last + 1)) return false;
+  if (!HEADING_NOUNS.has(hashes[last])) {
+    // "Summary and Next Steps".
+    const isTitle = flags[first] & PARAGRAPH_START && flags[last] & CAPITALISED && !namesRelative(tokens, first, last);
+    return !!isTitle && namesOtherSection(tokens, first, last, above.section);
+  }
   if (!namesRelative(tokens, above.firstToken, above.lastToken)) return (flags[first] & PARAGRAPH_START) !== 0;
   // Under a relative's row, "Ovarian cancer, high risk" is a comment.
   if (!(flags[last] & CAPITALISED)) return false;

@@ -1,5 +1,16 @@
 import { loadWordLists } from "./load-phrase-table.js";
-import { CLOSE_BRACKET, COLON, COMMA, HYPHEN, PERIOD, QUESTION_MARK } from "./marks.js";
+import {
+  CLOSE_BRACKET,
+  COLON,
+  COMMA,
+  HYPHEN,
+  OPEN_BRACKET,
+  PERIOD,
+  PIPE,
+  QUESTION_MARK,
+  SEMICOLON,
+  SLASH,
+} from "./marks.js";
 import { wordSet } from "./phrase-table.js";
 import {
   CAPITALISED,
@@ -9,6 +20,7 @@ import {
   PARAGRAPH_START,
   SPACED,
   type Tokens,
+  tokenText,
   UPPER_CASE,
   WIDE_GAP,
   WORD,
@@ -21,6 +33,13 @@ const OPENS_ITEM = wordSet(SURE_BULLETS);
 const OPENS_ROW = wordSet("yes no y n");
 const MAY_OPEN_ITEM = wordSet("* · #");
 const BULLETS = wordSet(`${SURE_BULLETS} - * # · ∙ ● ■ ¿ \ufffd`);
+/** Any symbol may serve as a bullet, unless it is a box, a tick or a sign. */
+const SYMBOL = /^(?![☐☑☒□■▢◻◼○●◯◉⊠✓✔✗✘✕❌✅°©®™])[>~^§¤»›\p{So}]/u;
+const ENUMERATIONS = ["a b c d e f g h", "i ii iii iv v vi", "1 2 3 4 5 6 7 8 9 10 11 12"].map((series) =>
+  series.split(" ").map(hashOf),
+);
+/** Each enumerator, with the one that follows it. */
+const NEXT_ENUMERATOR = new Map(ENUMERATIONS.flatMap((series) => series.map((hash, at) => [hash, series[at + 1]])));
 export const SENTENCE_WORDS = loadWordLists("sentence-words.tsv");
 const TITLES = SENTENCE_WORDS.set("title");
 const ABBREVIATIONS = SENTENCE_WORDS.set("abbreviation");
@@ -35,19 +54,55 @@ const LONGEST_WRAPPED_LINE = 135;
 /** Keeps the work on one sentence bounded in text with no punctuation. */
 const LONGEST_SENTENCE = 400;
 
-/** The last token of the bullet or list number ("3.", "2)") at `at`, or -1. */
-export function listMarkerEnd({ hashes, flags, starts, ends }: Tokens, at: number): number {
+/** How far along a line the same symbol is looked for. */
+const LONGEST_ITEM = 30;
+
+/** "(b) gout". */
+const isEnumerator = ({ hashes, flags }: Tokens, at: number): boolean =>
+  hashes[at] === OPEN_BRACKET &&
+  hashes[at + 2] === CLOSE_BRACKET &&
+  NEXT_ENUMERATOR.has(hashes[at + 1]) &&
+  !(flags[at + 1] & CAPITALISED) &&
+  (flags[at + 3] & (WORD | LINE_START)) === WORD;
+
+/** Whether a symbol stands between spaces before a name, and does so again on its line: "> Gout > Asthma", but not "RUE > LUE". */
+function isRepeatedSymbol(tokens: Tokens, at: number): boolean {
+  const { hashes, flags, starts, ends, count } = tokens;
+  const leadsToName = (mark: number) =>
+    (mark === 0 || (flags[mark] & SPACED) !== 0) &&
+    (flags[mark + 1] & (SPACED | CAPITALISED | LINE_START)) === (SPACED | CAPITALISED) &&
+    !(flags[mark - 1] & flags[mark + 1] & UPPER_CASE) &&
+    ends[mark + 1] - starts[mark + 1] > 1;
+  if (!leadsToName(at) || !SYMBOL.test(tokenText(tokens, at))) return false;
+  const repeats = (other: number) => hashes[other] === hashes[at] && leadsToName(other);
+  for (let next = at + 1; next < Math.min(count, at + LONGEST_ITEM) && !(flags[next] & LINE_START); next++)
+    if (repeats(next)) return true;
+  for (let back = at; back > Math.max(0, at - LONGEST_ITEM) && !(flags[back] & LINE_START); back--)
+    if (repeats(back - 1)) return true;
+  return false;
+}
+
+/** The last token of the bullet or list number ("3.", "2)", "(b)") at `at`, or -1. */
+export function listMarkerEnd(tokens: Tokens, at: number): number {
+  const { hashes, flags, starts, ends } = tokens;
   if (flags[at] & NUMBER) {
     const closed = hashes[at + 1] === PERIOD || hashes[at + 1] === CLOSE_BRACKET;
     const isMarker =
       closed && ends[at] - starts[at] <= 2 && !(flags[at + 1] & SPACED) && flags[at + 2] & (WORD | NUMBER);
     return isMarker && !(flags[at + 2] & LINE_START) ? at + 1 : -1;
   }
-  return !(flags[at] & WORD) && BULLETS.has(hashes[at]) ? at : -1;
+  if (flags[at] & WORD) return -1;
+  if (isEnumerator(tokens, at)) return at + 2;
+  return BULLETS.has(hashes[at]) || isRepeatedSymbol(tokens, at) ? at : -1;
 }
 
-function opensItemInLine({ hashes, flags }: Tokens, at: number): boolean {
-  if (OPENS_ITEM.has(hashes[at])) return true;
+/** The item so far starts at token `first`. */
+function opensItemInLine(tokens: Tokens, first: number, at: number): boolean {
+  const { hashes, flags } = tokens;
+  if (OPENS_ITEM.has(hashes[at]) || isRepeatedSymbol(tokens, at)) return true;
+  // In "denies (a) fever (b) chills" the items share their sentence.
+  if (isEnumerator(tokens, at))
+    return isEnumerator(tokens, first) && NEXT_ENUMERATOR.get(hashes[first + 1]) === hashes[at + 1];
   return (
     MAY_OPEN_ITEM.has(hashes[at]) && (flags[at] & flags[at + 1] & SPACED) !== 0 && (flags[at + 1] & CAPITALISED) !== 0
   );
@@ -146,7 +201,7 @@ export function findSentenceStarts(tokens: Tokens, startsHeading: (token: number
       begins = stopped || closed || startsHeading(at) || !isWrapped(tokens, line, at, earlierWidth);
       earlierWidth = ends[at - 1] - starts[line];
       line = at;
-    } else if (!(flag & (WORD | NUMBER)) && opensItemInLine(tokens, at)) {
+    } else if (!(flag & (WORD | NUMBER)) && opensItemInLine(tokens, first, at)) {
       begins = true;
     } else if (before === PERIOD) {
       const isNumeral = () => flags[first] & UPPER_CASE && ends[first] - starts[first] <= 4 && startsHeading(first);
@@ -162,7 +217,9 @@ export function findSentenceStarts(tokens: Tokens, startsHeading: (token: number
       begins = endsQuestion && (flag & (SPACED | CAPITALISED)) === (SPACED | CAPITALISED);
     } else if (flag & CAPITALISED && flag & SPACED) {
       const standsOut = flag & WIDE_GAP || (flag & UPPER_CASE && !(flags[at - 1] & UPPER_CASE));
-      if (standsOut) begins = startsHeading(at);
+      // "FH: nil | PMHx: gout", unlike the row "Warfarin | Stopped: May".
+      const isNextField = before === PIPE || before === SEMICOLON || before === SLASH;
+      if (standsOut || (isNextField && startsHeading(first))) begins = startsHeading(at);
     }
     if (begins || at - first >= LONGEST_SENTENCE) {
       sentenceStarts.push(at);

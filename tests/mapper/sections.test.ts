@@ -55,3 +55,12 @@ it("puts every token in one sentence, and every span inside the text", () => {
     { seed: 1, numRuns: 1500 },
   );
 });
+
+it.each([
+  ["Came in on: aspirin", "medications"],
+  ["Pre-admission: aspirin", "medications"],
+  ["Leaves on (complete list): aspirin", "discharge medications"],
+  ["Final medication list: aspirin", "discharge medications"],
+])("%j heads a list of drugs", (text, section) => {
+  expect(splitSentences(tokenize(text))[0].section).toBe(section);
+});

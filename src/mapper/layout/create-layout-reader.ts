@@ -1,6 +1,6 @@
 // What a note's layout says of its mentions, once the cues of their sentences have had their say.
 
-import { type Group, isProblem } from "../../ontology/concept.js";
+import { type Group, isProblem, starterId } from "../../ontology/concept.js";
 import type { Ontology } from "../../ontology/ontology.js";
 import { COMMA } from "../../text/marks.js";
 import { covers } from "../../text/tokenize.js";
@@ -10,6 +10,7 @@ import { applyAllergy } from "./allergies.js";
 import { applyBox, findBoxes } from "./boxes.js";
 import { readRow } from "./columns.js";
 import { applyAnswer, applyField } from "./fields.js";
+import { findNoSurgery } from "./find-no-surgery.js";
 import { createHabitReader } from "./habits.js";
 import { findLists, type List } from "./lists.js";
 import { isInTerm, mark, type Place, unmark } from "./place.js";
@@ -18,8 +19,8 @@ import { applyRow, keepCuesInPlace } from "./rows.js";
 export interface Layout {
   /** Settles some `mentions` of a sentence, whose `terms` are the lexicon's. Sentences are taken in order. */
   apply(sentence: number, terms: readonly Mention[], mentions: readonly Mention[]): void;
-  /** Smoking that only an amount tells of. */
-  findSmoking(sentence: number, terms: readonly Mention[]): Mention | undefined;
+  /** What a sentence tells of with no term: smoking by its amount, or surgery by its heading. */
+  findImplied(sentence: number, terms: readonly Mention[]): Mention | undefined;
 }
 
 const FITS: Record<string, (group: Group) => boolean> = {
@@ -56,6 +57,7 @@ function applyList(place: Place, mention: Mention, list: List, answer?: "box" | 
 
 export function createLayoutReader(ontology: Ontology): (tagged: TaggedNote) => Layout {
   const habits = createHabitReader(ontology);
+  const surgery = ontology.conceptById(starterId("surgical procedure"));
 
   return (tagged) => {
     const { tokens, sentences } = tagged;
@@ -89,6 +91,10 @@ export function createLayoutReader(ontology: Ontology): (tagged: TaggedNote) => 
       }
     }
 
-    return { apply, findSmoking: (index, terms) => habits.findAmount(tagged, index, terms) };
+    return {
+      apply,
+      findImplied: (index, terms) =>
+        habits.findAmount(tagged, index, terms) ?? (surgery && findNoSurgery(tagged, index, surgery)),
+    };
   };
 }

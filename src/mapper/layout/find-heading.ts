@@ -21,13 +21,14 @@ export type EndsLine = (tokens: Tokens, next: number) => boolean;
 
 export const endsLine: EndsLine = ({ flags, count }, next) => next >= count || (flags[next] & LINE_START) !== 0;
 
+const NAMES_ENTRIES: readonly SectionKind[] = ["allergies", "past history", "surgical history", "procedure"];
 const LONGEST_LABEL = 8;
 const LONGEST_TITLE = 16;
 const SHORTEST_BARE_HEADING = 9;
 const LONGEST_RULE = 100;
 const LABEL_MARKS = wordSet("/ & - ( )");
 const DECORATIONS = wordSet("# = * - _ ~ + [ ] < > { } | : ─ ━ ═ 【 】");
-const BETWEEN_COLUMNS = wordSet("| / ? ( ) ,");
+const BETWEEN_COLUMNS = wordSet("| / ? ( ) , ;");
 const ROMAN_NUMERALS = wordSet("i ii iii iv v vi vii viii ix x a b c d e f g h");
 const CLAUSE_WORDS = SENTENCE_WORDS.set("clause");
 const FILLERS = LAYOUT_WORDS.set("heading filler");
@@ -39,6 +40,18 @@ export const FLAG_COLUMNS = LAYOUT_WORDS.set("flag column");
 const [headings, keywords] = ["headings", "keywords"].map((column) =>
   loadPhraseTable("sections.tsv", ({ section }) => section as SectionKind, column),
 );
+
+/** Whether some words hold the name of a section, and none names the `current` one. */
+export function namesOtherSection(tokens: Tokens, first: number, last: number, current: SectionKind): boolean {
+  const named: SectionKind[] = [];
+  for (let at = first; at <= last; at++) {
+    const name = keywords.longestAt(tokens, at, last + 1) ?? headings.longestAt(tokens, at, last + 1);
+    // "PE" and "ALL" are as likely diseases.
+    if (name && tokens.ends[name.lastToken] - tokens.starts[at] > 3) named.push(...name.values);
+  }
+  // "Seasonal Allergies" and "Heart Problems" are entries.
+  return named.length > 0 && named.every((section) => section !== current && !NAMES_ENTRIES.includes(section));
+}
 
 /** The colon that closes a short label starting at `first`, or -1. */
 function findColon({ hashes, flags, count }: Tokens, first: number): number {

@@ -1,7 +1,7 @@
 // The rows of tables and the entries of problem lists, each of which speaks for itself.
 
 import { isProblem } from "../../ontology/concept.js";
-import { endsInConnective } from "../../text/find-sentence-starts.js";
+import { endsInConnective, listMarkerEnd } from "../../text/find-sentence-starts.js";
 import { CLOSE_BRACKET, COLON, COMMA, HYPHEN, OPEN_BRACKET, PIPE, QUESTION_MARK, SLASH } from "../../text/marks.js";
 import { wordSet } from "../../text/phrase-table.js";
 import {
@@ -29,7 +29,7 @@ const REMARKS = LAYOUT_WORDS.table("row remark");
 const AFFIRMING = LAYOUT_WORDS.set("affirming");
 const [COLONS, ALTERNATIVES, ENDS_LIST, OPENS_DETAIL] = [":", "or nor", "; ) .", ", ("].map(wordSet);
 const TURNS = LAYOUT_WORDS.set("ends denying label");
-const MARKERS = LAYOUT_WORDS.set("tumour marker");
+const MARKERS = LAYOUT_WORDS.set("marker");
 const OWN_ENTRY = LAYOUT_WORDS.set("own entry");
 const WHOLE_DENIALS = LAYOUT_WORDS.table("whole denial");
 const EMPTY_FIELDS = LAYOUT_WORDS.table("empty field");
@@ -92,10 +92,14 @@ function leavesEntry(place: Place, mention: Mention, cue: Run): "surely" | "perh
 }
 
 /** The mark that opens an item within a line, as in "(2) gout", "#Gout", "+gout" and "* gout", or 0. */
-function itemMarkAt({ hashes, flags }: Tokens, at: number): number {
+function itemMarkAt(tokens: Tokens, at: number): number {
+  const { hashes, flags } = tokens;
   const hash = hashes[at];
   if (!(flags[at] & SPACED)) return 0;
-  if (hash === OPEN_BRACKET) return flags[at + 1] & NUMBER && hashes[at + 2] === CLOSE_BRACKET ? hash : 0;
+  if (hash === OPEN_BRACKET) {
+    const isNumbered = flags[at + 1] & NUMBER && hashes[at + 2] === CLOSE_BRACKET;
+    return isNumbered || listMarkerEnd(tokens, at) >= 0 ? hash : 0;
+  }
   if (!(flags[at + 1] & WORD)) return 0;
   return (flags[at + 1] & SPACED ? hash === STAR || hash === HYPHEN : hash === HASH || hash === PLUS) ? hash : 0;
 }
@@ -158,6 +162,15 @@ function answersOtherThing(tokens: Tokens, mention: Mention, { firstToken }: Run
   return groupOf(mention) === "disorder" && findWord(tokens, OPENS_DETAIL, mention.lastToken + 1, marker) >= 0;
 }
 
+/** "Vasculitis (ANCA neg)" may name a kind of the disease, or the test that ruled it out. A scan does the second. */
+function deniesAbbreviation({ tokens, terms }: Place, mention: Mention, { firstToken, lastToken }: Run): boolean {
+  const { hashes, flags } = tokens;
+  if (groupOf(mention) !== "disorder" || hashes[mention.lastToken + 1] !== OPEN_BRACKET) return false;
+  const name = mention.lastToken + 2;
+  if (name >= firstToken || lastToken > firstToken || !(flags[name] & UPPER_CASE)) return false;
+  return !terms.some((term) => term.firstToken === name && groupOf(term) === "procedure");
+}
+
 /** Takes back the cues that belong to another cell or entry. */
 export function keepCuesInPlace(place: Place, mention: Mention): void {
   const { tokens, sentence } = place;
@@ -171,6 +184,10 @@ export function keepCuesInPlace(place: Place, mention: Mention): void {
   if (!cue || cue.firstToken < sentence.firstToken) return;
   if (cue.lastToken >= mention.firstToken) {
     if (answersOtherThing(tokens, mention, cue)) unmark(mention, "negated");
+    else if (deniesAbbreviation(place, mention, cue)) {
+      unmark(mention, "negated");
+      mark(tokens, mention, "uncertain", cue);
+    }
     return;
   }
   const leaves = leavesCell(place, mention, cue)

@@ -3,6 +3,36 @@ import { compareMarks, tagText } from "../tag-text.js";
 import { readingOf } from "./reading-of.js";
 
 const CASES = {
+  "items along a line": [
+    "Dx > Hemorrhoids, no [bleeding|denied] > [Gout|stated] > [Cataract|stated]",
+    "❖ No [fever|denied] ❖ [Asthma|stated]",
+    "Denies > [Fever|denied] > [Chills|denied]",
+    "No [edema|denied] RUE > LUE, RLE > LLE or [rash|denied]",
+    "(a) No [fever|denied] (b) [Epilepsy|stated] (c) [Eczema|stated]",
+    "Today (a) no [fever|denied] (b) [epilepsy|stated]",
+    "Denies (a) [fever|denied] (b) [chills|denied]",
+    "Denies:\n(a) [fever|denied] (b) [chills|denied]",
+    "FH: [gout|another's] | PMHx: [sarcoidosis|stated]",
+    "FHx: [gout|another's]; Problems: [asthma|stated]",
+  ],
+  "headings in other words": [
+    "Family history:\n[Gout|another's]\n\nImpression Going Forward\n[Asthma|stated] is worse.",
+    "Family history:\n[Gout|another's]\n\nHeart Problems\n[Asthma|another's]",
+    "Hypersensitivity record (2 entries)\n#1 [LAMOTRIGINE|allergy] 25MG TAB / blistering",
+    "Allergen; Symptom; Source\n[Codeine|allergy]; Facial swelling; Patient",
+    "[Past surgical history|denied]: none",
+    "[PSH|denied]:, None.,MEDICATIONS: aspirin",
+    "PSH: none except [appendectomy|stated]",
+    "Newborn check. Antenatal risk factors: [epilepsy|another's].",
+  ],
+  "cues of something else": [
+    "[Myasthenia gravis|stated] (AChR neg)",
+    "[Myositis|doubted] (SRP neg)",
+    "Diabetic complications include [neuropathy|stated].",
+    "Possible complications include [neuropathy|named].",
+    "She has ongoing risks including [hypertension|stated].",
+    "Has never touched [alcohol|denied].",
+  ],
   markup: [
     "<table><tr><td>[Stroke|denied]</td><td>No</td></tr><tr><td>[Asthma|stated]</td><td>Yes</td></tr></table>",
     "<ul><li>No [fever|denied]</li><li>[Diabetes|stated]</li></ul>",
