@@ -19,7 +19,7 @@ import time
 from pathlib import Path
 from xml.etree import ElementTree
 
-CHARTSIFT = ["node", str(Path(__file__).resolve().parent.parent / "dist/cli/main.js")]
+CHARTSIFT = ["node", str(Path(__file__).resolve().parents[2] / "dist/cli/main.js")]
 SPACY = ["numpy<2", "click"]
 PACKAGES = {
     "negspacy": ["spacy<3.8", "negspacy<1.1", *SPACY],

@@ -3,7 +3,8 @@ import { COLON, COMMA, PERIOD } from "../../text/marks.js";
 import { createMention, type Mention, type TaggedNote } from "../mention.js";
 import { endsLine, findHeading } from "./find-heading.js";
 import { LAYOUT_WORDS } from "./layout-words.js";
-import { findWord, mark } from "./place.js";
+import { findWord } from "../../text/phrase-table.js";
+import { mark } from "./place.js";
 import { readAnswer } from "./read-answer.js";
 
 const SURGICAL = LAYOUT_WORDS.set("surgical");
