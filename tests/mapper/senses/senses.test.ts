@@ -11,6 +11,8 @@ describe("shorthand", () => {
     "Continue [PT=physical therapy] and OT.",
     "[Pt=] is a 60 yo man.",
     "Sat 98% on [RA=].",
+    "Soaking a [PAD=] an hour.",
+    "Shocked for monomorphic [VT=ventricular tachycardia] at 200 bpm.",
     "[RA=rheumatoid arthritis], on methotrexate.",
     "History of [MS=multiple sclerosis].",
     "Echo shows moderate [MS=mitral stenosis] and mild [MR=mitral regurgitation].",

@@ -48,7 +48,7 @@ export async function proposeRule(
   const original = grammar.read(text);
   // No rewording of these could pass, so no tokens are spent on them.
   if (
-    holds(original, "limiter|requiring|visit|timed|period|count") ||
+    holds(original, "limiter|qualifier|requiring|visit|timed|period|count") ||
     (kind === "exclusion" && holds(original, "no|must"))
   )
     return criterion;

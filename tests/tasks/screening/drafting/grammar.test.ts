@@ -7,11 +7,11 @@ import { oneCriterion, verdictsFor } from "../protocols.js";
 const grammar = createGrammar(index);
 
 /** A criterion that starts with "-" is an exclusion. */
+const ruleOf = (written) =>
+  grammar.compile(grammar.read(written.replace(/^- /, "")), written[0] === "-" ? "exclusion" : "inclusion");
+
 function compile(written) {
-  const rule = grammar.compile(
-    grammar.read(written.replace(/^- /, "")),
-    written[0] === "-" ? "exclusion" : "inclusion",
-  );
+  const rule = ruleOf(written);
   return rule && JSON.stringify(rule).replaceAll('"', "");
 }
 
@@ -71,6 +71,15 @@ test.each([
   ["Cataract in either eye", "{mention:cataract,status:active}"],
   ["- At least one fall in the past year", "{mention:fall,happenedWithin:1 year}"],
   ["- Organ transplant recipient", "{mention:organ transplant}"],
+  ["- Presence of ascites", "{mention:ascites,current:true}"],
+  ["- Presence of a pacemaker", "{mention:pacemaker}"],
+  ["- Current marijuana use", "{mention:cannabis,current:true}"],
+  ["Living with asthma of any severity, per the medical record", "{mention:asthma,status:active}"],
+  ["- Taking warfarin at this time for any indication", "{medication:warfarin}"],
+  ["Diabetes managed with insulin", "{all:[{mention:diabetes mellitus,status:active},{medication:insulin}]}"],
+  ["Asthma with or without rhinitis", "{mention:asthma,status:active}"],
+  ["Radiographic evidence of osteoarthritis", "{mention:osteoarthritis,status:active}"],
+  ["- On chronic dialysis", "{mention:dialysis,current:true}"],
   ["- Prior episode of pancreatitis", "{mention:pancreatitis}"],
   ["Lumbar disc herniation on imaging", "{mention:lumbar disc herniation,status:active}"],
   ["- Prior coronary stent placement", "{mention:coronary stent}"],
@@ -104,6 +113,12 @@ test.each([
 
 test.each([
   "- Uncontrolled hypertension",
+  "- Severe asthma or gout",
+  "No severe asthma",
+  "- Recurrent pneumonia in the past year",
+  "- History of long-term steroid use",
+  "- Daily headache",
+  "- Radiographic evidence of osteoarthritis",
   "- Asthma requiring steroids",
   "- Another malignancy",
   "- Treatment of hypertension",
@@ -158,6 +173,41 @@ test.each([
 ])("%s: %s", async (text, note, verdict) => {
   const protocol = oneCriterion(`rule: ${JSON.stringify(grammar.compile(grammar.read(text), "inclusion"))}`);
   expect((await verdictsFor(protocol, note))[0].verdict).toBe(verdict);
+});
+
+test.each([
+  ["Taking daily aspirin", "MEDICATIONS: aspirin, metoprolol.", "met"],
+  ["Taking daily aspirin", "She takes aspirin as needed.", "unknown"],
+  ["Taking daily aspirin", "She does not take aspirin.", "not met"],
+  ["- Takes aspirin every day", "MEDICATIONS: aspirin 81 mg daily.", "met"],
+  ["- Daily aspirin", "MEDICATIONS: aspirin, metoprolol 25 mg daily.", "unknown"],
+  ["- Long-term oral steroid use", "He is on chronic prednisone.", "met"],
+  ["- Regular use of NSAIDs", "He takes naproxen 500 mg bid.", "met"],
+  ["- Regular use of NSAIDs", "He takes naproxen 500 mg bid as needed.", "unknown"],
+  ["- Chronic opioid use", "He takes oxycodone 5 mg.", "unknown"],
+  ["- Chronic opioid use", "He takes oxycodone for chronic pain.", "unknown"],
+  ["- Long-term oral steroid use", "He takes prednisone for chronic bronchitis.", "unknown"],
+  ["Recurrent otitis media", "DIAGNOSIS: Recurrent otitis media.", "met"],
+  ["Recurrent otitis media", "She has otitis media and recurrent tonsillitis.", "unknown"],
+  ["- Moderate or severe aortic stenosis", "He has severe aortic stenosis.", "met"],
+  ["- Moderate or severe aortic stenosis", "He has mild to moderate aortic stenosis.", "unknown"],
+  ["- Severe asthma", "He has severe COPD and asthma.", "unknown"],
+  ["- Severe asthma", "He has no history of asthma.", "not met"],
+  ["- Current marijuana use", "MEDICATIONS: None.", "unknown"],
+  ["- Current marijuana use", "He smokes marijuana daily.", "met"],
+  ["- Current marijuana use", "He denies marijuana use.", "not met"],
+  ["- Current marijuana use", "He used marijuana in college.", "unknown"],
+  ["- Cocaine use in the past year", "He uses cocaine on weekends.", "met"],
+  ["- Presence of coronary artery disease", "PAST MEDICAL HISTORY: Coronary artery disease.", "met"],
+  ["- Open wound", "Wound care was taught. Keep the wound dry.", "unknown"],
+  ["- Open wound", "He has an open sore on the shin.", "met"],
+  ["- Open wound", "He has a nonhealing wound on the shin.", "met"],
+  ["- Hospitalized within the past 30 days", "She was admitted to the hospital last week.", "met"],
+  ["- Hospitalized within the past 30 days", "She will be admitted to the hospital if it worsens.", "unknown"],
+])("a narrowed criterion, %s: %s", async (text, note, verdict) => {
+  const rule = ruleOf(text);
+  expect(rule).toBeDefined();
+  expect((await verdictsFor(oneCriterion(`rule: ${JSON.stringify(rule)}`), note))[0].verdict).toBe(verdict);
 });
 
 test("a word that the grammar does not know stops any criterion from compiling, and no wording throws", () => {

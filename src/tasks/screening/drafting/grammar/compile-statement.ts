@@ -44,7 +44,10 @@ function ruleFor(
   if (group === "drug") {
     // A bare "alcohol" is mostly half of a phrase, and a bare "glucose" a test.
     if (!roles.has("taking") && (types.includes("substance") || (roles.size === 0 && !within))) return undefined;
-    return isEver ? { mention: set } : { medication: set, within };
+    if (isEver) return { mention: set };
+    // "Takes no medications" says nothing of marijuana.
+    if (types.includes("substance")) return within ? { mention: set, within } : { mention: set, current: true };
+    return { medication: set, within };
   }
   if (within) {
     const isDated = roles.has("diagnosed") ? !roles.has("current") && roles.size === 1 : isEvent(concept, vocabulary);

@@ -7,6 +7,7 @@ import { having, holds, rewrite } from "../../../../text/patterns.js";
 import { compileRule } from "../../protocol/compile-rule.js";
 import { ConceptSets } from "../../protocol/concept-sets.js";
 import { phrases } from "../../protocol/wording.js";
+import { compileQualified } from "./compile-qualified.js";
 import { compileStatement } from "./compile-statement.js";
 import { createLexer } from "./create-lexer.js";
 import { createVocabulary, unlessRefused, type Vocabulary } from "./create-vocabulary.js";
@@ -95,6 +96,8 @@ function readConcepts(quantities: readonly Piece[], { isA, isOfEye, seldomMeant 
   pieces = rewrite(pieces, "count concept (?=window? stop? $)", ([{ limits: { min, max, below } = {} }, thing]) =>
     min?.value === 1 && !min.unit && !max && !below ? thing : undefined,
   );
+  // "Migraine with or without aura" is any migraine.
+  pieces = rewrite(pieces, "(?<=concept) comma? with or not concept (?=stop? $)", () => []);
   // "Tuberculosis infection".
   pieces = rewrite(pieces, "concept concept", ([first, second]) => (isWithin([first], second) ? first : undefined));
   pieces = rewrite(pieces, "test test+", (match) => (conceptsOf(match).length === 1 ? match[0] : undefined));
@@ -130,8 +133,8 @@ function readNarrowed(concepts: readonly Piece[], kind: Kind, { mayBeRequired, i
       : undefined;
   });
   if (kind === "exclusion") return pieces;
-  pieces = rewrite(pieces, "concept imaged", (match) =>
-    conceptsOf(match).every(({ group }) => group === "disorder") ? match[0] : undefined,
+  pieces = rewrite(pieces, "concept imaged | imaged concept", (match) =>
+    conceptsOf(match).every(({ group }) => group === "disorder") ? having(match, "concept") : undefined,
   );
   // A cancer is all but always diagnosed from tissue.
   pieces = rewrite(pieces, "proven diagnosed? concept", (match) =>
@@ -174,6 +177,13 @@ const readHabit = (pieces: readonly Piece[]): Piece[] =>
     };
   });
 
+/** "Presence of ascites" asks about now. Before a device, a test or a definition, the words add nothing. */
+function readPresence(pieces: readonly Piece[]): Piece[] {
+  const isOfIllness = conceptsOf(pieces).every(({ group }) => group === "disorder" || group === "finding");
+  const isNow = isOfIllness && holds(pieces, "presence concept") && !holds(pieces, "open|means|history|window");
+  return rewrite(pieces, "presence", ([words]) => (isNow ? { ...words, role: "current" } : []));
+}
+
 export type Grammar = ReturnType<typeof createGrammar>;
 
 /** A longer criterion gets no rule, and matching patterns over it could be slow. */
@@ -194,11 +204,15 @@ export function createGrammar({ mapper, ontology }: { mapper: Mapper; ontology: 
     /** A criterion's words, concepts, ranges and windows. */
     read(text: string): Piece[] {
       const unread = text.length > LONGEST_READ ? [{ role: "unknown", start: LONGEST_READ, end: text.length }] : [];
-      return [...readQuantities(lex(text.slice(0, LONGEST_READ))), ...unread];
+      return [...readPresence(readQuantities(lex(text.slice(0, LONGEST_READ)))), ...unread];
     },
     /** A rule that a protocol accepts, only if every piece is accounted for. */
     compile(pieces: readonly Piece[], kind: Kind): WrittenRule | undefined {
-      if (pieces.length > MOST_PIECES || holds(pieces, "unknown|limiter|visit")) return undefined;
+      if (pieces.length > MOST_PIECES) return undefined;
+      if (holds(pieces, "unknown|limiter|qualifier|visit")) {
+        const qualified = compileQualified(pieces, kind, vocabulary);
+        return qualified && isValid(qualified) ? qualified : undefined;
+      }
       const reduced = readTests(
         readPerson(readNarrowed(readConcepts(readHabit(pieces), vocabulary), kind, vocabulary)),
         kind,

@@ -194,6 +194,7 @@ export function createLexer(mapper: Mapper, vocabulary: Vocabulary): (text: stri
         role,
         start,
         end,
+        words: plain.slice(start, end),
         concepts,
         isAcute,
         amount,

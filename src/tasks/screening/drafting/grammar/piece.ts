@@ -18,6 +18,8 @@ export type Limits = Partial<Record<"min" | "max" | "above" | "below", Amount>>;
 /** A stretch of a criterion, with its role: one of ontology/rules/criteria.tsv, or one that the grammar gives. */
 export interface Piece extends Span {
   role: string;
+  /** As written, where the lexer made the piece. */
+  words?: string;
   /** Any of these. */
   concepts?: Concept[];
   except?: Concept[];
