@@ -1,9 +1,9 @@
 import type { Concept } from "../../ontology/concept.js";
 import { COLON, COMMA, PERIOD } from "../../text/marks.js";
+import { findWord } from "../../text/phrase-table.js";
 import { createMention, type Mention, type TaggedNote } from "../mention.js";
 import { endsLine, findHeading } from "./find-heading.js";
 import { LAYOUT_WORDS } from "./layout-words.js";
-import { findWord } from "../../text/phrase-table.js";
 import { mark } from "./place.js";
 import { readAnswer } from "./read-answer.js";
 
