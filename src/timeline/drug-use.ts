@@ -1,7 +1,7 @@
 // What one mention says of taking a drug, by its cues, its place in a list and the assertion classifier.
 import type { Assertion } from "../mapper/assertion/assertion.js";
 import { isInDrugList } from "../mapper/drugs/item.js";
-import { causedReaction, isDoubtfulAllergy, isInAllergyList } from "../mapper/drugs/read-allergy.js";
+import { causedReaction, isDoubtfulAllergy, isInAllergyList, mayBeAllergen } from "../mapper/drugs/read-allergy.js";
 import { readEndDate } from "../mapper/drugs/read-course.js";
 import { markOf } from "../mapper/drugs/read-marks.js";
 import { placeCuesOf } from "../mapper/drugs/read-places.js";
@@ -15,6 +15,7 @@ import {
   isNarrated,
   isNoTreatment,
   isOnlyAsked,
+  isOnlyRecalled,
   isPrescribedNow,
   isScheduled,
   isSignature,
@@ -127,7 +128,7 @@ export function isFirmlyTaken(event: DrugEvent): boolean {
   if (source.row) return true;
   if (isOnlyAsked(mention, tagged)) return false;
   if (isStillTaken(mention, tagged)) return likelihood(event, "current", "past") >= LIKELY;
-  if (isLeftBehind(mention, tagged)) return false;
+  if (isLeftBehind(mention, tagged) || isOnlyRecalled(mention, tagged) || mayBeAllergen(mention, tagged)) return false;
   if (event.firmlyMeans("current") || isGivenNow(event)) return true;
   const current = likelihood(event, "current");
   if (current < POSSIBLE) return false;

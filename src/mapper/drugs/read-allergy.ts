@@ -1,13 +1,32 @@
 // Words that cast doubt on an allergy, or take it back.
+import { LINE_START, WORD } from "../../text/tokenize.js";
 import type { Mention, TaggedNote } from "../mention.js";
 import { findPhrase, says } from "./drug-words.js";
 import { clauseStart, itemOf } from "./item.js";
+import { isScheduled } from "./read-taking.js";
 
 const LEAD_REACH = 4;
 const REACTION_REACH = 6;
+const LONGEST_LIST = 8;
 
 export const isInAllergyList = ({ sentence }: Mention, { sentences }: TaggedNote): boolean =>
   sentences[sentence].section === "allergies";
+
+/** An entry with no schedule, below a line such as "Hypersensitivity record" that is no known heading. */
+export function mayBeAllergen(mention: Mention, tagged: TaggedNote): boolean {
+  const { tokens, sentences } = tagged;
+  if (sentences[mention.sentence].section !== "none" || mention.status === "active") return false;
+  const isTitled = sentences
+    .slice(Math.max(0, mention.sentence - LONGEST_LIST), mention.sentence)
+    .some(({ firstToken }) => tokens.flags[firstToken] & LINE_START && says(tokens, "allergy title", firstToken));
+  return isTitled && !isScheduled(mention, tagged);
+}
+
+/** In "no allergy symptoms" the word only describes the next one. */
+export const describesNextWord = ({ lastToken }: Mention, { tokens }: TaggedNote): boolean =>
+  says(tokens, "describes", lastToken) &&
+  (tokens.flags[lastToken + 1] & (WORD | LINE_START)) === WORD &&
+  !says(tokens, "after allergy", lastToken + 1);
 
 /** Named as an allergy, but safe, taken back or only tested for: "sulfa (tolerates penicillin)", "allergy delabeled". */
 export function isTolerated(mention: Mention, tagged: TaggedNote): boolean {

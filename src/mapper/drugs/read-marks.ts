@@ -1,7 +1,7 @@
 // How a record system marks the entries of a list that are not taken.
-import { PIPE } from "../../text/marks.js";
+import { COLON, PIPE } from "../../text/marks.js";
 import type { Sentence } from "../../text/sentence.js";
-import { LINE_START, WIDE_GAP, WORD } from "../../text/tokenize.js";
+import { LINE_START, type Tokens, WIDE_GAP, WORD } from "../../text/tokenize.js";
 import type { Mention, TaggedNote } from "../mention.js";
 import { findPhrase, says } from "./drug-words.js";
 import { isInDrugList, itemOf } from "./item.js";
@@ -9,6 +9,7 @@ import { isInDrugList, itemOf } from "./item.js";
 const MARK_REACH = 3;
 const LONGEST_SUBLIST = 20;
 const LONGEST_LABEL = 4;
+const LONGEST_HEADING = 8;
 
 const MARKS = ["discontinued", "not taking", "paused"] as const;
 
@@ -58,13 +59,24 @@ export function markOf(mention: Mention, tagged: TaggedNote): (typeof MARKS)[num
   return isBlankAtDischarge(mention, tagged) ? "paused" : undefined;
 }
 
-/** Under "Medications prior to admission:", where "Current medications:" follows. */
+/** Whether a sentence opens with a label, known as a heading or not, that has a phrase of this list. */
+function hasLabel(tokens: Tokens, { firstToken, bodyToken, lastToken }: Sentence, list: string): boolean {
+  const colon = tokens.hashes
+    .subarray(firstToken, Math.min(lastToken, firstToken + LONGEST_HEADING) + 1)
+    .indexOf(COLON);
+  return says(tokens, list, firstToken, Math.max(bodyToken - 1, firstToken + colon));
+}
+
+/** Under "Medications prior to admission:", where "Current medications:" or "Final list:" follows. */
 export function isListedBeforeAdmission(mention: Mention, tagged: TaggedNote): boolean {
   const { tokens, sentences } = tagged;
-  const heading = sentences[sentences[mention.sentence].headingSentence];
-  if (!heading || !isInDrugList(mention, tagged)) return false;
-  if (!says(tokens, "before admission", heading.firstToken, heading.bodyToken + MARK_REACH)) return false;
+  const own = sentences[mention.sentence];
+  const heading = isInDrugList(mention, tagged) && sentences[own.headingSentence];
+  const isBefore =
+    hasLabel(tokens, own, "before admission") ||
+    (heading && says(tokens, "before admission", heading.firstToken, heading.bodyToken + MARK_REACH));
+  if (!isBefore) return false;
   return sentences
     .slice(mention.sentence + 1, mention.sentence + LONGEST_SUBLIST)
-    .some(({ firstToken, bodyToken }) => bodyToken > firstToken && says(tokens, "current list", firstToken));
+    .some((later) => hasLabel(tokens, later, "current list"));
 }

@@ -1,11 +1,11 @@
 // What the words beside a drug say of taking it.
 import { QUESTION_MARK } from "../../text/marks.js";
 import { readNumber } from "../../text/read-number.js";
-import { LINE_START, NUMBER, type Tokens, WIDE_GAP, WORD } from "../../text/tokenize.js";
+import { LINE_START, NUMBER, type Tokens, tokenText, WIDE_GAP, WORD } from "../../text/tokenize.js";
 import type { Mention, TaggedNote } from "../mention.js";
 import { clauseOf, hasRole, mentionsFrom } from "../qualifiers.js";
 import { findPhrase, says } from "./drug-words.js";
-import { clauseStart, cueOf, isWholeDrug, itemOf } from "./item.js";
+import { clauseStart, cueOf, isInDrugList, isWholeDrug, itemOf } from "./item.js";
 import { lastMoveOf, placeCuesOf } from "./read-places.js";
 
 const MODAL_REACH = 3;
@@ -67,6 +67,17 @@ const isGivenUp = (mention: Mention, tagged: TaggedNote): boolean =>
   says(tagged.tokens, "given up", mention.lastToken + 1, itemOf(mention, tagged).topicLast) ||
   isAmongLastGivenUp(mention, tagged);
 
+/** "Has taken lithium for ten years". */
+function hasLongBeenTaken(mention: Mention, tagged: TaggedNote, last: number): boolean {
+  const { tokens } = tagged;
+  const { firstToken, lastToken } = mention;
+  if (findPhrase(tokens, "has taken", firstToken - 2)?.lastToken !== firstToken - 1) return false;
+  const span = findPhrase(tokens, "for", lastToken + 1, last);
+  if (!span || !says(tokens, "long while", span.lastToken + 1, Math.min(last, span.lastToken + DOSE_REACH)))
+    return false;
+  return !["then", "not now"].some((list) => says(tokens, list, clauseStart(mention, tagged), last));
+}
+
 /** "And she still takes it", or an entry that ends "2021-present" or "- continue". */
 export function isStillTaken(mention: Mention, tagged: TaggedNote): boolean {
   const { tokens } = tagged;
@@ -78,7 +89,7 @@ export function isStillTaken(mention: Mention, tagged: TaggedNote): boolean {
     ending && closesItem(ending.lastToken) && !says(tokens, "another thing", first, ending.firstToken);
   const still = findPhrase(tokens, "still taken", first, last);
   const isStill = still && !says(tokens, "unsure", still.firstToken - MODAL_REACH, still.firstToken - 1);
-  return Boolean(isOpenEntry || isStill) && !isGivenUp(mention, tagged);
+  return Boolean(isOpenEntry || isStill || hasLongBeenTaken(mention, tagged, last)) && !isGivenUp(mention, tagged);
 }
 
 /** "Was on warfarin" and "took lithium but stopped it", unless the sentence says that it goes on. */
@@ -111,6 +122,27 @@ export function isLeftBehind(mention: Mention, tagged: TaggedNote): boolean {
   if (!has("story") || has("present") || has("takes") || cues.get(mention.sentence)?.has("discharge")) return false;
   if (mention.status === undefined && !isDosed(mention, tagged)) return true;
   return lastMoveOf(tagged) > mention.sentence;
+}
+
+/** "There was a time when she relied on zolpidem": a verb in the past tense leads to it, with no sign of a start or of now. */
+export function isOnlyRecalled(mention: Mention, tagged: TaggedNote): boolean {
+  const { tokens, sentences } = tagged;
+  const { section } = sentences[mention.sentence];
+  if (isInDrugList(mention, tagged) || section === "assessment" || section === "instructions") return false;
+  const [opening, last] = clauseOf(mention, tagged);
+  const first = Math.max(opening, clauseStart(mention, tagged));
+  const lead = mention.firstToken - 1;
+  let isPast = false;
+  for (let at = first; at <= lead && !isPast; at++)
+    isPast =
+      (hasRole(tokens, "past tense", at) && !says(tokens, "participle", at)) ||
+      (at > 0 && says(tokens, "patient", at - 1) && /[^e]ed$/i.test(tokenText(tokens, at)));
+  if (!isPast || placeCuesOf(tagged).get(mention.sentence)?.has("discharge")) return false;
+  const isNow =
+    hasRole(tokens, "now", opening, last) ||
+    hasRole(tokens, "present tense", opening, lead) ||
+    ["present", "goes on"].some((list) => says(tokens, list, opening, last));
+  return !isNow && !says(tokens, "carries on", opening, lead);
 }
 
 /** Whether a drug has a date, or its clause a verb in the past tense. */

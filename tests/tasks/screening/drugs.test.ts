@@ -46,6 +46,34 @@ const CASES = {
     ["naproxen", "met", "I gave her a prescription for naproxen."],
     ["opioid", "met", "PROCEDURE: The wound was closed. She was given a prescription for Vicodin 1 tablet q.6h."],
   ],
+  "a window, for a drug with no date": [
+    ["cisplatin, within: 4 weeks", "unknown", "The patient received cisplatin for 4 cycles, and the mass shrank."],
+    ["melphalan, within: 4 weeks", "unknown", "He was started on melphalan. Six months later he had a relapse."],
+    [
+      "antibiotic, within: 14 days",
+      "unknown",
+      "HPI: He had a like attack a year ago. He was discharged with Levaquin.",
+    ],
+    ["antibiotic, within: 14 days", "met", "PROCEDURE: Ancef 1 g was given. The skin was subsequently incised."],
+    ["antibiotic, within: 14 days", "met", "She was admitted with fever. She was given ceftriaxone."],
+    ["antibiotic, within: 14 days", "met", "HOSPITAL COURSE: She was treated with IV ceftriaxone."],
+    ["cisplatin, within: 4 weeks", "met", "He is currently receiving cisplatin."],
+  ],
+  "the past tense, with no sign of now": [
+    ["zolpidem", "unknown", "There was a time when she relied on zolpidem."],
+    ["esomeprazole", "met", "PAST HISTORY: Reflux treated with Nexium 40 mg daily."],
+    ["tramadol", "unknown", "He depended on tramadol."],
+    ["tramadol", "met", "He was in pain and is now on tramadol."],
+    ["lithium", "met", "She has taken lithium for twelve years."],
+    ["lithium", "unknown", "She has taken lithium for two years in the past."],
+  ],
+  "lists that are not of what is taken now": [
+    ["glyburide", "unknown", "Arrived on: glyburide 5 mg bid.\nFinal list: metformin 500 mg bid."],
+    ["glyburide", "met", "Arrived on: glyburide 5 mg bid.\nFinal list: glyburide 5 mg bid."],
+    ["lamotrigine", "unknown", "Hypersensitivity log (1 entry)\n#1 LAMOTRIGINE 25MG TAB / peeling / verified"],
+    ["cannabis", "unknown", "MEDICATIONS: None."],
+    ["illicit drug", "unknown", "MEDICATIONS: None."],
+  ],
   "the past": [
     ["lithium", "unknown", "He was on lithium."],
     ["lithium, within: 1 month", "unknown", "He was on lithium."],
@@ -217,6 +245,8 @@ it.each([
 
 it.each([
   ["met", "She had anaphylaxis with penicillin."],
+  ["unknown", "ENT: No allergy symptoms, such as sneezing."],
+  ["not met", "No drug allergy known."],
   ["unknown", "She has never had anaphylaxis with penicillin."],
   ["unknown", "HPI: Penicillin gives her hives.\nALLERGIES: NKDA"],
   ["unknown", ["2090-01-01 Allergies: penicillin.", "She has since taken Augmentin without trouble."]],

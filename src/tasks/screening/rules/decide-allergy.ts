@@ -1,4 +1,4 @@
-import { causedReaction, isTolerated, passedChallenge } from "../../../mapper/drugs/read-allergy.js";
+import { causedReaction, describesNextWord, isTolerated, passedChallenge } from "../../../mapper/drugs/read-allergy.js";
 import { starterId } from "../../../ontology/concept.js";
 import { isFirmAllergy } from "../../../timeline/drug-use.js";
 import { type ClinicalEvent, newest, writtenAt } from "../../../timeline/event.js";
@@ -18,7 +18,9 @@ function blanketDenials(chart: Chart): ClinicalEvent[] {
     .filter((event) => {
       const { concept, negated, nested, historical, subject } = event.mention;
       const isOfRecord = historical || concept?.codes.includes(DRUG_ALLERGY) || event.qualifiers.deniesAllergies;
-      const denies = concept?.codes.includes(NKDA) || (negated && !nested && isOfRecord);
+      const denies =
+        concept?.codes.includes(NKDA) ||
+        (negated && !nested && isOfRecord && !describesNextWord(event.mention, event.source.tagged));
       return denies && subject === "patient" && event.qualifiers.isBlanketDenial;
     });
 }

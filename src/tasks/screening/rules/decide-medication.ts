@@ -3,8 +3,9 @@ import { mayTakeNothing, sentenceOfNoDrugs, statesDose } from "../../../mapper/d
 import { isSystemicDose, routeOf } from "../../../mapper/drugs/read-route.js";
 import type { Concept } from "../../../ontology/concept.js";
 import { groupBy } from "../../../platform/collections.js";
-import type { DayRange, Duration } from "../../../text/day.js";
+import type { Duration } from "../../../text/day.js";
 import { courseOf, type DrugCourse, isStatement, SHORTEST_FULL_LIST, withUse } from "../../../timeline/drug-status.js";
+import { timeOfUse } from "../../../timeline/drug-time.js";
 import { isFirmlyTaken, isFirmlyUsed, mayHaveEnded } from "../../../timeline/drug-use.js";
 import { type ClinicalEvent, type Source, writtenAt } from "../../../timeline/event.js";
 import { type Chart, describeWindow, isWithin, STALE_AFTER } from "../chart.js";
@@ -23,13 +24,6 @@ function hasFullList({ tagged }: Source): boolean {
   return listed.length >= SHORTEST_FULL_LIST;
 }
 
-/** When a mention has the drug taken. "Was on warfarin", with no date, may be of any time before its note. */
-function timeOf(event: ClinicalEvent): DayRange {
-  const { use, time, period, source } = event;
-  if (use === "taking" || use === "listed") return source.written;
-  return use === "past" && !period.start && !period.end ? { ...time, earliest: -Infinity } : time;
-}
-
 /** Whether the drug was taken at some time in a window, if its events show that or leave it open. */
 function decideUse(
   chart: Chart,
@@ -40,7 +34,7 @@ function decideUse(
 ): Outcome | undefined {
   const stated = events.filter(isStatement);
   const timed = (from: readonly ClinicalEvent[], ...answers: Answer[]) =>
-    from.filter((event) => answers.includes(isWithin(timeOf(event), window, chart)));
+    from.filter((event) => answers.includes(isWithin(timeOfUse(event), window, chart)));
   const endedIn = new Set(ended.map(({ source }) => source));
   const isTaken = new Set(taken);
   const claimed = withUse(stated, "taking", "listed", "given").filter(({ source }) => !endedIn.has(source));
@@ -50,7 +44,9 @@ function decideUse(
   const used = timed([...sure, ...past], "met").filter(isFirmlyUsed);
   if (used.length > 0) return citing("met", `${name} was taken within ${period}`, used);
   const unplaced = timed([...claimed, ...past], "met", "unknown");
-  if (unplaced.length === 0 || taken.some(isFirmlyTaken)) return undefined;
+  const isTakenAsWritten = (event: ClinicalEvent) =>
+    isFirmlyTaken(event) && timeOfUse(event).earliest >= event.written.earliest;
+  if (unplaced.length === 0 || taken.some(isTakenAsWritten)) return undefined;
   return citing("unknown", `${name} was taken, perhaps within ${period}`, unplaced);
 }
 
@@ -79,6 +75,8 @@ function mayTakeDrugsSince(chart: Chart, { written }: Source, set: NamedSet): bo
 
 /** The newest statement that the patient takes nothing at all, if it still stands. */
 function decideNoDrugs(chart: Chart, set: NamedSet): Outcome | undefined {
+  // Nobody counts marijuana among their medications.
+  if (set.roots.some(({ types }) => types.includes("substance"))) return undefined;
   const source = chart.notes.findLast(({ row, tagged }) => !row && sentenceOfNoDrugs(tagged));
   const sentence = source && sentenceOfNoDrugs(source.tagged);
   if (!sentence || isWithin(source.written, STALE_AFTER, chart) !== "met" || mayTakeDrugsSince(chart, source, set))
