@@ -1,8 +1,7 @@
 // When a drug was taken or given. One that is told in a story, with no date, is not recent.
 import { lastMoveOf } from "../mapper/drugs/read-places.js";
 import { isGivenOnce } from "../mapper/drugs/read-route.js";
-import { tenseOf } from "../mapper/drugs/read-taking.js";
-import { clauseOf, hasRole } from "../mapper/qualifiers.js";
+import { isOfVisit, tenseOf } from "../mapper/drugs/read-taking.js";
 import { movesOnAfter, readStoryTime, settingOf } from "../mapper/time/read-story.js";
 import { isTold } from "../mapper/time/read-time-signs.js";
 import { covering, type DayRange } from "../text/day.js";
@@ -43,7 +42,7 @@ function placeUndated(event: ClinicalEvent): DayRange {
   const isOfThisVisit =
     story === "now" ||
     isGivenOnce(mention, tagged) ||
-    ["now", "arrives"].some((role) => hasRole(tagged.tokens, role, ...clauseOf(mention, tagged))) ||
+    isOfVisit(mention, tagged) ||
     (isAcute && section === "present illness");
   return isTaken || isOfThisVisit ? written : anyTime;
 }

@@ -145,6 +145,10 @@ export function isOnlyRecalled(mention: Mention, tagged: TaggedNote): boolean {
   return !isNow && !says(tokens, "carries on", opening, lead);
 }
 
+/** Its clause says "this admission" or "in the emergency room". */
+export const isOfVisit = (mention: Mention, tagged: TaggedNote): boolean =>
+  ["now", "arrives"].some((role) => hasRole(tagged.tokens, role, ...clauseOf(mention, tagged)));
+
 /** Whether a drug has a date, or its clause a verb in the past tense. */
 export function isNarrated(mention: Mention, tagged: TaggedNote): boolean {
   const clause = clauseOf(mention, tagged);
