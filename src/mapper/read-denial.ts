@@ -14,6 +14,8 @@ export interface Denial {
   basis: "history" | "told" | "plain" | "look" | "bare";
   /** It names a kind, a place or an occasion: "no cosmetic surgery", "no prior surgery on this shoulder". */
   isNarrowed: boolean;
+  /** "No angina during the walk". */
+  isOfOccasion: boolean;
   /** Its words reach back over a whole life: "never smoked", but not "does not smoke" under a social history. */
   isEver: boolean;
   /** "No recent falls or fractures". */
@@ -107,6 +109,7 @@ export function readDenial(mention: Mention, tagged: TaggedNote): Denial {
   return {
     basis: basisOf(mention, tagged, isEver),
     isNarrowed: namesKind(mention, tagged) || isPlaced(mention, tagged) || isInsideDenial(tagged.tokens, mention),
+    isOfOccasion: isPlaced(mention, tagged) && hasRole(tagged.tokens, "occasion", mention.lastToken + 1),
     isEver,
     isOfLate: isOfLate(mention, tagged),
     isAnswer: tagged.tokens.hashes[mention.lastToken + 1] === COLON,

@@ -21,7 +21,18 @@ export interface Course {
 
 /** The rows of courses.tsv that the rules read. The table explains each. */
 type Kind =
-  "anywhere" | "everyday" | "vague" | "maternal" | "flaring" | "recurring" | "standing" | "incidental" | "symptom";
+  | "anywhere"
+  | "everyday"
+  | "vague"
+  | "maternal"
+  | "flaring"
+  | "recurring"
+  | "standing"
+  | "incidental"
+  | "symptom"
+  | "closable"
+  | "surgical"
+  | "curable";
 
 export interface Courses {
   of(concept: Concept | null): Course;

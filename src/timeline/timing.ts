@@ -7,7 +7,7 @@ import { movesOnAfter, readStoryTime, type StoryTime, settingOf } from "../mappe
 import { readTimeSigns, readWeeks, type TimeSigns } from "../mapper/time/read-time-signs.js";
 import type { Concept } from "../ontology/concept.js";
 import { cached } from "../platform/collections.js";
-import { covering, type DayRange } from "../text/day.js";
+import { covering, DAYS_IN, type DayRange } from "../text/day.js";
 import type { SectionKind } from "../text/sentence.js";
 import type { Course, Courses } from "./courses.js";
 import type { ClinicalEvent, Quote, Source } from "./event.js";
@@ -213,7 +213,26 @@ export class Timing {
   /** Whether it may well be over. A lasting illness that is only listed as history is not. */
   mayBeOver(event: ClinicalEvent): boolean {
     if (this.daysLeft(event) !== undefined) return !this.isPresent(event);
-    return this.#isBygone(event) && !this.#signsOf(event).isDiagnosis;
+    return (this.#isBygone(event) || this.#isOfOldText(event)) && !this.#signsOf(event).isDiagnosis;
+  }
+
+  /** "Exam before his 2018 transplant: ascites". A tumor is known by its old biopsy. */
+  #isOfOldText({ mention, source }: ClinicalEvent): boolean {
+    if (source.row || this.courses.of(mention.concept).lasts !== "open") return false;
+    const date = oldTextAt(mention, source.tagged)?.date;
+    const isOld = date !== undefined && date.latest < source.written.earliest - DAYS_IN.year;
+    return isOld && !this.courses.is(mention.concept, "curable");
+  }
+
+  /** Whether its note goes on to close the wound or cure the tumor, or the wound may be only a surgeon's cut. */
+  #isMended(event: ClinicalEvent): boolean {
+    const { concept, lastToken } = event.mention;
+    const setting = () => settingOf(event.source.tagged);
+    if (this.courses.is(concept, "curable")) return setting().cured > Math.max(lastToken, setting().comesBack);
+    if (!this.courses.is(concept, "closable")) return false;
+    const { isOpen, isPresented } = this.#signsOf(event);
+    if (this.courses.is(concept, "surgical")) return !isOpen && !isPresented && !isConclusion(event);
+    return setting().closed > lastToken;
   }
 
   /** Whether something that ends by itself is told as an episode that the note has put behind it. */
@@ -244,7 +263,7 @@ export class Timing {
     const { mention, source, written } = event;
     if (mention.negated || event.isOver) return false;
     if (source.row || mention.measurements) return !mention.historical;
-    if (event.hasEnded || this.#isBygone(event)) return false;
+    if (event.hasEnded || this.#isBygone(event) || this.#isMended(event)) return false;
     const { lasts, isEndedBy } = this.courses.of(mention.concept);
     if (lasts === "lifelong") return true;
     const { isBackground, goesOn, hasOnset, isFresh, wasTreated, isToldPast } = this.#signsOf(event);
@@ -343,6 +362,10 @@ export class Timing {
         ? said.named.includes(concept) && said.written.latest >= event.written.earliest
         : isOfLastNote(said),
     );
-    return (withdrawn ?? this.#said("amended").findLast(isOfLastNote))?.quote;
+    const misfiled = this.#said("misfiled").findLast(
+      (said) =>
+        said.follows === event.source && this.#said("withdrawn").some(({ follows }) => follows === said.follows),
+    );
+    return (withdrawn ?? misfiled ?? this.#said("amended").findLast(isOfLastNote))?.quote;
   }
 }

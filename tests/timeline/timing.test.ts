@@ -14,6 +14,34 @@ const ENDED = /may have ended since/;
 
 /** A pattern is the reason of an `unknown`. Notes with no date are of 2091-03-14. */
 const RULES = {
+  "mention: wound, current: true": [
+    ["met", "EXAM: There is an open wound on the left shin."],
+    ["met", "ASSESSMENT: Laceration of the forearm."],
+    [PAST, "EXAM: The wound is clean and dry."],
+    [PAST, "She has a laceration of the forearm. It was repaired with nylon."],
+  ],
+  "mention: malignant neoplasm, current: true": [
+    ["met", "ASSESSMENT: Colon cancer."],
+    [PAST, "Biopsy showed adenocarcinoma. He remains disease-free at two years."],
+    ["met", "He has colon cancer. He was in remission, but has relapsed."],
+  ],
+  "mention: syncope, happenedWithin: 6 months": [
+    ["not met", "ROS: No history of syncope."],
+    [/only in part/, "ROS: Denies syncope."],
+    [OLD, "==== Outside triage 02/11/2085 ====\nSyncope this morning."],
+    ["met", "==== Outside triage 02/11/2085 ====\nKnee pain.\n==== Clinic ====\nShe had syncope this morning."],
+    ["met", "==== Roe, Ann DOB 02/11/2040 ====\nShe had syncope this morning."],
+  ],
+  "mention: ascites, status: active": [
+    [OVER, "Exam before the 2084 operation: moderate ascites."],
+    [OVER, "A letter of May 2084 reads that he has ascites."],
+    ["met", ["2090-06-01 No ascites on ultrasound.", "He has ascites."]],
+  ],
+  "mention: endocarditis, within: 6 months": [["not met", "He had endocarditis in 2080, with no recurrence."]],
+  "mention: gout, status: active": [
+    [/withdrawn/, ["2091-03-13 PMH: gout.", "That note was entered in error, on the wrong patient."]],
+    [/only in part/, "No gout while on holiday."],
+  ],
   "mention: stroke, happenedWithin: 6 months": [
     ["met", "DISCHARGE DIAGNOSES:\n1. Ischemic stroke."],
     ["met", "ASSESSMENT: Acute stroke."],

@@ -4,7 +4,7 @@ import { cached } from "../../platform/collections.js";
 import type { DayRange } from "../../text/day.js";
 import { COLON } from "../../text/marks.js";
 import type { Sentence } from "../../text/sentence.js";
-import { LINE_START, PARAGRAPH_START } from "../../text/tokenize.js";
+import { LINE_START, NUMBER, PARAGRAPH_START, type Tokens, WORD } from "../../text/tokenize.js";
 import type { Mention, TaggedNote } from "../mention.js";
 import { hasRole } from "../qualifiers.js";
 import { anchorOf, findDates, type NoteAnchor } from "../values/find-dates.js";
@@ -18,6 +18,7 @@ export interface OldText {
 }
 
 const LONGEST_LABEL = 16;
+const LONGEST_BANNER = 100;
 const LONGEST_DATE_LINE = 7;
 const LONGEST_PASSAGE = 40;
 /** A label's date that is nearer than this is the note's own, or that of the same stay. */
@@ -29,6 +30,42 @@ interface Label extends OldText {
   extent: "sentence" | "line" | "paragraph";
 }
 
+const isRule = ({ hashes, flags }: Tokens, at: number) =>
+  !(flags[at] & (WORD | NUMBER)) && hashes[at] === hashes[at + 1];
+
+/** The last token of a line that is set between rules, as "=== Clinic ===" is, if this sentence opens one. */
+function endOfBanner(tokens: Tokens, { firstToken }: Sentence): number | undefined {
+  const startsLine = (at: number) => at <= 0 || at >= tokens.count || (tokens.flags[at] & LINE_START) !== 0;
+  let [first, last] = [firstToken, firstToken];
+  while (!startsLine(first) && !(tokens.flags[first - 1] & (WORD | NUMBER)) && first > firstToken - LONGEST_BANNER)
+    first--;
+  if (!startsLine(first) || !isRule(tokens, first)) return undefined;
+  while (!startsLine(last + 1) && last < first + LONGEST_BANNER) last++;
+  return startsLine(last + 1) && isRule(tokens, last - 1) ? last : undefined;
+}
+
+const isOld = (date: DayRange, { today }: NoteAnchor) => date.latest < today - OWN_DAYS;
+
+/** A banner with an old date heads old text, whatever its words. */
+function readBanner({ tokens }: TaggedNote, sentence: Sentence, anchor: NoteAnchor): Label | undefined {
+  const lastToken = endOfBanner(tokens, sentence);
+  if (lastToken === undefined) return undefined;
+  if (["born", "since", "vouched"].some((role) => hasRole(tokens, role, sentence.firstToken, lastToken)))
+    return undefined;
+  const dates = findDates(tokens, { ...sentence, lastToken }, anchor);
+  if (dates.length === 0 || !dates.every((date) => isOld(date, anchor))) return undefined;
+  return { isMarked: true, date: dates.at(-1), from: lastToken + 1, extent: "paragraph" };
+}
+
+/** The verb of "a letter from May 2021 reads". */
+function endOfLeadIn(tokens: Tokens, first: number, limit: number): number | undefined {
+  for (let at = first + 1; at <= limit; at++) {
+    const isVerb = hasRole(tokens, "reads", at) && !hasRole(tokens, "subject", first, at);
+    if (isVerb && hasRole(tokens, "old note", first, at - 1)) return at;
+  }
+  return undefined;
+}
+
 /** A label ends at a colon or a quotation mark, or else is all of a short sentence. */
 function readLabel({ tokens }: TaggedNote, sentence: Sentence, anchor: NoteAnchor): Label | undefined {
   const { firstToken, lastToken } = sentence;
@@ -36,6 +73,7 @@ function readLabel({ tokens }: TaggedNote, sentence: Sentence, anchor: NoteAncho
   const limit = Math.min(lastToken, firstToken + LONGEST_LABEL);
   let end = firstToken + 1;
   while (end <= limit && hashes[end] !== COLON && hashes[end] !== QUOTE) end++;
+  if (end > limit) end = endOfLeadIn(tokens, firstToken, limit) ?? end;
   const isClosed = end <= limit;
   if (!isClosed && limit < lastToken) return undefined;
   const says = (role: string) => hasRole(tokens, role, firstToken, end - 1);
@@ -47,8 +85,7 @@ function readLabel({ tokens }: TaggedNote, sentence: Sentence, anchor: NoteAncho
   const isDateLine = date && date.firstToken <= firstToken + 1 && date.lastToken >= lastToken - 1;
   if (!isCopy && !isOfNote && !(date && (hashes[end] === COLON || isDateLine))) return undefined;
   if (says("vouched") || (says("own text") && !isCopy)) return undefined;
-  if (date && (date.latest >= anchor.today - OWN_DAYS || hasRole(tokens, "since", date.firstToken - 1)))
-    return undefined;
+  if (date && (!isOld(date, anchor) || hasRole(tokens, "since", date.firstToken - 1))) return undefined;
   const standsAlone = end >= lastToken || (flags[end + 1] & LINE_START) !== 0;
   const extent = standsAlone ? "paragraph" : isCopy || (isOfNote && date) ? "line" : "sentence";
   return { isMarked: isCopy || isOfNote, date, from: end, extent };
@@ -63,8 +100,10 @@ function findOldText(tagged: TaggedNote): Map<number, OldText> {
 
   const hasColon = (...places: number[]) => places.some((at) => tokens.hashes[at] === COLON);
 
-  function isPast({ extent }: Label, index: number): boolean {
+  function isPast({ extent, from }: Label, index: number): boolean {
     const { firstToken, headingSentence } = sentences[index];
+    if (firstToken < from) return false;
+    if (endOfBanner(tokens, sentences[index]) !== undefined) return true;
     // A pasted note may open with its own "today", but a label that is left empty heads nothing.
     if (extent === "paragraph" && index === opener + 1)
       return hasRole(tokens, "own text", firstToken) && hasColon(firstToken + 1, firstToken + 2);
@@ -74,7 +113,7 @@ function findOldText(tagged: TaggedNote): Map<number, OldText> {
   }
 
   for (const [index, sentence] of sentences.entries()) {
-    const next = readLabel(tagged, sentence, anchor);
+    const next = readBanner(tagged, sentence, anchor) ?? readLabel(tagged, sentence, anchor);
     if (next) [label, opener] = [next, index];
     else if (label && isPast(label, index)) label = undefined;
     if (label) found.set(index, label);

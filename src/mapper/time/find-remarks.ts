@@ -7,11 +7,11 @@ import { type Mention, sensesOf, type TaggedNote } from "../mention.js";
 import { hasRole, mentionsFrom } from "../qualifiers.js";
 
 /** What a note may say of an earlier one's problems without naming them. ontology/rules/qualifiers.tsv explains each. */
-export type Remark = "withdrawn" | "amended" | "recovered" | "delivered" | "weaned";
+export type Remark = "withdrawn" | "amended" | "misfiled" | "recovered" | "delivered" | "weaned";
 
 /** The sentences of a note that hold a phrase with this role, and do not only look forward to it. */
 export function findRemarks(tagged: TaggedNote, role: Remark): (Span & { mentions: Mention[] })[] {
-  const mayBeAwaited = role !== "withdrawn" && role !== "amended";
+  const mayBeAwaited = !["withdrawn", "amended", "misfiled"].includes(role);
   return tagged.sentences.flatMap(({ start, end, firstToken, lastToken }) => {
     const says = (wanted: string) => hasRole(tagged.tokens, wanted, firstToken, lastToken);
     if (!says(role) || (mayBeAwaited && says("not yet"))) return [];

@@ -69,6 +69,10 @@ export interface Setting {
   muchLater: number;
   /** The last at which a stay or an illness ends, or -1. */
   stayEnds: number;
+  /** The last at which a wound is closed, a tumor is cured, or one comes back. */
+  closed: number;
+  cured: number;
+  comesBack: number;
 }
 
 function lastWith(tokens: Tokens, role: string): number {
@@ -87,6 +91,9 @@ export const settingOf = ({ tokens }: TaggedNote): Setting =>
     isReport: hasRole(tokens, "scan report", 0, tokens.count),
     muchLater: lastWith(tokens, "much later"),
     stayEnds: lastWith(tokens, "stay ends"),
+    closed: lastWith(tokens, "closed"),
+    cured: lastWith(tokens, "cured"),
+    comesBack: lastWith(tokens, "comes back"),
   }));
 
 export const movesOnAfter = ({ lastToken }: Mention, tagged: TaggedNote, by: "muchLater" | "stayEnds"): boolean =>

@@ -29,6 +29,8 @@ export interface TimeSigns {
   wasTreated: boolean;
   /** Past only by a heading or "history of", and not by a date or a word such as "former". */
   isBackground: boolean;
+  /** "A draining wound". */
+  isOpen: boolean;
   /** "Used to have diabetes". */
   isNoMore: boolean;
   /** "On dialysis", "began in 2022 and persists". */
@@ -196,6 +198,7 @@ export function readTimeSigns(mention: Mention, tagged: TaggedNote): TimeSigns {
       pastCue === heading?.firstToken ||
       hasRole(tokens, "background", pastCue) ||
       (section === "past history" && pastCue === dateToken),
+    isOpen: hasRole(tokens, "open", ...clause),
     isNoMore: isOver || hasRole(tokens, "no more", pastCue),
     goesOn:
       mention.concept?.group === "procedure"

@@ -223,7 +223,13 @@ function decideInWindow(chart: Chart, statements: Statements, rule: MentionRule,
   );
   if (before.length === 0 || rest.ifAbsent === "unknown") return rest;
   // An event is over, but a condition that was last written down long ago may go on.
-  const isOver = !before.some(mayGoOn);
+  const hasRunOut = (event: ClinicalEvent) => {
+    const days = chart.timing.daysLeft(event);
+    if (days === undefined || !chart.timing.isLastOfKind(event)) return false;
+    const { earliest, latest } = chart.timing.heldAt(event);
+    return isWithin({ earliest, latest: latest + days }, window, chart) === "not met";
+  };
+  const isOver = before.every((event) => !mayGoOn(event) || hasRunOut(event));
   if (!isOver && rest.answer === "not met") return rest;
   const reason = `${namesOf(before)} is recorded only before ${period}`;
   const found = { ...citing(isOver ? "not met" : "unknown", reason, before), restsOnSilence: true };

@@ -29,12 +29,16 @@ export const isOfOneLook = ({ mention, source }: ClinicalEvent): boolean =>
 function coversTime(denial: Denial, concept: Concept, rule: MentionRule, courses: Courses): boolean {
   const { lasts, substance } = courses.of(concept);
   const asksOfNow = rule.current || asksForActive(rule);
+  if (denial.isOfOccasion) return false;
   if (denial.basis === "look") {
     // What is lifelong would have shown, and what comes and goes need not have.
     if (courses.is(concept, "flaring")) return false;
     return rule.current || lasts === "lifelong" || (asksOfNow && lasts !== "chronic");
   }
   if (denial.isOfLate) return asksOfNow;
+  // A review of systems asks how one is, and not whether one fainted or was admitted last spring.
+  const isOfNowOnly = denial.isReviewed && denial.basis !== "history" && courses.is(concept, "recurring");
+  if (rule.happenedWithin && isOfNowOnly) return false;
   if (asksOfNow || rule.within || rule.happenedWithin) return true;
   // "Does not smoke" is said of a former smoker too.
   if (substance) return denial.isEver;
