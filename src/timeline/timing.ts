@@ -1,9 +1,9 @@
 // When a problem or procedure happened and whether it is over, by its own words, its kind and the rest of the record.
 
-import { sensesOf } from "../mapper/mention.js";
+import { type Mention, sensesOf } from "../mapper/mention.js";
 import { oldTextAt, wordingOf } from "../mapper/time/find-old-text.js";
 import { findRemarks, findReplacement, type Remark } from "../mapper/time/find-remarks.js";
-import { movesOnAfter, readStoryTime, type StoryTime, settingOf } from "../mapper/time/read-story.js";
+import { movesOnAfter, namedWithCure, readStoryTime, type StoryTime, settingOf } from "../mapper/time/read-story.js";
 import { readTimeSigns, readWeeks, type TimeSigns } from "../mapper/time/read-time-signs.js";
 import type { Concept } from "../ontology/concept.js";
 import { cached } from "../platform/collections.js";
@@ -191,6 +191,9 @@ export class Timing {
     if (start && end && group !== "procedure" && group !== "drug")
       return source.row ? start : { earliest: start.earliest, latest: end.latest };
     if (this.#hasDateOfVisit(event)) return before(time);
+    // "This morning", under an old date, may be that day's.
+    const heading = source.row ? undefined : oldTextAt(mention, source.tagged)?.date;
+    if (heading && this.#signsOf(event).hasRelativeDate) return covering(heading, time);
     const isJustDone = group === "procedure" && !mention.date && !source.row && this.#signsOf(event).isOperatedNow;
     if (isJustDone && sentenceOf(event).section !== "diagnoses") return event.written;
     return source.row || time !== event.written || mention.measurements ? time : this.#placeUndated(event);
@@ -226,13 +229,20 @@ export class Timing {
 
   /** Whether its note goes on to close the wound or cure the tumor, or the wound may be only a surgeon's cut. */
   #isMended(event: ClinicalEvent): boolean {
-    const { concept, lastToken } = event.mention;
-    const setting = () => settingOf(event.source.tagged);
-    if (this.courses.is(concept, "curable")) return setting().cured > Math.max(lastToken, setting().comesBack);
+    const { concept } = event.mention;
+    if (this.courses.is(concept, "curable")) return this.#isCured(event);
     if (!this.courses.is(concept, "closable")) return false;
     const { isOpen, isPresented } = this.#signsOf(event);
     if (this.courses.is(concept, "surgical")) return !isOpen && !isPresented && !isConclusion(event);
-    return setting().closed > lastToken;
+    return movesOnAfter(event.mention, event.source.tagged, "closed");
+  }
+
+  /** A tumor of the story, and a cure that is not that of "depression, in remission". */
+  #isCured(event: ClinicalEvent): boolean {
+    if (!this.#signsOf(event).isTold || isConclusion(event)) return false;
+    const mayBeOfTumor = ({ concept, subject }: Mention) =>
+      subject === "patient" && (!concept || !isDisorder(concept) || this.courses.is(concept, "curable"));
+    return namedWithCure(event.mention, event.source.tagged)?.every(mayBeOfTumor) ?? false;
   }
 
   /** Whether something that ends by itself is told as an episode that the note has put behind it. */

@@ -23,11 +23,15 @@ const RULES = {
   "mention: malignant neoplasm, current: true": [
     ["met", "ASSESSMENT: Colon cancer."],
     [PAST, "Biopsy showed adenocarcinoma. He remains disease-free at two years."],
-    ["met", "He has colon cancer. He was in remission, but has relapsed."],
+    ["met", "ASSESSMENT: Leukemia. We hope for complete remission."],
+    ["met", "Biopsy showed adenocarcinoma. Her depression is in remission."],
+    ["met", "Biopsy showed adenocarcinoma. He was in remission, but has relapsed."],
   ],
   "mention: syncope, happenedWithin: 6 months": [
-    ["not met", "ROS: No history of syncope."],
-    [/only in part/, "ROS: Denies syncope."],
+    [OLD, "Triage 02/11/2085:\nSyncope this morning."],
+    [OLD, "Scanned: outside triage 02/11/2085\nSyncope this morning."],
+    [OLD, "[Outside record, 02/11/2085]\nSyncope this morning."],
+    ["met", "Last seen: 02/11/2085\nShe had syncope this morning."],
     [OLD, "==== Outside triage 02/11/2085 ====\nSyncope this morning."],
     ["met", "==== Outside triage 02/11/2085 ====\nKnee pain.\n==== Clinic ====\nShe had syncope this morning."],
     ["met", "==== Roe, Ann DOB 02/11/2040 ====\nShe had syncope this morning."],

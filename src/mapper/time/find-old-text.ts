@@ -2,11 +2,11 @@
 
 import { cached } from "../../platform/collections.js";
 import type { DayRange } from "../../text/day.js";
-import { COLON } from "../../text/marks.js";
+import { COLON, PERIOD } from "../../text/marks.js";
 import type { Sentence } from "../../text/sentence.js";
 import { LINE_START, NUMBER, PARAGRAPH_START, type Tokens, WORD } from "../../text/tokenize.js";
 import type { Mention, TaggedNote } from "../mention.js";
-import { hasRole } from "../qualifiers.js";
+import { hasRole, mentionsFrom } from "../qualifiers.js";
 import { anchorOf, findDates, type NoteAnchor } from "../values/find-dates.js";
 
 export interface OldText {
@@ -55,6 +55,21 @@ function readBanner({ tokens }: TaggedNote, sentence: Sentence, anchor: NoteAnch
   const dates = findDates(tokens, { ...sentence, lastToken }, anchor);
   if (dates.length === 0 || !dates.every((date) => isOld(date, anchor))) return undefined;
   return { isMarked: true, date: dates.at(-1), from: lastToken + 1, extent: "paragraph" };
+}
+
+/** A line that only names a source and its day: "Outside triage 8/14/2019". "Last seen: 8/14/2019" is a field instead. */
+function readTitle(tagged: TaggedNote, sentence: Sentence, anchor: NoteAnchor): Label | undefined {
+  const { tokens } = tagged;
+  const { firstToken, lastToken } = sentence;
+  const isLine = (tokens.flags[firstToken] & tokens.flags[lastToken + 1] & LINE_START) !== 0;
+  if (!isLine || lastToken - firstToken > LONGEST_LABEL || tokens.hashes[lastToken] === PERIOD) return undefined;
+  const date = findDates(tokens, sentence, anchor).at(-1);
+  if (!date || date.firstToken === date.lastToken || !isOld(date, anchor) || date.lastToken < lastToken - 1)
+    return undefined;
+  if (tokens.hashes[date.firstToken - 1] === COLON || mentionsFrom(tagged, firstToken, lastToken).length > 0)
+    return undefined;
+  if (["born", "since", "subject"].some((role) => hasRole(tokens, role, firstToken, lastToken))) return undefined;
+  return { isMarked: false, date, from: lastToken + 1, extent: "paragraph" };
 }
 
 /** The verb of "a letter from May 2021 reads". */
@@ -113,7 +128,10 @@ function findOldText(tagged: TaggedNote): Map<number, OldText> {
   }
 
   for (const [index, sentence] of sentences.entries()) {
-    const next = readBanner(tagged, sentence, anchor) ?? readLabel(tagged, sentence, anchor);
+    const next =
+      readBanner(tagged, sentence, anchor) ??
+      readLabel(tagged, sentence, anchor) ??
+      readTitle(tagged, sentence, anchor);
     if (next) [label, opener] = [next, index];
     else if (label && isPast(label, index)) label = undefined;
     if (label) found.set(index, label);

@@ -5,13 +5,15 @@ import { DAYS_IN, type DayRange } from "../../text/day.js";
 import type { Sentence } from "../../text/sentence.js";
 import type { Tokens } from "../../text/tokenize.js";
 import type { Mention, TaggedNote } from "../mention.js";
-import { hasRole } from "../qualifiers.js";
+import { hasRole, mentionsFrom } from "../qualifiers.js";
 import { anchorOf, findDates } from "../values/find-dates.js";
 import { isLongAgo, isTold } from "./read-time-signs.js";
 
 /** The time that a story has reached: the present, some days, or a past with no date. */
 export type StoryTime = "now" | "past" | DayRange;
 
+/** In tokens, from an illness to the words of its cure. */
+const CURE_REACH = 5;
 const STORY_SENTENCES = 6;
 const LONGEST_SENTENCE = 60;
 
@@ -96,8 +98,17 @@ export const settingOf = ({ tokens }: TaggedNote): Setting =>
     comesBack: lastWith(tokens, "comes back"),
   }));
 
-export const movesOnAfter = ({ lastToken }: Mention, tagged: TaggedNote, by: "muchLater" | "stayEnds"): boolean =>
-  settingOf(tagged)[by] > lastToken;
+export const movesOnAfter = (
+  { lastToken }: Mention,
+  tagged: TaggedNote,
+  by: "muchLater" | "stayEnds" | "closed",
+): boolean => settingOf(tagged)[by] > lastToken;
+
+/** What is named just before the words of a cure, if the note goes on to one that lasts. */
+export function namedWithCure({ lastToken }: Mention, tagged: TaggedNote): Mention[] | undefined {
+  const { cured, comesBack } = settingOf(tagged);
+  return cured > Math.max(lastToken, comesBack) ? mentionsFrom(tagged, cured - CURE_REACH, cured - 1) : undefined;
+}
 
 const lastDates = new WeakMap<TaggedNote, DayRange | undefined>();
 

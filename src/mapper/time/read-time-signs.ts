@@ -29,6 +29,8 @@ export interface TimeSigns {
   wasTreated: boolean;
   /** Past only by a heading or "history of", and not by a date or a word such as "former". */
   isBackground: boolean;
+  /** Its date is counted from the day of writing: "yesterday". */
+  hasRelativeDate: boolean;
   /** "A draining wound". */
   isOpen: boolean;
   /** "Used to have diabetes". */
@@ -62,6 +64,7 @@ export interface TimeSigns {
 }
 
 const WHICH = hashOf("which");
+const CALENDAR_DATE = /\d[/.-]\d|\d{4}/;
 const FRESH_REACH = 4;
 const MOST_FILLERS = 4;
 const TREATMENT_REACH = 6;
@@ -198,6 +201,7 @@ export function readTimeSigns(mention: Mention, tagged: TaggedNote): TimeSigns {
       pastCue === heading?.firstToken ||
       hasRole(tokens, "background", pastCue) ||
       (section === "past history" && pastCue === dateToken),
+    hasRelativeDate: date !== undefined && !CALENDAR_DATE.test(tagged.note.text.slice(date.start, date.end)),
     isOpen: hasRole(tokens, "open", ...clause),
     isNoMore: isOver || hasRole(tokens, "no more", pastCue),
     goesOn:

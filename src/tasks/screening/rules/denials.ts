@@ -36,9 +36,6 @@ function coversTime(denial: Denial, concept: Concept, rule: MentionRule, courses
     return rule.current || lasts === "lifelong" || (asksOfNow && lasts !== "chronic");
   }
   if (denial.isOfLate) return asksOfNow;
-  // A review of systems asks how one is, and not whether one fainted or was admitted last spring.
-  const isOfNowOnly = denial.isReviewed && denial.basis !== "history" && courses.is(concept, "recurring");
-  if (rule.happenedWithin && isOfNowOnly) return false;
   if (asksOfNow || rule.within || rule.happenedWithin) return true;
   // "Does not smoke" is said of a former smoker too.
   if (substance) return denial.isEver;
