@@ -1,13 +1,13 @@
 // When a problem or procedure happened and whether it is over, by its own words, its kind and the rest of the record.
 
-import { sensesOf } from "../mapper/mention.js";
+import { type Mention, sensesOf } from "../mapper/mention.js";
 import { oldTextAt, wordingOf } from "../mapper/time/find-old-text.js";
 import { findRemarks, findReplacement, type Remark } from "../mapper/time/find-remarks.js";
-import { movesOnAfter, readStoryTime, type StoryTime, settingOf } from "../mapper/time/read-story.js";
+import { movesOnAfter, namedWithCure, readStoryTime, type StoryTime, settingOf } from "../mapper/time/read-story.js";
 import { readTimeSigns, readWeeks, type TimeSigns } from "../mapper/time/read-time-signs.js";
 import type { Concept } from "../ontology/concept.js";
 import { cached } from "../platform/collections.js";
-import { covering, type DayRange } from "../text/day.js";
+import { covering, DAYS_IN, type DayRange } from "../text/day.js";
 import type { SectionKind } from "../text/sentence.js";
 import type { Course, Courses } from "./courses.js";
 import type { ClinicalEvent, Quote, Source } from "./event.js";
@@ -191,6 +191,9 @@ export class Timing {
     if (start && end && group !== "procedure" && group !== "drug")
       return source.row ? start : { earliest: start.earliest, latest: end.latest };
     if (this.#hasDateOfVisit(event)) return before(time);
+    // "This morning", under an old date, may be that day's.
+    const heading = source.row ? undefined : oldTextAt(mention, source.tagged)?.date;
+    if (heading && this.#signsOf(event).hasRelativeDate) return covering(heading, time);
     const isJustDone = group === "procedure" && !mention.date && !source.row && this.#signsOf(event).isOperatedNow;
     if (isJustDone && sentenceOf(event).section !== "diagnoses") return event.written;
     return source.row || time !== event.written || mention.measurements ? time : this.#placeUndated(event);
@@ -213,7 +216,33 @@ export class Timing {
   /** Whether it may well be over. A lasting illness that is only listed as history is not. */
   mayBeOver(event: ClinicalEvent): boolean {
     if (this.daysLeft(event) !== undefined) return !this.isPresent(event);
-    return this.#isBygone(event) && !this.#signsOf(event).isDiagnosis;
+    return (this.#isBygone(event) || this.#isOfOldText(event)) && !this.#signsOf(event).isDiagnosis;
+  }
+
+  /** "Exam before his 2018 transplant: ascites". A tumor is known by its old biopsy. */
+  #isOfOldText({ mention, source }: ClinicalEvent): boolean {
+    if (source.row || this.courses.of(mention.concept).lasts !== "open") return false;
+    const date = oldTextAt(mention, source.tagged)?.date;
+    const isOld = date !== undefined && date.latest < source.written.earliest - DAYS_IN.year;
+    return isOld && !this.courses.is(mention.concept, "curable");
+  }
+
+  /** Whether its note goes on to close the wound or cure the tumor, or the wound may be only a surgeon's cut. */
+  #isMended(event: ClinicalEvent): boolean {
+    const { concept } = event.mention;
+    if (this.courses.is(concept, "curable")) return this.#isCured(event);
+    if (!this.courses.is(concept, "closable")) return false;
+    const { isOpen, isPresented } = this.#signsOf(event);
+    if (this.courses.is(concept, "surgical")) return !isOpen && !isPresented && !isConclusion(event);
+    return movesOnAfter(event.mention, event.source.tagged, "closed");
+  }
+
+  /** A tumor of the story, and a cure that is not that of "depression, in remission". */
+  #isCured(event: ClinicalEvent): boolean {
+    if (!this.#signsOf(event).isTold || isConclusion(event)) return false;
+    const mayBeOfTumor = ({ concept, subject }: Mention) =>
+      subject === "patient" && (!concept || !isDisorder(concept) || this.courses.is(concept, "curable"));
+    return namedWithCure(event.mention, event.source.tagged)?.every(mayBeOfTumor) ?? false;
   }
 
   /** Whether something that ends by itself is told as an episode that the note has put behind it. */
@@ -244,7 +273,7 @@ export class Timing {
     const { mention, source, written } = event;
     if (mention.negated || event.isOver) return false;
     if (source.row || mention.measurements) return !mention.historical;
-    if (event.hasEnded || this.#isBygone(event)) return false;
+    if (event.hasEnded || this.#isBygone(event) || this.#isMended(event)) return false;
     const { lasts, isEndedBy } = this.courses.of(mention.concept);
     if (lasts === "lifelong") return true;
     const { isBackground, goesOn, hasOnset, isFresh, wasTreated, isToldPast } = this.#signsOf(event);
@@ -343,6 +372,10 @@ export class Timing {
         ? said.named.includes(concept) && said.written.latest >= event.written.earliest
         : isOfLastNote(said),
     );
-    return (withdrawn ?? this.#said("amended").findLast(isOfLastNote))?.quote;
+    const misfiled = this.#said("misfiled").findLast(
+      (said) =>
+        said.follows === event.source && this.#said("withdrawn").some(({ follows }) => follows === said.follows),
+    );
+    return (withdrawn ?? misfiled ?? this.#said("amended").findLast(isOfLastNote))?.quote;
   }
 }

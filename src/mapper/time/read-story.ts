@@ -5,13 +5,15 @@ import { DAYS_IN, type DayRange } from "../../text/day.js";
 import type { Sentence } from "../../text/sentence.js";
 import type { Tokens } from "../../text/tokenize.js";
 import type { Mention, TaggedNote } from "../mention.js";
-import { hasRole } from "../qualifiers.js";
+import { hasRole, mentionsFrom } from "../qualifiers.js";
 import { anchorOf, findDates } from "../values/find-dates.js";
 import { isLongAgo, isTold } from "./read-time-signs.js";
 
 /** The time that a story has reached: the present, some days, or a past with no date. */
 export type StoryTime = "now" | "past" | DayRange;
 
+/** In tokens, from an illness to the words of its cure. */
+const CURE_REACH = 5;
 const STORY_SENTENCES = 6;
 const LONGEST_SENTENCE = 60;
 
@@ -69,6 +71,10 @@ export interface Setting {
   muchLater: number;
   /** The last at which a stay or an illness ends, or -1. */
   stayEnds: number;
+  /** The last at which a wound is closed, a tumor is cured, or one comes back. */
+  closed: number;
+  cured: number;
+  comesBack: number;
 }
 
 function lastWith(tokens: Tokens, role: string): number {
@@ -87,10 +93,22 @@ export const settingOf = ({ tokens }: TaggedNote): Setting =>
     isReport: hasRole(tokens, "scan report", 0, tokens.count),
     muchLater: lastWith(tokens, "much later"),
     stayEnds: lastWith(tokens, "stay ends"),
+    closed: lastWith(tokens, "closed"),
+    cured: lastWith(tokens, "cured"),
+    comesBack: lastWith(tokens, "comes back"),
   }));
 
-export const movesOnAfter = ({ lastToken }: Mention, tagged: TaggedNote, by: "muchLater" | "stayEnds"): boolean =>
-  settingOf(tagged)[by] > lastToken;
+export const movesOnAfter = (
+  { lastToken }: Mention,
+  tagged: TaggedNote,
+  by: "muchLater" | "stayEnds" | "closed",
+): boolean => settingOf(tagged)[by] > lastToken;
+
+/** What is named just before the words of a cure, if the note goes on to one that lasts. */
+export function namedWithCure({ lastToken }: Mention, tagged: TaggedNote): Mention[] | undefined {
+  const { cured, comesBack } = settingOf(tagged);
+  return cured > Math.max(lastToken, comesBack) ? mentionsFrom(tagged, cured - CURE_REACH, cured - 1) : undefined;
+}
 
 const lastDates = new WeakMap<TaggedNote, DayRange | undefined>();
 

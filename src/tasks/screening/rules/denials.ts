@@ -29,6 +29,7 @@ export const isOfOneLook = ({ mention, source }: ClinicalEvent): boolean =>
 function coversTime(denial: Denial, concept: Concept, rule: MentionRule, courses: Courses): boolean {
   const { lasts, substance } = courses.of(concept);
   const asksOfNow = rule.current || asksForActive(rule);
+  if (denial.isOfOccasion) return false;
   if (denial.basis === "look") {
     // What is lifelong would have shown, and what comes and goes need not have.
     if (courses.is(concept, "flaring")) return false;
