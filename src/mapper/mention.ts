@@ -31,6 +31,8 @@ export interface Measurement extends Span {
   unit?: string;
   /** Where it fits several, what it would be in the standard unit by each. `low` and `high` are then as written. */
   possible?: { low?: number; high?: number }[];
+  /** What unread words or numbers in its sentence may make of it: a bound, a later value, a limit of normal. */
+  perhaps?: Measurement[];
   /** When the note's words say that it was taken. ontology/rules/value-words.tsv explains each. */
   timing?: "past" | "baseline" | "initial" | "current" | "peak";
   /** Its place in a series says nothing of time: one of two eyes, or a table's cell. */

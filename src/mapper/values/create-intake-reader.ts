@@ -8,7 +8,7 @@ import { readQuantity, readRange } from "../../text/read-quantity.js";
 import type { Sentence } from "../../text/sentence.js";
 import { SPACED, type Tokens } from "../../text/tokenize.js";
 import { copyMention, createMention, type Mention, type TaggedNote } from "../mention.js";
-import { valueMap, valueWords } from "./value-words.js";
+import { valueMap, valueTable, valueWords } from "./value-words.js";
 
 /** Standard drinks a week, and the tokens that say so. */
 interface Drinking {
@@ -40,6 +40,8 @@ const VAGUE = valueMap("drink count", (range) => range.split(" to ").map(Number)
 const OTHER_DRINKS = valueWords("other drink");
 const DENIALS = valueWords("drink denial");
 const DENIAL_LINKS = valueWords("drink denial link");
+const DEGREES = valueTable("drink degree");
+const DEGREE_LINKS = valueWords("drink degree link");
 const ARROW_SHAFTS = wordSet("- = – —");
 const ARROW_HEADS = wordSet(">");
 
@@ -98,6 +100,22 @@ function countBefore(tokens: Tokens, at: number, first: number) {
 }
 
 const isFrequency = ({ role }: Word) => role === "times a week" || role === "occasions a week" || role === "weekday";
+
+/** Whether a denial is only of drinking so often or so much: "does not drink alcohol every day", "no daily alcohol". */
+function isPartlyDenied(
+  tokens: Tokens,
+  sentence: Sentence,
+  { firstToken, lastToken }: Pick<Drinking, "firstToken" | "lastToken">,
+): boolean {
+  const limitsAt = (at: number, limit: number) =>
+    words.longestAt(tokens, at, limit)?.values.some(isFrequency) || DEGREES.longestAt(tokens, at, limit) !== undefined;
+  if (firstToken > sentence.firstToken && limitsAt(firstToken - 1, firstToken)) return true;
+  for (let at = lastToken + 1; at <= sentence.lastToken; at++) {
+    if (limitsAt(at, sentence.lastToken + 1)) return true;
+    if (!DEGREE_LINKS.has(tokens.hashes[at])) break;
+  }
+  return false;
+}
 
 /** Sums the amounts that "and" joins, each at the frequency that follows it: "2 beers on weeknights and 6 on Saturdays". */
 function addUp(tokens: Tokens, sentence: Sentence, found: readonly FoundWord[]): Drinking | undefined {
@@ -205,7 +223,10 @@ function readDrinking(tokens: Tokens, sentence: Sentence): Drinking | undefined 
   const field = readField(tokens, sentence, found);
   if (field) return field;
   const abstinence = found.find(({ role }) => role === "none");
-  if (abstinence) return { low: 0, high: 0, firstToken: abstinence.firstToken, lastToken: abstinence.lastToken };
+  const isPartial =
+    abstinence && DENIALS.has(tokens.hashes[abstinence.firstToken]) && isPartlyDenied(tokens, sentence, abstinence);
+  if (abstinence && !isPartial)
+    return { low: 0, high: 0, firstToken: abstinence.firstToken, lastToken: abstinence.lastToken };
   return addUp(tokens, sentence, found);
 }
 
@@ -240,6 +261,7 @@ export function createIntakeReader(ontology: Ontology) {
       const denial = terms.find(
         ({ negated, nested, concept }) => negated && !nested && concept && drinking.includes(concept),
       );
+      if (denial && isPartlyDenied(tagged.tokens, tagged.sentences[denial.sentence], denial)) return undefined;
       const none = denial && measured(tagged, denial.sentence, { ...denial, low: 0, high: 0 });
       const cue = denial?.cues?.find(({ attribute }) => attribute === "negated");
       if (!denial || !none?.measurements || !cue) return undefined;

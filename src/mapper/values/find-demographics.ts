@@ -27,6 +27,8 @@ const PAST_AGE = new RegExp(
 const ANOTHERS_AGE = new RegExp(String.raw`\b${anyOf("another's age")} (?:\w+ )?$`, "i");
 /** "Born at term by cesarean to a healthy, 29-year-old". */
 const MOTHERS_AGE = new RegExp(String.raw`\b${anyOf("born")}\b[^.\n]*\bto (?:an? (?:[a-z-]+,? ){0,3})?$`, "i");
+const OBSTETRIC = new RegExp(String.raw`\b(?:${anyOf("obstetric")}\b|G\d+ ?P\d)`, "i");
+const NEWBORNS_NOTE = new RegExp(String.raw`\b${anyOf("newborn's note")}\b`, "i");
 const OTHER_AGE = new RegExp(String.raw`\b${anyOf("other age")} $`, "i");
 const AGED_THING = new RegExp(String.raw`^ (?:(?!(?:with|who|has|had|for)\b)\w+ ){0,2}?${anyOf("aged thing")}\b`, "i");
 const PERSON = anyOf("female", "male", "person");
@@ -99,6 +101,12 @@ function isOtherAge(text: string, start: number, end: number): boolean {
   );
 }
 
+/** In a newborn's note, the age of a gravida is the mother's, unless she is called the patient. */
+function isMothersAge(text: string, { start, end }: Span): boolean {
+  const near = text.slice(Math.max(0, start - 40), end + 40);
+  return OBSTETRIC.test(near) && !/\b(?:patient|pt)\b/i.test(near) && NEWBORNS_NOTE.test(text);
+}
+
 /** The first age that a note gives for the patient. */
 export function findAge(text: string): StatedAge | undefined {
   for (const pattern of AGES) {
@@ -108,6 +116,7 @@ export function findAge(text: string): StatedAge | undefined {
       const span = { start: match.index, end: match.index + match[0].length };
       const precision = YEARS_IN[match[2]?.[0].toLowerCase() ?? "y"];
       const years = (readNumber(tokenize(match[1]), 0)?.value ?? Number.NaN) * precision;
+      if (years > 1 && isMothersAge(text, span)) continue;
       if (years <= 120 && !isOtherAge(text, span.start, span.end)) return { ...span, years, precision };
     }
   }

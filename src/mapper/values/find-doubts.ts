@@ -1,10 +1,20 @@
 // Words that keep a result from being taken at its number: "hemolyzed", "has doubled", "since recovered".
 
-import { HYPHEN } from "../../text/marks.js";
+import { COLON, COMMA, HYPHEN, SLASH } from "../../text/marks.js";
 import { hashOf, NUMBER, WORD } from "../../text/tokenize.js";
 import type { Measurement, Mention } from "../mention.js";
 import type { ResultPlace } from "./result-place.js";
-import { FLAGS, LINKS, NEW_CLAUSE, NOT, phrasesForTests, testsListed, valueTable, valueWords } from "./value-words.js";
+import {
+  FLAGS,
+  isOneOf,
+  LINKS,
+  NEW_CLAUSE,
+  NOT,
+  phrasesForTests,
+  testsListed,
+  valueTable,
+  valueWords,
+} from "./value-words.js";
 
 const SPOILED = valueTable("spoiled");
 const NO_RESULT = valueTable("no result");
@@ -14,13 +24,44 @@ const SAMPLES = valueWords("sample");
 const CHANGED = valueTable("changed");
 const driftsSlowly = testsListed("drifts slowly");
 const FURTHEST_REMARK = 16;
+const FURTHEST_SAMPLE = 8;
+const REFERS_BACK = valueWords("refers back");
 const FROM = hashOf("from");
 
-/** "Hemolyzed potassium". */
-export const isSpoiledBefore = ({ tokens, sentence }: ResultPlace, { firstToken }: Mention): boolean =>
-  firstToken > sentence.firstToken && tokens.flags[firstToken - 1] & WORD
-    ? SPOILED.longestAt(tokens, firstToken - 1)?.values[0] === "far" && !(tokens.flags[firstToken - 2] & NUMBER)
-    : false;
+/** "Hemolyzed potassium", "a hemolyzed sample showed potassium". */
+export function isSpoiledBefore({ tokens, sentence }: ResultPlace, { firstToken }: Mention): boolean {
+  const { hashes, flags } = tokens;
+  let hasSample = false;
+  for (let at = firstToken - 1; at >= Math.max(sentence.firstToken, firstToken - FURTHEST_SAMPLE); at--) {
+    const hash = hashes[at];
+    if (flags[at] & WORD && SPOILED.longestAt(tokens, at)?.values[0] === "far") {
+      // In "K 6.8 hemolyzed sample, Na 140" the word is the last test's.
+      const before = at - 1 - Number(hashes[at - 1] === HYPHEN || hashes[at - 1] === COMMA);
+      const isTaken = before >= sentence.firstToken && (flags[before] & NUMBER || NOT.has(hashes[before]));
+      return (
+        !isTaken &&
+        (at === firstToken - 1 || hasSample || SAMPLES.has(hashes[at - 1 - Number(LINKS.has(hashes[at - 1]))]))
+      );
+    }
+    const isPassed =
+      flags[at] & WORD ? !REFERS_BACK.has(hash) : hash === COLON || (hash === COMMA && SAMPLES.has(hashes[at - 1]));
+    if (!isPassed) break;
+    hasSample ||= SAMPLES.has(hash);
+  }
+  return false;
+}
+
+export const isPressure = isOneOf(["systolic blood pressure", "diastolic blood pressure"]);
+
+/** The last token of a blood pressure that cannot be read as a pair: "BP 48/palp". */
+export function findBrokenPair(place: ResultPlace, { lastToken }: Mention): number | undefined {
+  const { hashes, flags } = place.tokens;
+  if (!place.group) return undefined;
+  let at = lastToken + 1;
+  while (at < place.limit && LINKS.has(hashes[at])) at++;
+  const isPair = at + 2 < place.limit && flags[at] & NUMBER && hashes[at + 1] === SLASH;
+  return isPair && !place.dates.some(({ firstToken }) => firstToken === at) ? at + 2 : undefined;
+}
 
 /** The last token of "(specimen hemolyzed)" after token `after`. Where no value is given, "TNP" will do as well. */
 export function findSpoiled(

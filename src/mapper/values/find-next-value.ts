@@ -165,9 +165,12 @@ export function findNextValue(place: ResultPlace, after: number, previous: Lead)
     const isRuled = gap.length <= LONGEST_RULE && gap.every((hash) => RULES.has(hash));
     const isSpaced = flags[at] & WIDE_GAP || hashes[at - 1] === BAR || (flags[at] & SPACED && isAlone);
     const isCell = !isFar && !isSigned && isRuled && Boolean(isSpaced || columns.length > 0);
+    // "Off warfarin since, and 1.0 today".
+    const isSaidNow = hashes[at - 1] === AND && timingAt(place, value.lastToken + 1)?.timing === "current";
     // "35% to 45%" is a range, unless something says that it moved.
     const isRange = at === after + 2 && hashes[at - 1] === TO && !previous.isEarlier;
-    if (!(isAlone || isCell || said.goal || (isRange && value.unit)) || (isNextSentence && !isNew)) return undefined;
+    if (!(isAlone || isCell || said.goal || (isRange && value.unit)) || (isNextSentence && !isNew && !isSaidNow))
+      return undefined;
     // "0.9 (1.9 on 2 June)".
     said.isEarlier ||= hashes[at - 1] === OPEN_BRACKET && isDated(place, value);
     const isOrdered =

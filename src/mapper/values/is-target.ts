@@ -1,12 +1,12 @@
 // A number beside a test may be a limit that someone has set, and no result.
 
-import { CLOSE_BRACKET, COMMA, SEMICOLON } from "../../text/marks.js";
+import { CLOSE_BRACKET, COMMA, OPEN_BRACKET, SEMICOLON } from "../../text/marks.js";
 import { wordSet } from "../../text/phrase-table.js";
 import { hashOf, NUMBER, type Tokens } from "../../text/tokenize.js";
 import type { Mention } from "../mention.js";
 import type { WrittenValue } from "./read-value.js";
 import type { ResultPlace } from "./result-place.js";
-import { FLAGS, GOALS, valueTable, valueWords } from "./value-words.js";
+import { FLAGS, GOALS, testsListed, valueTable, valueWords } from "./value-words.js";
 
 const BEFORE_GOAL_REACHED = valueWords("before goal reached");
 const ORDERS = valueWords("order");
@@ -21,6 +21,7 @@ const BEFORE_ANSWER = wordSet(": ? |");
 const BANDS = valueTable("band");
 const BAND_LINKS = valueWords("band link");
 const LEGEND_LABELS = valueWords("legend label");
+const isDosedToRange = testsListed("dosed to a range");
 const LONGEST_ORDER = 40;
 const LONGEST_LABEL = 5;
 
@@ -60,6 +61,10 @@ export function isThreshold(place: ResultPlace, mention: Mention, value: Written
   const { tokens, sentence, limit } = place;
   const { hashes } = tokens;
   const isOrder = (hash: number) => ORDERS.has(hash) || GOALS.has(hash);
+  // "On warfarin (INR 2.5-3.5)", but not "INR has been 2.5-3.5".
+  const isLabel = (at: number) =>
+    tokens.flags[at] & NUMBER || (hashes[at] === OPEN_BRACKET && tokens.flags[at + 1] & NUMBER);
+  if (!value.comparator && isDosedToRange(place.lab) && isLabel(mention.lastToken + 1)) return true;
   if (!value.comparator)
     return (
       hashes.subarray(Math.max(sentence.firstToken, mention.firstToken - 4), mention.firstToken).some(isOrder) ||

@@ -23,7 +23,7 @@ export const RULES = wordSet("| - : * ( ) !");
 export const ARROWS = wordSet("- > → ⇒");
 export const [BAR, BY, FROM, OF, TO] = ["|", "by", "from", "of", "to"].map(hashOf);
 const SIGNS = wordSet("+ -");
-const SYSTOLIC = hashOf("systolic");
+const [SYSTOLIC, THIS] = ["systolic", "this"].map(hashOf);
 const CHANGES = valueWords("change");
 const COUNTED = valueWords("counted");
 
@@ -101,7 +101,8 @@ export function momentEnd(
 ): number | undefined {
   const { hashes, flags } = tokens;
   if (!(flags[at] & NUMBER)) return undefined;
-  if (COUNTED.has(hashes[at - 1]) && /^\d\d?$/.test(tokenText(tokens, at))) return at;
+  // "At this visit 29" numbers no visit.
+  if (COUNTED.has(hashes[at - 1]) && hashes[at - 2] !== THIS && /^\d\d?$/.test(tokenText(tokens, at))) return at;
   const next = hashes[at + 1];
   const leadsOn = at + 1 < limit && (flags[at + 1] & NUMBER || COPULAS.has(next) || next === COLON);
   const isDue = BEFORE_CLOCK.has(hashes[at - 1]) || dates.some(({ lastToken }) => lastToken === at - 1);

@@ -3,9 +3,17 @@ import { COLON, COMMA } from "../../text/marks.js";
 import { NUMBER, type Tokens, WORD } from "../../text/tokenize.js";
 import type { Measurement, Mention } from "../mention.js";
 import { dateOfEvent, type FoundDate } from "./find-dates.js";
-import { findOvertaken, findSpoiled, isSpoiledBefore, readUnstated } from "./find-doubts.js";
+import {
+  findBrokenPair,
+  findOvertaken,
+  findSpoiled,
+  isPressure,
+  isSpoiledBefore,
+  readUnstated,
+} from "./find-doubts.js";
 import { findFirstValue } from "./find-first-value.js";
 import { findNextValue } from "./find-next-value.js";
+import { findOtherReadings } from "./find-other-readings.js";
 import { isProvoked } from "./is-provoked.js";
 import { isGoalBefore, isThreshold } from "./is-target.js";
 import { CHANGE_NOUNS, FROM, type Lead, OF } from "./read-at.js";
@@ -190,8 +198,9 @@ function readSeries(first: Placed, mention: Mention): { series: Read[]; end: num
 function readWithoutValue(place: ResultPlace, mention: Mention, wording: Measurement | undefined): Measurement[] {
   const score = readScoreBefore(place, mention);
   if (score) return [score];
-  if (place.isImplied || place.group || isGoalBefore(place, mention)) return [];
-  const spoiled = findSpoiled(place, mention.lastToken, false);
+  if (place.isImplied || isGoalBefore(place, mention)) return [];
+  const spoiled = findSpoiled(place, mention.lastToken, false) ?? findBrokenPair(place, mention);
+  if (place.group && (spoiled === undefined || !isPressure(place.lab))) return [];
   if (spoiled === undefined) {
     const said = wording ? { ...wording, date: mention.date } : readUnstated(place, mention);
     return said ? [said] : [];
@@ -224,5 +233,7 @@ export function readResults(start: ResultPlace, mention: Mention): Measurement[]
   const mayBeOver = !last.result.goal && !last.isEarlier && last.result.timing !== "current";
   const overtaken = mayBeOver ? findOvertaken(last.place, end, last.result) : undefined;
   if (overtaken !== undefined) Object.assign(last.result, { timing: "past", end: tokens.ends[overtaken] });
+  const others = findOtherReadings(last.place, mention, last, last.result, end);
+  if (others.length > 0) last.result.perhaps = others;
   return results;
 }

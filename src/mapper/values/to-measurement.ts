@@ -133,6 +133,7 @@ export function toMeasurement(
     exclusive: value.exclusive || undefined,
     unit: known ? lab.units[0].name : undefined,
     possible: known ? undefined : units.map((each) => ({ low: finite(low, each), high: finite(high, each) })),
+    perhaps: undefined,
     timing: undefined,
     unordered: undefined,
     provoked: undefined,

@@ -3,6 +3,58 @@ import { oneCriterion, verdictsFor } from "./protocols.js";
 
 /** For each rule, a verdict and the note of 30 June that gives it. Where there are two notes, the first is of 10 June. */
 const RULES = {
+  "measurement: lactate, below: 2, unit: mmol/L": [
+    ["unknown", "Lactate 1.4", "Lactate ++++ (off scale)."],
+    ["unknown", "Lactate 1.4", "The lab phoned about her lactate."],
+    ["unknown", "Lactate 1.4", "Repeat lactate beyond what the analyser reads."],
+    ["met", "Lactate 1.4", "Will check lactate."],
+    ["met", "Lactate 1.4", "Repeat lactate."],
+    ["met", "Lactate 1.4", "Lactate in the morning."],
+    ["met", "Lactate 1.4. We talked about what lactate means."],
+    ["unknown", "Lactate 5.1; after two bags of saline 1.2."],
+    ["not met", "Lactate 5.1; after two bags of saline 3.2."],
+    ["unknown", "Lactate was initially 5.1. With fluids the lactate sorted itself out."],
+    ["unknown", "Lactate was 5.1. The lactate normalised overnight."],
+    ["unknown", "Lactate 5.1; at this visit 1."],
+    ["met", "Lactate 5.1. Given fluids, and 1.2 today."],
+    ["met", "Lactate 1.2, widgets 7."],
+    ["unknown", "Lactate 1.9 at the very least."],
+    ["unknown", "Lactate was upwards of 1.5."],
+    ["not met", "Lactate was upwards of 4."],
+    ["unknown", "Lactate was northward of 1.5."],
+    ["met", "Lactate 1.2, at least in part from fluids."],
+  ],
+  "measurement: systolic blood pressure, below: 85": [
+    ["unknown", "BP 126/74", "BP 48/palp."],
+    ["unknown", "BP 126/74", "Blood pressure unobtainable."],
+    ["not met", "BP 126/74", "Continue blood pressure medication."],
+  ],
+  "measurement: creatine kinase, max: 2.5, unit: ULN": [
+    ["unknown", "CK 390 U/L, expected for women 26 through 140"],
+    ["met", "CK 200 U/L, expected for women 26 through 140"],
+  ],
+  "measurement: INR, above: 2.2": [
+    ["unknown", "On warfarin (INR 2.5-3.5)."],
+    ["met", "INR has been 2.5-3.5."],
+  ],
+  "measurement: serum potassium, above: 5.45": [
+    ["unknown", "A hemolyzed sample showed potassium 5.6."],
+    ["unknown", "On a hemolyzed specimen, potassium was 5.6."],
+    ["met", "A non-hemolyzed sample showed potassium 5.6."],
+    ["met", "After a hemolyzed sample, repeat potassium was 5.6."],
+  ],
+  "measurement: alcohol intake, below: 1": [
+    ["unknown", "He does not drink alcohol every day."],
+    ["unknown", "Denies alcohol use on a regular basis."],
+    ["unknown", "Never drinks on weekdays."],
+    ["met", "He does not drink alcohol."],
+    ["met", "No alcohol, walks every day."],
+  ],
+  "age: { min: 21 }": [
+    ["unknown", "Gravida is 36 years old. Seen for her son at 2 hours of age."],
+    ["met", "The patient is a 36-year-old gravida 2. Her son is 2 hours of age."],
+    ["met", "36-year-old gravida 2, in labor."],
+  ],
   "measurement: hemoglobin, below: 10, unit: g/dL": [
     ["not met", "Hgb 7.1 on arrival, now 11.2."],
     ["not met", "Hemoglobin was 6.9 on admission. After 2 units it is 10.8."],
@@ -75,8 +127,8 @@ const RULES = {
     ["unknown", "The hemoglobin of 7.2 reported earlier belonged to another patient."],
     ["unknown", "Hgb 6.1 was drawn above an IV and is diluted; true value 11.9."],
     ["unknown", "Hgb 13", "Hemoglobin: sample insufficient for analysis."],
-    ["not met", "Hgb 13", "Hb unavailable (specimen rejected)."],
-    ["not met", "Hgb 13", "Hemoglobin below the analyzer's range."],
+    ["unknown", "Hgb 13", "Hb unavailable (specimen rejected)."],
+    ["unknown", "Hgb 13", "Hemoglobin below the analyzer's range."],
     ["met", "Guaiac positive stool, hemoglobin 8.1."],
     ["met", "Stool was black and hemoglobin 8.1."],
     [

@@ -1,3 +1,4 @@
+import type { Measurement } from "../../../mapper/mention.js";
 import { type ClinicalEvent, type Reading, readingsOf } from "../../../timeline/event.js";
 import { type Chart, isWithin } from "../chart.js";
 import { liesIn } from "../interval.js";
@@ -6,8 +7,9 @@ import type { Answer } from "../verdict.js";
 import { computeValues } from "./compute-values.js";
 import { doubtAbout } from "./events-of.js";
 import { hasValue, intervalOf, intervalOfFlag, judgeValue } from "./judge-value.js";
-import { OPPOSITE, type Outcome, quote, silence } from "./outcome.js";
+import { OPPOSITE, type Outcome, outcome, quote, silence } from "./outcome.js";
 import { fromResults, inWindow, latestOf, mayBeLatest, type Result, timeOf } from "./results.js";
+import { findUnreadResult } from "./unread-results.js";
 
 const isAffirmed = ({ mention }: ClinicalEvent) =>
   mention.subject === "patient" && !mention.negated && !mention.hypothetical;
@@ -50,7 +52,13 @@ function placeStages(chart: Chart, all: Result[], { of, raisedBy, range }: Measu
 function judge(reading: Reading, rule: MeasurementRule): Result {
   const doubt = doubtAbout(reading.event, rule.set);
   const [answer, reason] = doubt ? (["unknown", `${rule.set.name}: ${doubt}`] as const) : judgeValue(reading, rule);
-  return { ...reading, time: timeOf(reading), answer, reason };
+  const result = { ...reading, time: timeOf(reading), answer, reason };
+  // One value settles these, whatever follows it.
+  const isSettled = answer === "unknown" || (rule.which !== "latest" && (rule.which === "any") === (answer === "met"));
+  const differs = (measurement: Measurement) => judgeValue({ ...reading, measurement }, rule)[0] !== answer;
+  return !isSettled && reading.measurement.perhaps?.some(differs)
+    ? { ...result, answer: "unknown", reason: `${reason}, but the rest of its sentence may change that` }
+    : result;
 }
 
 function decideLatest(results: readonly Result[], { set: { name }, range, relativeTo }: MeasurementRule): Outcome {
@@ -110,6 +118,11 @@ export function decideMeasurement(chart: Chart, rule: MeasurementRule): Outcome 
   if (stated.length + computed.length === 0) return silence(`no value of ${set.name} found`);
   if (values.length === 0) return decideBy(chart, [...stated, ...computed], rule);
   const decided = decideBy(chart, stated, rule);
+  const unread = which === "latest" && decided.answer !== "unknown" && findUnreadResult(chart, set, stated);
+  if (unread) {
+    const reason = `${decided.reason}, but a later note speaks of ${set.name} with no value that can be read`;
+    return outcome("unknown", reason, [...decided.evidence, quote(unread)]);
+  }
   // A stated value is never replaced by a computed one, but it is stale if newer inputs say otherwise.
   const against = which === "latest" ? latestOf(computed).filter(({ answer }) => answer !== decided.answer) : [];
   if (against.length === 0 || decided.answer === "unknown") return decided;
