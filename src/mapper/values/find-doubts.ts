@@ -1,6 +1,6 @@
 // Words that keep a result from being taken at its number: "hemolyzed", "has doubled", "since recovered".
 
-import { COLON, COMMA, HYPHEN, SLASH } from "../../text/marks.js";
+import { COLON, COMMA, HYPHEN, SEMICOLON, SLASH } from "../../text/marks.js";
 import { hashOf, NUMBER, WORD } from "../../text/tokenize.js";
 import type { Measurement, Mention } from "../mention.js";
 import type { ResultPlace } from "./result-place.js";
@@ -24,29 +24,32 @@ const SAMPLES = valueWords("sample");
 const CHANGED = valueTable("changed");
 const driftsSlowly = testsListed("drifts slowly");
 const FURTHEST_REMARK = 16;
+const isEasilySpoiled = testsListed("easily spoiled");
 const FURTHEST_SAMPLE = 8;
+const LONGEST_PANEL = 24;
 const REFERS_BACK = valueWords("refers back");
 const FROM = hashOf("from");
 
 /** "Hemolyzed potassium", "a hemolyzed sample showed potassium". */
-export function isSpoiledBefore({ tokens, sentence }: ResultPlace, { firstToken }: Mention): boolean {
+export function isSpoiledBefore({ tokens, sentence, lab }: ResultPlace, { firstToken }: Mention): boolean {
   const { hashes, flags } = tokens;
-  let hasSample = false;
-  for (let at = firstToken - 1; at >= Math.max(sentence.firstToken, firstToken - FURTHEST_SAMPLE); at--) {
+  // "A hemolyzed sample showed sodium 139, potassium 5.6".
+  const passesOthers = isEasilySpoiled(lab);
+  const first = Math.max(sentence.firstToken, firstToken - (passesOthers ? LONGEST_PANEL : FURTHEST_SAMPLE));
+  for (let at = firstToken - 1; at >= first; at--) {
     const hash = hashes[at];
-    if (flags[at] & WORD && SPOILED.longestAt(tokens, at)?.values[0] === "far") {
-      // In "K 6.8 hemolyzed sample, Na 140" the word is the last test's.
-      const before = at - 1 - Number(hashes[at - 1] === HYPHEN || hashes[at - 1] === COMMA);
-      const isTaken = before >= sentence.firstToken && (flags[before] & NUMBER || NOT.has(hashes[before]));
+    if (!(flags[at] & WORD)) {
+      const isPassed = passesOthers || hash === COLON || (hash === COMMA && SAMPLES.has(hashes[at - 1]));
+      if (!isPassed || hash === SEMICOLON) break;
+    } else if (REFERS_BACK.has(hash)) break;
+    else if (SPOILED.longestAt(tokens, at)?.values[0] === "far") {
+      // In "AST 80 (hemolyzed sample), K 5.6" the word is the last test's.
+      const before = at - 1 - Number(!(flags[at - 1] & (WORD | NUMBER)));
+      if (before >= sentence.firstToken && (flags[before] & NUMBER || NOT.has(hashes[before]))) return false;
       return (
-        !isTaken &&
-        (at === firstToken - 1 || hasSample || SAMPLES.has(hashes[at - 1 - Number(LINKS.has(hashes[at - 1]))]))
+        at === firstToken - 1 || hashes.subarray(Math.max(first, at - 2), at + 3).some((near) => SAMPLES.has(near))
       );
     }
-    const isPassed =
-      flags[at] & WORD ? !REFERS_BACK.has(hash) : hash === COLON || (hash === COMMA && SAMPLES.has(hashes[at - 1]));
-    if (!isPassed) break;
-    hasSample ||= SAMPLES.has(hash);
   }
   return false;
 }

@@ -40,6 +40,7 @@ const RULES = {
   "measurement: serum potassium, above: 5.45": [
     ["unknown", "A hemolyzed sample showed potassium 5.6."],
     ["unknown", "On a hemolyzed specimen, potassium was 5.6."],
+    ["unknown", "A hemolyzed tube gave sodium 141, potassium 5.6."],
     ["met", "A non-hemolyzed sample showed potassium 5.6."],
     ["met", "After a hemolyzed sample, repeat potassium was 5.6."],
   ],

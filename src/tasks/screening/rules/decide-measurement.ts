@@ -70,12 +70,13 @@ function decideLatest(results: readonly Result[], { set: { name }, range, relati
   const decidedAt = last.findLastIndex(({ answer }) => answer !== "unknown");
   const decided: Result | undefined = last[decidedAt];
   // Beside a value, words count only where they come after it and say otherwise: "creatinine has normalized".
-  const speaksAgainst = (result: Result, at: number) =>
-    decided !== undefined &&
-    result.measurement.flag === "normal" &&
-    at > decidedAt &&
-    !relativeTo &&
-    liesIn(intervalOfFlag(result), range) === OPPOSITE[decided.answer];
+  function speaksAgainst(result: Result, at: number): boolean {
+    if (!decided || result.measurement.flag !== "normal" || at <= decidedAt || relativeTo) return false;
+    const normal = intervalOfFlag(result);
+    const answer = liesIn(normal, range);
+    const wasAbnormal = liesIn(intervalOf(decided.measurement), normal) === "not met";
+    return answer === OPPOSITE[decided.answer] || (answer === "unknown" && wasAbnormal);
+  }
   const valued = last.filter(
     (result, at) =>
       !decided || result.answer !== "unknown" || hasValue(result.measurement) || speaksAgainst(result, at),
