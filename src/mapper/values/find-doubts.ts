@@ -1,10 +1,20 @@
 // Words that keep a result from being taken at its number: "hemolyzed", "has doubled", "since recovered".
 
-import { HYPHEN } from "../../text/marks.js";
+import { COLON, COMMA, HYPHEN, SEMICOLON, SLASH } from "../../text/marks.js";
 import { hashOf, NUMBER, WORD } from "../../text/tokenize.js";
 import type { Measurement, Mention } from "../mention.js";
 import type { ResultPlace } from "./result-place.js";
-import { FLAGS, LINKS, NEW_CLAUSE, NOT, phrasesForTests, testsListed, valueTable, valueWords } from "./value-words.js";
+import {
+  FLAGS,
+  isOneOf,
+  LINKS,
+  NEW_CLAUSE,
+  NOT,
+  phrasesForTests,
+  testsListed,
+  valueTable,
+  valueWords,
+} from "./value-words.js";
 
 const SPOILED = valueTable("spoiled");
 const NO_RESULT = valueTable("no result");
@@ -14,13 +24,47 @@ const SAMPLES = valueWords("sample");
 const CHANGED = valueTable("changed");
 const driftsSlowly = testsListed("drifts slowly");
 const FURTHEST_REMARK = 16;
+const isEasilySpoiled = testsListed("easily spoiled");
+const FURTHEST_SAMPLE = 8;
+const LONGEST_PANEL = 24;
+const REFERS_BACK = valueWords("refers back");
 const FROM = hashOf("from");
 
-/** "Hemolyzed potassium". */
-export const isSpoiledBefore = ({ tokens, sentence }: ResultPlace, { firstToken }: Mention): boolean =>
-  firstToken > sentence.firstToken && tokens.flags[firstToken - 1] & WORD
-    ? SPOILED.longestAt(tokens, firstToken - 1)?.values[0] === "far" && !(tokens.flags[firstToken - 2] & NUMBER)
-    : false;
+/** "Hemolyzed potassium", "a hemolyzed sample showed potassium". */
+export function isSpoiledBefore({ tokens, sentence, lab }: ResultPlace, { firstToken }: Mention): boolean {
+  const { hashes, flags } = tokens;
+  // "A hemolyzed sample showed sodium 139, potassium 5.6".
+  const passesOthers = isEasilySpoiled(lab);
+  const first = Math.max(sentence.firstToken, firstToken - (passesOthers ? LONGEST_PANEL : FURTHEST_SAMPLE));
+  for (let at = firstToken - 1; at >= first; at--) {
+    const hash = hashes[at];
+    if (!(flags[at] & WORD)) {
+      const isPassed = passesOthers || hash === COLON || (hash === COMMA && SAMPLES.has(hashes[at - 1]));
+      if (!isPassed || hash === SEMICOLON) break;
+    } else if (REFERS_BACK.has(hash)) break;
+    else if (SPOILED.longestAt(tokens, at)?.values[0] === "far") {
+      // In "AST 80 (hemolyzed sample), K 5.6" the word is the last test's.
+      const before = at - 1 - Number(!(flags[at - 1] & (WORD | NUMBER)));
+      if (before >= sentence.firstToken && (flags[before] & NUMBER || NOT.has(hashes[before]))) return false;
+      return (
+        at === firstToken - 1 || hashes.subarray(Math.max(first, at - 2), at + 3).some((near) => SAMPLES.has(near))
+      );
+    }
+  }
+  return false;
+}
+
+export const isPressure = isOneOf(["systolic blood pressure", "diastolic blood pressure"]);
+
+/** The last token of a blood pressure that cannot be read as a pair: "BP 48/palp". */
+export function findBrokenPair(place: ResultPlace, { lastToken }: Mention): number | undefined {
+  const { hashes, flags } = place.tokens;
+  if (!place.group) return undefined;
+  let at = lastToken + 1;
+  while (at < place.limit && LINKS.has(hashes[at])) at++;
+  const isPair = at + 2 < place.limit && flags[at] & NUMBER && hashes[at + 1] === SLASH;
+  return isPair && !place.dates.some(({ firstToken }) => firstToken === at) ? at + 2 : undefined;
+}
 
 /** The last token of "(specimen hemolyzed)" after token `after`. Where no value is given, "TNP" will do as well. */
 export function findSpoiled(
