@@ -110,7 +110,7 @@ export function readDenial(mention: Mention, tagged: TaggedNote): Denial {
   const isEver = saysEver(mention, tagged, clauseOf(mention, tagged));
   return {
     basis: basisOf(mention, tagged, isEver),
-    isNarrowed: namesKind(mention, tagged) || isPlaced(mention, tagged) || isOfOneThing(mention, tagged) || isInsideDenial(tagged.tokens, mention),
+    isNarrowed: namesKind(mention, tagged) || isPlaced(mention, tagged) || isOfOneThing(mention, tagged),
     isOfOccasion: isPlaced(mention, tagged) && hasRole(tagged.tokens, "occasion", mention.lastToken + 1),
     isEver,
     isOfLate: isOfLate(mention, tagged),
