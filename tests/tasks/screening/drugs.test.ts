@@ -70,7 +70,7 @@ const CASES = {
   "lists that are not of what is taken now": [
     ["glyburide", "unknown", "Arrived on: glyburide 5 mg bid.\nFinal list: metformin 500 mg bid."],
     ["glyburide", "met", "Arrived on: glyburide 5 mg bid.\nFinal list: glyburide 5 mg bid."],
-    ["lamotrigine", "unknown", "Hypersensitivity log (1 entry)\n#1 LAMOTRIGINE 25MG TAB / peeling / verified"],
+    ["lamotrigine", "not met", "Hypersensitivity log (1 entry)\n#1 LAMOTRIGINE 25MG TAB / peeling / verified"],
     ["cannabis", "unknown", "MEDICATIONS: None."],
     ["illicit drug", "unknown", "MEDICATIONS: None."],
   ],
