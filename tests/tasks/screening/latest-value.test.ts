@@ -14,7 +14,7 @@ const RULES = {
     ["unknown", "Lactate 5.1; after two bags of saline 1.2."],
     ["not met", "Lactate 5.1; after two bags of saline 3.2."],
     ["unknown", "Lactate was initially 5.1. With fluids the lactate sorted itself out."],
-    ["unknown", "Lactate was 5.1. The lactate normalised overnight."],
+    ["unknown", "Lactate was 5.1. The lactate normalised with fluids."],
     ["unknown", "Lactate 5.1; at this visit 1."],
     ["met", "Lactate 5.1. Given fluids, and 1.2 today."],
     ["met", "Lactate 1.2, widgets 7."],
