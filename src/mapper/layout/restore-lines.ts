@@ -110,6 +110,17 @@ function startsDetails(tokens: Tokens, at: number): boolean {
   return isSign(at - 1) && !isSign(skipItem(tokens, at)) && !headingAt(tokens, at)?.section;
 }
 
+/** Whether wrapped prose goes on over a run of spaces to its full stop, which a list's items lack: "No anterior   cervical nodes." */
+function runsOnToFullStop({ hashes, flags, count }: Tokens, line: number, at: number): boolean {
+  const isSameCase = !(flags[at] & CAPITALISED) || flags[at] & flags[at - 1] & UPPER_CASE;
+  if (!(flags[at - 1] & WORD) || !isSameCase || at - line < 2) return false;
+  for (let next = at + 1; next < count && !(flags[next] & (WIDE_GAP | LINE_START)); next++) {
+    if (hashes[next] === COLON) return false;
+    if (hashes[next] === PERIOD) return true;
+  }
+  return false;
+}
+
 /** Whether the run of spaces before token `at` was a line break. The line so far starts at token `line`. */
 function wasLineBreak(tokens: Tokens, line: number, at: number): boolean {
   const { hashes, flags } = tokens;
@@ -132,6 +143,7 @@ function wasLineBreak(tokens: Tokens, line: number, at: number): boolean {
   if (readChoice(tokens, at)) return choice !== undefined;
   if (!(flags[at] & WORD) || continuesRow(tokens, at)) return false;
   if (before === COLON) return isSure && (next !== undefined || gapBefore(tokens, at) === SURE_GAP);
+  if (!next && runsOnToFullStop(tokens, line, at)) return false;
   if (isSure || next) return true;
   return (
     (flags[at] & CAPITALISED) !== 0 && !(flags[at] & flags[at - 1] & UPPER_CASE) && !endsInConnective(tokens, line, at)
