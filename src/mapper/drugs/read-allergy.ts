@@ -54,7 +54,8 @@ export const isDoubtfulAllergy = (mention: Mention, tagged: TaggedNote): boolean
 export function causedReaction({ firstToken, lastToken, negated }: Mention, { tokens }: TaggedNote): boolean {
   const lead = findPhrase(tokens, "reacts to", firstToken - REACTION_REACH, firstToken - 1);
   if (negated) return false;
-  if (lead?.lastToken === firstToken - 1) return !says(tokens, "barely", lead.firstToken - 2, lead.firstToken - 1);
+  if (lead?.lastToken === firstToken - 1)
+    return !["barely", "denies reaction"].some((list) => says(tokens, list, lead.firstToken - 2, lead.firstToken - 1));
   return says(tokens, "causes reaction", lastToken + 1);
 }
 

@@ -5,7 +5,7 @@ import { LINE_START, NUMBER, type Tokens, tokenText, WIDE_GAP, WORD } from "../.
 import { cueOf, type Mention, type TaggedNote } from "../mention.js";
 import { clauseOf, hasRole, mentionsFrom } from "../qualifiers.js";
 import { findPhrase, says } from "./drug-words.js";
-import { clauseStart, isInDrugList, isWholeDrug, itemOf } from "./item.js";
+import { clauseStart, directionsEnd, isInDrugList, isWholeDrug, itemOf } from "./item.js";
 import { lastMoveOf, placeCuesOf } from "./read-places.js";
 
 const MODAL_REACH = 3;
@@ -81,12 +81,14 @@ function hasLongBeenTaken(mention: Mention, tagged: TaggedNote, last: number): b
 /** "And she still takes it", or an entry that ends "2021-present" or "- continue". */
 export function isStillTaken(mention: Mention, tagged: TaggedNote): boolean {
   const { tokens } = tagged;
-  const { last } = itemOf(mention, tagged);
+  const item = itemOf(mention, tagged);
+  const { last } = item;
   const first = mention.lastToken + 1;
   const closesItem = (at: number) => at >= last || (tokens.flags[at + 1] & (WORD | LINE_START | WIDE_GAP)) !== WORD;
   const ending = findPhrase(tokens, "open entry", first, last);
-  const isOpenEntry =
-    ending && closesItem(ending.lastToken) && !says(tokens, "another thing", first, ending.firstToken);
+  // In "warfarin, leg swelling - ongoing" it is the swelling that goes on.
+  const isOwn = ending && ending.firstToken <= directionsEnd(mention, tagged, item) + 1;
+  const isOpenEntry = isOwn && closesItem(ending.lastToken) && !says(tokens, "another thing", first, ending.firstToken);
   const still = findPhrase(tokens, "still taken", first, last);
   const isStill = still && !says(tokens, "unsure", still.firstToken - MODAL_REACH, still.firstToken - 1);
   return Boolean(isOpenEntry || isStill || hasLongBeenTaken(mention, tagged, last)) && !isGivenUp(mention, tagged);
