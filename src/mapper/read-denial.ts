@@ -26,6 +26,8 @@ export interface Denial {
   isContrast: boolean;
   /** In a review of systems, which asks how the patient is. */
   isReviewed: boolean;
+  /** "No longer afebrile", "home once afebrile". */
+  isUnmet: boolean;
 }
 
 /** In characters, as from "history" to the "negative" of "history is otherwise negative for". */
@@ -117,5 +119,8 @@ export function readDenial(mention: Mention, tagged: TaggedNote): Denial {
     isAnswer: tagged.tokens.hashes[mention.lastToken + 1] === COLON,
     isContrast: hasRole(tagged.tokens, "but", Math.max(bodyToken, mention.firstToken - BUT_REACH), mention.firstToken),
     isReviewed: section === "review of systems",
+    isUnmet:
+      hasRole(tagged.tokens, "own denial", mention.firstToken) &&
+      roleBefore(tagged.tokens, "unmet", mention.firstToken) >= 0,
   };
 }

@@ -107,7 +107,14 @@ const RULES = {
   "mention: allergic rhinitis": { denies: [], open: ["ALLERGIES: No known allergies."] },
   "mention: intracranial hemorrhage": { denies: [], open: ["She has an ulcer, but never had any bleeding."] },
   "mention: dyspnea, current: true": { denies: ["Denies dyspnea."], open: ["Denies any increase in dyspnea."] },
-  "mention: fever, current: true": { denies: ["Afebrile.", "EXAM: She is afebrile, BP 120/80."], open: [] },
+  "mention: fever, current: true": {
+    denies: ["Afebrile.", "EXAM: She is afebrile, BP 120/80."],
+    open: [
+      "No longer afebrile.",
+      "She has not been afebrile since admission.",
+      "Will discharge once afebrile for 24 hours.",
+    ],
+  },
 };
 
 describe.each(Object.entries(RULES))("%s", (rule, { denies, open }) => {

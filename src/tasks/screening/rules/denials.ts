@@ -79,7 +79,7 @@ export function isDenialOf(rule: MentionRule, event: ClinicalEvent, courses: Cou
   if (rule.current ? qualifiers.mayBePresent : qualifiers.mayHaveBeen) return false;
   if (source.row || !concept) return true;
   const denial = readDenial(mention, source.tagged);
-  if (denial.isContrast && courses.is(concept, "anywhere")) return false;
+  if (denial.isUnmet || (denial.isContrast && courses.is(concept, "anywhere"))) return false;
   const habit = rule.set.roots.find((root) => courses.of(root).substance === concept);
   if (habit) return !denial.isNarrowed && denial.basis !== "look" && coversTime(denial, habit, rule, courses);
   const denies = rule.set.has(concept) ? deniesMember : deniesKinds;
