@@ -59,9 +59,9 @@ const AGES = [
     String.raw`\b(?:(?:patient|recipient) is(?: now)?|${PERSON},? aged?) (\d{1,3})(?: (year)s?\b(?! (?:out|post|s/p|status))|(?=[,;]|\.(?!\d)| and | with ))`,
     "gi",
   ),
-  // "18 mo M" and "62 years Female" are ages only where they introduce the patient.
+  // "18 mo M" and "62 years Female" are ages only where they introduce the patient. "A 32 week F" may be pregnant.
   new RegExp(
-    String.raw`(\d{1,3})(?<=(?:^|\n|\bis an? )\d+) ?(year|yr|month|mo|week|wk|day|d(?=[./]o\b))s?(?:[./]o\.?)?(?= (?:${PERSON}\b|[MF] (?:with|w/|here|p/w|presents)))`,
+    String.raw`(\d{1,3})(?<=(?:^|\n|\bis an? )\d+)(?!(?<=\d\d) ?w(?:ee)?ks? ) ?(year|yr|month|mo|week|wk|day|d(?=[./]o\b))s?(?:[./]o\.?)?(?= (?:${PERSON}\b|[MF] (?:with|w/|here|p/w|presents)))`,
     "gi",
   ),
 ];

@@ -720,6 +720,8 @@ const FORMS = {
     ["not met", "Ava is a 9 m.o. female"],
     ["not met", "3 wk.o. female here for a weight check"],
     ["not met", "18 mo M with cough"],
+    ["unknown", "She is a 32 week F with contractions."],
+    ["unknown", "G2P1.\n39 weeks female infant delivered vaginally."],
     ["met", "62 years Female with pain"],
     ["met", "Age ....... 61"],
     ["met", "84 yo nursing home resident"],
