@@ -79,6 +79,7 @@ const RULES = {
     [OLD, "PREOPERATIVE DIAGNOSIS: T12 compression fracture."],
     [/only before/, "PMH: hip fracture in 2080."],
     ["not met", "Her only fracture was in 2080."],
+    ["unknown", "Hip fracture in 2080, seen last week."],
   ],
   "mention: seizure, happenedWithin: 1 year": [
     ["met", "ASSESSMENT: Breakthrough seizure."],

@@ -214,7 +214,10 @@ export function readTimeSigns(mention: Mention, tagged: TaggedNote): TimeSigns {
       (hasRole(tokens, "onset", lastToken + 1, dateToken) || hasRole(tokens, "lasting", dateToken - 1)),
     isTold: told,
     cameAndWent: told && isLedBy(tokens, "episodes", mention, first),
-    isLast: hasRole(tokens, "sole", first, clause[1] + FRESH_REACH),
+    // "Her last seizure", unlike "a fracture in 2005, seen last week".
+    isLast:
+      hasRole(tokens, "sole", first, mention.firstToken - 1) ||
+      hasRole(tokens, "none since", first, clause[1] + FRESH_REACH),
     isToldPast: hasRole(tokens, "told past", lastToken + 1),
     staysListed: isScarName,
     isOnAdmission: heading !== undefined && hasRole(tokens, "admitting", heading.firstToken, heading.bodyToken - 1),
