@@ -164,7 +164,18 @@ export function isNear(
 ): boolean {
   const others = mentionsBeside(mention, tagged).filter((other) => other !== mention);
   const [first, last] = reachOf(mention, tagged, others);
-  for (let at = first; phrases && at <= last; at++) if (phrases.longestAt(tagged.tokens, at)) return true;
+  // In "asthma, but no sign of severe asthma" the phrase is the second mention's.
+  const { hashes } = tagged.tokens;
+  const namesakes = others.filter(
+    ({ firstToken, negated, hypothetical, uncertain, subject }) =>
+      firstToken !== mention.firstToken &&
+      hashes[firstToken] === hashes[mention.firstToken] &&
+      (negated || hypothetical || uncertain || subject !== mention.subject),
+  );
+  for (let at = first; phrases && at <= last; at++) {
+    const found = phrases.longestAt(tagged.tokens, at);
+    if (found && !namesakes.some((other) => at < other.firstToken && covers(other, found.lastToken))) return true;
+  }
   return others.some(
     ({ concept, negated, firstToken, lastToken }) =>
       concept && isWanted(concept) && !negated && lastToken >= first && firstToken <= last,

@@ -156,6 +156,13 @@ function opensSection(tokens: Tokens, { section, form }: Heading, opener?: Sente
   return !NUMBERS_PROBLEMS.has(opener.section) || findHeading(tokens, opener.firstToken)?.form === "item";
 }
 
+/** The second field of "Family history: Mother | Diagnosis: gout". */
+function isRelativesField(tokens: Tokens, above: Sentence, { section }: Heading): boolean {
+  const first = above.lastToken + 1;
+  if (section !== "diagnoses" || tokens.flags[first] & LINE_START || tokens.hashes[first - 1] === PERIOD) return false;
+  return namesRelative(tokens, above.firstToken, above.lastToken);
+}
+
 /** A note's sentences, each with the section that it stands in. Text whose section is `known` has no headings. */
 export function splitSentences(tokens: Tokens, known?: SectionKind): Sentence[] {
   const firsts = findSentenceStarts(tokens, (token) => !known && forcesSentence(tokens, token));
@@ -170,7 +177,8 @@ export function splitSentences(tokens: Tokens, known?: SectionKind): Sentence[] 
     if (
       heading?.section &&
       heading.lastToken <= lastToken &&
-      opensSection(tokens, heading, sentences[headingSentence])
+      opensSection(tokens, heading, sentences[headingSentence]) &&
+      !(section === "family history" && isRelativesField(tokens, sentences[index - 1], heading))
     ) {
       section = heading.section;
       headingSentence = index;

@@ -1,7 +1,7 @@
 // The parts of a note that were written earlier: pasted, carried over or quoted, or listed under an old date.
 
 import { cached } from "../../platform/collections.js";
-import type { DayRange } from "../../text/day.js";
+import { DAYS_IN, type DayRange } from "../../text/day.js";
 import { COLON, PERIOD } from "../../text/marks.js";
 import type { Sentence } from "../../text/sentence.js";
 import { LINE_START, NUMBER, PARAGRAPH_START, type Tokens, WORD } from "../../text/tokenize.js";
@@ -19,6 +19,7 @@ export interface OldText {
 
 const LONGEST_LABEL = 16;
 const LONGEST_BANNER = 100;
+const OLDEST_BANNER_YEARS = 15;
 const LONGEST_DATE_LINE = 7;
 const LONGEST_PASSAGE = 40;
 /** A label's date that is nearer than this is the note's own, or that of the same stay. */
@@ -54,7 +55,9 @@ function readBanner({ tokens }: TaggedNote, sentence: Sentence, anchor: NoteAnch
     return undefined;
   const dates = findDates(tokens, { ...sentence, lastToken }, anchor);
   if (dates.length === 0 || !dates.every((date) => isOld(date, anchor))) return undefined;
-  return { isMarked: true, date: dates.at(-1), from: lastToken + 1, extent: "paragraph" };
+  // So early a date may be a birthday: "=== Jane Doe 8/14/1960 ===".
+  const date = dates.findLast(({ latest }) => latest > anchor.today - OLDEST_BANNER_YEARS * DAYS_IN.year);
+  return { isMarked: true, date, from: lastToken + 1, extent: "paragraph" };
 }
 
 /** A line that only names a source and its day: "Outside triage 8/14/2019". "Last seen: 8/14/2019" is a field instead. */

@@ -12,6 +12,8 @@ const CASES = {
     "Today (a) no [fever|denied] (b) [epilepsy|stated]",
     "Denies (a) [fever|denied] (b) [chills|denied]",
     "Denies:\n(a) [fever|denied] (b) [chills|denied]",
+    "Family history: Mother | Diagnosis: [gout|another's] | Age: 60",
+    "Family History: Mother: [stroke|another's]; Diagnosis: [gout|another's]",
     "FH: [gout|another's] | PMHx: [sarcoidosis|stated]",
     "FHx: [gout|another's]; Problems: [asthma|stated]",
   ],

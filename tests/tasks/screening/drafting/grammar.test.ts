@@ -192,6 +192,9 @@ test.each([
   ["- Moderate or severe aortic stenosis", "He has severe aortic stenosis.", "met"],
   ["- Moderate or severe aortic stenosis", "He has mild to moderate aortic stenosis.", "unknown"],
   ["- Severe asthma", "He has severe COPD and asthma.", "unknown"],
+  ["- Severe asthma", "Her mother has severe asthma, and she has asthma too.", "unknown"],
+  ["- Severe aortic stenosis", "Moderate aortic stenosis, with no evidence of severe aortic stenosis.", "unknown"],
+  ["- Severe anemia", "She has anemia, with a risk of severe anemia.", "unknown"],
   ["- Severe asthma", "He has no history of asthma.", "not met"],
   ["- Current marijuana use", "MEDICATIONS: None.", "unknown"],
   ["- Current marijuana use", "He smokes marijuana daily.", "met"],
@@ -203,6 +206,7 @@ test.each([
   ["- Open wound", "He has an open sore on the shin.", "met"],
   ["- Open wound", "He has a nonhealing wound on the shin.", "met"],
   ["- Hospitalized within the past 30 days", "She was admitted to the hospital last week.", "met"],
+  ["Stroke within the past 30 days", "=== Jane Doe 8/14/1960 ===\nAdmitted with acute stroke.", "unknown"],
   ["- Hospitalized within the past 30 days", "She will be admitted to the hospital if it worsens.", "unknown"],
 ])("a narrowed criterion, %s: %s", async (text, note, verdict) => {
   const rule = ruleOf(text);
