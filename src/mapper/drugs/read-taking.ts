@@ -71,6 +71,7 @@ const isGivenUp = (mention: Mention, tagged: TaggedNote): boolean =>
 function hasLongBeenTaken(mention: Mention, tagged: TaggedNote, last: number): boolean {
   const { tokens } = tagged;
   const { firstToken, lastToken } = mention;
+  if (mention.date && mention.historical) return false;
   if (findPhrase(tokens, "has taken", firstToken - 2)?.lastToken !== firstToken - 1) return false;
   const span = findPhrase(tokens, "for", lastToken + 1, last);
   if (!span || !says(tokens, "long while", span.lastToken + 1, Math.min(last, span.lastToken + DOSE_REACH)))

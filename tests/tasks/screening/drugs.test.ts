@@ -65,6 +65,7 @@ const CASES = {
     ["tramadol", "unknown", "He depended on tramadol."],
     ["tramadol", "met", "He was in pain and is now on tramadol."],
     ["lithium", "met", "She has taken lithium for twelve years."],
+    ["warfarin", "unknown", "He has taken warfarin for six months after a clot in 2015."],
     ["lithium", "unknown", "She has taken lithium for two years in the past."],
   ],
   "lists that are not of what is taken now": [
