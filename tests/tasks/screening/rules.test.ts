@@ -66,6 +66,10 @@ const RULES = {
     ["met", "Has purple toe syndrome."],
     ["not met", "No purple toe syndrome."],
   ],
+  "mention: cocaine, current: true": [
+    ["met", "He uses cocaine."],
+    ["unknown", "Cocaine was applied to the nasal mucosa."],
+  ],
   "mention: pneumonia, current: true": [
     ["met", "Has pneumonia."],
     ["not met", ["2091-01-01 Has pneumonia.", "The pneumonia has resolved."]],

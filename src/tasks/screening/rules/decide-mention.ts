@@ -42,6 +42,8 @@ function gatherStatements(chart: Chart, rule: MentionRule): Statements {
   for (const event of [...eventsOf(chart, set), ...sweeping]) {
     const { mention } = event;
     if (!rule.subject.includes(mention.subject) || isIdle(event, set) || !hasNeighbours(event, rule)) continue;
+    // Cocaine on a surgeon's swab is no habit.
+    if (rule.current && mention.concept?.group === "drug" && (event.likelihoodOf("given") ?? 0) > 0.5) continue;
     if (mention.negated) {
       if (mention.uncertain || mention.inexact || mention.nested) continue;
       if (isFirmlyDenied(event) && isDenialOf(rule, event, chart.timing.courses)) denials.push(event);
