@@ -112,8 +112,7 @@ function startsDetails(tokens: Tokens, at: number): boolean {
 
 /** Whether wrapped prose goes on over a run of spaces to its full stop, which a list's items lack: "No anterior   cervical nodes." */
 function runsOnToFullStop({ hashes, flags, count }: Tokens, line: number, at: number): boolean {
-  const isSameCase = !(flags[at] & CAPITALISED) || flags[at] & flags[at - 1] & UPPER_CASE;
-  if (!(flags[at - 1] & WORD) || !isSameCase || at - line < 2) return false;
+  if (!(flags[at - 1] & WORD) || flags[at] & CAPITALISED || at - line < 2) return false;
   for (let next = at + 1; next < count && !(flags[next] & (WIDE_GAP | LINE_START)); next++) {
     if (hashes[next] === COLON) return false;
     if (hashes[next] === PERIOD) return true;

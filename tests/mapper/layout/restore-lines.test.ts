@@ -56,6 +56,7 @@ it("keeps every span inside a note of scraps of forms", () => {
 it.each([
   ["No anterior   cervical lymphadenopathy.   No   weight loss.", ["denied", "denied"]],
   ["He has a past medical history of coronary   artery disease, but no known heart   failure.", ["stated", "denied"]],
+  ["HISTORY:   NO SURGERIES   ASTHMA.", ["denied", "stated"]],
   ["PMH:   no surgeries   asthma since childhood.", ["denied", "stated"]],
 ])("reads wrapped prose whole, and a list as a list: %s", (text, readings) => {
   const mentions = tagText(text).mentions.filter(({ nested }) => !nested);
