@@ -6,6 +6,7 @@ import type { Sentence } from "../text/sentence.js";
 import type { Span } from "../text/span.js";
 import {
   CAPITALISED,
+  isTitleCase,
   NUMBER,
   PARAGRAPH_START,
   SPACED,
@@ -54,8 +55,6 @@ for (const [phrase, { kind }] of readPhrases("languages.tsv")) {
   } else if (kind === "english" && tokens.count === 1) ENGLISH[hash & 0xfff] = hash;
   WORDS.add(phrase, kind as Kind);
 }
-
-const isTitleCase = (flag: number) => (flag & (CAPITALISED | UPPER_CASE)) === CAPITALISED;
 
 function isInTerm({ mentions }: TaggedNote, token: number): boolean {
   const after = firstWhere(mentions.length, (at) => mentions[at].firstToken > token);

@@ -11,3 +11,5 @@ export const CLOSE_BRACKET = 41;
 export const QUESTION_MARK = 63;
 export const PIPE = 124;
 export const UNDERSCORE = 95;
+export const PLUS = 43;
+export const GREATER = 62;

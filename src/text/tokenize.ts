@@ -18,6 +18,9 @@ export const PARAGRAPH_START = 64;
 /** A tab or two or more spaces come before, on the same line. With `LINE_START`, they stand for a lost line break. */
 export const WIDE_GAP = 128;
 
+/** Of a token's flags: "Boston", but not "boston" or "BOSTON". */
+export const isTitleCase = (flag: number): boolean => (flag & (CAPITALISED | UPPER_CASE)) === CAPITALISED;
+
 /** Parallel arrays, so that no token is an object. Letters and digits are apart: "HbA1c" is three tokens. */
 export interface Tokens {
   text: string;

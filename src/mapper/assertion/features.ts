@@ -4,10 +4,10 @@ import { GROUPS } from "../../ontology/concept.js";
 import { cached } from "../../platform/collections.js";
 import { firstWhere } from "../../text/first-where.js";
 import { loadPhraseTable, loadWordLists } from "../../text/load-phrase-table.js";
-import { COLON, COMMA, PERIOD, SEMICOLON } from "../../text/marks.js";
+import { COLON, COMMA, PERIOD, QUESTION_MARK, SEMICOLON } from "../../text/marks.js";
 import { type PhraseTable, wordSet } from "../../text/phrase-table.js";
 import { SECTION_KINDS } from "../../text/sentence.js";
-import { hashOf, LINE_START, NUMBER, type Tokens, WIDE_GAP, WORD } from "../../text/tokenize.js";
+import { LINE_START, NUMBER, type Tokens, WIDE_GAP, WORD } from "../../text/tokenize.js";
 import { type Mention, OWN_PHRASE, sensesOf, type TaggedNote } from "../mention.js";
 
 /** A word, a phrase of ontology/rules/frame-words.tsv, a mark, a gap or a whole term. */
@@ -45,7 +45,6 @@ const CLAUSE_WORDS = loadWordLists("clause-words.tsv");
 const [JOINS, SUBORDINATES, OPENS] = ["joins", "subordinates", "opens"].map(CLAUSE_WORDS.set);
 const RISK = keyOf("risk");
 const SIGNS = wordSet("? + [ (");
-const QUESTION_MARK = hashOf("?");
 const NOTHING: Unit = {
   word: EDGE,
   stem: EDGE,

@@ -5,10 +5,12 @@ import {
   CLOSE_BRACKET,
   COLON,
   COMMA,
+  GREATER,
   HYPHEN,
   OPEN_BRACKET,
   PERIOD,
   PIPE,
+  PLUS,
   QUESTION_MARK,
   SEMICOLON,
   SLASH,
@@ -37,7 +39,7 @@ const PROMPTS = LAYOUT_WORDS.table("prompt");
 const EXAMPLES = LAYOUT_WORDS.set("example");
 const INSTRUMENTS = LAYOUT_WORDS.set("instrument");
 const POINTS = LAYOUT_WORDS.set("points");
-const [QUOTE, PLUS] = ['"', "+"].map(hashOf);
+const QUOTE = hashOf('"');
 const [ALTERNATIVES, OPEN_BRACKETS] = ["or /", "("].map(wordSet);
 const FILLERS = LAYOUT_WORDS.set("label filler");
 const ASPECTS = LAYOUT_WORDS.set("aspect");
@@ -52,7 +54,6 @@ const [OPEN_BRACE, STAR, NONE, OF] = ["{", "*", "none", "of"].map(hashOf);
 const [ZERO, YES] = ["0", "yes"].map(hashOf);
 const EQUALS = hashOf("=");
 const OPEN_SQUARE = hashOf("[");
-const GREATER = hashOf(">");
 
 const LONGEST_LABEL = 10;
 const LONGEST_QUESTION = 40;

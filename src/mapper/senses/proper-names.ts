@@ -1,5 +1,5 @@
 import { COMMA, PERIOD } from "../../text/marks.js";
-import { CAPITALISED, LINE_START, type Tokens, tokenText, UPPER_CASE, WIDE_GAP } from "../../text/tokenize.js";
+import { CAPITALISED, isTitleCase, LINE_START, tokenText, WIDE_GAP } from "../../text/tokenize.js";
 import { FORM } from "../lexicon/lexicon.js";
 import type { Passage, TermSpan } from "../matching/match.js";
 import type { Reading } from "../matching/read-term.js";
@@ -11,12 +11,10 @@ const NAME = { state: 1, words: 2, person: 4, thing: 8 } as const;
 const TITLES = SENSE_WORDS.set("title");
 const NAMED_THINGS = SENSE_WORDS.set("named thing");
 
-const isTitleCase = ({ flags }: Tokens, token: number) => (flags[token] & (CAPITALISED | UPPER_CASE)) === CAPITALISED;
-
 /** "Boston Sci" and "Des Moines" hold no abbreviations. */
 function isBesideName({ tokens, words }: Passage, { first }: TermSpan): boolean {
   const token = words.tokens[first];
-  const isName = (at: number) => isTitleCase(tokens, at) && tokens.ends[at] - tokens.starts[at] > 2;
+  const isName = (at: number) => isTitleCase(tokens.flags[at]) && tokens.ends[at] - tokens.starts[at] > 2;
   return isName(token) && ((isName(token - 1) && first > 1) || isName(token + 1));
 }
 
@@ -31,7 +29,10 @@ function isSurname({ tokens, words }: Passage, { first }: TermSpan): boolean {
   const token = words.tokens[first];
   const title = tokens.hashes[token - 1] === PERIOD ? token - 2 : token - 1;
   return (
-    title >= 0 && isTitleCase(tokens, title) && TITLES.has(tokens.hashes[title]) && !(tokens.flags[token] & LINE_START)
+    title >= 0 &&
+    isTitleCase(tokens.flags[title]) &&
+    TITLES.has(tokens.hashes[title]) &&
+    !(tokens.flags[token] & LINE_START)
   );
 }
 

@@ -1,11 +1,11 @@
 import { starterId } from "../../ontology/concept.js";
 import { lex } from "../../text/lex.js";
 import { loadPhraseTable } from "../../text/load-phrase-table.js";
-import { HYPHEN } from "../../text/marks.js";
+import { HYPHEN, PLUS } from "../../text/marks.js";
 import type { PhraseTable } from "../../text/phrase-table.js";
 import type { Sentence } from "../../text/sentence.js";
 import type { TokenSpan } from "../../text/span.js";
-import { hashOf, NUMBER, SPACED, type Tokens, tokenEnding, tokenText, UPPER_CASE, WORD } from "../../text/tokenize.js";
+import { NUMBER, SPACED, type Tokens, tokenEnding, tokenText, UPPER_CASE, WORD } from "../../text/tokenize.js";
 import type { Measurement, Mention, TestResult } from "../mention.js";
 
 /** ontology/rules/result-words.tsv explains those that it lists. A `name` may be a test that the vocabulary lacks. */
@@ -22,7 +22,6 @@ interface Reading {
 
 type Piece = Reading & TokenSpan;
 
-const PLUS = hashOf("+");
 const VARIANT = /[A-Z]\d{2,4}[A-Z]\b|[Ee]xon ?\d+\b|(?:del|ex) ?(?:19|20|21)(?:del|ins)?\b|ITD\b|TKD\b/y;
 const HER2 = starterId("HER2");
 const HER2_SCORES: TestResult[] = ["negative", "negative", "equivocal", "positive"];

@@ -1,7 +1,7 @@
 // What a note says about a result, beside its number.
 
 import { findUnit, type Lab } from "../../ontology/labs.js";
-import { CLOSE_BRACKET, COMMA, OPEN_BRACKET, PERIOD, SEMICOLON, SLASH } from "../../text/marks.js";
+import { CLOSE_BRACKET, COMMA, GREATER, OPEN_BRACKET, PERIOD, SEMICOLON, SLASH } from "../../text/marks.js";
 import { wordSet } from "../../text/phrase-table.js";
 import { hashOf, NUMBER, SPACED, type Tokens, WIDE_GAP, WORD } from "../../text/tokenize.js";
 import type { Measurement, Mention } from "../mention.js";
@@ -13,7 +13,6 @@ import { COPULAS, FLAGS, LINKS, valueTable, valueWords } from "./value-words.js"
 const RANGE_LABELS = valueWords("range label");
 const NORMAL_LABELS = valueWords("normal label");
 const ON = valueWords("score link");
-const GREATER = hashOf(">");
 const UPPER_LIMITS = valueTable("upper limit");
 /** "On 2 L" is a flow of oxygen. */
 const ON_FLOW = hashOf("on");
